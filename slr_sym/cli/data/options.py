@@ -1,0 +1,70 @@
+"""The command-line options that choose columns and settle an ambiguous file."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import wraps
+from typing import Annotated, Any
+
+from typer import Option
+
+XColumn = Annotated[str | None, Option("--x", metavar="COL", help="The predictor: a name or a position.")]
+XColumns = Annotated[
+    list[str] | None, Option("--x", metavar="COL", help="A predictor: a name or a position. May be repeated.")
+]
+YColumn = Annotated[str | None, Option("--y", metavar="COL", help="The response: a name or a position.")]
+Weights = Annotated[str | None, Option("--weights", metavar="COL", help="A column of precision weights.")]
+Intercept = Annotated[bool, Option("--intercept/--no-intercept", help="Fit an intercept, or go through 0.")]
+
+
+class Mark(StrEnum):
+    point = "point"
+    comma = "comma"
+
+
+class DateOrder(StrEnum):
+    dmy = "dmy"
+    mdy = "mdy"
+    ymd = "ymd"
+
+
+class Separator(StrEnum):
+    tab = "tab"
+    semicolon = "semicolon"
+    pipe = "pipe"
+    comma = "comma"
+    space = "space"
+
+
+def _hint(*names: str, **settings: Any) -> Any:
+    return Option(*names, rich_help_panel="When a data file is ambiguous", show_default=False, **settings)
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says about a file. None leaves it to the reader."""
+
+    sheet: Annotated[str | None, _hint(help="The workbook's sheet: a name or a position.")] = None
+    separator: Annotated[Separator | None, _hint(help="What stands between the columns.")] = None
+    decimal: Annotated[Mark | None, _hint(help="The decimal mark.")] = None
+    dates: Annotated[DateOrder | None, _hint(help="The order of day, month and year.")] = None
+    header: Annotated[bool | None, _hint("--header/--no-header", help="Whether a row holds names.")] = None
+    skip: Annotated[int | None, _hint(min=0, metavar="N", help="Rows to leave out above the table.")] = None
+    footer: Annotated[int | None, _hint(min=0, metavar="N", help="Rows to leave out at the end.")] = None
+
+
+def with_hints(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command one option for each field of `Hints`, in place of its keyword `hints`."""
+    fields = inspect.signature(Hints).parameters
+
+    @wraps(command)
+    def gathered(**options: Any) -> None:
+        hints = Hints(**{name: options.pop(name) for name in fields})
+        command(**options, hints=hints)
+
+    own = [p for p in inspect.signature(command, eval_str=True).parameters.values() if p.name != "hints"]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *fields.values())]
+    gathered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    gathered.__annotations__ = {p.name: p.annotation for p in parameters}
+    return gathered
