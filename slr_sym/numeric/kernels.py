@@ -1,0 +1,201 @@
+"""The compiled loops around the fast kernel. Each is compiled, or read from the cache, on first use."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, register_jitable
+
+from slr_sym.numeric import student, wide
+from slr_sym.numeric.ball import Ball
+from slr_sym.numeric.columns import Array
+from slr_sym.numeric.jit import compiled
+from slr_sym.numeric.lanes import WIDTH, Lanes
+from slr_sym.numeric.record import FIELDS, MODELS
+from slr_sym.numeric.wide import BALL_BYTES, ROWS
+
+_FLAT, _GRID = (types.Array(types.float64, rank, "A", readonly=True) for rank in (1, 2))
+_RECORD = types.UniTuple(types.float64, len(FIELDS))
+_KINDS = list(MODELS)
+
+
+def _instructions(returns: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Make `write(builder, model, *values)` callable from compiled code as `f(key, *values)`.
+
+    The key must be a constant. A tuple arrives as a list.
+    """
+
+    def declare(write: Callable[..., Any]) -> Any:
+        def typed(_context: Any, key: Any, values: Any) -> Any:
+            def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+                def unpacked(value: Any, kind: Any) -> Any:
+                    if not isinstance(kind, types.BaseTuple):
+                        return value
+                    return list(map(unpacked, cgutils.unpack_tuple(builder, value), kind))
+
+                result = write(builder, MODELS[_KINDS[key.literal_value]], *unpacked(arguments[1], values))
+                return context.get_dummy_value() if result is None else result
+
+            return (returns(key, values), generate) if isinstance(key, types.IntegerLiteral) else None
+
+        return intrinsic(prefer_literal=True)(typed)
+
+    return declare
+
+
+@_instructions(types.void)
+def _add_block(builder: Any, model: Any, totals: Any, sources: Any, *options: Any) -> None:
+    sums = wide.block_sums(builder, model.MONOMIALS, sources[: len(model.MONOMIALS[0])], *options)
+    wide.add_balls(builder, totals, sums)
+
+
+@_instructions(types.void)
+def _merge(builder: Any, model: Any, totals: Any, others: Any) -> None:
+    wide.add_balls(builder, totals, wide.load_balls(builder, others, len(model.MONOMIALS)))
+
+
+@_instructions(_RECORD)
+def _one_record(builder: Any, model: Any, totals: Any) -> Any:
+    sums = [wide.fold(ball) for ball in wide.load_balls(builder, totals, len(model.MONOMIALS))]
+    return cgutils.pack_array(builder, [field.first() for field in wide.record(model, sums)])
+
+
+@_instructions(types.void)
+def _store_records(builder: Any, model: Any, totals: Any, address: Any, stride: Any) -> None:
+    for field in wide.record(model, wide.load_balls(builder, totals, len(model.MONOMIALS))):
+        field.store(address)
+        address = builder.add(address, stride)
+
+
+TOTALS_SIZE = max(len(model.MONOMIALS) for model in MODELS.values()) * BALL_BYTES // 8
+
+
+@cache
+def one_fit(
+    kind: tuple[bool, bool],
+) -> Callable[[Array, Array, Array, bool, float, Array], tuple[float, ...]]:
+    """A function that adds rows to the first of some `totals`, then the other totals, and gives the record."""
+    key = _KINDS.index(kind)
+
+    def fit_one(x: Array, y: Array, w: Array, omit: bool, limit: float, totals: Array) -> Any:
+        start, at = 0, totals.ctypes.data
+        while start < len(x):
+            left = len(x) - start
+            rows, valid = max(1, min(ROWS, left // WIDTH)), min(WIDTH, left)
+            sources = (
+                (x.ctypes.data + np.uint64(start * x.strides[0]), WIDTH * x.strides[0], x.strides[0]),
+                (y.ctypes.data + np.uint64(start * y.strides[0]), WIDTH * y.strides[0], y.strides[0]),
+                (w.ctypes.data + np.uint64(start * w.strides[0]), WIDTH * w.strides[0], w.strides[0]),
+            )
+            _add_block(key, (at, sources, rows, valid, omit, limit))
+            start += rows * valid
+        for other in range(TOTALS_SIZE, len(totals), TOTALS_SIZE):
+            _merge(key, (at, at + np.uint64(8 * other)))
+        return _one_record(key, (at,))
+
+    signature = _RECORD(_FLAT, _FLAT, _FLAT, types.boolean, types.float64, types.float64[::1])
+    return compiled(fit_one, signature, str(key))  # type: ignore[no-any-return]
+
+
+@cache
+def many_fits(
+    kind: tuple[bool, bool],
+) -> Callable[[Array, Array, Array, bool, float, Array, Array, int], None]:
+    """A function that fits each row of x, y and w, into the columns of `records` from `first` on.
+
+    It writes whole vectors, so `records` needs room up to the next multiple of WIDTH.
+    """
+    key = _KINDS.index(kind)
+
+    def fit_many(
+        x: Array, y: Array, w: Array, omit: bool, limit: float, totals: Array, records: Array, first: int
+    ) -> None:
+        fits, length = x.shape
+        for fit in range(0, fits, WIDTH):
+            for k in range(len(totals)):
+                totals[k] = 0.0
+            for row in range(0, length, ROWS):
+                sources = (
+                    (x[fit, row:].ctypes.data, x.strides[1], x.strides[0]),
+                    (y[fit, row:].ctypes.data, y.strides[1], y.strides[0]),
+                    (w[fit, row:].ctypes.data, w.strides[1], w.strides[0]),
+                )
+                rows, valid = min(ROWS, length - row), min(WIDTH, fits - fit)
+                _add_block(key, (totals.ctypes.data, sources, rows, valid, omit, limit))
+            place = records.ctypes.data + np.uint64(8 * (first + fit))
+            _store_records(key, (totals.ctypes.data, place, records.strides[0]))
+
+    arrays = (types.float64[::1], types.float64[:, ::1])
+    signature = types.void(_GRID, _GRID, _GRID, types.boolean, types.float64, *arrays, types.int64)
+    return compiled(fit_many, signature, str(key))  # type: ignore[no-any-return]
+
+
+@_instructions(types.void)
+def _store_affine(builder: Any, _model: Any, sources: Any, valid: Any, address: Any) -> None:
+    parts = [wide.gather(builder, at, stride, valid) for at, stride in sources]
+    offset, factor = Ball(*parts[:3]), Ball(*parts[3:6])
+    zero = parts[0].constant(0.0)
+    x, x_scale, y, y_scale = (
+        Ball(parts[k], parts[k + 1], abs(parts[k]) * 2.0**-104) for k in range(6, 14, 2)
+    )
+    value = offset + factor * (x * x_scale) - y * y_scale
+    is_finite = value.radius < float("inf")
+    result: Lanes = zero.where(abs(value.high) < value.radius, value.high)
+    result.where(is_finite, float("nan")).store(address)
+
+
+@cache
+def affine() -> Callable[[tuple[Array, ...], Array], None]:
+    """A function for offset + factor × x × x_scale - y × y_scale, from two balls and four double-doubles.
+
+    What cannot be told from zero is zero, and overflow is NaN. `out` needs room for whole vectors.
+    """
+
+    def evaluate(parts: tuple[Array, ...], out: Array) -> None:
+        for at in range(0, len(parts[0]), WIDTH):
+            _store_affine(0, (_sources(parts, at), len(parts[0]) - at, out.ctypes.data + np.uint64(8 * at)))
+
+    return compiled(evaluate, types.void(types.UniTuple(_FLAT, 14), types.float64[::1]))  # type: ignore[no-any-return]
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _sources(_context: Any, arrays: Any, start: Any) -> Any:
+    """The address of each array's element `start`, and its stride."""
+    returns = types.UniTuple(types.UniTuple(types.int64, 2), len(arrays))
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        pairs = []
+        for value in cgutils.unpack_tuple(builder, arguments[0]):
+            array = context.make_array(arrays.dtype)(context, builder, value)
+            stride = builder.extract_value(array.strides, 0)
+            address = builder.add(
+                builder.ptrtoint(array.data, stride.type), builder.mul(arguments[1], stride)
+            )
+            pairs.append(cgutils.pack_array(builder, [address, stride]))
+        return cgutils.pack_array(builder, pairs)
+
+    return returns(arrays, start), generate
+
+
+for _function in (student.density_parts, student.split, student.two_sided):
+    register_jitable(error_model="numpy")(_function)
+
+
+@cache
+def one_tail() -> Callable[[float, float], tuple[float, float]]:
+    def tail(t: float, df: float) -> tuple[float, float]:
+        return student.two_sided(t, df)
+
+    return compiled(tail, (types.float64, types.float64))  # type: ignore[no-any-return]
+
+
+@cache
+def many_tails() -> Callable[[Array, Array, Array, Array], None]:
+    def tails(t: Array, df: Array, p: Array, log10_p: Array) -> None:
+        for k in range(len(t)):
+            p[k], log10_p[k] = student.two_sided(t[k], df[k])
+
+    return compiled(tails, (_FLAT, _FLAT, types.float64[::1], types.float64[::1]))  # type: ignore[no-any-return]

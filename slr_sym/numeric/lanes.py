@@ -1,0 +1,116 @@
+"""Eight float64 values at once: Python operators that write LLVM vector instructions.
+
+No instruction carries a fast-math flag, so each is one IEEE operation, in the order written.
+LLVM splits the vectors to suit the processor.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils
+
+WIDTH = 8
+VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+_INDEX = ir.IntType(32)
+
+
+class Mask:
+    def __init__(self, builder: Any, value: Any) -> None:
+        self.builder, self.value = builder, value
+
+    def __and__(self, other: "Mask") -> "Mask":
+        return Mask(self.builder, self.builder.and_(self.value, other.value))
+
+    def __or__(self, other: "Mask") -> "Mask":
+        return Mask(self.builder, self.builder.or_(self.value, other.value))
+
+    def __invert__(self) -> "Mask":
+        return Mask(self.builder, self.builder.xor(self.value, ir.Constant(self.value.type, [1] * WIDTH)))
+
+
+class Lanes:
+    def __init__(self, builder: Any, value: Any) -> None:
+        self.builder, self.value = builder, value
+
+    @classmethod
+    def of(cls, builder: Any, scalars: list[Any]) -> "Lanes":
+        vector = ir.Constant(VECTOR, None)
+        for lane, scalar in enumerate(scalars):
+            vector = builder.insert_element(vector, scalar, _INDEX(lane))
+        return cls(builder, vector)
+
+    @classmethod
+    def load(cls, builder: Any, address: Any) -> "Lanes":
+        return cls(builder, builder.load(builder.inttoptr(address, VECTOR.as_pointer()), align=1))
+
+    def store(self, address: Any) -> None:
+        self.builder.store(self.value, self.builder.inttoptr(address, VECTOR.as_pointer()), align=1)
+
+    def constant(self, value: float) -> "Lanes":
+        return Lanes(self.builder, ir.Constant(VECTOR, [float(value)] * WIDTH))
+
+    def first(self) -> Any:
+        return self.builder.extract_element(self.value, _INDEX(0))
+
+    def swapped(self, distance: int) -> "Lanes":
+        order = ir.Constant(ir.VectorType(_INDEX, WIDTH), [lane ^ distance for lane in range(WIDTH)])
+        return Lanes(self.builder, self.builder.shuffle_vector(self.value, self.value, order))
+
+    def _operand(self, other: "Lanes | float") -> Any:
+        return (other if isinstance(other, Lanes) else self.constant(other)).value
+
+    def _call(self, name: str, *others: "Lanes | float") -> "Lanes":
+        shape = ir.FunctionType(VECTOR, [VECTOR] * (1 + len(others)))
+        function = cgutils.get_or_insert_function(self.builder.module, shape, f"llvm.{name}.v{WIDTH}f64")
+        return Lanes(self.builder, self.builder.call(function, [self.value, *map(self._operand, others)]))
+
+    def __add__(self, other: "Lanes | float") -> "Lanes":
+        return Lanes(self.builder, self.builder.fadd(self.value, self._operand(other)))
+
+    def __sub__(self, other: "Lanes | float") -> "Lanes":
+        return Lanes(self.builder, self.builder.fsub(self.value, self._operand(other)))
+
+    def __mul__(self, other: "Lanes | float") -> "Lanes":
+        return Lanes(self.builder, self.builder.fmul(self.value, self._operand(other)))
+
+    def __truediv__(self, other: "Lanes | float") -> "Lanes":
+        return Lanes(self.builder, self.builder.fdiv(self.value, self._operand(other)))
+
+    def __neg__(self) -> "Lanes":
+        return Lanes(self.builder, self.builder.fneg(self.value))
+
+    def __abs__(self) -> "Lanes":
+        return self._call("fabs")
+
+    def __lt__(self, other: "Lanes | float") -> Mask:
+        return Mask(self.builder, self.builder.fcmp_ordered("<", self.value, self._operand(other)))
+
+    def equals(self, other: "Lanes | float") -> Mask:
+        return Mask(self.builder, self.builder.fcmp_ordered("==", self.value, self._operand(other)))
+
+    def fma(self, factor: "Lanes | float", addend: "Lanes | float") -> "Lanes":
+        return self._call("fma", factor, addend)
+
+    def sqrt(self) -> "Lanes":
+        return self._call("sqrt")
+
+    def where(self, condition: Mask, otherwise: "Lanes | float") -> "Lanes":
+        return Lanes(self.builder, self.builder.select(condition.value, self.value, self._operand(otherwise)))
+
+    def larger(self, other: "Lanes") -> "Lanes":
+        return other.where(self < other, self)
+
+
+class Variable:
+    """Lanes that change inside a loop."""
+
+    def __init__(self, start: Lanes) -> None:
+        self._builder = start.builder
+        self._slot = cgutils.alloca_once(start.builder, VECTOR)
+        self.set(start)
+
+    def get(self) -> Lanes:
+        return Lanes(self._builder, self._builder.load(self._slot))
+
+    def set(self, lanes: Lanes) -> None:
+        self._builder.store(lanes.value, self._slot)

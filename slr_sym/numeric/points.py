@@ -1,0 +1,89 @@
+"""offset + factor × x - y at new points, from coefficients kept wider than float64."""
+
+import math
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import fmpq
+
+from slr_sym.numeric.ball import two_sum
+from slr_sym.numeric.columns import Array, Column
+from slr_sym.numeric.record import low_part, rational
+from slr_sym.numeric.rounding import Quotient, rounded
+
+FEW = 1000  # up to this many points, exact coefficients are used as they are
+
+
+class Coefficient(NamedTuple):
+    """A ball, for one fit or an array of fits, and its exact value where that is known."""
+
+    high: Any
+    low: Any = 0.0
+    radius: Any = 0.0
+    exact: fmpq | None = None
+
+    def __neg__(self) -> "Coefficient":
+        return Coefficient(-self.high, -self.low, self.radius, None if self.exact is None else -self.exact)
+
+    def rational(self) -> fmpq:
+        return rational(self.high) + rational(self.low) if self.exact is None else self.exact
+
+
+ZERO, ONE = Coefficient(0.0, exact=fmpq(0)), Coefficient(1.0, exact=fmpq(1))
+NOTHING = Column((np.zeros(()),))
+
+
+def affine(offset: Coefficient, factor: Coefficient, x: Column, y: Column = NOTHING) -> Array:
+    """offset + factor × x - y, broadcast together. It is NaN where x or y is not a finite number."""
+    shape = np.broadcast_shapes(*map(np.shape, (offset.high, factor.high, x.parts[0], y.parts[0])))
+    size = math.prod(shape)
+    is_single = not np.ndim(offset.high) and not np.ndim(factor.high)
+    is_exact = offset.exact is not None and factor.exact is not None
+    values = np.full(size, np.nan)
+    if not (is_exact and (size <= FEW or x.parts[0].dtype == object or y.parts[0].dtype == object)):
+        values = _compiled(shape, [*offset[:3], *factor[:3], *_doubled(x), *_doubled(y)])
+    if is_single and (again := np.flatnonzero(np.isnan(values))).size:  # not tried, or it overflowed
+        x, y = (column.map(lambda array: np.broadcast_to(array, shape).flat[again]) for column in (x, y))
+        sound = _sound(x) & _sound(y)
+        (xs, x_scale), (ys, y_scale) = (column.map(lambda array: array[sound]).exact() for column in (x, y))
+        exact = xs * (factor.rational() * x_scale) - ys * y_scale + offset.rational()
+        values[again[sound]] = [rounded(Quotient(value, 1)) for value in exact]
+    return values.reshape(shape)
+
+
+def _sound(column: Column) -> Array:
+    flaws = column.all_flaws()
+    return np.ones(column.parts[0].shape, bool) if flaws is None else flaws == 0
+
+
+def _compiled(shape: tuple[int, ...], parts: list[Any]) -> Array:
+    from slr_sym.numeric import kernels
+
+    size = math.prod(shape)
+    flat = [np.broadcast_to(part, shape if np.ndim(part) else size).reshape(-1) for part in parts]
+    out = np.empty(size + -size % kernels.WIDTH)
+    kernels.affine()(tuple(flat), out)
+    return out[:size]
+
+
+def _doubled(column: Column) -> list[Any]:
+    """The values and the scale, each as a high and a low part."""
+    head, scale = column.parts[0], column.scale
+    low: Any = 0.0
+    if head.dtype.kind == "f" or (head.itemsize < 8 and len(column.parts) == 1):
+        high = head.astype(float, copy=False)
+    elif head.dtype == object or len(column.parts) > 1:
+        whole, factor = column.map(np.ravel).exact()
+        high, low = np.array([_split(value * factor) for value in whole]).T.reshape(2, *head.shape)
+        scale = Fraction(1)
+    else:
+        high, low = two_sum((head >> 32).astype(float) * 2.0**32, (head & 0xFFFFFFFF).astype(float))
+    if column.flaws is not None:
+        high = np.where(column.flaws, np.nan, high)
+    return [high, low, *_split(fmpq(*scale.as_integer_ratio()))]
+
+
+def _split(value: fmpq) -> tuple[float, float]:
+    high = rounded(Quotient(value, 1))
+    return high, low_part(value, high)

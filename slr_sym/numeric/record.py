@@ -1,0 +1,89 @@
+"""The row of floats that a fit is stored as, and how exact sums fill it."""
+
+import math
+from typing import Any, NamedTuple, Protocol
+
+from flint import fmpq
+
+from slr_sym.numeric.columns import DataError
+from slr_sym.numeric.generated import ordinary, origin, weighted, weighted_origin
+from slr_sym.numeric.rounding import Quotient, Root, rounded
+
+# Each of these is rounded once. Leverage at x is leverage_floor² + (leverage_rate * (x - centre))².
+ROUNDED = (
+    *("n", "df", "slope", "intercept", "slope_se", "intercept_se", "slope_t", "intercept_t"),
+    *("rse", "mse", "rss", "ess", "tss", "r", "r_squared", "adjusted_r_squared", "f"),
+    *("leverage_floor", "leverage_rate"),
+)
+# Predictions and tests start from these, so each is kept as a ball: a high part, a low part and a radius.
+WIDE = ("slope", "intercept", "centre")
+FIELDS = (*ROUNDED, "centre", *(f"{name}_{part}" for name in WIDE for part in ("low", "radius")))
+INDEX = {name: at for at, name in enumerate(FIELDS)}
+
+Formulas = dict[str, Quotient | Root]
+
+
+class Generated(Protocol):
+    """A module of generated/. Its functions work on any numbers that have + - * / and **."""
+
+    __name__: str
+    MONOMIALS: Any
+    moments: Any
+    statistics: Any
+
+
+class Kind(NamedTuple):
+    intercept: bool
+    weighted: bool
+
+
+MODELS: dict[tuple[bool, bool], Generated] = {
+    Kind(True, False): ordinary,
+    Kind(False, False): origin,
+    Kind(True, True): weighted,
+    Kind(False, True): weighted_origin,
+}
+
+
+class TooFewPoints(DataError):
+    pass
+
+
+class ConstantX(DataError):
+    pass
+
+
+def exact_moments(kind: Kind, sums: list[fmpq]) -> dict[str, fmpq]:
+    count, least = int(sums[0]), 1 + kind.intercept
+    if count < least:
+        needs = "a line needs at least 2" if kind.intercept else "a line through the origin needs at least 1"
+        raise TooFewPoints(f"too few points: {needs}, and the data has {count} that can be used")
+    return dict(MODELS[kind].moments(*sums))
+
+
+def exact_formulas(kind: Kind, moments: dict[str, fmpq]) -> Formulas:
+    formulas: Formulas = MODELS[kind].statistics(**moments)
+    if not formulas["slope"].denominator:
+        raise ConstantX(f"x is {'constant' if kind.intercept else 'zero in every row'}, so there is no slope")
+    return formulas
+
+
+def exact_record(formulas: Formulas) -> list[float]:
+    record = [rounded(formulas[name]) for name in (*ROUNDED, "centre")]
+    for name in WIDE:
+        high = record[INDEX[name]]
+        record += [low_part(value_of(formulas[name]), high), math.ulp(high) * 2.0**-53 + math.ulp(0)]
+    return record
+
+
+def value_of(formula: Quotient | Root) -> fmpq:
+    """The value of a quotient, or the square of a root."""
+    return fmpq(1) * formula.numerator / formula.denominator
+
+
+def rational(value: float) -> fmpq:
+    return fmpq(*value.as_integer_ratio())
+
+
+def low_part(value: fmpq, high: float) -> float:
+    return rounded(Quotient(value - rational(high), 1)) if math.isfinite(high) else 0.0

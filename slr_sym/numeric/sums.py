@@ -1,0 +1,117 @@
+"""Fits from sums alone: merged chunks, and the summary statistics of an exam question."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from slr_sym.numeric.columns import DataError, exact_values, to_fraction
+from slr_sym.numeric.exact import power_sums
+from slr_sym.numeric.fitting import named
+from slr_sym.numeric.record import MODELS, Kind, exact_formulas, exact_moments, exact_record, value_of
+from slr_sym.numeric.result import About, Fit
+from slr_sym.numeric.table import NanPolicy, read_table
+
+# Sums of 1, x, y, x², xy and y², each row times its weight: what the weighted model needs beside n.
+_WEIGHTED = MODELS[Kind(True, True)].MONOMIALS
+_UNWEIGHTED = MODELS[Kind(True, False)].MONOMIALS
+
+
+class Sums:
+    """The exact sums of some rows, without the rows. They add with `+` or `sum`, and can be pickled.
+
+    However the rows are split, `fit()` of the total has the same bits as one fit of them all.
+    """
+
+    def __init__(
+        self, x: Any = (), y: Any = (), *, weights: Any = None, nan_policy: NanPolicy = "raise"
+    ) -> None:
+        table = read_table(named(x, y, weights), 0, nan_policy)
+        if table.shape:
+            raise DataError("Sums holds one sample, so x and y must be flat")
+        self._weighted, self._rows, self._dates = weights is not None, table.length, table.columns["x"].dated
+        if self._weighted:
+            self._sums = dict(zip(_WEIGHTED, power_sums(table, _WEIGHTED), strict=True))
+        else:
+            found = dict(zip(_UNWEIGHTED, power_sums(table, _UNWEIGHTED), strict=True))
+            self._sums = {powers: found[powers[:2]] for powers in _WEIGHTED}
+
+    @property
+    def n(self) -> int:
+        """The number of rows that count."""
+        return int(self._sums[0, 0, 0])
+
+    def __add__(self, other: "Sums") -> "Sums":
+        if not isinstance(other, Sums):
+            return NotImplemented
+        if self.n and other.n and self._dates != other._dates:
+            raise DataError("x is dates in one of these sums and numbers in the other")
+        total = object.__new__(Sums)
+        total._weighted, total._dates = self._weighted or other._weighted, self._dates or other._dates
+        total._rows = self._rows + other._rows
+        total._sums = {powers: value + other._sums[powers] for powers, value in self._sums.items()}
+        return total
+
+    def __radd__(self, other: int) -> "Sums":
+        return self if isinstance(other, int) and other == 0 else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        return self._sums == other._sums if isinstance(other, Sums) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._sums.items()))
+
+    def __repr__(self) -> str:
+        return f"<Sums of {self.n:,} {'weighted ' * self._weighted}rows>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Built-in types only, so that stored sums outlive any library version."""
+        sums = {powers: (int(value.p), int(value.q)) for powers, value in self._sums.items()}
+        return {"sums": sums, "weighted": self._weighted, "rows": self._rows, "dates": self._dates}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._sums = {powers: fmpq(*ratio) for powers, ratio in state["sums"].items()}
+        self._weighted, self._rows, self._dates = state["weighted"], state["rows"], state["dates"]
+
+    def _moments(self, kind: Kind) -> dict[str, fmpq]:
+        keys = [powers if kind.weighted else (*powers, int(any(powers))) for powers in MODELS[kind].MONOMIALS]
+        return exact_moments(kind, [self._sums[key] for key in keys])
+
+    def moments(self, *, intercept: bool = True) -> dict[str, Fraction]:
+        """n, the means and the sums of squares and products, exactly: the keywords of `fit_summary`."""
+        moments = self._moments(Kind(bool(intercept), self._weighted))
+        return {name: to_fraction(value) for name, value in moments.items()}
+
+    def fit(self, *, intercept: bool = True) -> Fit:
+        kind = Kind(bool(intercept), self._weighted)
+        formulas = exact_formulas(kind, self._moments(kind))
+        return Fit(
+            exact_record(formulas), About(kind, left_out=self._rows - self.n, dates=self._dates), formulas
+        )
+
+
+def fit_summary(*, n: Any, x_mean: Any, y_mean: Any, sxx: Any, sxy: Any, syy: Any) -> Fit:
+    """The fit from n, the two means, and the sums of squares and products about the means."""
+    given = {"n": n, "x_mean": x_mean, "y_mean": y_mean, "sxx": sxx, "sxy": sxy, "syy": syy}
+    kind, moments = Kind(True, False), {name: _number(name, value) for name, value in given.items()}
+    if moments["n"].q != 1 or moments["n"] < 2:
+        raise DataError(f"n must be a whole number of points, at least 2, not {n}")
+    for name in ("sxx", "syy"):
+        if moments[name] < 0:
+            raise DataError(f"{name} is a sum of squares, so it cannot be {given[name]}")
+    # Floats can miss by a rounding the exact line that their digits describe.
+    typed = {name: _number(name, Fraction(str(v))) for name, v in given.items() if isinstance(v, float)}
+    for reading in (moments, moments | typed):
+        formulas = exact_formulas(kind, reading)
+        rss = value_of(formulas["rss"])
+        if rss == 0 or (rss > 0 and n > 2):
+            return Fit(exact_record(formulas), About(kind), formulas)
+    needs = "two points lie on a line, so sxy² equals" if rss > 0 else "sxy² cannot exceed"
+    raise DataError(f"no data has these sums: {needs} sxx × syy")
+
+
+def _number(name: str, value: Any) -> fmpq:
+    if np.ndim(value):
+        raise DataError(f"{name} must be a single number")
+    return fmpq(*exact_values(value, name)[0].as_integer_ratio())

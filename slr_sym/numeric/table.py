@@ -1,0 +1,111 @@
+"""Columns lined up row by row, and the rules for which rows count."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from slr_sym.numeric.columns import INFINITE, MASKED, MISSING, Array, Column, DataError, read_column
+
+NanPolicy = Literal["raise", "omit"]
+WEIGHTS = "weights"
+
+
+class Table(NamedTuple):
+    """Columns of one shape, `shape + (length,)`: a sample of `length` rows for each index in `shape`."""
+
+    columns: dict[str, Column]
+    shape: tuple[int, ...]
+    length: int
+    omit: bool
+
+    def sample(self, index: tuple[int, ...]) -> "Table":
+        return Table(self._map(lambda array: array[index]), (), self.length, self.omit)
+
+    def usable(self, start: int, stop: int) -> list[Column]:
+        """The rows of one sample that count, from `start` up to `stop`. A bad one is an error."""
+        whole = start == 0 and stop >= self.length
+        columns = self.columns if whole else self._map(lambda array: array[start:stop])
+        flaws = {name: found for name, column in columns.items() if (found := column.all_flaws()) is not None}
+        if not flaws and WEIGHTS not in columns:
+            return list(columns.values())
+        keep = np.ones(min(stop, self.length) - start, bool)
+        for found in flaws.values():
+            keep &= (found != MASKED) & (found != MISSING) if self.omit else found != MASKED
+        faults = {}
+        if WEIGHTS in columns:
+            weights = columns[WEIGHTS]
+            sound = flaws.get(WEIGHTS, 0) == 0
+            nonzero = np.any([part != 0 for part in weights.parts], axis=0) & (weights.scale != 0)
+            keep &= nonzero | np.logical_not(sound)
+            faults["a weight is negative{}"] = sound & ((weights.parts[0] < 0) != (weights.scale < 0))
+        for name, found in flaws.items():
+            subject = "a weight" if name == WEIGHTS else name
+            faults[f'{subject} is NaN or missing{{}}; nan_policy="omit" drops such rows'] = found == MISSING
+            faults[f"{subject} is infinite{{}}"] = found == INFINITE
+        firsts = [(int(np.argmax(bad)), text) for text, rows in faults.items() if (bad := rows & keep).any()]
+        if firsts:
+            at, text = min(firsts, key=lambda first: first[0])
+            raise DataError(text.format(f" at position {start + at}"))
+        if keep.all():
+            return list(columns.values())
+        return [column.map(lambda array: array[keep]) for column in columns.values()]
+
+    def _map(self, change: Callable[[Array], Array]) -> dict[str, Column]:
+        return {name: column.map(change) for name, column in self.columns.items()}
+
+
+def read_table(given: Mapping[str, Any], axis: int = 0, nan_policy: NanPolicy = "raise") -> Table:
+    if nan_policy not in ("raise", "omit"):
+        raise ValueError(f'nan_policy must be "raise" or "omit", not {nan_policy!r}')
+    columns = {name: read_column(name, values) for name, values in given.items()}
+    check_indexes(given)
+    shapes = {column.parts[0].shape for column in columns.values()}
+    if len(shapes) == 1 and len(shape := shapes.pop()) == 1 and axis in (0, -1):
+        return Table(columns, (), shape[0], nan_policy == "omit")
+    return Table(*_line_up(columns, axis), nan_policy == "omit")
+
+
+def check_indexes(given: Mapping[str, Any]) -> None:
+    """pandas pairs rows by label, and arrays by position: where the two differ, neither is safe."""
+    first = None
+    for name, values in given.items():
+        if not hasattr(type(values), "iloc"):
+            continue
+        index = values.index
+        if first is None:
+            first, labels = name, index
+        elif len(index) == len(labels) and not index.equals(labels):
+            at = next((k for k in range(len(index)) if not index[k : k + 1].equals(labels[k : k + 1])), 0)
+            raise DataError(
+                f"{first} and {name} have different indexes, first at position {at} "
+                f"({labels[at]} and {index[at]}); align them, or pass arrays to pair rows by position"
+            )
+
+
+def _line_up(columns: dict[str, Column], axis: int) -> tuple[dict[str, Column], tuple[int, ...], int]:
+    shapes = {name: column.parts[0].shape for name, column in columns.items()}
+    for name, shape in shapes.items():
+        if not shape:
+            raise DataError(f"{name} is a single value, not a sequence of numbers")
+    if len(shapes.get("y", ())) == 1 and shapes.get("x", ())[1:] == (1,):
+        columns["x"] = columns["x"].map(lambda array: array[:, 0])
+    rank = max(column.parts[0].ndim for column in columns.values())
+    if not -rank <= axis < rank:
+        raise DataError(f"axis {axis} is out of range for {rank}-dimensional data")
+
+    def rows_last(array: Array) -> Array:
+        return array if array.ndim == 1 else np.moveaxis(array[(None,) * (rank - array.ndim)], axis, -1)
+
+    columns = {name: column.map(rows_last) for name, column in columns.items()}
+    lengths = {name: column.parts[0].shape[-1] for name, column in columns.items()}
+    if len(set(lengths.values())) > 1:
+        counts = ", ".join(f"{name} has {length}" for name, length in lengths.items())
+        raise DataError(f"unequal lengths{f' along axis {axis}' * (rank > 1)}: {counts}")
+    try:
+        full = np.broadcast_shapes(*(column.parts[0].shape for column in columns.values()))
+    except ValueError:
+        listed = ", ".join(f"{name} is {shape}" for name, shape in shapes.items())
+        raise DataError(f"the shapes do not broadcast together: {listed}") from None
+    columns = {name: column.map(lambda a: np.broadcast_to(a, full)) for name, column in columns.items()}
+    return columns, full[:-1], full[-1]
