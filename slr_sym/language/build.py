@@ -1,0 +1,188 @@
+"""The functions that a derivation is written with."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import sympy
+
+from slr_sym.errors import InputError
+from slr_sym.language.nodes import (
+    ONE,
+    ZERO,
+    Column,
+    Constant,
+    Covariance,
+    Expect,
+    Expression,
+    Index,
+    Log,
+    Named,
+    Neg,
+    Over,
+    Plus,
+    Relation,
+    Sqrt,
+    Times,
+    Total,
+    Variance,
+    fresh_index,
+    i,
+    j,
+    n,
+    rows,
+    term,
+)
+from slr_sym.language.walk import in_row
+
+Summand = Expression | Callable[[Any], Any]
+
+
+def total(summand: Summand) -> Expression:
+    """The sum over all rows: `total(x * y)` over i, or with a binder, `total(lambda j: x[i] * y[j])`."""
+    if not callable(summand):
+        return Total(i, in_row(term(summand)))
+    index = fresh_index()
+    return Total(index, in_row(term(summand(index)), index))
+
+
+def mean(summand: Summand) -> Expression:
+    """The average over all rows. That of a column is written with a bar."""
+    average = 1 / n * total(summand)
+    if not isinstance(summand, Column):
+        return average
+    return Named(r"\bar{#1}", average, summand)
+
+
+def centred_sum(first: Column, second: Column) -> Expression:
+    """The sum of products about the means, such as Sxy."""
+    deviation = first - mean(first)
+    value = total(deviation**2 if first == second else deviation * (second - mean(second)))
+    role = f"S{first.label}{second.label}"
+    if role in ("Sxx", "Sxy", "Syy"):
+        return Named(role, value)
+    return Named("S_{#1 #2}", value, first, second)
+
+
+def E(value: Any) -> Expression:
+    return Expect(term(value))
+
+
+def Var(value: Any) -> Expression:
+    return Variance(term(value))
+
+
+def Cov(first: Any, second: Any) -> Expression:
+    return Covariance(term(first), term(second))
+
+
+def SE(estimator: Any) -> Expression:
+    """The true standard error. A model's `estimated_se` gives its estimate."""
+    estimator = in_row(term(estimator))
+    return Named("<SE>(#1)", Sqrt(Variance(estimator)), estimator)
+
+
+def bias(estimator: Any, target: Any) -> Expression:
+    estimator = in_row(term(estimator))
+    return Named(r"\operatorname{Bias}(#1)", E(estimator) - target, estimator)
+
+
+def mse(estimator: Any, target: Any) -> Expression:
+    """The mean squared error of an estimator of `target`."""
+    estimator = in_row(term(estimator))
+    return Named("<mse>(#1)", E((estimator - term(target)) ** 2), estimator)
+
+
+def sqrt(value: Any) -> Expression:
+    return Sqrt(term(value))
+
+
+def log(value: Any) -> Expression:
+    return Log(term(value))
+
+
+def group(value: Any) -> Expression:
+    """Keep a sum in brackets where `+` would open them."""
+    return Plus(term(value))
+
+
+def constant(label: str, *, positive: bool = False) -> Expression:
+    """A real number that is not random. The label is a name (`lambda`, `c_1`) or LaTeX."""
+    return Constant(label, positive)
+
+
+def column(label: str, *, positive: bool = False) -> Expression:
+    """A fixed value for each row, such as a second predictor or a set of weights."""
+    return Column(label, "positive" if positive else "fixed")
+
+
+def define(label: str, value: Summand) -> Expression:
+    """Name a quantity. One that varies with the row is a column, and takes an index."""
+    formula = in_row(term(value(i) if callable(value) else value))
+    free = {row for row in rows(formula) if isinstance(row, Index)}
+    if free and free not in ({i}, {i, j}):
+        raise InputError(f"write the definition of {label} with the index i, or with i and j")
+    return Column(label, "derived", formula) if free else Named(label, formula)
+
+
+def Eq(lhs: Any, rhs: Any) -> Relation:
+    return Relation(term(lhs), "=", term(rhs))
+
+
+def Ne(lhs: Any, rhs: Any) -> Relation:
+    return Relation(term(lhs), "!=", term(rhs))
+
+
+def relation(value: Any) -> Relation:
+    """Ours or SymPy's, as a `Relation`. One written with bare columns is about every row."""
+    if isinstance(value, sympy.Rel):
+        value = Relation(term(value.lhs), value.rel_op.replace("==", "="), term(value.rhs))
+    if value is True or value is False:
+        raise InputError("Python has compared the two sides already: write Eq(a, b), not a == b")
+    if not isinstance(value, Relation):
+        raise InputError(f"{value} is not an equation or an inequality: write Eq(a, b) or a <= b")
+    indexed = value.map(in_row)
+    return value if indexed == value else Relation(indexed.lhs, indexed.op, indexed.rhs, every=True)
+
+
+def split_sign(value: Expression) -> tuple[bool, Expression]:
+    """Whether it is written with a minus sign, and what follows the sign."""
+    if isinstance(value, Neg):
+        negative, rest = split_sign(value.args[0])
+        return not negative, rest
+    return (True, -value) if value.is_Rational and value < 0 else (False, value)
+
+
+def signed(negative: bool, value: Expression) -> Expression:
+    flipped, rest = split_sign(value)
+    return rest if negative == flipped or rest == 0 else Neg(rest)
+
+
+def add(terms: Iterable[Expression]) -> Expression:
+    """A flat sum, without its zeros."""
+    flat = [part for t in terms for part in (t.args if isinstance(t, Plus) else [t])]
+    flat = [signed(False, part) for part in flat if split_sign(part)[1] != 0]
+    return Plus(*flat) if len(flat) > 1 else flat[0] if flat else ZERO
+
+
+def multiply(factors: Iterable[Expression]) -> Expression:
+    """A flat product, with its sign and one number in front."""
+    number, rest, pending = ONE, [], list(factors)
+    while pending:
+        negative, factor = split_sign(pending.pop(0))
+        number = -number if negative else number
+        if isinstance(factor, Times):
+            pending[:0] = factor.args
+        elif factor.is_Rational:
+            number *= factor
+        else:
+            rest.append(factor)
+    if number == 0 or not rest:
+        return number
+    rest = rest if abs(number) == 1 else [abs(number), *rest]
+    return signed(bool(number < 0), Times(*rest) if len(rest) > 1 else rest[0])
+
+
+def divide(numerator: Expression, denominator: Expression) -> Expression:
+    """A fraction with its sign in front, or just the numerator where that says the same."""
+    (top_sign, top), (bottom_sign, bottom) = split_sign(numerator), split_sign(denominator)
+    return signed(top_sign != bottom_sign, top if bottom == 1 or top == 0 else Over(top, bottom))

@@ -1,0 +1,480 @@
+"""The expression nodes.
+
+They are SymPy expressions, but unlike SymPy's own sums and products they never simplify or reorder:
+a step keeps the shape it was given, and Sxx/Sxx keeps its condition.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+import numbers
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import sympy
+from sympy.core.symbol import Str
+
+from slr_sym.errors import InputError
+
+Expression: TypeAlias = Any
+"""A `Term`, or a SymPy rational number."""
+
+ZERO, ONE = sympy.Integer(0), sympy.Integer(1)
+
+
+class Term(sympy.Expr):  # type: ignore[misc]
+    """The base of all nodes. Its operators build nodes, in the order written."""
+
+    _op_priority = 100.0
+    is_commutative = True
+    __array_ufunc__ = None
+    depth: int
+    size: int
+
+    def __new__(cls, *args: Any) -> Any:
+        node = sympy.Expr.__new__(cls, *args)
+        # Measured on construction, so that a limit can be tested without recursing.
+        node.depth = 1 + max((getattr(arg, "depth", 0) for arg in args), default=0)
+        node.size = 1 + sum(getattr(part, "size", 1) for part in node.parts)
+        return node
+
+    @property
+    def parts(self) -> tuple[Expression, ...]:
+        """The operands that are written out on the page."""
+        return tuple(self.args)
+
+    def with_parts(self, *parts: Expression) -> Expression:
+        return self.func(*parts)
+
+    @property
+    def definition(self) -> Expression | None:
+        """What this abbreviates, if it is an abbreviation."""
+        return None
+
+    @cached_property
+    def rows(self) -> frozenset[Expression]:
+        """The rows it mentions outside any sum: free indices, and particular ones such as 1 or n."""
+        inner = self.parts if self.definition is None else (self.definition,)
+        return frozenset().union(*map(rows, inner))
+
+    def __add__(self, other: Any) -> Expression:
+        return Plus(*(self.args if isinstance(self, Plus) else [self]), term(other))
+
+    def __radd__(self, other: Any) -> Expression:
+        return Plus(term(other), self)
+
+    def __sub__(self, other: Any) -> Expression:
+        return self + Neg(term(other))
+
+    def __rsub__(self, other: Any) -> Expression:
+        return Plus(term(other), Neg(self))
+
+    def __neg__(self) -> Expression:
+        return Neg(self)
+
+    def __mul__(self, other: Any) -> Expression:
+        return _signed(_product, self, term(other))
+
+    def __rmul__(self, other: Any) -> Expression:
+        return _signed(_product, term(other), self)
+
+    __matmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> Expression:
+        return _signed(Over, self, term(other))
+
+    def __rtruediv__(self, other: Any) -> Expression:
+        return _signed(Over, term(other), self)
+
+    def __pow__(self, other: Any) -> Expression:
+        return Sqrt(self) if term(other) == sympy.S.Half else Power(self, term(other))
+
+    def __rpow__(self, other: Any) -> Expression:
+        return Power(term(other), self)
+
+    def __abs__(self) -> Expression:
+        return Abs(self)
+
+    def __le__(self, other: Any) -> Relation:
+        return Relation(self, "<=", term(other))
+
+    def __lt__(self, other: Any) -> Relation:
+        return Relation(self, "<", term(other))
+
+    def __ge__(self, other: Any) -> Relation:
+        return Relation(self, ">=", term(other))
+
+    def __gt__(self, other: Any) -> Relation:
+        return Relation(self, ">", term(other))
+
+    # SymPy's printers and `simplify` call these hooks.
+    def _latex(self, _printer: Any = None) -> str:
+        return HOOKS["latex"](self)  # type: ignore[no-any-return]
+
+    def _sympystr(self, _printer: Any = None) -> str:
+        return HOOKS["text"](self)  # type: ignore[no-any-return]
+
+    def _eval_simplify(self, **_options: Any) -> Expression:
+        return HOOKS["simplify"](self)
+
+    def _eval_subs(self, old: Any, new: Any) -> Expression:
+        return substitute(self, {term(old): term(new)})
+
+
+HOOKS: dict[str, Callable[[Any], Any]] = dict.fromkeys(["latex", "text"], sympy.srepr)
+"""How nodes display and simplify. The modules that know how fill this in, so imports run one way."""
+
+
+def _product(left: Expression, right: Expression) -> Expression:
+    return Times(*(f for side in (left, right) for f in (side.args if isinstance(side, Times) else [side])))
+
+
+def _signed(build: Callable[..., Expression], left: Expression, right: Expression) -> Expression:
+    """Python reads -a*b as (-a)*b, and a reader as -(a*b)."""
+    if isinstance(left, Neg):
+        return Neg(build(left.args[0], right))
+    return Neg(build(-left, right)) if left.is_Rational and left < 0 else build(left, right)
+
+
+class Leaf(Term):
+    """A symbol. Its label is a role in the notation (`sigma`), a plain name (`c`) or LaTeX."""
+
+    def __new__(cls, label: str | Str, *rest: Any) -> Any:
+        return super().__new__(cls, Str(str(label)), *rest)
+
+    @property
+    def label(self) -> str:
+        return str(self.args[0].name)
+
+    @property
+    def parts(self) -> tuple[Expression, ...]:
+        return ()
+
+
+class Constant(Leaf):
+    """A real number that is not random."""
+
+    def __new__(cls, label: str | Str, positive: bool = False) -> Any:
+        return super().__new__(cls, label, sympy.true if positive or str(label) in _POSITIVE else sympy.false)
+
+    @property
+    def positive(self) -> bool:
+        return bool(self.args[1])
+
+
+_POSITIVE = ("n", "sigma", "pi")
+
+
+class Variate(Leaf):
+    """A random variable drawn from a population, whose moments are finite and otherwise unknown."""
+
+
+class Index(Leaf):
+    """A row of the data, 1 to n."""
+
+    @cached_property
+    def rows(self) -> frozenset[Expression]:
+        return frozenset([self])
+
+
+class NewRow(Leaf):
+    """An observation outside the sample. It follows the model, and no sum includes it."""
+
+
+n, NEW = Constant("n"), NewRow("0")
+i, j = Index("i"), Index("j")
+
+
+class Column(Leaf):
+    """One value for each row. `kind` is `fixed`, `positive` (and fixed), or `observed`.
+
+    Only a model can say how an observed column is random, so E refuses any that its model does not name.
+    """
+
+    def __new__(cls, label: str | Str, kind: str | Str = "observed", *formula: Expression) -> Any:
+        return super().__new__(cls, label, Str(str(kind)), *formula)
+
+    @property
+    def kind(self) -> str:
+        return str(self.args[1].name)
+
+    @property
+    def formula(self) -> Expression | None:
+        """For a derived column, such as the residuals, its entry in row i (and column j)."""
+        return self.args[2] if len(self.args) > 2 else None
+
+    @property
+    def arity(self) -> int:
+        return 2 if self.formula is not None and j in rows(self.formula) else 1
+
+    def __getitem__(self, index: Any) -> Expression:
+        return Entry(self, *map(term, index if isinstance(index, tuple) else [index]))
+
+    __iter__ = None
+
+
+def _require_rows(*indices: Expression) -> None:
+    for index in indices:
+        if not (isinstance(index, Index | NewRow) or index == n or (index.is_Integer and index >= 1)):
+            raise InputError(f"{index} is not a row: use an index, 1, 2, ... or n (a new observation is x0)")
+
+
+class Entry(Term):
+    """A column's value in one row."""
+
+    def __new__(cls, column: Column, *indices: Expression) -> Any:
+        if not isinstance(column, Column) or len(indices) != column.arity:
+            raise InputError(f"{column} does not take {len(indices)} indices")
+        _require_rows(*indices)
+        return super().__new__(cls, column, *indices)
+
+    @property
+    def column(self) -> Any:
+        return self.args[0]
+
+    @property
+    def parts(self) -> tuple[Expression, ...]:
+        return tuple(self.args[1:])
+
+    def with_parts(self, *parts: Expression) -> Expression:
+        return Entry(self.column, *parts)
+
+    @cached_property
+    def definition(self) -> Expression | None:
+        formula = self.column.formula
+        return None if formula is None else substitute(formula, dict(zip((i, j), self.parts, strict=False)))
+
+    @cached_property
+    def rows(self) -> frozenset[Expression]:
+        formula = self.column.formula
+        return frozenset(self.parts) | (frozenset() if formula is None else rows(formula) - {i, j})
+
+
+class Named(Term):
+    """A quantity with a name and a definition. Its label may show operands, as in `RSS(#1, #2)`."""
+
+    def __new__(cls, label: str | Str, definition: Expression, *shown: Expression) -> Any:
+        return super().__new__(cls, Str(str(label)), term(definition), *shown)
+
+    @property
+    def label(self) -> str:
+        return str(self.args[0].name)
+
+    @property
+    def definition(self) -> Expression:
+        return self.args[1]
+
+    @property
+    def shown(self) -> tuple[Expression, ...]:
+        return tuple(self.args[2:])
+
+    @property
+    def parts(self) -> tuple[Expression, ...]:
+        return ()
+
+
+_fresh = itertools.count()
+
+
+def index_names() -> Iterator[Index]:
+    yield from map(Index, "ijlm")
+    yield from (Index(f"i_{k}") for k in itertools.count(1))
+
+
+def fresh_index() -> Index:
+    return Index(f"?{next(_fresh)}")
+
+
+class Total(Term):
+    """The sum over all rows. Its index is the first name that is free, so equal sums are equal nodes."""
+
+    def __new__(cls, index: Index, body: Expression) -> Any:
+        taken = rows(body) - {index}
+        name = next(name for name in index_names() if name not in taken)
+        return super().__new__(cls, name, body if name == index else substitute(body, {index: name}))
+
+    @property
+    def index(self) -> Any:
+        return self.args[0]
+
+    @property
+    def body(self) -> Expression:
+        return self.args[1]
+
+    @property
+    def parts(self) -> tuple[Expression, ...]:
+        return (self.args[1],)
+
+    def with_parts(self, *parts: Expression) -> Expression:
+        return Total(self.index, *parts)
+
+    @cached_property
+    def rows(self) -> frozenset[Expression]:
+        return rows(self.body) - {self.index}
+
+
+class Delta(Term):
+    """1 if its two rows are the same row, else 0."""
+
+    def __new__(cls, first: Expression, second: Expression) -> Any:
+        _require_rows(first, second)
+        return super().__new__(cls, first, second)
+
+    @cached_property
+    def rows(self) -> frozenset[Expression]:
+        return frozenset(self.args)
+
+
+class Plus(Term):
+    """A sum of terms. With one term it is a bracket that `+` does not open."""
+
+
+class Neg(Term):
+    """Minus its operand."""
+
+
+class Times(Term):
+    """A product of factors."""
+
+
+class Over(Term):
+    """A fraction."""
+
+
+class Power(Term):
+    """A base and an exponent. An exponent such as -1 or 1/2 is stored as the number it is."""
+
+    def __new__(cls, base: Expression, exponent: Expression) -> Any:
+        return super().__new__(cls, base, _as_number(exponent))
+
+
+def _as_number(value: Expression) -> Expression:
+    if isinstance(value, Neg | Over):
+        first, *rest = operands = [_as_number(part) for part in value.args]
+        if all(part.is_Rational for part in operands) and 0 not in rest:
+            return first / rest[0] if rest else -first
+    return value
+
+
+class Sqrt(Term):
+    """The root that is not negative."""
+
+
+class Abs(Term):
+    """The absolute value."""
+
+
+class Log(Term):
+    """The natural logarithm."""
+
+
+class Moment(Term):
+    """An average over the errors, under a model."""
+
+
+class Expect(Moment):
+    """The expected value."""
+
+
+class Variance(Moment):
+    """The variance; of a vector, the covariance matrix."""
+
+
+class Covariance(Moment):
+    """The covariance of two operands."""
+
+
+class Phrase(Term):
+    """LaTeX with slots #1, #2, ... for what can be printed but not proved, such as "T has a t distribution"."""
+
+    def __new__(cls, label: str | Str, *operands: Any) -> Any:
+        return super().__new__(cls, Str(str(label)), *map(term, operands))
+
+    @property
+    def parts(self) -> tuple[Expression, ...]:
+        return tuple(self.args[1:])
+
+    def with_parts(self, *parts: Expression) -> Expression:
+        return Phrase(self.args[0], *parts)
+
+
+@dataclass(frozen=True)
+class Relation:
+    """`lhs op rhs`, where op is one of = != <= < >= >. With `every`, it is asserted of all rows."""
+
+    lhs: Expression
+    op: str
+    rhs: Expression
+    every: bool = False
+
+    def __post_init__(self) -> None:
+        if self.op not in ("=", "!=", "<=", "<", ">=", ">"):
+            raise InputError(f"unknown relation {self.op!r}")
+
+    def __bool__(self) -> bool:
+        raise TypeError("a relation has no truth value: pass it to slr_sym.prove")
+
+    def map(self, change: Callable[[Expression], Expression]) -> Relation:
+        return Relation(change(self.lhs), self.op, change(self.rhs), self.every)
+
+    @property
+    def rows(self) -> frozenset[Expression]:
+        return rows(self.lhs) | rows(self.rhs)
+
+    def __repr__(self) -> str:
+        return str(HOOKS["text"](self))
+
+    def _repr_latex_(self) -> str:
+        return f"$\\displaystyle {HOOKS['latex'](self)}$"
+
+
+def rows(expression: Expression) -> frozenset[Expression]:
+    return expression.rows if isinstance(expression, Term) else frozenset()
+
+
+def parts(expression: Expression) -> tuple[Expression, ...]:
+    return expression.parts if isinstance(expression, Term) else ()
+
+
+def substitute(expression: Expression, mapping: Mapping[Expression, Expression]) -> Expression:
+    """Replace subexpressions all at once, without capturing an index.
+
+    A named quantity is entered only for an index, or through the operands that it shows.
+    """
+    if expression in mapping:
+        return mapping[expression]
+    only_indices = all(isinstance(old, Index) for old in mapping)
+    if not isinstance(expression, Term) or (only_indices and rows(expression).isdisjoint(mapping)):
+        return expression
+    if isinstance(expression, Total):
+        index = fresh_index()
+        return Total(index, substitute(substitute(expression.body, {expression.index: index}), mapping))
+    if isinstance(expression, Named):
+        shown = tuple(substitute(part, mapping) for part in expression.shown)
+        if not only_indices and shown == expression.shown:
+            return expression
+        return Named(expression.label, substitute(expression.definition, mapping), *shown)
+    operands = tuple(substitute(part, mapping) for part in expression.parts)
+    if isinstance(expression, Entry):
+        return Entry(mapping.get(expression.column, expression.column), *operands)
+    return expression.with_parts(*operands) if operands else expression
+
+
+def term(value: Any) -> Expression:
+    """A Python number or a stock SymPy expression, as an expression of this language."""
+    if isinstance(value, Term | sympy.Rational):
+        return value
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return sympy.Rational(int(value.numerator), int(value.denominator))
+    if isinstance(value, float | Decimal | sympy.Float) and math.isfinite(value):
+        # 1/3 in Python is meant as a third, and 0.1 as a tenth.
+        simple = Fraction(float(value)).limit_denominator(10**4)
+        return term(simple if isinstance(value, float) and float(simple) == value else Fraction(str(value)))
+    if isinstance(value, sympy.Basic):
+        return HOOKS["adopt"](value)
+    raise InputError(f"{value!r} is not an expression")

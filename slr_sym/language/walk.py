@@ -1,0 +1,110 @@
+"""Questions about an expression that its shape alone answers."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from slr_sym.language.nodes import (
+    ZERO,
+    Column,
+    Entry,
+    Expression,
+    Log,
+    Moment,
+    Named,
+    Over,
+    Power,
+    Relation,
+    Sqrt,
+    Term,
+    Total,
+    Variate,
+    i,
+    j,
+    parts,
+)
+
+
+def written(expression: Expression) -> Iterator[Expression]:
+    """Each subexpression as it stands on the page, outermost first."""
+    yield expression
+    for part in parts(expression):
+        yield from written(part)
+
+
+def meaning(expression: Expression) -> tuple[Expression, ...]:
+    """What a node is made of: its definition if it has one, else its operands."""
+    if isinstance(expression, Term) and expression.definition is not None:
+        return (expression.definition,)
+    return () if isinstance(expression, Entry) else parts(expression)
+
+
+@lru_cache(maxsize=20_000)
+def contents(expression: Expression) -> tuple[Expression, ...]:
+    """Each distinct subexpression, through definitions, innermost first."""
+    inner = (node for part in meaning(expression) for node in contents(part))
+    return (*dict.fromkeys(inner), expression)
+
+
+def contains(expression: Expression, kind: type | tuple[type, ...]) -> bool:
+    return any(isinstance(node, kind) for node in contents(expression))
+
+
+@lru_cache(maxsize=20_000)
+def random_sources(expression: Expression) -> frozenset[Expression]:
+    """The observed columns and the variates that its value depends on. A moment depends on none."""
+    if isinstance(expression, Moment):
+        return frozenset()
+    if isinstance(expression, Variate):
+        return frozenset([expression])
+    if isinstance(expression, Entry) and expression.definition is None:
+        return frozenset([expression.column] if expression.column.kind == "observed" else [])
+    return frozenset().union(*map(random_sources, meaning(expression)))
+
+
+@lru_cache(maxsize=20_000)
+def domain(expression: Expression) -> tuple[Relation, ...]:
+    """What must hold for it to have a value: no zero divisor, no negative radicand."""
+    needs = [need for part in meaning(expression) for need in domain(part)]
+    match expression:
+        case Total():
+            needs = [
+                Relation(need.lhs, need.op, need.rhs, need.every or expression.index in need.rows)
+                for need in needs
+            ]
+        case Over(args=(_, divisor)):
+            needs.append(Relation(divisor, "!=", ZERO))
+        case Power(args=(base, exponent)) if exponent.is_Rational:
+            needs += [Relation(base, "!=", ZERO)] if exponent <= 0 else []
+            needs += [] if exponent.is_Integer else [Relation(base, ">=", ZERO)]
+        case Sqrt(args=(radicand,)):
+            needs.append(Relation(radicand, ">=", ZERO))
+        case Log(args=(argument,)):
+            needs.append(Relation(argument, ">", ZERO))
+    return tuple(dict.fromkeys(needs))
+
+
+def rewrite(expression: Expression, rule: Callable[[Expression], Expression]) -> Expression:
+    """Apply `rule` to each written subexpression, innermost first."""
+    operands = () if isinstance(expression, Entry) else parts(expression)
+    changed = tuple(rewrite(part, rule) for part in operands)
+    return rule(expression if changed == operands else expression.with_parts(*changed))
+
+
+def in_row(expression: Expression, index: Expression = i) -> Expression:
+    """Give each bare column its index."""
+
+    def indexed(node: Expression) -> Expression:
+        return (node[index, j] if node.arity == 2 else node[index]) if isinstance(node, Column) else node
+
+    return rewrite(expression, indexed)
+
+
+def named_in(expression: Expression) -> list[Expression]:
+    """The named quantities and derived columns written in it, in order of appearance."""
+    found: list[Expression] = []
+    for node in written(expression):
+        if isinstance(node, Named):
+            found += [*(inner for part in node.shown for inner in named_in(part)), node]
+        elif isinstance(node, Entry) and node.definition is not None:
+            found.append(in_row(node.column))
+    return list(dict.fromkeys(found))

@@ -1,0 +1,222 @@
+"""Expressions as LaTeX, in the shape they were written.
+
+A sum's body runs to the next plus or minus, so a sum that anything multiplies from the right is bracketed.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import ClassVar
+
+from slr_sym.language import matrices
+from slr_sym.language import nodes as node
+from slr_sym.language.bridge import Partial
+from slr_sym.language.build import split_sign
+from slr_sym.language.nodes import Expression, Index, Relation, i, index_names, n, rows, substitute, term
+from slr_sym.typeset.notation import Notation, braced, get_notation, split_scripts, with_subscript
+
+
+def latex(value: Expression | Relation, notation: str | Notation = "islr") -> str:
+    return LatexPrinter(get_notation(notation)).print(value)
+
+
+def fill(template: str, operands: list[str]) -> str:
+    return re.sub(r"#(\d)", lambda slot: operands[int(slot[1]) - 1], template)
+
+
+def _ends_in_sum(value: Expression) -> bool:
+    if isinstance(value, node.Times | node.Neg):
+        return _ends_in_sum(value.args[-1])
+    return isinstance(value, node.Total | Partial)
+
+
+def _ungrouped(value: Expression) -> Expression:
+    return _ungrouped(value.args[0]) if isinstance(value, node.Plus) and len(value.args) == 1 else value
+
+
+def _is_compound(value: Expression) -> bool:
+    return isinstance(value, node.Plus) or split_sign(value)[0] or isinstance(value, node.Neg)
+
+
+class LatexPrinter:
+    RELATIONS: ClassVar = {"=": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
+
+    def __init__(self, notation: Notation) -> None:
+        self.notation = notation
+        self._indices: frozenset[Expression] = frozenset()
+
+    def print(self, value: Expression | Relation, free: frozenset[Expression] = frozenset()) -> str:
+        """`free` are indices in use around it, which its sums then leave alone."""
+        if isinstance(value, Relation):
+            left, right = (self.print(side, free | value.rows) for side in (value.lhs, value.rhs))
+            return f"{left} {self.RELATIONS[value.op]} {right}"
+        around, self._indices = self._indices, self._indices | free | rows(value)
+        try:
+            return self.expression(_ungrouped(term(value)))
+        finally:
+            self._indices = around
+
+    def expression(self, value: Expression) -> str:
+        if value.is_Rational:
+            return self.number(value)
+        match value:
+            case node.Leaf():
+                return self.symbol(value.label)
+            case node.Named():
+                return self.named(value)
+            case node.Phrase(args=(template, *operands)):
+                return self.phrase(str(template), [self.print(operand) for operand in operands])
+            case node.Entry():
+                return self.subscripted(self.symbol(value.column.label), value.parts)
+            case node.Delta():
+                return self.subscripted(self.symbol(r"\delta"), value.args)
+            case node.Plus(args=(first, *rest)):
+                signed = (
+                    f" - {self.operand(t.args[0])}" if isinstance(t, node.Neg)
+                    else f" - {self.print(-t)}" if t.is_Rational and t < 0
+                    else f" + {self.operand(t)}"
+                    for t in rest
+                )  # fmt: skip
+                return (self.operand if isinstance(first, node.Plus) else self.print)(first) + "".join(signed)
+            case node.Neg(args=(operand,)):
+                return f"-{self.operand(operand)}"
+            case node.Times():
+                return self.product(value.args)
+            case node.Over(args=(top, bottom)):
+                return self.fraction(top, bottom)
+            case node.Power(args=(base, exponent)):
+                return self.raised(base, str(exponent) if exponent.is_Rational else self.print(exponent))
+            case node.Sqrt(args=(operand,)):
+                return self.root(operand)
+            case node.Abs(args=(operand,)):
+                return self.bracket(self.print(operand), "||")
+            case node.Log(args=(operand,)):
+                return self.call(r"\log", operand)
+            case node.Total():
+                return self.total(value)
+            case node.Expect():
+                return self.call("E", *value.args, pair="[]")
+            case node.Variance() | node.Covariance():
+                return self.call("Var" if len(value.args) == 1 else "Cov", *value.args)
+            case Partial(args=(function, variable)):
+                return f"{self.derivative(variable)} {self.operand(function)}"
+        return self._matrix(value)
+
+    def _matrix(self, value: Expression) -> str:
+        match value:
+            case matrices.Grid():
+                return self.table([[self.print(cell) for cell in line.args] for line in value.args])
+            case matrices.Stack():
+                first, last = (
+                    [self.print(substitute(c, {i: row})) for c in value.args] for row in (node.ONE, n)
+                )
+                return self.table([first, [self.symbol(r"\vdots")] * len(first), last])
+            case matrices.Identity():
+                return self.symbol(r"\mathbf{I}")
+            case matrices.Transpose(args=(matrix,)):
+                return self.raised(matrix, self.symbol(r"\top"))
+            case matrices.Inverse(args=(matrix,)):
+                return self.raised(matrix, "-1")
+            case matrices.Trace(args=(matrix,)):
+                return self.call(r"\operatorname{tr}", matrix)
+        matrix, *place = value.args
+        return self.subscripted(self.bracket(self.print(matrix), "[]"), tuple(place))
+
+    def operand(self, value: Expression) -> str:
+        """A term or a factor, bracketed if it has a sign of its own."""
+        return self.bracket(self.print(value)) if _is_compound(value) else self.print(value)
+
+    def product(self, factors: tuple[Expression, ...]) -> str:
+        printed = ""
+        for position, factor in enumerate(factors):
+            before = factors[position - 1] if position else None
+            open_sum = _ends_in_sum(factor) and (position < len(factors) - 1 or _ends_in_sum(before))
+            piece = self.bracket(self.print(factor)) if open_sum else self.operand(factor)
+            printed += (self.gap(before, factor, piece) if position else "") + piece
+        return printed
+
+    def named(self, value: node.Named) -> str:
+        if call := re.fullmatch(r"(.*)\((#1(?:, #\d)*)\)", value.label):
+            return self.call(call[1], *value.shown[: call[2].count("#")])
+        # Filled in as LaTeX first, since an accent or a subscript applies to what its slot holds.
+        shown = [LatexPrinter(self.notation).print(part) for part in value.shown]
+        if value.label == r"\bar{#1}" and (scripts := split_scripts(shown[0]))[1]:
+            return self.symbol(with_subscript(fill(value.label, [scripts[0]]), scripts[1]))
+        return self.symbol(fill(value.label, shown))
+
+    def total(self, value: node.Total) -> str:
+        index, body = value.index, value.body
+        if index in self._indices:
+            index = next(name for name in index_names() if name not in self._indices)
+            body = substitute(body, {value.index: index})
+        printed = self.print(body, frozenset([index]))
+        return f"{self.sum_sign(index)}{self.bracket(printed) if _is_compound(body) else printed}"
+
+    def call(self, name: str, *operands: Expression, pair: str = "()") -> str:
+        return self.symbol(name) + self.bracket(", ".join(map(self.print, operands)), pair)
+
+    def raised(self, base: Expression, exponent: str) -> str:
+        printed = self.print(base)
+        is_symbol = isinstance(base, node.Leaf | node.Entry | node.Named | node.Delta)
+        simple = (is_symbol and not self.has_superscript(printed)) or (base.is_Integer and base >= 0)
+        closed = isinstance(base, node.Abs | matrices.Grid | matrices.Stack)
+        return self.superscripted(printed if simple or closed else self.bracket(printed), exponent)
+
+    # What follows is all that differs between LaTeX and plain text.
+
+    def symbol(self, label: str) -> str:
+        return self.notation[label]
+
+    def phrase(self, template: str, operands: list[str]) -> str:
+        return fill(self.symbol(template), operands)
+
+    def number(self, value: Expression) -> str:
+        if value.is_Integer:
+            return str(value)
+        return "-" * bool(value < 0) + self.fraction(term(abs(value.p)), term(value.q))
+
+    def has_superscript(self, printed: str) -> bool:
+        return bool(split_scripts(printed)[2]) or printed.endswith("'")
+
+    def superscripted(self, printed: str, exponent: str) -> str:
+        return f"{printed}^{braced(exponent)}"
+
+    def subscripted(self, printed: str, indices: tuple[Expression, ...]) -> str:
+        names = [self.print(index) for index in indices]
+        mark = ("" if all(len(name) == 1 for name in names) else ",").join(names)
+        return f"{printed}_{braced(mark)}" if printed.endswith("]") else with_subscript(printed, mark)
+
+    def gap(self, before: Expression, factor: Expression, following: str) -> str:
+        if following[0].isdigit() or (before.is_Rational and following.startswith(r"\frac")):
+            return r" \cdot "
+        # A name of several letters needs air, or n RSS reads as one word.
+        wordy = r"\\(mathrm|widehat\{\\operatorname)"
+        ends_in_word = isinstance(before, node.Named) and re.match(wordy, self.print(before))
+        return r" \, " if re.match(wordy, following) or ends_in_word else " "
+
+    def fraction(self, top: Expression, bottom: Expression) -> str:
+        return rf"\frac{{{self.print(top)}}}{{{self.print(bottom)}}}"
+
+    def root(self, operand: Expression) -> str:
+        return rf"\sqrt{{{self.print(operand)}}}"
+
+    def sum_sign(self, index: Index) -> str:
+        return rf"\sum_{{{self.print(index)}=1}}^{braced(self.print(n))} "
+
+    def derivative(self, variable: Expression) -> str:
+        return rf"\frac{{\partial}}{{\partial {self.print(variable)}}}"
+
+    def table(self, cells: list[list[str]]) -> str:
+        tall = any(r"\frac" in cell or r"\sum" in cell for line in cells for cell in line)
+        body = (r" \\[1ex] " if tall else r" \\ ").join(" & ".join(line) for line in cells)
+        return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+    def bracket(self, printed: str, pair: str = "()") -> str:
+        opening, closing = (r"\lvert ", r"\rvert") if pair == "||" else pair
+        if re.search(r"\\(frac|begin|left)", printed):
+            return rf"\left{opening}{printed}\right{closing}"
+        if r"\sum" in printed:  # \left would reach over the limits
+            return rf"\Bigl{opening}{printed}\Bigr{closing}"
+        if "(" in printed or "[" in printed:
+            return rf"\bigl{opening}{printed}\bigr{closing}"
+        return f"{opening}{printed}{closing}"

@@ -1,0 +1,187 @@
+"""Which symbol stands for each quantity.
+
+A label is a role from the table below, a plain name (`lambda`, `c_1`), or LaTeX. LaTeX may borrow a role's
+symbol as `<role>`, or as `<role:mark>` with a further subscript, and so follow the notation.
+"""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import sympy
+
+from slr_sym.errors import InputError
+
+_ISLR = {
+    "n": "n",
+    "x": "x",
+    "y": "y",
+    "z": "z",
+    "w": "w",
+    "X": "X",
+    "Y": "Y",
+    "error": r"\varepsilon",
+    "beta0": r"\beta_0",
+    "beta1": r"\beta_1",
+    "beta2": r"\beta_2",
+    "mu": r"\mu",
+    "sigma": r"\sigma",
+    "intercept": r"\hat{\beta}_0",
+    "slope": r"\hat{\beta}_1",
+    "second_slope": r"\hat{\beta}_2",
+    "origin_slope": r"\tilde{\beta}_1",
+    "mu_hat": r"\hat{\mu}",
+    "trial_intercept": "a",
+    "trial_slope": "b",
+    "fitted": r"\hat{<y>}",
+    "residual": "e",
+    "slope_weight": "k",
+    "leverage": "h",
+    "Sxx": "S_{<x><x>}",
+    "Sxy": "S_{<x><y>}",
+    "Syy": "S_{<y><y>}",
+    "RSS": r"\mathrm{RSS}",
+    "ESS": r"\mathrm{ESS}",
+    "TSS": r"\mathrm{TSS}",
+    "s_squared": "s^2",
+    "RSE": r"\mathrm{RSE}",
+    "r": "r",
+    "R_squared": "R^2",
+    "t": "t",
+    "F": "F",
+    "SE": r"\operatorname{SE}",
+    "E": r"\operatorname{E}",
+    "Var": r"\operatorname{Var}",
+    "Cov": r"\operatorname{Cov}",
+    "mse": r"\operatorname{MSE}",
+}
+_KUTNER = {
+    "x": "X",
+    "y": "Y",
+    "z": "Z",
+    "X": r"\mathcal{X}",
+    "Y": r"\mathcal{Y}",
+    "intercept": "b_0",
+    "slope": "b_1",
+    "second_slope": "b_2",
+    "origin_slope": r"\tilde{b}_1",
+    "trial_intercept": "a_0",
+    "trial_slope": "a_1",
+    "RSS": r"\mathrm{SSE}",
+    "ESS": r"\mathrm{SSR}",
+    "TSS": r"\mathrm{SSTO}",
+    "s_squared": r"\mathrm{MSE}",
+    "RSE": "s",
+    "mse": r"\operatorname{mse}",
+}
+_WOOLDRIDGE = {
+    "error": "u",
+    "residual": r"\hat{<error>}",
+    "Sxx": r"\mathrm{SST}_{<x>}",
+    "Syy": r"\mathrm{SST}_{<y>}",
+    "RSS": r"\mathrm{SSR}",
+    "ESS": r"\mathrm{SSE}",
+    "TSS": r"\mathrm{SST}",
+    "s_squared": r"\hat{<sigma>}^2",
+    "RSE": r"\hat{<sigma>}",
+}
+
+_BORROWED = re.compile(r"<(\w+)(?::([^<>]+))?>")
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+
+
+def split_scripts(symbol: str) -> tuple[str, str, str]:
+    """A symbol's base, subscript and superscript."""
+    pieces, current, depth = {"": "", "_": "", "^": ""}, "", 0
+    for token in re.findall(r"\\[A-Za-z]+\s*|\\.|.", symbol):
+        depth += (token in "{(") - (token in "})")
+        if depth == 0 and token in "_^":
+            current = token
+        else:
+            pieces[current] += token
+    base, *scripts = (piece.strip() for piece in pieces.values())
+    sub, sup = (
+        script[1:-1] if script.startswith("{") and script.endswith("}") else script for script in scripts
+    )
+    return base, sub, sup
+
+
+def braced(script: str) -> str:
+    return script if len(script) == 1 else f"{{{script}}}"
+
+
+def with_subscript(symbol: str, mark: str) -> str:
+    base, sub, sup = split_scripts(symbol)
+    return f"{base}_{braced(f'{sub},{mark}' if sub else mark)}" + (f"^{braced(sup)}" if sup else "")
+
+
+def looks(symbol: str) -> str:
+    """The same for two spellings that a reader cannot tell apart."""
+    same = {r"\widehat": r"\hat", r"\overline": r"\bar", r"\varepsilon": r"\epsilon"}
+    silent = ("{", "}", r"\mathrm", r"\operatorname", r"\text", r"\mathit", r"\,")
+    return " ".join(same.get(token, token) for token in _TOKEN.findall(symbol) if token not in silent)
+
+
+@dataclass(frozen=True)
+class Notation:
+    name: str
+    symbols: Mapping[str, str] = field(hash=False)
+
+    def __post_init__(self) -> None:
+        taken: dict[str, str] = {}
+        shown = {role: self[role] for role in self.symbols}
+        shown |= {f"the mean of {role}": self[rf"\bar{{<{role}>}}"] for role in "xyz"}
+        shown |= {"the square of sigma": self["<sigma>^2"], "the square of r": self["<r>^2"]}
+        for role, symbol in shown.items():
+            if (other := taken.setdefault(looks(symbol), role)) != role:
+                raise InputError(
+                    f"{other} and {role} would both be written {symbol}: give one another symbol"
+                )
+
+    def __getitem__(self, label: str) -> str:
+        """The LaTeX for a label."""
+        if label not in self.symbols and re.fullmatch(r"[A-Za-z]+(_?\d+|_[A-Za-z]+)?", label):
+            symbol = str(sympy.latex(sympy.Symbol(label)))
+            base, sub, _ = split_scripts(symbol)
+            base = rf"\mathrm{{{base}}}" if len(base) > 1 and base.isalpha() else base
+            return with_subscript(base, sub) if sub else base
+        return self._expand(self.symbols.get(label, label), (label,))
+
+    def _expand(self, symbol: str, through: tuple[str, ...]) -> str:
+        def borrowed(match: re.Match[str]) -> str:
+            role, mark = match.groups()
+            if role in through or role not in self.symbols:
+                raise InputError(f"the symbol for {through[0]} borrows <{role}>, which is itself or no role")
+            found = self._expand(self.symbols[role], (*through, role))
+            found = with_subscript(found, mark) if mark else found
+            # A command name must not run into a letter that follows it.
+            return found + " " * bool(re.search(r"\\[A-Za-z]+$", found) and symbol[match.end() :][:1] in "<#")
+
+        return _BORROWED.sub(borrowed, symbol).strip()
+
+    def override(self, symbols: Mapping[str, str], name: str | None = None) -> Notation:
+        """This notation with single symbols replaced."""
+        for role in symbols.keys() - self.symbols.keys():
+            near = difflib.get_close_matches(role, self.symbols, n=1)
+            hint = f"did you mean {near[0]}?" if near else f"the roles are {', '.join(self.symbols)}"
+            raise InputError(f"no quantity is called {role!r}: {hint}")
+        return Notation(name or self.name, {**self.symbols, **symbols})
+
+
+ISLR = Notation("islr", _ISLR)
+NOTATIONS = {
+    "islr": ISLR,
+    "kutner": ISLR.override(_KUTNER, "kutner"),
+    "wooldridge": ISLR.override(_WOOLDRIDGE, "wooldridge"),
+}
+
+
+def get_notation(notation: str | Notation) -> Notation:
+    if isinstance(notation, Notation):
+        return notation
+    if notation.lower() not in NOTATIONS:
+        raise InputError(f"no notation is called {notation!r}: choose from {', '.join(NOTATIONS)}")
+    return NOTATIONS[notation.lower()]
