@@ -1,0 +1,156 @@
+"""The normal form: an expression as a ratio of polynomials in its power sums.
+
+Each summand is multiplied out, and each remaining sum of a monomial (Σx², Σxy, ...) is one atom. Atoms
+are treated as unrelated, so two expressions with one normal form are equal for every n. The converse
+fails where a sum has the index in a denominator or under a root: there the answer is "undecided".
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Mapping
+
+from slr_sym.kernel.moments import Moments
+from slr_sym.kernel.ring import Poly, Ratio, Ring, Undecided
+from slr_sym.kernel.signs import Signs
+from slr_sym.language import nodes as node
+from slr_sym.language.nodes import NEW, Delta, Entry, Expression, Index, Total, i, n, rows
+from slr_sym.language.setting import Assumption, Setting, epsilon
+from slr_sym.language.walk import random_sources
+
+Rows = Mapping[Expression, Expression]
+"""The row that each free index stands for. Two different rows, unless one is being summed, are distinct."""
+
+
+def is_summed(row: Expression) -> bool:
+    return isinstance(row, Index) and row.label.startswith("#")
+
+
+class Algebra(Ring):
+    """Normal forms under one setting. `used` collects the assumptions that they needed."""
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+        self.setting, self.signs, self.moments = setting, Signs(self), Moments(self)
+        self.used: set[Assumption] = set()
+        self.squares: list[tuple[Poly, Poly]] = []  # a root or an absolute value, with its square
+        self._zeros: list[Poly] = []  # from equations among the hypotheses
+        self._known: dict[object, Ratio] = {}
+
+    def assume_zero(self, value: Ratio) -> bool:
+        """Whether it can be zero at all."""
+        self._zeros += [] if value.num.is_constant() else [value.num]
+        self._known.clear()
+        return bool(value.num.is_zero() or not value.num.is_constant())
+
+    def reduce(self, value: Ratio) -> Ratio:
+        """Use r² = radicand for each root r, and the hypotheses. Neither changes the value."""
+
+        def reduced(poly: Poly) -> Poly:
+            for root, square in reversed(self.squares):
+                while not (parts := divmod(poly, root * root))[0].is_zero():
+                    poly = self.times(parts[0], square) + parts[1]
+            before = None
+            while poly != before:
+                before = poly
+                for zero in self._zeros:
+                    poly %= zero
+            return poly
+
+        return Ratio(self, reduced(value.num), reduced(value.den)) if self.squares or self._zeros else value
+
+    def value(self, expression: Expression, at: Rows | None = None) -> Ratio:
+        at = {index: row for index, row in (at or {}).items() if index in rows(expression)}
+        key = expression, frozenset(at.items()), self.moments.inside
+        if key not in self._known:
+            self._known[key] = self.reduce(self._value(expression, at))
+        return self._known[key]
+
+    def _value(self, expression: Expression, at: Rows) -> Ratio:
+        def of(part: Expression) -> Ratio:
+            return self.value(part, at)
+
+        if expression.is_Rational:
+            return self.of(expression)
+        if getattr(expression, "definition", None) is not None:
+            return of(expression.definition)
+        match expression:
+            case node.Constant() | node.Variate():
+                return self.atom(expression)
+            case Entry(args=(column, index)):
+                return self._entry(column, at.get(index, index))
+            case Delta(args=(first, second)):
+                return self.delta(at.get(first, first), at.get(second, second))
+            case node.Plus():
+                return self.sum(map(of, expression.args))
+            case node.Neg(args=(operand,)):
+                return -of(operand)
+            case node.Times():
+                return self.product(map(of, expression.args))
+            case node.Over(args=(top, bottom)):
+                return of(top) / of(bottom)
+            case node.Power(args=(base, exponent)) if exponent.is_Rational and exponent.q <= 2:
+                return (of(base) if exponent.q == 1 else self.signs.root(of(base))) ** int(exponent.p)
+            case node.Sqrt(args=(operand,)):
+                return self.signs.root(of(operand))
+            case node.Abs(args=(operand,)):
+                return self.signs.absolute(of(operand))
+            case node.Log(args=(operand,)):
+                return self.signs.logarithm(of(operand))
+            case Total():
+                row = self.unused_row(at.get(index, index) for index in rows(expression))
+                return self.sum_over(row, self.value(expression.body, {**at, expression.index: row}))
+            case node.Moment():
+                return self.moments.value(expression, at)
+        raise Undecided(f"the kernel has no rule for {expression}")
+
+    def _entry(self, column: node.Column, row: Expression) -> Ratio:
+        """Inside a moment the response is written in the errors; outside, the errors in the response."""
+        response = self.setting.response
+        if column != (response if self.moments.inside else epsilon):
+            return self.atom(Entry(column, row))
+        self.used.add(Assumption.MODEL)
+        mean = self.value(self.setting.mean, {i: row})
+        return mean + self.atom(epsilon[row]) if self.moments.inside else self.atom(response[row]) - mean
+
+    def delta(self, first: Expression, second: Expression) -> Ratio:
+        if first == second or NEW in (first, second) or not (is_summed(first) or is_summed(second)):
+            return self.of(int(first == second))
+        return self.atom(Delta(*sorted((first, second), key=lambda row: getattr(row, "label", ""))))
+
+    @staticmethod
+    def unused_row(taken: Iterable[Expression]) -> Expression:
+        in_use = set(taken)
+        return next(row for k in itertools.count() if (row := Index(f"#{k}")) not in in_use)
+
+    def sum_over(self, row: Expression, summand: Ratio) -> Ratio:
+        def varies(key: Expression) -> bool:
+            return row in rows(key)
+
+        summand = self.reduce(summand)
+        # The part of the denominator that does not vary comes out of the sum.
+        coefficients = [coefficient for _, coefficient in self.split(summand.den, varies)]
+        outside = coefficients[0]
+        for coefficient in coefficients[1:]:
+            outside = outside.gcd(coefficient)
+        outside *= (coefficients[0] / outside).leading_coefficient()
+        inside = summand.den / outside
+
+        def summed(numerator: Poly, denominator: Poly | int) -> Ratio:
+            terms = []
+            for monomial, coefficient in self.split(numerator, varies):
+                factor = self.product(self.atom(key) ** power for key, power in monomial)
+                body = self.expression(factor / self.of(denominator))
+                delta = next((key for key, _ in monomial if isinstance(key, Delta)), None)
+                if delta is not None:  # only one row contributes
+                    value = self.value(body, {row: next(other for other in delta.args if other != row)})
+                else:
+                    value = self.atom(Total(row, body)) if varies(body) else self.value(n * body)
+                terms.append(value * self.of(coefficient))
+            return self.sum(terms)
+
+        whole, remainder = divmod(summand.num, inside)
+        return (summed(whole, 1) + summed(remainder, inside)) / self.of(outside)
+
+    def is_random(self, poly: Poly) -> bool:
+        return any(map(random_sources, self.atoms_in(poly)))

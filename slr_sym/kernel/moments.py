@@ -1,0 +1,157 @@
+"""Expectations of polynomials in the errors, as sums over set partitions of joint cumulants.
+
+With independent errors, a cumulant vanishes unless all its factors lie in one row. Up to second order
+that needs only uncorrelated errors; beyond it, the setting must grant independence.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, TypeVar
+
+from slr_sym.kernel.ring import Monomial, Ratio, Undecided, written_out
+from slr_sym.language.nodes import Entry, Expect, Expression, Total, Variate, i, rows
+from slr_sym.language.setting import Assumption, epsilon, error_moment
+from slr_sym.language.walk import domain, random_sources
+
+if TYPE_CHECKING:
+    from slr_sym.kernel.algebra import Algebra, Rows
+
+MAX_ORDER = 8
+T = TypeVar("T")
+
+
+def _first_blocks(items: tuple[T, ...]) -> Iterator[tuple[tuple[T, ...], tuple[T, ...]]]:
+    """Each way to choose the block that holds the first item, with the items left over."""
+    for chosen in itertools.product((True, False), repeat=len(items) - 1):
+        others = list(zip(items[1:], chosen, strict=True))
+        yield (items[0], *(x for x, c in others if c)), tuple(x for x, c in others if not c)
+
+
+def _remembered(method: Callable[[Moments, T], Ratio]) -> Callable[[Moments, T], Ratio]:
+    def lookup(self: Moments, argument: T) -> Ratio:
+        if (method, argument) not in self.known:
+            self.known[method, argument] = method(self, argument)
+        return self.known[method, argument]
+
+    return lookup
+
+
+class Moments:
+    def __init__(self, algebra: Algebra) -> None:
+        self.algebra, self.inside, self.taken = algebra, False, False
+        self.known: dict[object, Ratio] = {}
+
+    def value(self, moment: Expression, at: Rows) -> Ratio:
+        for need in domain(moment):
+            # A condition on the observed data would say nothing about the other outcomes.
+            if random_sources(need.lhs) and (need.op != ">=" or self.algebra.signs.of(need.lhs, at) != 1):
+                raise Undecided(f"{need.lhs} is random, and stands in a denominator, a root or a logarithm")
+        was_inside, self.inside, self.taken = self.inside, True, True
+        try:
+            operands = [self.algebra.value(part, at) for part in moment.args]
+            if isinstance(moment, Expect):
+                return self._mean(operands[0])
+            first, second = (self._random_part(operands[k]) for k in (0, -1))
+            # A covariance of linear forms is the same whatever the errors' mean.
+            linear = all(self._order(m) <= 1 for part in (first, second) for m, _ in self._terms(part))
+            return self._mean(first * second, linear) - self._mean(first, linear) * self._mean(second, linear)
+        finally:
+            self.inside = was_inside
+
+    def _terms(self, value: Ratio) -> list[tuple[Monomial, Ratio]]:
+        algebra = self.algebra
+        value = algebra.reduce(value)
+        if algebra.is_random(value.den):
+            raise Undecided("it averages a fraction with a random denominator")
+        return [(m, Ratio(algebra, c, value.den)) for m, c in algebra.split(value.num, random_sources)]
+
+    def _random_part(self, value: Ratio) -> Ratio:
+        return value - self.algebra.sum(c for monomial, c in self._terms(value) if not monomial)
+
+    def _mean(self, value: Ratio, centred: bool = False) -> Ratio:
+        return self.algebra.sum(c * self._monomial(m, centred) for m, c in self._terms(value))
+
+    def _order(self, monomial: Monomial) -> int:
+        row = self.algebra.unused_row(row for key, _ in monomial for row in rows(key))
+        return sum(power * (isinstance(k, Variate) or self._factor(k, row)[1]) for k, power in monomial)
+
+    def _monomial(self, monomial: Monomial, centred: bool) -> Ratio:
+        algebra, setting = self.algebra, self.algebra.setting
+        if not monomial:
+            return algebra.of(1)
+        if all(isinstance(key, Variate) for key, _ in monomial):
+            return algebra.atom(Expect(written_out(monomial)))
+        factors = tuple(key for key, power in monomial for _ in range(power))
+        order = self._order(monomial)
+        if order > MAX_ORDER:
+            raise Undecided(f"it needs moments of the errors past the limit of order {MAX_ORDER}")
+        algebra.used |= set() if centred else {Assumption.ZERO_MEAN}
+        if order >= 2:
+            algebra.used.add(setting.variance_assumption)
+        if order == 2 and len(factors) == 2 and (factors[0] != factors[1] or isinstance(factors[0], Total)):
+            algebra.used.add(Assumption.UNCORRELATED)
+        if order > 2:
+            if setting.errors == "uncorrelated":
+                raise Undecided("moments beyond the second need independent or normal errors")
+            law = Assumption.NORMAL if setting.errors == "normal" else Assumption.IDENTICAL
+            algebra.used |= {Assumption.INDEPENDENT, law}
+        return self._product(factors)
+
+    def _factor(self, key: Expression, row: Expression) -> tuple[Ratio, int]:
+        """An error, or one term of a sum of errors, as weight · ε[row]^power."""
+        if isinstance(key, Entry) and key.column == epsilon:
+            return self.algebra.of(1), 1
+        if isinstance(key, Total):
+            summand = self._terms(self.algebra.value(key.body, {key.index: row}))
+            match summand:
+                case [(((error, power),), weight)] if error == epsilon[row]:
+                    return weight, power
+        for source in random_sources(key) - {epsilon}:
+            raise Undecided(f"the model does not say whether {source} is fixed, or how it is random")
+        raise Undecided("it averages something that is not a polynomial in the errors")
+
+    @_remembered
+    def _product(self, factors: tuple[Expression, ...]) -> Ratio:
+        if not factors:
+            return self.algebra.of(1)
+        return self.algebra.sum(
+            self._joint(block) * self._product(rest) for block, rest in _first_blocks(factors)
+        )
+
+    @_remembered
+    def _joint(self, block: tuple[Expression, ...]) -> Ratio:
+        """The joint cumulant of errors and sums of errors."""
+        algebra = self.algebra
+        row = algebra.unused_row(row for key in block for row in rows(key))
+        weights, powers = zip(*(self._factor(key, row) for key in block), strict=True)
+        in_row = algebra.product(weights) * self._cumulant((row, *sorted(powers)))
+        pinned = [key.args[1] for key in block if isinstance(key, Entry)]
+        if not pinned:
+            return algebra.sum_over(row, in_row)
+        same_row = algebra.product(algebra.delta(pinned[0], other) for other in pinned)
+        if len(pinned) < len(block):  # which also leaves out a new observation, as no sum has it
+            return same_row * algebra.sum_over(row, in_row * algebra.delta(row, pinned[0]))
+        return same_row * self._cumulant((pinned[0], *powers))
+
+    @_remembered
+    def _cumulant(self, row_and_powers: tuple[Expression, ...]) -> Ratio:
+        """The joint cumulant of powers of one error."""
+        row, powers = row_and_powers[0], row_and_powers[1:]
+        return self._moment(row, sum(powers)) - self.algebra.sum(
+            self._cumulant((row, *block)) * self._moment(row, sum(rest))
+            for block, rest in _first_blocks(powers)
+            if rest
+        )
+
+    def _moment(self, row: Expression, order: int) -> Ratio:
+        algebra, setting = self.algebra, self.algebra.setting
+        if order > 2 and setting.errors != "normal":
+            return algebra.atom(error_moment(order))
+        if order % 2:
+            return algebra.of(0)
+        return algebra.of(math.prod(range(1, order, 2))) * algebra.value(setting.variance, {i: row}) ** (
+            order // 2
+        )

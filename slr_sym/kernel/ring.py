@@ -1,0 +1,146 @@
+"""Ratios of polynomials whose indeterminates ("atoms") are expressions, within limits of size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cmp_to_key
+from typing import Any
+
+import flint
+import sympy
+
+from slr_sym.language.build import add, divide, multiply
+from slr_sym.language.nodes import Expression, Power
+
+MAX_ATOMS = 128
+MAX_DEGREE = 120
+MAX_TERMS = 30_000
+MAX_FACTORED_TERMS = 3_000
+MAX_WORK = 6_000_000
+"""Products of one term by another, in all, for one claim."""
+
+Poly = Any
+Monomial = tuple[tuple[Expression, int], ...]
+_CONTEXT = flint.fmpq_mpoly_ctx.get(("v", MAX_ATOMS), "deglex")
+_ZERO, _ONE = _CONTEXT.constant(0), _CONTEXT.constant(1)
+_ORDER = cmp_to_key(sympy.Basic.compare)
+
+
+class Undecided(Exception):
+    """The kernel cannot prove the claim. That alone does not make it false."""
+
+
+class Ratio:
+    """num/den in lowest terms. Wherever the expression it came from has a value, den is not zero."""
+
+    def __init__(self, ring: Ring, num: Poly, den: Poly) -> None:
+        if den.is_zero():
+            raise Undecided("it divides by zero")
+        if not den.is_one():
+            common = num.gcd(den) * den.leading_coefficient()
+            num, den = num / common, den / common
+        self.ring, self.num, self.den = ring, num, den
+
+    def __add__(self, other: Ratio) -> Ratio:
+        common, times = self.den.gcd(other.den), self.ring.times
+        mine, theirs = self.den / common, other.den / common
+        return Ratio(self.ring, times(self.num, theirs) + times(other.num, mine), times(self.den, theirs))
+
+    def __neg__(self) -> Ratio:
+        return Ratio(self.ring, -self.num, self.den)
+
+    def __sub__(self, other: Ratio) -> Ratio:
+        return self + -other
+
+    def __mul__(self, other: Ratio) -> Ratio:
+        return Ratio(self.ring, self.ring.times(self.num, other.num), self.ring.times(self.den, other.den))
+
+    def __truediv__(self, other: Ratio) -> Ratio:
+        return self * Ratio(self.ring, other.den, other.num)
+
+    def __pow__(self, exponent: int) -> Ratio:
+        # Constants have no degree, so their length stands in for it: 10^10^10 must not be computed.
+        length = max(part.leading_coefficient().height_bits() for part in (self.num, self.den))
+        if abs(exponent) > MAX_DEGREE or length * abs(exponent) > 100 * MAX_DEGREE:
+            raise Undecided(f"a power is past the limit of degree {MAX_DEGREE}")
+        power = self.ring.product([self] * abs(exponent))
+        return power if exponent >= 0 else self.ring.of(1) / power
+
+
+class Ring:
+    def __init__(self) -> None:
+        self.atoms: dict[Expression, Poly] = {}
+        self._work = 0
+        self._factored: dict[str, Any] = {}
+
+    def of(self, value: Any) -> Ratio:
+        """A polynomial or a rational number, as a ratio."""
+        if isinstance(value, sympy.Rational):
+            value = flint.fmpq(value.p, value.q)
+        return Ratio(self, _ZERO + value, _ONE)
+
+    def atom(self, key: Expression) -> Ratio:
+        if key not in self.atoms:
+            if len(self.atoms) == MAX_ATOMS:
+                raise Undecided(f"it has more than {MAX_ATOMS} distinct sums and symbols")
+            self.atoms[key] = _CONTEXT.gen(len(self.atoms))
+        return self.of(self.atoms[key])
+
+    def times(self, a: Poly, b: Poly) -> Poly:
+        self._work += len(a) * len(b) + 20
+        if self._work <= MAX_WORK:
+            product = a * b
+            if len(product) <= MAX_TERMS and product.total_degree() <= MAX_DEGREE:
+                return product
+        raise Undecided(f"multiplied out, it is past the limit of {MAX_TERMS} terms or degree {MAX_DEGREE}")
+
+    def sum(self, values: Iterable[Ratio]) -> Ratio:
+        return sum(values, self.of(0))
+
+    def product(self, values: Iterable[Ratio]) -> Ratio:
+        result = self.of(1)
+        for value in values:
+            result *= value
+        return result
+
+    def atoms_in(self, poly: Poly) -> list[Expression]:
+        return [key for key, degree in zip(self.atoms, poly.degrees(), strict=False) if degree > 0]
+
+    def split(self, poly: Poly, chosen: Callable[[Expression], object]) -> list[tuple[Monomial, Poly]]:
+        """Its monomials in the chosen atoms, each with its coefficient in the others."""
+
+        def peel(rest: Poly, keys: list[Expression]) -> Iterator[tuple[Monomial, Poly]]:
+            if not keys:
+                yield (), rest
+                return
+            power = 0
+            while not rest.is_zero():
+                rest, free = divmod(rest, self.atoms[keys[0]])
+                for monomial, coefficient in peel(free, keys[1:]) if not free.is_zero() else ():
+                    yield (((keys[0], power), *monomial) if power else monomial), coefficient
+                power += 1
+
+        return list(peel(poly, sorted(filter(chosen, self.atoms_in(poly)), key=_ORDER)))
+
+    def factors(self, value: Ratio) -> tuple[Any, list[tuple[Poly, int]]]:
+        """Its number and its irreducible factors, those of the denominator with negative powers."""
+        if len(value.num) + len(value.den) > MAX_FACTORED_TERMS:
+            raise Undecided(f"finding its sign would factor more than {MAX_FACTORED_TERMS} terms")
+        (top, above), (bottom, below) = self._factor(value.num), self._factor(value.den)
+        return top / bottom, [*above, *((factor, -power) for factor, power in below)]
+
+    def _factor(self, poly: Poly) -> Any:
+        if (key := str(poly)) not in self._factored:
+            self._factored[key] = poly.factor()
+        return self._factored[key]
+
+    def expression(self, value: Ratio | Poly) -> Expression:
+        """The way back from a normal form."""
+        if isinstance(value, Ratio):
+            return divide(self.expression(value.num), self.expression(value.den))
+        terms = [(monomial, c.leading_coefficient()) for monomial, c in self.split(value, lambda _: True)]
+        return add(multiply([sympy.Rational(int(c.p), int(c.q)), written_out(m)]) for m, c in terms)
+
+
+def written_out(monomial: Monomial) -> Expression:
+    return multiply(key if power == 1 else Power(key, sympy.Integer(power)) for key, power in monomial)

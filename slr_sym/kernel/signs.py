@@ -1,0 +1,155 @@
+"""Signs, and the roots, absolute values and logarithms that depend on them.
+
+A sign is known from an expression's shape (a sum of squares is not negative), from a hypothesis, or from
+the signs of its irreducible factors. +1 means "not negative" and -1 "not positive"; 0 means unknown.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import flint
+
+from slr_sym.kernel.ring import Poly, Ratio, Undecided
+from slr_sym.language import nodes as node
+from slr_sym.language.nodes import Expression, rows
+
+if TYPE_CHECKING:
+    from slr_sym.kernel.algebra import Algebra, Rows
+
+
+def sign_from_shape(expression: Expression, of: Callable[[Expression], int], strict: bool = False) -> int:
+    """The sign that follows from the signs `of` its operands. If `strict`, zero must be ruled out too."""
+    if expression.is_Rational:
+        return -1 if expression < 0 else int(expression != 0 or not strict)
+    if expression.definition is not None:
+        return of(expression.definition)
+    match expression:
+        case node.Constant():
+            return int(expression.positive)
+        case node.Entry():
+            return int(expression.column.kind == "positive")
+        case node.Neg(args=(operand,)):
+            return -of(operand)
+        case node.Plus() | node.Total():
+            signs = {of(part) for part in expression.parts}
+            return signs.pop() if len(signs) == 1 else 0
+        case node.Times() | node.Over():
+            return math.prod(map(of, expression.args))
+        case node.Power(args=(base, exponent)) if exponent.is_Integer and exponent % 2:
+            return of(base)
+        case node.Power(args=(base, exponent)) if exponent.is_Rational:
+            return abs(of(base)) if strict else 1
+        case node.Sqrt() | node.Abs():
+            return abs(of(expression.args[0])) if strict else 1
+        case node.Variance() | node.Delta():
+            return int(not strict)
+    return 0
+
+
+def evident_sign(expression: Expression, strict: bool = False) -> int:
+    return sign_from_shape(expression, lambda part: evident_sign(part, strict), strict)
+
+
+class Signs:
+    def __init__(self, algebra: Algebra) -> None:
+        self.algebra = algebra
+        self._signs: dict[str, int] = {}
+        self._nonzero: set[str] = set()
+        self._seen: dict[object, int] = {}
+
+    def of(self, expression: Expression, at: Rows) -> int:
+        """The sign of an expression. What that shows about its factors is remembered."""
+        algebra, key = self.algebra, (expression, frozenset(at.items()))
+        if not self._seen.get(key):
+            inner = at
+            if isinstance(expression, node.Total):
+                row = algebra.unused_row(at.get(index, index) for index in rows(expression))
+                inner = {**at, expression.index: row}
+            sign = sign_from_shape(expression, lambda part: self.of(part, inner))
+            if not sign and getattr(expression, "definition", None) is None:
+                sign = self.of_value(algebra.value(expression, at))
+            elif isinstance(expression, node.Plus | node.Total | node.Variance):
+                self.learn(algebra.value(expression, at), sign)
+            self._seen[key] = sign
+        return self._seen[key]
+
+    def of_value(self, value: Ratio) -> int:
+        number, factors = self.algebra.factors(value)
+        return (-1 if number < 0 else 1) * math.prod(self._of_factor(f) for f, power in factors if power % 2)
+
+    def _of_factor(self, factor: Poly) -> int:
+        if str(factor) not in self._signs:
+            self._signs[str(factor)] = evident_sign(self.algebra.expression(factor))
+        return self._signs[str(factor)]
+
+    def is_nonzero(self, value: Ratio) -> bool:
+        number, factors = self.algebra.factors(value)
+        return number != 0 and all(self._factor_is_nonzero(f) for f, power in factors if power > 0)
+
+    def _factor_is_nonzero(self, factor: Poly) -> bool:
+        return str(factor) in self._nonzero or bool(
+            evident_sign(self.algebra.expression(factor), strict=True)
+        )
+
+    def learn_nonzero(self, value: Ratio) -> None:
+        self._nonzero |= {str(factor) for factor, _ in self.algebra.factors(value)[1]}
+
+    def learn(self, value: Ratio, sign: int) -> None:
+        """If only one factor's sign is open, and no other factor can vanish, that sign follows."""
+        number, factors = self.algebra.factors(value)
+        odd = [factor for factor, power in factors if power % 2]
+        unknown = [factor for factor in odd if not self._of_factor(factor)]
+        others = (factor for factor, power in factors if power > 0 and factor not in unknown)
+        if len(unknown) == 1 and all(map(self._factor_is_nonzero, others)):
+            known = math.prod(self._of_factor(factor) or 1 for factor in odd)
+            self._signs[str(unknown[0])] = sign * known * (-1 if number < 0 else 1)
+
+    def _with_square(self, key: Expression, square: Poly) -> Ratio:
+        is_new, atom = key not in self.algebra.atoms, self.algebra.atom(key)
+        self.algebra.squares += [(atom.num, square)] if is_new else []
+        return atom
+
+    def _size(self, factor: Poly) -> Ratio:
+        if sign := self._of_factor(factor):
+            return self.algebra.of(sign * factor)
+        return self._with_square(node.Abs(self.algebra.expression(factor)), factor * factor)
+
+    def _with_primes(self, value: Ratio) -> list[tuple[Poly, int]]:
+        number, factors = self.algebra.factors(value)
+        for whole, side in ((abs(number.p), 1), (number.q, -1)):
+            primes = flint.fmpz(whole).factor() if whole < 2**64 else [(whole, 1)]
+            factors += [(self.algebra.of(prime).num, side * power) for prime, power in primes]
+        return factors
+
+    def absolute(self, value: Ratio) -> Ratio:
+        number, factors = self.algebra.factors(value)
+        return self.algebra.product([self.algebra.of(abs(number)), *(self._size(f) ** p for f, p in factors)])
+
+    def root(self, value: Ratio) -> Ratio:
+        """Factors of known sign get a root each, and the others share one."""
+        algebra = self.algebra
+        if value.num.is_zero():
+            return value
+        result, shared = algebra.of(1), algebra.of(-1 if algebra.factors(value)[0] < 0 else 1).num
+        for factor, power in self._with_primes(value):
+            result *= self._size(factor) ** (power // 2) if power // 2 else algebra.of(1)
+            if power % 2:
+                sign = self._of_factor(factor)
+                shared *= sign or factor
+                if sign:
+                    result *= self._with_square(node.Sqrt(algebra.expression(sign * factor)), sign * factor)
+        if shared.is_one():
+            return result
+        return result * self._with_square(node.Sqrt(algebra.expression(shared)), shared)
+
+    def logarithm(self, value: Ratio) -> Ratio:
+        algebra = self.algebra
+        if value.num.is_zero():
+            raise Undecided("it takes the logarithm of zero")
+        return algebra.sum(
+            algebra.of(power) * algebra.atom(node.Log(algebra.expression(self._size(factor))))
+            for factor, power in self._with_primes(value)
+        )

@@ -1,0 +1,232 @@
+"""Theorems, and the three rules that make them: `prove`, `chain` and `log_bound`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import InitVar, dataclass
+
+from slr_sym.kernel.algebra import Algebra, Rows
+from slr_sym.kernel.cited import Fact
+from slr_sym.kernel.ring import Ratio, Undecided
+from slr_sym.language import nodes as node
+from slr_sym.language.matrices import entrywise
+from slr_sym.language.nodes import NEW, ZERO, Expression, Index, Relation, n, rows, term
+from slr_sym.language.setting import Assumption, Setting
+from slr_sym.language.walk import contains, contents, domain, random_sources
+
+MAX_NODES, MAX_DEPTH, MAX_INDICES = 5_000, 100, 4
+_SEAL = object()
+_DIRECTION = {">=": 1, ">": 1, "<=": -1, "<": -1}
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """`statement` holds for every n and all data that meet `given` and `conditions`.
+
+    It needs only `assumptions` of its setting, and the `cited` facts.
+    """
+
+    statement: Relation
+    setting: Setting
+    given: tuple[Relation, ...]
+    conditions: tuple[Relation, ...]
+    assumptions: frozenset[Assumption]
+    cited: frozenset[Fact]
+    seal: InitVar[object]
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
+            raise TypeError("only the kernel makes theorems")
+
+
+def _theorem(
+    statement: Relation,
+    setting: Setting,
+    premises: Sequence[Theorem] = (),
+    given: Iterable[Relation] = (),
+    conditions: Iterable[Relation] = (),
+    used: Iterable[Assumption] = (),
+    cited: Iterable[Fact] = (),
+) -> Theorem:
+    if any(premise.setting != setting for premise in premises):
+        raise Undecided("its premises were proved under another model")
+    return Theorem(
+        statement,
+        setting,
+        tuple(dict.fromkeys([*given, *(g for premise in premises for g in premise.given)])),
+        tuple(dict.fromkeys([*conditions, *(c for premise in premises for c in premise.conditions)])),
+        frozenset(used).union(*(premise.assumptions for premise in premises)),
+        frozenset(cited).union(*(premise.cited for premise in premises)),
+        _SEAL,
+    )
+
+
+def log_bound(value: Expression, setting: Setting) -> Theorem:
+    """log u ≤ u - 1, cited."""
+    bound = Relation(node.Log(value), "<=", node.Plus(value, term(-1)))
+    return _theorem(bound, setting, conditions=domain(bound.lhs), cited=[Fact.LOG_BOUND])
+
+
+def chain(links: Sequence[Theorem]) -> Theorem:
+    """From a = b, b ≤ c, ... conclude how the two ends compare."""
+    claims = [link.statement for link in links]
+    ops = {claim.op for claim in claims} - {"="}
+    joined = all(a.rhs == b.lhs for a, b in zip(claims, claims[1:], strict=False))
+    if not joined or not (ops <= {"<", "<="} or ops <= {">", ">="}):
+        raise Undecided("these links do not form a chain in one direction")
+    ends = Relation(claims[0].lhs, min(ops, key=len, default="="), claims[-1].rhs)
+    return _theorem(ends, links[0].setting, links)
+
+
+def check_size(expression: Expression) -> None:
+    if getattr(expression, "size", 1) > MAX_NODES or getattr(expression, "depth", 1) > MAX_DEPTH:
+        raise Undecided(f"it is past the limit of {MAX_NODES} symbols or {MAX_DEPTH} levels of nesting")
+
+
+def prove(
+    claim: Relation,
+    setting: Setting,
+    given: Sequence[Relation] = (),
+    using: Sequence[Expression | Theorem] = (),
+) -> Theorem:
+    """Prove the claim, or raise `Undecided`.
+
+    `using` holds certificates for signs: theorems, and expressions whose shape shows their sign.
+    """
+    lemmas = [item for item in using if isinstance(item, Theorem)]
+    hints = [item for item in using if not isinstance(item, Theorem)]
+    facts = [*given, *(lemma.statement for lemma in lemmas)]
+    facts = [fact for fact in facts if not _compares_rows(fact)]
+    for side in (claim.lhs, claim.rhs, *hints, *(side for fact in facts for side in (fact.lhs, fact.rhs))):
+        check_size(side)
+    claims = entrywise(claim)
+    sides = [*hints, *(side for r in (*facts, *claims) for side in (r.lhs, r.rhs))]
+    if any(contains(side, node.Moment) or random_sources(side) - {setting.response} for side in sides):
+        model = [node.Total(node.i, setting.mean), node.Total(node.i, setting.variance)]
+    else:
+        model = []
+    conditions = dict.fromkeys(need for side in (*sides, *model) for need in domain(side))
+    in_play = frozenset().union(*map(rows, (*sides, *model))) - {NEW}
+    # Particular rows must exist, and be told apart from row n.
+    if numbered := [row for row in in_play if row.is_Integer]:
+        conditions[Relation(n, ">" if n in in_play else ">=", max(numbered))] = None
+    cases = [_Case(setting, at, in_play) for at in _cases(in_play, list(filter(_compares_rows, given)))]
+    possible = [case for case in cases if case.assume(facts)]
+    if not possible:
+        raise Undecided("its hypotheses contradict each other")
+    for case in possible:
+        if claim.op != "=" or any(map(needs_signs, sides)):
+            conditions |= dict.fromkeys(case.find_signs(list(conditions), facts, sides))
+        if not all(case.holds(part, hints) for part in claims):
+            raise Undecided(
+                "its sides have different normal forms" if claim.op == "=" else "no sign was found"
+            )
+    if any(case.moments.taken for case in cases) and any(map(is_about_random, given)):
+        raise Undecided("a hypothesis about random quantities would change the expectations")
+    return _theorem(claim, setting, lemmas, given, conditions, (a for case in cases for a in case.used))
+
+
+def is_about_random(fact: Relation) -> bool:
+    return bool(random_sources(fact.lhs) or random_sources(fact.rhs))
+
+
+def needs_signs(expression: Expression) -> bool:
+    return any(
+        isinstance(part, node.Sqrt | node.Abs | node.Log)
+        or (isinstance(part, node.Power) and not part.args[1].is_Integer)
+        for part in contents(expression)
+    )
+
+
+def _compares_rows(fact: Relation) -> bool:
+    return isinstance(fact.lhs, Index) or isinstance(fact.rhs, Index)
+
+
+def _cases(in_play: frozenset[Expression], comparisons: list[Relation]) -> list[Rows]:
+    """Each way in which the free indices can coincide, with each other and with particular rows."""
+    free = sorted((row for row in in_play if isinstance(row, Index)), key=lambda index: index.label)
+    if len(free) > MAX_INDICES or len(in_play) > 2 * MAX_INDICES:
+        raise Undecided(f"it has more than {MAX_INDICES} free indices or particular rows")
+    cases: list[Rows] = [{row: row for row in in_play if row not in free}]
+    for index in free:
+        cases = [{**case, index: row} for case in cases for row in dict.fromkeys([index, *case.values()])]
+    for fact in comparisons:
+        if fact.op in ("=", "!=") and {fact.lhs, fact.rhs} <= in_play:
+            cases = [case for case in cases if (case[fact.lhs] == case[fact.rhs]) == (fact.op == "=")]
+    return cases
+
+
+class _Case(Algebra):
+    """One pattern of coinciding rows."""
+
+    def __init__(self, setting: Setting, at: Rows, in_play: frozenset[Expression]) -> None:
+        super().__init__(setting)
+        self.at = at
+        self._all_rows = [Index("#0"), Index("#1"), *dict.fromkeys(at[row] for row in in_play)]
+
+    def _differences(self, fact: Relation) -> Iterator[Ratio]:
+        """lhs - rhs, in each row that the fact speaks of."""
+        indices = [row for row in fact.rows if isinstance(row, Index)]
+        instances = (
+            [{indices[0]: row} for row in self._all_rows] if fact.every and len(indices) == 1 else [{}]
+        )
+        for instance in instances:
+            yield self.value(node.Plus(fact.lhs, node.Neg(fact.rhs)), {**self.at, **instance})
+
+    def assume(self, facts: list[Relation]) -> bool:
+        """Take on the equations, and say whether this case can meet them."""
+        equations = sorted((fact for fact in facts if fact.op == "="), key=lambda fact: not fact.every)
+        return all(self.assume_zero(gap) for fact in equations for gap in self._differences(fact))
+
+    def find_signs(
+        self, needs: list[Relation], facts: list[Relation], sides: list[Expression]
+    ) -> list[Relation]:
+        """Learn what signs can be learnt, innermost first. Returns the bounds on n that it took for granted."""
+        bounds: list[Relation] = []
+        everything = dict.fromkeys(part for side in sides for part in contents(side))
+        averaged = {part for m in everything if isinstance(m, node.Moment) for part in contents(m.args[0])}
+        known = [fact for fact in facts if fact.op != "="] + [need for need in needs if not need.every]
+
+        def learn(fact: Relation) -> None:
+            for difference in self._differences(fact):
+                if fact.op in ("!=", "<", ">"):
+                    self.signs.learn_nonzero(difference)
+                if fact.op != "!=":
+                    self.signs.learn(difference, _DIRECTION[fact.op])
+
+        # A divisor or radicand n - 2 is a count of degrees of freedom, and so taken to be positive.
+        for lost in (1, 2, 3):
+            freedom = node.Plus(n, node.Neg(term(lost)))
+            if any(freedom in contents(need.lhs) for need in needs):
+                bounds.append(Relation(n, ">", term(lost)))
+                learn(bounds[-1])
+        for fact in known:
+            if (fact.op == "!=" or fact in facts) and not needs_signs(fact.lhs):
+                learn(fact)
+        for part in everything:
+            is_sum = isinstance(part, node.Plus | node.Total)
+            if is_sum and not rows(part) and not (part in averaged and random_sources(part)):
+                self.signs.of(part, self.at)
+        for fact in known:
+            learn(fact)
+        return bounds
+
+    def holds(self, claim: Relation, hints: list[Expression]) -> bool:
+        gap = self.value(node.Plus(claim.lhs, node.Neg(claim.rhs)), self.at)
+        if claim.op == "=":
+            return bool(gap.num.is_zero())
+        if claim.op in ("!=", "<", ">") and not self.signs.is_nonzero(gap):
+            return False
+        if claim.op == "!=" or gap.num.is_zero():
+            return True
+        larger, smaller = (claim.lhs, claim.rhs)[:: _DIRECTION[claim.op]]
+        surplus = larger if smaller == ZERO else node.Plus(larger, node.Neg(smaller))
+        for hint in hints:
+            is_surplus = self.value(node.Plus(surplus, node.Neg(hint)), self.at).num.is_zero()
+            if self.signs.of(hint, self.at) == 1 and is_surplus:
+                return True
+        # A number that is not negative exceeds another if its square does.
+        squares = node.Plus(node.Times(larger, larger), node.Neg(node.Times(smaller, smaller)))
+        return self.signs.of(surplus, self.at) == 1 or (
+            self.signs.of(larger, self.at) == 1 and self.signs.of_value(self.value(squares, self.at)) == 1
+        )

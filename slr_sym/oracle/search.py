@@ -1,0 +1,154 @@
+"""Seeded small data sets that meet given hypotheses, and on which a claim holds or fails."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import sympy
+
+from slr_sym.language import nodes as node
+from slr_sym.language.matrices import entrywise
+from slr_sym.language.nodes import NEW, Expression, Relation
+from slr_sym.language.setting import Setting, epsilon, error_moment
+from slr_sym.language.walk import contains, contents
+from slr_sym.oracle.evaluate import Data, Evaluator, NoValue, TooLarge
+
+# Above 3 first, since many false claims hold at n = 3.
+SIZES = (4, 4, 5, 4, 3, 4, 5, 3, 4, 6, 2)
+MAX_ROWS = 12
+
+
+@dataclass(frozen=True)
+class Example:
+    """A data set, and the values that a claim's two sides take on it."""
+
+    data: Data
+    lhs: Fraction
+    rhs: Fraction
+    holds: bool
+    rounded: bool
+
+
+def counterexample(
+    claim: Relation, setting: Setting, given: Sequence[Relation] = (), tries: int | None = None
+) -> Example | None:
+    """A data set that meets the hypotheses and breaks the claim, if one turns up."""
+    if tries is None:  # an equation between rational functions that fails at all fails nearly everywhere
+        kinks = (node.Sqrt, node.Abs, node.Delta)
+        smooth = claim.op == "=" and not any(contains(side, kinks) for side in (claim.lhs, claim.rhs))
+        tries = 5 if smooth and not given and len(claim.rows) < 2 else 44
+    return next((found for found in examples(claim, setting, given, tries) if not found.holds), None)
+
+
+def examples(
+    claim: Relation, setting: Setting, given: Sequence[Relation] = (), tries: int = 44, seed: int = 0
+) -> Iterator[Example]:
+    """Those of `tries` random data sets that meet the hypotheses and give both sides a value."""
+    parts = entrywise(claim)
+    comparisons = [fact for fact in given if isinstance(fact.lhs, node.Index)]
+    facts = [fact for fact in given if fact not in comparisons]
+    symbols, in_play = _symbols([*parts, *facts], setting)
+    in_play |= {row for fact in comparisons for row in fact.rows}
+    free = sorted((row for row in in_play if isinstance(row, node.Index)), key=lambda index: index.label)
+    least = max((int(row) + (node.n in in_play) for row in in_play if row.is_Integer), default=1)
+    for attempt in range(tries if least <= MAX_ROWS else 0):
+        rng = random.Random(1000 * seed + attempt)
+        size = max(SIZES[attempt % len(SIZES)], least)
+        values = {s: tuple(_draw(s, rng, attempt) for _ in range(_length(s, size, in_play))) for s in symbols}
+        data = Data(size, values, {index: rng.randint(1, size) for index in free})
+        try:
+            evaluator = Evaluator(_adjusted(data, facts, setting, rng), setting)
+            if all(map(evaluator.holds, facts)) and all(map(evaluator.orders_rows, comparisons)):
+                pairs = [pair for part in parts for pair in evaluator.sides(part)]
+                broken = [pair for pair in pairs if not evaluator.compare(claim.op, *pair)]
+                yield Example(evaluator.data, *(broken or pairs)[0], not broken, evaluator.rounded)
+        except TooLarge:
+            if size <= SIZES[0]:
+                return
+        except NoValue:
+            continue
+
+
+def _symbols(relations: Sequence[Relation], setting: Setting) -> tuple[list[Expression], set[Expression]]:
+    sides = [side for relation in relations for side in (relation.lhs, relation.rhs)]
+    nodes = [part for side in sides for part in contents(side)]
+    has_errors = any(isinstance(part, node.Entry) and part.column == epsilon for part in nodes)
+    if has_errors:
+        nodes += [*contents(setting.mean), setting.response[node.i]]
+    if any(isinstance(part, node.Moment) for part in nodes):
+        nodes += [*contents(setting.mean), *contents(setting.variance)]
+    bound = {node.n, node.Constant("pi"), epsilon}
+    bound |= set(map(error_moment, range(3, 9))) if setting.errors == "independent" else set()
+    leaves = (p.column if isinstance(p, node.Entry) and p.definition is None else p for p in nodes)
+    kinds = node.Column | node.Constant | node.Variate
+    symbols = {leaf: None for leaf in leaves if isinstance(leaf, kinds) and leaf not in bound}
+    in_play = {row for relation in relations for row in relation.rows}
+    return sorted(symbols, key=lambda symbol: (isinstance(symbol, node.Constant), symbol.label)), in_play
+
+
+def _length(symbol: Expression, size: int, in_play: set[Expression]) -> int:
+    if isinstance(symbol, node.Column):
+        return size + (NEW in in_play)
+    return 1 if isinstance(symbol, node.Constant) else 4
+
+
+def _draw(symbol: Expression, rng: random.Random, attempt: int) -> Fraction:
+    """Small whole numbers at first, which read well; later negative and fractional ones too."""
+    scale = Fraction(1, 10) if attempt % 8 == 7 else Fraction(1)
+    if getattr(symbol, "positive", False) or getattr(symbol, "kind", "") == "positive":
+        return rng.randint(2, 5) * scale
+    if isinstance(symbol, node.Constant):
+        return rng.choice([2, 3, 4, 5] if attempt == 0 else [-4, -3, -2, 2, 3, 5, 7]) * scale
+    return rng.randint(1 if attempt % 2 == 0 else -7, 9) * scale
+
+
+def _adjusted(data: Data, facts: Sequence[Relation], setting: Setting, rng: random.Random) -> Data:
+    """Move the data towards the hypotheses: redraw rows that break one, then solve the equations."""
+    for fact in (fact for fact in facts if fact.every and len(fact.rows) == 1):
+        columns = [s for s in _symbols([fact], setting)[0] if isinstance(s, node.Column)]
+        for _ in range(12 if columns else 0):
+            evaluator = Evaluator(data, setting)
+            broken = [
+                k for k, pair in enumerate(evaluator.sides(fact)) if not evaluator.compare(fact.op, *pair)
+            ]
+            if not broken:
+                break
+            for position in broken:
+                data = data.changed(rng.choice(columns), position, Fraction(rng.choice([-1, 0, 0, 1, 1, 2])))
+    equations = [fact for fact in facts if fact.op == "="]
+    symbols = _symbols(equations, setting)[0]
+    rng.shuffle(symbols)
+    movable = [
+        s for s in symbols if not getattr(s, "positive", False) and getattr(s, "kind", "") != "positive"
+    ]
+    for group in [*([symbol] for symbol in movable), movable]:
+        slots = [(symbol, k) for symbol in group for k in range(len(data.values[symbol]))]
+        if solved := _solved(data, equations, slots, setting):
+            return solved
+    return data
+
+
+def _solved(
+    data: Data, equations: Sequence[Relation], slots: list[tuple[Expression, int]], setting: Setting
+) -> Data | None:
+    """One Newton step in the given values, which is exact if the equations are linear in them."""
+
+    def gaps(trial: Data) -> list[Fraction]:
+        evaluator = Evaluator(trial, setting)
+        return [left - right for equation in equations for left, right in evaluator.sides(equation)]
+
+    start = gaps(data)
+    if not any(start):
+        return data
+    nudged = [gaps(data.changed(symbol, k, data.values[symbol][k] + 1)) for symbol, k in slots]
+    system = sympy.Matrix([[after[r] - gap for after in nudged] + [-gap] for r, gap in enumerate(start)])
+    reduced, pivots = system.rref()
+    for row, pivot in enumerate(pivots):
+        if pivot == len(slots):
+            return None
+        symbol, k = slots[pivot]
+        data = data.changed(symbol, k, data.values[symbol][k] + Fraction(str(reduced[row, -1])))
+    return None if any(gaps(data)) else data
