@@ -1,0 +1,206 @@
+"""Finding the steps for a moment of any estimator that is linear in the response, or E of a quadratic.
+
+A linear estimator is written as a weighted sum of the responses, and the model is applied to each. A
+quadratic is split into products of linear parts, whose moments are derived first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from slr_sym.kernel import Algebra, Undecided
+from slr_sym.kernel.theorem import check_size
+from slr_sym.language import nodes as node
+from slr_sym.language.build import E, Var, add
+from slr_sym.language.nodes import Expression, Relation, term
+from slr_sym.language.walk import contains, in_row, random_sources, written
+from slr_sym.proof import moment_rules, shapes
+from slr_sym.proof.blocks import Result, listed
+from slr_sym.proof.collect import length
+from slr_sym.proof.linear import linear_form
+from slr_sym.proof.model import Model
+from slr_sym.proof.working import Working, is_deviation
+
+if TYPE_CHECKING:
+    from slr_sym.proof.derivation import Page
+
+MAX_IDENTITIES_SHOWN = 2
+
+
+def work_out(page: Page, expression: Any, given: Sequence[Any] = ()) -> Working:
+    """Write the steps on the page. The last chain starts from the expression, and is left open."""
+    expression = in_row(term(expression))
+    check_size(expression)
+    Algebra(page.model.setting).value(expression)  # what is out of reach says so before any step is tried
+    if _is_linear_moment(expression, page.model):
+        return _linear_moment(page.start(expression, given=given))
+    plan = _plan(expression, page.model)
+    last = plan[-1][0] if plan else expression
+    moments = [m for m in dict.fromkeys(written(last)) if _is_linear_moment(m, page.model)]
+    lemmas: list[Result] = []
+    for moment in (moment for moment in moments if not _is_assumed(moment, page.model)):
+        page.say("Next," if lemmas else "First,")
+        lemmas.append(_linear_moment(page.start(moment, given=given)).lemma())
+    if lemmas:
+        page.say("Putting these together," if len(lemmas) > 1 else "Therefore")
+    working = page.start(expression, given=given)
+    for line, reason, *items in plan:
+        working.to(line, reason, *items)
+    if lemmas:
+        working.use(*lemmas)
+    if any(_is_assumed(moment, page.model) for moment in moments):
+        working.use_assumptions()
+    return _finish(working)
+
+
+def _is_assumed(moment: Expression, model: Model) -> bool:
+    return bool(moment_rules.use_assumptions(moment, model.setting) != moment_rules.pull_constants(moment))
+
+
+def _is_linear(value: Expression, model: Model) -> bool:
+    try:
+        linear_form(value, model.setting, lambda part: part)
+    except Undecided:
+        return False
+    return not contains(value, node.Moment)
+
+
+def _is_linear_moment(value: Expression, model: Model) -> bool:
+    return isinstance(value, node.Moment) and all(_is_linear(part, model) for part in value.args)
+
+
+def _plan(line: Expression, model: Model) -> list[tuple[Any, ...]]:
+    """Lines, with reasons, that leave only moments of linear estimators, as far as that can be done."""
+    plan: list[tuple[Any, ...]] = []
+
+    def is_composite(part: Expression) -> bool:
+        is_name = isinstance(part, node.Named | node.Entry) and part.definition is not None
+        return is_name and (
+            contains(part, node.Moment) or bool(random_sources(part) and not _is_linear(part, model))
+        )
+
+    def in_products(rule: Callable[[Expression], Expression]) -> Expression:
+        def applied(part: Expression) -> Expression:
+            return (
+                rule(part) if isinstance(part, node.Expect) and not _is_linear_moment(part, model) else part
+            )
+
+        return shapes.replace_parts(line, applied)
+
+    def split_product(moment: Expression) -> Expression:
+        split = moment_rules.second_moments(moment)
+        is_done = all(_is_linear_moment(m, model) for m in written(split) if isinstance(m, node.Moment))
+        return _without_shifts(split) if is_done else moment
+
+    while contains(line, node.Moment):
+        names = list(dict.fromkeys(filter(is_composite, written(line))))
+        if names:
+            plan.append((shapes.unfold(line, names.__contains__), "definition of {}", listed(names)))
+        elif (spread := in_products(moment_rules.linearity)) != line and len(plan) < 20:
+            plan.append((spread, "expectation is linear"))
+        elif (split := in_products(split_product)) != line:
+            has_product = any(isinstance(part, node.Covariance) for part in written(split))
+            plan.append((split, "definition of covariance" if has_product else "definition of variance"))
+        else:
+            break
+        line = plan[-1][0]
+    return plan
+
+
+def _without_shifts(line: Expression) -> Expression:
+    """Var(T - θ) as Var(T), and E[T - θ] as E[T] - θ."""
+
+    def unshifted(part: Expression) -> Expression:
+        if isinstance(part, node.Expect | node.Variance) and isinstance(part.args[0], node.Plus):
+            random = add(t for t in part.args[0].args if random_sources(t))
+            fixed = [t for t in part.args[0].args if not random_sources(t)]
+            return Var(random) if isinstance(part, node.Variance) else add([E(random), *fixed])
+        return part
+
+    return shapes.replace_parts(line, unshifted)
+
+
+def _linear_moment(working: Working) -> Working:
+    model, response = working.model, working.model.response[node.i]
+    if _is_assumed(working.line, model):
+        return working.use_assumptions()
+    standard = {*model.estimates.values()}
+
+    def is_stepping_stone(part: Expression) -> bool:
+        """A name such as a fitted value, which is best opened before it is written as a sum."""
+        definition = getattr(part, "definition", None)
+        if definition is None or part in standard or not random_sources(part):
+            return False
+        return bool(part != model.collect(part))
+
+    while names := list(dict.fromkeys(filter(is_stepping_stone, written(working.line)))):
+        working.to(
+            shapes.unfold(working.line, names.__contains__), "definition of {}", listed(names), minor=True
+        )
+
+    def as_sum(part: Expression) -> Expression:
+        is_name = isinstance(part, node.Named) and random_sources(part)
+        return model.linear_form(part).written() if is_name and _is_linear(part, model) else part
+
+    if names := [p for p in dict.fromkeys(written(working.line)) if as_sum(p) != p]:
+        line = shapes.replace_parts(working.line, as_sum)
+        _advance(
+            working, line, "{} as a weighted sum" if len(names) == 1 else "{} as weighted sums", listed(names)
+        )
+    if not _is_weighted_sum(working.line):
+        gathered = working.line.func(*(model.linear_form(part).written() for part in working.line.args))
+        _advance(working, gathered, "gather the weight of each {}", response)
+    if isinstance(working.line, node.Expect):
+        _advance(working, moment_rules.linearity(working.line), "expectation is linear")
+    else:
+        _advance(working, moment_rules.variance_of_sum(working.line), "the errors are uncorrelated")
+    if contains(working.line, node.Moment):
+        working.use_assumptions()
+    return _finish(working)
+
+
+def _is_weighted_sum(moment: Expression) -> bool:
+    """Whether each operand is already at most one sum, and single responses that occur once each."""
+    try:
+        moment_rules.variance_of_sum(Var(add(moment.args)))
+    except Undecided:
+        return False
+    for operand in moment.args:
+        random = [p for p in written(operand) if isinstance(p, node.Entry) and random_sources(p)]
+        sums = [p for p in written(operand) if isinstance(p, node.Total) and random_sources(p)]
+        if len(sums) > 1 or len(random) != len(set(random)):
+            return False
+    return True
+
+
+def _advance(working: Working, line: Expression, reason: str, *items: Any, minor: bool = False) -> None:
+    if shapes.unordered(line) != shapes.unordered(working.line):
+        working.to(line, reason, *items, minor=minor)
+
+
+def _finish(working: Working) -> Working:
+    """Split the sums, put in what each comes to, and collect."""
+    model = working.model
+    if contains(working.line, node.Moment):
+        return working.collect("multiply out, and use the moments of the errors")
+    final = model.collect(working.line)
+    with suppress(Undecided):
+        if length(working.line) > length(final) or not working.steps:
+            _advance(working, shapes.split_sums(working.line, is_deviation), "sum term by term", minor=True)
+            sums = dict.fromkeys(part for part in written(working.line) if isinstance(part, node.Total))
+            kept = set(written(final))
+            identities = [Relation(each, "=", model.collect(each)) for each in sums]
+            identities = [
+                each for each in identities if length(each.rhs) < length(each.lhs) and each.lhs not in kept
+            ]
+            if identities:
+                line = shapes.apply_equations(working.line, identities)
+                if len(identities) <= MAX_IDENTITIES_SHOWN:
+                    _advance(working, line, "{}", listed(identities))
+                else:
+                    _advance(working, line, "write each sum by its name")
+    if length(final) < length(working.line) or not working.steps:
+        working.to(final, "simplify")
+    return working

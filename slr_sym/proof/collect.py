@@ -1,0 +1,213 @@
+"""From a normal form in raw power sums to the form that a textbook would print.
+
+The sums are rewritten about the means in each possible way, each rewriting is factored or split into
+terms, and the shortest wins. Like every other proposed line, the result is then checked by the kernel.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import sympy
+
+from slr_sym.kernel import Algebra, Ratio, Undecided
+from slr_sym.kernel.ring import Poly
+from slr_sym.kernel.theorem import check_size, needs_signs
+from slr_sym.language import nodes as node
+from slr_sym.language.bridge import factor_order, term_order
+from slr_sym.language.build import add, centred_sum, mean, multiply, split_sign
+from slr_sym.language.nodes import ONE, Expression, n, rows
+from slr_sym.language.setting import Setting
+from slr_sym.language.walk import contents, written
+from slr_sym.proof.shapes import Product, factored, replace_parts, unfold, unordered
+
+MAX_SPLIT_TERMS, MAX_PRINTED_TERMS = 8, 400
+
+
+@dataclass(frozen=True)
+class Centring:
+    """The names of the means and of the sums of products about them, with the weights behind both."""
+
+    weight: Expression | None = None
+    mean: Callable[[node.Column], Expression] = mean
+    cross: Callable[[node.Column, node.Column], Expression] = centred_sum
+
+
+PLAIN = Centring()
+
+
+def collect(
+    expression: Expression,
+    setting: Setting,
+    centrings: Sequence[Centring] = (PLAIN,),
+    by: Sequence[Expression] = (),
+) -> Expression:
+    """Its simplest form, with moments worked out. Terms may be grouped `by` these constants."""
+    check_size(expression)
+    algebra = Algebra(setting)
+    value = algebra.value(expression)
+    if any(map(needs_signs, algebra.atoms_in(value.num * value.den))):
+
+        def simpler(part: Expression) -> Expression:
+            is_function = isinstance(part, node.Sqrt | node.Abs | node.Log)
+            return part.func(collect(part.args[0], setting, centrings, by)) if is_function else part
+
+        while (opened := unfold(expression, needs_signs)) != expression:
+            expression = opened
+        return replace_parts(expression, lambda part: _outside_root(simpler(part)))
+    parameters = [*by, *(c for part in (setting.mean, setting.variance) for c in contents(part))]
+    return _Collector(algebra, expression, centrings).best(value, parameters)
+
+
+def _outside_root(value: Expression) -> Expression:
+    """√(σ² a) as σ√a."""
+    if not isinstance(value, node.Sqrt):
+        return value
+    product = factored(value.args[0])
+    squares = [base for base, power in product.powers if power % 2 == 0 and getattr(base, "positive", False)]
+    inside, outside = product.partition(squares.__contains__)
+    halved = Product(ONE, tuple((base, power // 2) for base, power in outside.powers))
+    if inside.number == 1 and all(power < 0 for _, power in inside.powers):
+        return (
+            halved * factored(node.Sqrt((inside**-1).written())) ** -1 if inside.powers else halved
+        ).written()
+    return multiply([halved.written(), node.Sqrt(inside.written())])
+
+
+def length(expression: Expression) -> float:
+    """How much there is to read."""
+    weights = {node.Total: 1.5, node.Neg: 0.1, node.Plus: 0.2, node.Over: 0.1, node.Times: 0, node.Power: 0}
+    parts = (part for part in written(expression) if not isinstance(part, node.Entry))
+    return sum(weights.get(type(part), 0.4 if part.is_Rational else 1) for part in parts)
+
+
+class _Collector:
+    def __init__(self, algebra: Algebra, source: Expression, centrings: Sequence[Centring]) -> None:
+        self.algebra, self.centrings = algebra, centrings
+        self.brackets = {unordered(part) for part in contents(source) if isinstance(part, node.Plus)}
+
+    def best(self, value: Ratio, parameters: Sequence[Expression]) -> Expression:
+        algebra = self.algebra
+        forms = [self._best_basis(value)]
+        is_parameter = {c for c in parameters if isinstance(c, node.Constant) and c != n}.__contains__
+        groups = algebra.split(value.num, is_parameter)
+        if 1 < len(groups) <= MAX_SPLIT_TERMS and not any(map(is_parameter, algebra.atoms_in(value.den))):
+            terms = [
+                (Product(ONE, monomial) * factored(self._best_basis(Ratio(algebra, coefficient, value.den))))
+                for monomial, coefficient in groups
+            ]
+            forms.insert(0, add(sorted((t.written(sums_last=False) for t in terms), key=term_order)))
+        return min(forms, key=length)
+
+    def _best_basis(self, value: Ratio) -> Expression:
+        if value.num.is_zero():
+            return node.ZERO
+        rewritten = sorted(self._bases(value), key=lambda ratio: len(ratio.num) + len(ratio.den))
+        fewest = len(rewritten[0].num) + len(rewritten[0].den)
+        if fewest > MAX_PRINTED_TERMS:
+            raise Undecided(f"its simplest form has more than {MAX_PRINTED_TERMS} terms")
+        close = [ratio for ratio in rewritten if len(ratio.num) + len(ratio.den) <= 2 * fewest + 2]
+        return min((form for ratio in close[:5] for form in self._forms(ratio)), key=length)
+
+    def _bases(self, value: Ratio) -> Iterator[Ratio]:
+        """The value with each set of columns measured from its mean."""
+        algebra = self.algebra
+        atoms = list(dict.fromkeys([*algebra.atoms_in(value.num), *algebra.atoms_in(value.den)]))
+        summed = {p.column for key in atoms for p in written(key) if isinstance(p, node.Entry) and p != key}
+        with_entries = (False, True) if any(isinstance(key, node.Entry) for key in atoms) else (False,)
+        for centring in self.centrings:
+            columns = sorted(summed - {centring.weight}, key=lambda column: factor_order(column[node.i]))[:4]
+            for count in range(len(columns), 0, -1):
+                for centred, entries in itertools.product(
+                    itertools.combinations(columns, count), with_entries
+                ):
+                    images = {key: self._image(key, centring, centred, entries) for key in atoms}
+                    yield self._mapped(value.num, images) / self._mapped(value.den, images)
+        yield value
+
+    def _mapped(self, poly: Poly, images: dict[Expression, Ratio]) -> Ratio:
+        gens = list(poly.context().gens())
+        for position, key in enumerate(self.algebra.atoms):
+            gens[position] = images[key].num if key in images else gens[position]
+        return self.algebra.of(poly.compose(*gens))
+
+    def _image(
+        self, key: Expression, centring: Centring, centred: Sequence[Expression], entries: bool
+    ) -> Ratio:
+        algebra = self.algebra
+        if isinstance(key, node.Entry) and entries and key.column in centred:
+            return algebra.atom(key - centring.mean(key.column)) + algebra.atom(centring.mean(key.column))
+        if not isinstance(key, node.Total):
+            return algebra.atom(key)
+        powers = factored(key.body).powers
+        if not all(isinstance(base, node.Entry) and rows(base) == {key.index} for base, _ in powers):
+            return algebra.atom(key)
+        moved = [(base.column, p) for base, p in powers if base.column in centred and p > 0]
+        moved.sort(key=lambda item: factor_order(item[0][node.i]))
+        rest = Product(ONE, tuple((base, p) for base, p in powers if (base.column, p) not in moved))
+        terms = []
+        for kept in itertools.product(*(range(power + 1) for _, power in moved)):
+            pairs = list(zip(moved, kept, strict=True))
+            means = (algebra.atom(centring.mean(column)) ** (power - k) for (column, power), k in pairs)
+            ways = algebra.of(math.prod(math.comb(power, k) for (_, power), k in pairs))
+            deviations = [column for (column, _), k in pairs for _ in range(k)]
+            terms.append(
+                algebra.product([ways, *means, self._centred(key.index, rest, deviations, centring)])
+            )
+        return algebra.sum(terms)
+
+    def _centred(
+        self, index: Expression, rest: Product, columns: list[Expression], centring: Centring
+    ) -> Ratio:
+        """The sum of `rest` times the deviations of the columns."""
+        weighted = rest.written() == (ONE if centring.weight is None else centring.weight[index])
+        if weighted and len(columns) in (1, 2):
+            return self.algebra.atom(centring.cross(*columns)) if len(columns) == 2 else self.algebra.of(0)
+        for column in columns:
+            rest *= factored(column[index] - centring.mean(column))
+        return self.algebra.atom(node.Total(index, rest.written()) if rest.powers else n)
+
+    def _forms(self, value: Ratio) -> Iterator[Expression]:
+        """Factored; and with its longest factor split into fractions."""
+        algebra = self.algebra
+        yield self._factored(value).written(sums_last=False)
+        above = [factor for factor, power in algebra.factors(value)[1] if power == 1 and len(factor) > 1]
+        longest = max(above, key=len, default=None)
+        if longest is not None and len(longest) <= MAX_SPLIT_TERMS and not value.den.is_constant():
+            number, _ = algebra.factors(value)
+            front = algebra.of(value.num / longest)
+            front = front / algebra.of(front.num.leading_coefficient() * (1 if number > 0 else -1))
+            inner = value / front
+            pieces = [
+                Ratio(algebra, algebra.product(algebra.atom(k) ** p for k, p in monomial).num * c, inner.den)
+                for monomial, c in algebra.split(inner.num, lambda _: True)
+            ]
+            for sign in (algebra.of(1), algebra.of(-1)):
+                terms = (self._factored(piece * sign).written(sums_last=False) for piece in pieces)
+                yield multiply([self._factored(front * sign).written(), add(sorted(terms, key=term_order))])
+
+    def _factored(self, value: Ratio) -> Product:
+        number, factors = self.algebra.factors(value)
+        product = Product(sympy.Rational(int(number.p), int(number.q)))
+        for factor, power in factors:
+            as_is, negated = self._polynomial(factor), self._polynomial(-factor)
+            flip = self._awkwardness(negated) < self._awkwardness(as_is)
+            product *= Product(-ONE if flip else ONE, ((negated if flip else as_is, 1),)) ** int(power)
+        return product.sign_absorbed(lambda bracket: unordered(bracket) in self.brackets or n in bracket.args)
+
+    def _polynomial(self, poly: Poly) -> Expression:
+        terms = []
+        for monomial, coefficient in self.algebra.split(poly, lambda _: True):
+            number = coefficient.leading_coefficient()
+            terms.append(Product(sympy.Rational(int(number.p), int(number.q)), monomial).written())
+        return add(sorted(terms, key=term_order))
+
+    def _awkwardness(self, value: Expression) -> tuple[object, ...]:
+        """Prefer a bracket that the user wrote, then few minus signs, n - 2 to 2 - n, and a - b² to b² - a."""
+        terms = [split_sign(t) for t in (value.args if isinstance(value, node.Plus) else [value])]
+        minus = [rest for negative, rest in terms if negative]
+        squares = sum(isinstance(rest, node.Power) for rest in minus)
+        return unordered(value) not in self.brackets, len(minus), n in minus, -squares

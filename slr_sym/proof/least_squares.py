@@ -1,0 +1,124 @@
+"""The steps from any model's sum of squares to its estimates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import sympy
+
+from slr_sym.language.bridge import Bridge, Partial
+from slr_sym.language.build import E, Var, group
+from slr_sym.language.nodes import ONE, Entry, Expression, i, substitute
+from slr_sym.proof.blocks import Result, listed
+from slr_sym.proof.derivation import Page
+from slr_sym.proof.model import Model
+from slr_sym.proof.shapes import factored
+
+
+def normal_equations(page: Page, model: Model) -> Iterator[Result]:
+    """Differentiate the loss, and set each derivative to zero."""
+    trials = model.trials
+    page.say(
+        "The candidate values {} leave the sum of squares"
+        if len(trials) > 1
+        else "A candidate value {} leaves the sum of squares",
+        listed(trials.values()),
+    )
+    page.define(model.loss)
+    page.say("Its derivatives are" if len(trials) > 1 else "Its derivative is")
+    slopes = [
+        page.start(Partial(model.loss, trial)).unfold(model.loss).differentiate().lemma(f"derivative-{k}")
+        for k, trial in enumerate(trials.values())
+    ]
+    many = len(trials) > 1
+    page.say(
+        "At a minimum each of them is zero. So the least squares estimates {} satisfy the normal equations"
+        if many
+        else "At a minimum it is zero. So the least squares estimate {} satisfies the normal equation",
+        listed(model.estimates.values()),
+    )
+    at_estimates = {trials[parameter]: estimate for parameter, estimate in model.estimates.items()}
+    for k, slope in enumerate(slopes):
+        derivative = factored(slope.statement.rhs)
+        without_number = (derivative * factored(1 / derivative.number)).written()
+        yield (
+            page.start(substitute(without_number, at_estimates))
+            .to(0, "from {}", slope)
+            .result(f"normal-{k + 1}")
+        )
+
+
+def estimates(page: Page, model: Model) -> dict[Expression, Result]:
+    """Solve the normal equations: for the intercept first, if there is one, and then for the rest."""
+    equations = dict(zip(model.parameters, normal_equations(page, model), strict=True))
+    as_trials = {model.estimate(parameter): trial for parameter, trial in model.trials.items()}
+    as_estimates = {trial: estimate for estimate, trial in as_trials.items()}
+
+    def summed(line: Expression) -> Expression:
+        return substitute(model.collect(substitute(line, as_trials), by=list(as_estimates)), as_estimates)
+
+    solved: dict[Expression, Result] = {}
+    slopes = [parameter for parameter in model.parameters if model.columns[parameter] != ONE]
+    for parameter in (parameter for parameter in model.parameters if parameter not in slopes):
+        page.say("Summing term by term,")
+        chain = page.start(0).to(equations[parameter].statement.lhs, "by {}", equations[parameter])
+        chain.split_sums().to(summed(chain.line), "definition of the means")
+        solved[parameter] = chain.solve(model.estimate(parameter)).result("intercept")
+    has_intercept = bool(solved)
+    reduced = []
+    for k, parameter in enumerate(slopes):
+        page.say(
+            "Likewise," if k else "Now eliminate the intercept:" if has_intercept else "Summing term by term,"
+        )
+        chain = page.start(0).to(equations[parameter].statement.lhs, "by {}", equations[parameter])
+        if has_intercept:
+            chain.to(_centred(model, parameter, slopes), "by {}", listed(solved.values()))
+            chain.to(summed(chain.line), "deviations sum to zero")
+        else:
+            chain.split_sums()
+        if len(slopes) == 1:
+            solved[parameter] = chain.solve(model.estimate(parameter)).result("slope")
+        else:
+            reduced.append(chain.lemma(f"reduced-{k}"))
+    if reduced:
+        page.say("These are linear equations in {}. By elimination,", listed(map(model.estimate, slopes)))
+    for k, parameter in enumerate(slopes if reduced else ()):
+        estimate = model.estimate(parameter)
+        solved[parameter] = (
+            page.start(estimate).to(estimate.definition, "from {}", listed(reduced)).result(f"slope-{k + 1}")
+        )
+    return solved
+
+
+def _centred(model: Model, parameter: Expression, slopes: list[Expression]) -> Expression:
+    """A normal equation's left side, with the intercept put in and each column next to its mean."""
+
+    def deviation(column: Expression) -> Expression:
+        return (
+            model.deviation(column.column)
+            if isinstance(column, Entry)
+            else column - model.total(column) / model.total(ONE)
+        )
+
+    misfit = group(deviation(model.response[i]))
+    for slope in slopes:
+        misfit -= model.estimate(slope) * deviation(model.columns[slope])
+    return model.total(model.columns[parameter] * misfit)
+
+
+def minimiser(function: Expression, *variables: Expression) -> list[Expression]:
+    """Where SymPy finds the derivatives of a quadratic to vanish. Its sums and moments count as constants."""
+    bridge = Bridge()
+    stock, symbols = bridge.out(function), [bridge.out(variable) for variable in variables]
+    (solution,) = sympy.linsolve([sympy.diff(stock, symbol) for symbol in symbols], symbols)
+    return [bridge.back(value) for value in solution]
+
+
+def everything(page: Page) -> None:
+    model = page.model
+    page.say("The model is {}.", model.setting.equation)
+    estimates(page, model)
+    for estimate in model.estimates.values():
+        page.say("The mean and the variance of {} follow from writing it as a weighted sum.", estimate)
+        page.derive(E(estimate))
+        page.derive(Var(estimate))

@@ -1,0 +1,262 @@
+"""A linear model, and all that least squares derives from it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from slr_sym.errors import InputError
+from slr_sym.kernel import Algebra
+from slr_sym.language import nodes as node
+from slr_sym.language.bridge import Bridge, differentiate
+from slr_sym.language.build import Var, add, centred_sum, define, mean, multiply, signed, sqrt, total
+from slr_sym.language.nodes import ONE, Constant, Expression, Named, i, j, n, substitute, term
+from slr_sym.language.setting import Errors, Setting, beta0, beta1, beta2, mu, sigma, x, y
+from slr_sym.language.walk import contents, in_row, written
+from slr_sym.proof.collect import PLAIN, Centring, collect
+from slr_sym.proof.linear import LinearForm, linear_form
+from slr_sym.proof.shapes import factored, marked
+from slr_sym.typeset.notation import get_notation, split_scripts
+
+MAX_PARAMETERS = 4
+_ESTIMATES = {beta0: "intercept", beta1: "slope", beta2: "second_slope", mu: "mu_hat"}
+_TRIALS = {beta0: "trial_intercept", beta1: "trial_slope", beta2: "c", mu: "m"}
+
+
+class Model:
+    """response = mean + ε, fitted by least squares.
+
+    `mean` is linear in its `parameters`, which by default are all the constants in it. With `weights` w the
+    loss is weighted and the errors have variance σ²/w, unless `variance` says otherwise. `errors` is
+    "uncorrelated", "independent" or "normal". `mark` is a subscript that tells this model's quantities
+    from another's, and `labels` renames single ones.
+    """
+
+    def __init__(
+        self,
+        mean: Any = beta0 + beta1 * x,
+        *,
+        weights: Any = None,
+        variance: Any = None,
+        errors: Errors = "uncorrelated",
+        response: node.Column = y,
+        parameters: Sequence[Expression] | None = None,
+        mark: str = "",
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
+        self.mean, self.response = in_row(term(mean)), response
+        self.weight = ONE if weights is None else in_row(term(weights))
+        if variance is None:
+            variance = (
+                sigma**2 if weights is None else (factored(sigma**2) * factored(self.weight) ** -1).written()
+            )
+        self._assumed = in_row(term(variance)), errors
+        constants = (part for part in written(self.mean) if isinstance(part, Constant) and part != n)
+        self.parameters = tuple(dict.fromkeys(constants if parameters is None else parameters))
+        if not 0 < len(self.parameters) <= MAX_PARAMETERS:
+            raise InputError(f"a model needs from 1 to {MAX_PARAMETERS} parameters")
+        self.columns = {parameter: differentiate(self.mean, parameter) for parameter in self.parameters}
+        if any(set(self.parameters) & set(contents(column)) for column in self.columns.values()):
+            raise InputError(f"the mean {self.mean} is not linear in its parameters")
+        self._mark, self._labels = mark, dict(labels or {})
+        self._collected: dict[object, Expression] = {}
+
+    def __repr__(self) -> str:
+        return f"Model({self.setting.equation})"
+
+    @cached_property
+    def setting(self) -> Setting:
+        return Setting(self.mean, *self._assumed, self.response)
+
+    def assuming(self, *, errors: Errors | None = None, variance: Any = None) -> Model:
+        """The same fit, under other assumptions about the errors."""
+        old_variance, old_errors = self._assumed
+        other = Model(
+            self.mean,
+            weights=None if self.weight == 1 else self.weight,
+            variance=old_variance if variance is None else variance,
+            errors=errors or old_errors,
+            response=self.response,
+            parameters=self.parameters,
+            mark=self._mark,
+            labels=self._labels,
+        )
+        other.estimates = self.estimates
+        return other
+
+    def label(self, role: str) -> str:
+        return self._labels.get(role, marked(role, self._mark))
+
+    @property
+    def has_intercept(self) -> bool:
+        return ONE in self.columns.values()
+
+    # Sums and means, in this model's weights
+
+    def total(self, summand: Expression) -> Expression:
+        return total(multiply([self.weight, in_row(summand)]))
+
+    def average(self, column: node.Column) -> Expression:
+        if self.weight == 1:
+            return mean(column)
+        return Named(r"\bar{#1}_{<w>}", self.total(column) / self.total(ONE), column)
+
+    def deviation(self, column: node.Column) -> Expression:
+        """From the mean; without an intercept, from zero."""
+        return column - self.average(column) if self.has_intercept else column
+
+    def cross(self, first: node.Column, second: node.Column) -> Expression:
+        """The sum of products of two columns' deviations."""
+        a, b = self.deviation(first), self.deviation(second)
+        value = self.total(a**2 if first == second else a * b)
+        if not self.has_intercept:
+            return value
+        return (
+            centred_sum(first, second) if self.weight == 1 else Named("S_{#1 #2,<w>}", value, first, second)
+        )
+
+    def collect(self, expression: Expression, by: Sequence[Expression] = ()) -> Expression:
+        """The form that a textbook would print."""
+        centrings = [PLAIN] if self.has_intercept else []
+        if isinstance(self.weight, node.Entry) and self.has_intercept:
+            centrings.insert(0, Centring(self.weight.column, self.average, self.cross))
+        if (key := (expression, *by)) not in self._collected:
+            self._collected[key] = collect(expression, self.setting, centrings, by)
+        return self._collected[key]
+
+    def linear_form(self, estimator: Expression) -> LinearForm:
+        return linear_form(estimator, self.setting, self.collect)
+
+    # Least squares
+
+    @cached_property
+    def trials(self) -> dict[Expression, Expression]:
+        """For each parameter, the variable that stands for a candidate value of it."""
+        return {p: Constant(_TRIALS.get(p, f"a_{k}")) for k, p in enumerate(self.parameters)}
+
+    def misfit(self, values: Mapping[Expression, Expression]) -> Expression:
+        """The response less the mean, with these values for the parameters."""
+        line = substitute(self.mean, values)
+        terms = line.args if isinstance(line, node.Plus) else [line]
+        return add([self.response[i], *(signed(True, part) for part in terms)])
+
+    @cached_property
+    def loss(self) -> Expression:
+        """The sum of squares that a candidate line leaves, as a function of `trials`."""
+        slots = ", ".join(f"#{k + 1}" for k in range(len(self.parameters)))
+        label = self.label("RSS") if "<" in self.label("RSS") else f"<{self.label('RSS')}>"
+        return Named(f"{label}({slots})", self.total(self.misfit(self.trials) ** 2), *self.trials.values())
+
+    @cached_property
+    def estimates(self) -> dict[Expression, Expression]:
+        """SymPy differentiates the loss and solves the normal equations."""
+        algebra, bridge, unknowns = Algebra(self.setting), Bridge(), list(self.trials.values())
+        gradient = (algebra.value(differentiate(self.loss, unknown)) for unknown in unknowns)
+        equations = [bridge.out(algebra.expression(slope.num)) for slope in gradient]
+        symbols = [bridge.out(unknown) for unknown in unknowns]
+        solution = next(iter(sympy.linsolve(equations, symbols)), None)
+        if solution is None or solution.has(*symbols):
+            raise InputError(f"the data cannot tell the parameters of {self.mean} apart")
+        return {
+            parameter: Named(self._estimate_label(parameter), self.collect(bridge.back(value)))
+            for parameter, value in zip(self.parameters, solution, strict=True)
+        }
+
+    def _estimate_label(self, parameter: Expression) -> str:
+        if parameter in _ESTIMATES:
+            return self.label(_ESTIMATES[parameter])
+        base, sub, _ = split_scripts(get_notation("islr")[parameter.label])
+        marks = ",".join(filter(None, [sub, self._mark]))
+        return rf"\hat{{{base}}}" + (f"_{{{marks}}}" if marks else "")
+
+    def estimate(self, parameter: Expression) -> Expression:
+        if parameter not in self.parameters:
+            raise InputError(f"{parameter} is not a parameter of {self}")
+        return self.estimates[parameter]
+
+    @property
+    def intercept(self) -> Expression:
+        return self.estimate(beta0)
+
+    @property
+    def slope(self) -> Expression:
+        return self.estimate(beta1)
+
+    # What follows from the fit
+
+    @cached_property
+    def fitted(self) -> Expression:
+        return node.Column(self.label("fitted"), "derived", substitute(self.mean, self.estimates))
+
+    @cached_property
+    def residual(self) -> Expression:
+        return define(self.label("residual"), self.response - self.fitted)
+
+    @cached_property
+    def leverage(self) -> Expression:
+        """`leverage[i, j]` is the weight of response j in fitted value i."""
+        return define(self.label("leverage"), self.linear_form(self.fitted[i]).weight_in(j))
+
+    @property
+    def df(self) -> Expression:
+        return n - len(self.parameters)
+
+    @cached_property
+    def rss(self) -> Expression:
+        return Named(self.label("RSS"), self.total(self.residual**2))
+
+    @cached_property
+    def tss(self) -> Expression:
+        return Named(self.label("TSS"), self.total(self.deviation(self.response) ** 2))
+
+    @cached_property
+    def ess(self) -> Expression:
+        explained = self.fitted - self.average(self.response) if self.has_intercept else self.fitted
+        return Named(self.label("ESS"), self.total(explained**2))
+
+    @cached_property
+    def s_squared(self) -> Expression:
+        return Named(self.label("s_squared"), self.rss / self.df)
+
+    @cached_property
+    def rse(self) -> Expression:
+        return Named(self.label("RSE"), sqrt(self.rss / self.df))
+
+    @cached_property
+    def r_squared(self) -> Expression:
+        return Named(self.label("R_squared"), 1 - self.rss / self.tss)
+
+    @cached_property
+    def r(self) -> Expression:
+        """The correlation of x and the response."""
+        spreads = self.cross(x, x) * self.cross(self.response, self.response)
+        return Named(self.label("r"), self.cross(x, self.response) / sqrt(spreads))
+
+    @cached_property
+    def f(self) -> Expression:
+        predictors = len(self.parameters) - self.has_intercept
+        return Named(
+            self.label("F"), (self.ess if predictors == 1 else self.ess / predictors) / self.s_squared
+        )
+
+    @cached_property
+    def t(self) -> Expression:
+        """The statistic for the hypothesis that the slope is zero."""
+        return Named(self.label("t"), self.slope / self.estimated_se(self.slope))
+
+    def estimated_se(self, estimator: Any) -> Expression:
+        """The standard error with s² in place of σ²."""
+        estimator = in_row(term(estimator))
+        scale = self.collect(Var(estimator) / sigma**2)
+        if sigma in contents(scale):
+            raise InputError(f"the variance of {estimator} is not a multiple of σ², so s cannot estimate it")
+        variance = (factored(self.s_squared) * factored(scale)).written()
+        if isinstance(scale, node.Plus):
+            variance = self.s_squared * scale
+        return Named(r"\widehat{<SE>}(#1)", sqrt(variance), estimator)
+
+
+ordinary = Model()

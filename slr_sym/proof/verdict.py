@@ -1,0 +1,190 @@
+"""One claim's verdict: proved by the kernel, refuted by the oracle, or undecided."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import Any, Literal
+
+from slr_sym import kernel, oracle
+from slr_sym.errors import InputError
+from slr_sym.kernel import Fact, Theorem, Undecided
+from slr_sym.kernel.theorem import check_size, is_about_random, needs_signs
+from slr_sym.language import nodes as node
+from slr_sym.language.build import relation, total
+from slr_sym.language.nodes import ZERO, Expression, Relation
+from slr_sym.language.setting import Assumption, Setting, x
+from slr_sym.language.walk import contains
+from slr_sym.proof.conditions import readable
+from slr_sym.proof.model import Model, ordinary
+from slr_sym.typeset import Notation, latex, text
+from slr_sym.typeset.escape import markdown_text
+
+
+class Counterexample(Mapping[str, Any]):
+    """A small data set, by name (`x`, `y`, `sigma`, `i`, ...), on which the sides are `lhs` and `rhs`."""
+
+    def __init__(self, example: oracle.Example, has_moments: bool) -> None:
+        self.example, self.lhs, self.rhs, self._has_moments = example, example.lhs, example.rhs, has_moments
+        data = example.data
+        self._values: dict[Expression, Any] = {node.n: data.n}
+        for symbol, values in data.values.items():
+            self._values[symbol] = values[0] if isinstance(symbol, node.Constant) else list(values[: data.n])
+            if isinstance(symbol, node.Variate):
+                self._values[symbol] = list(values)
+            elif len(values) > data.n:
+                self._values[symbol[node.NEW]] = values[-1]
+        self._values |= data.rows
+        self._named = {
+            f"{s.column.label}0" if isinstance(s, node.Entry) else s.label: v for s, v in self._values.items()
+        }
+
+    def __getitem__(self, name: str) -> Any:
+        return self._named[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._named)
+
+    def __len__(self) -> int:
+        return len(self._named)
+
+    def describe(self, notation: str | Notation = "islr") -> str:
+        has_column = any(isinstance(symbol, node.Column) for symbol in self._values)
+        data = ", ".join(
+            f"{text(symbol, notation)} = "
+            + (f"({', '.join(map(_number, value))})" if isinstance(value, list) else _number(value))
+            for symbol, value in self._values.items()
+            if symbol != node.n or not has_column
+        )
+        errors = ", and errors that follow the model" if self._has_moments and has_column else ""
+        digits = next(
+            (d for d in range(6, 17) if f"{_real(self.lhs):.{d}g}" != f"{_real(self.rhs):.{d}g}"), 6
+        )
+        left, right = (_number(side, digits) for side in (self.lhs, self.rhs))
+        return f"with {data}{errors}, the left side is {left} and the right side is {right}"
+
+    __str__ = __repr__ = describe
+
+
+def _real(value: Fraction | int) -> Any:
+    return Decimal(value.numerator) / value.denominator
+
+
+def _number(value: Fraction | int, digits: int = 6) -> str:
+    is_short = max(abs(value.numerator), value.denominator) < 10**6 and value.denominator < 1000
+    return str(value) if is_short else f"{_real(value):.{digits}g}"
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """`reason` says why it is undecided, or how the claim was read."""
+
+    status: Literal["proved", "refuted", "undecided"]
+    claim: Relation | None = None
+    reason: str = ""
+    theorem: Theorem | None = None
+    counterexample: Counterexample | None = None
+
+    @cached_property
+    def conditions(self) -> tuple[Relation, ...]:
+        """What a proved claim needs of the data: its hypotheses, and that nothing is divided by zero."""
+        proved = self.theorem
+        return (*proved.given, *readable(proved.conditions, proved.setting, proved.given)) if proved else ()
+
+    @property
+    def assumptions(self) -> tuple[Assumption, ...]:
+        return tuple(a for a in Assumption if self.theorem and a in self.theorem.assumptions)
+
+    @property
+    def cited(self) -> tuple[Fact, ...]:
+        return tuple(fact for fact in Fact if self.theorem and fact in self.theorem.cited)
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+    def _details(self, show: Any) -> list[str]:
+        provided = " and ".join(show(c) + " in every row" * c.every for c in self.conditions)
+        return [
+            *([f"provided {provided}"] if provided else []),
+            *([f"assuming that {'; '.join(map(str, self.assumptions))}"] if self.assumptions else []),
+            *([f"citing {', '.join(map(str, self.cited))}"] if self.cited else []),
+            *([str(self.counterexample)] if self.counterexample else []),
+            *([self.reason] if self.reason else []),
+        ]
+
+    def __repr__(self) -> str:
+        claim = "" if self.claim is None else f": {text(self.claim)}"
+        return "\n  ".join([self.status + claim, *self._details(text)])
+
+    def _repr_markdown_(self) -> str:
+        claim = "" if self.claim is None else f"$$\n{latex(self.claim)}\n$$\n\n"
+        details = replace(self, reason=markdown_text(self.reason))._details(lambda c: f"${latex(c)}$")
+        return f"{claim}**{self.status.capitalize()}**" + "".join(f"; {line}" for line in details) + "."
+
+
+def judge(
+    claim: Any, model: Model = ordinary, given: Sequence[Any] = (), using: Sequence[Any] = ()
+) -> Verdict:
+    """Decide a claim under a model and hypotheses. `using` offers certificates for signs."""
+    claim, hypotheses = relation(claim), tuple(map(relation, given))
+    claim = replace(claim, every=False)  # a claim's free indices are arbitrary already
+    try:
+        for side in (claim.lhs, claim.rhs):
+            check_size(side)
+    except Undecided as reason:
+        return Verdict("undecided", None, str(reason))
+    try:
+        theorem = establish(claim, model, hypotheses, using)
+        require_example(theorem)
+        return Verdict("proved", claim, theorem=theorem)
+    except Undecided as failure:
+        reason = str(failure)
+    if "beyond the second" in reason and judge(claim, model.assuming(errors="normal"), given, using):
+        return Verdict(
+            "undecided", claim, "it holds if the errors are normal, which the model does not assume"
+        )
+    has_moments = any(contains(side, node.Moment) for side in (claim.lhs, claim.rhs))
+    if not (has_moments and any(map(is_about_random, hypotheses))):
+        found = oracle.counterexample(claim, model.setting, hypotheses)
+        if found is not None:
+            return Verdict("refuted", claim, counterexample=Counterexample(found, has_moments))
+    return Verdict("undecided", claim, f"{reason}, and no counterexample was found")
+
+
+def establish(
+    claim: Relation, model: Model, given: Sequence[Relation] = (), using: Sequence[Any] = ()
+) -> Theorem:
+    """The kernel's theorem. If a sign is missing, the model's own sums of squares are offered too."""
+    try:
+        return kernel.prove(claim, model.setting, given, using)
+    except Undecided:
+        if claim.op == "=" and not (needs_signs(claim.lhs) or needs_signs(claim.rhs)):
+            raise
+        for squares in _certificates(claim, model):
+            with suppress(Undecided):
+                return kernel.prove(claim, model.setting, given, [*using, *squares])
+        raise
+
+
+def _certificates(claim: Relation, model: Model) -> Iterator[list[Expression]]:
+    spreads = [model.cross(x, x), model.tss]
+    yield spreads
+    with suppress(InputError):
+        yield [*spreads, model.rss]
+        for row in claim.rows - {node.NEW}:
+            yield [*spreads, total(lambda j: (node.Delta(row, j) - model.leverage[row, j]) ** 2)]  # noqa: B023
+
+
+def require_example(theorem: Theorem) -> None:
+    """A theorem whose conditions no data can meet says nothing."""
+    if not _can_be_met((*theorem.given, *theorem.conditions), theorem.setting):
+        raise Undecided("no data set was found that meets its conditions")
+
+
+@lru_cache(maxsize=2000)
+def _can_be_met(conditions: tuple[Relation, ...], setting: Setting) -> bool:
+    return next(oracle.examples(Relation(ZERO, "=", ZERO), setting, conditions, tries=88), None) is not None

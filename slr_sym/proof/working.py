@@ -1,0 +1,219 @@
+"""A chain of steps while it is being written. Each rule computes the next line, and the kernel checks it."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import sympy
+
+from slr_sym import kernel
+from slr_sym.kernel import Undecided
+from slr_sym.language import nodes as node
+from slr_sym.language.bridge import Bridge, Partial
+from slr_sym.language.nodes import Expression, Relation, substitute, term
+from slr_sym.language.walk import in_row, written
+from slr_sym.proof import moment_rules, shapes
+from slr_sym.proof.blocks import Chain, Prose, Result, Step, listed, say
+from slr_sym.proof.verdict import Verdict, establish, judge, require_example
+
+if TYPE_CHECKING:
+    from slr_sym.proof.derivation import Derivation, Page
+
+
+class StepError(Exception):
+    """A step that is wrong, or that the kernel cannot confirm. The message starts with its file and line."""
+
+    def __init__(self, problem: str, verdict: Verdict | None = None) -> None:
+        frame = inspect.currentframe()
+        while frame and frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
+            frame = frame.f_back
+        self.file, self.line = (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
+        self.problem, self.verdict = problem, verdict
+        super().__init__(f"{self.file}:{self.line}: {problem}")
+
+
+def is_deviation(bracket: Expression) -> bool:
+    """Whether it is a value less its mean, which a textbook does not multiply out."""
+    match bracket:
+        case node.Plus(args=(node.Entry(column=column), node.Neg(args=(node.Named(shown=shown),)))):
+            return shown == (column,)
+    return False
+
+
+def _deviations_except(columns: Sequence[node.Column]) -> shapes.Keep:
+    return lambda bracket: is_deviation(bracket) and bracket.args[0].column not in columns
+
+
+class Working:
+    def __init__(self, page: Page, first: Any, given: Sequence[Relation]) -> None:
+        self._page, self._given, self.model = page, tuple(given), page.model
+        self.first = self.line = in_row(term(first))
+        self.steps: list[Step] = []
+
+    def finished(self) -> Chain:
+        return Chain(tuple(self.steps))
+
+    # Lines that the author states
+
+    def to(self, line: Any, reason: str | Prose, *items: Any, minor: bool = False) -> Self:
+        """The next line, with its reason. `{}` in the reason takes the items: expressions, or results."""
+        return self._step("=", line, say(reason, *items), minor)
+
+    def at_least(self, line: Any, reason: str, *items: Any, using: Sequence[Any] = ()) -> Self:
+        """`using` may hold a certificate: the difference, written so that its sign is plain."""
+        return self._step(">=", line, say(reason, *items), using=using)
+
+    def at_most(self, line: Any, reason: str, *items: Any, using: Sequence[Any] = ()) -> Self:
+        return self._step("<=", line, say(reason, *items), using=using)
+
+    def _step(
+        self, op: str, line: Any, reason: Prose, minor: bool = False, using: Sequence[Any] = ()
+    ) -> Self:
+        claim = Relation(self.line, op, in_row(term(line)))
+        try:
+            theorem = establish(claim, self.model, self._given, using)
+        except Undecided as failure:
+            verdict = judge(claim, self.model, self._given, using)
+            if verdict.status == "refuted":
+                raise StepError(f"this step is false: {claim}\n  {verdict.counterexample}", verdict) from None
+            raise StepError(
+                f"this step is not proved: {claim}\n  {verdict.reason or failure}", verdict
+            ) from None
+        self.steps.append(Step(theorem, reason, minor))
+        self.line = claim.rhs
+        return self
+
+    def _rule(self, line: Expression, reason: Prose, minor: bool = False) -> Self:
+        if line == self.line:
+            raise StepError(f"this rule finds nothing to change in {self.line}")
+        return self._step("=", line, reason, minor)
+
+    # Lines that a rule computes
+
+    def unfold(self, *names: Expression) -> Self:
+        """Write out the definitions of these quantities."""
+        line = shapes.unfold(self.line, lambda part: part in names or getattr(part, "column", None) in names)
+        shown = [next((p for p in written(self.line) if getattr(p, "column", None) == q), q) for q in names]
+        return self._rule(line, say("definition of {}", listed(shown)), minor=True)
+
+    def fold(self, *names: Expression) -> Self:
+        """Recognise the definitions of these quantities."""
+        shown = [in_row(name) for name in names]
+        line = shapes.apply_equations(
+            self.line, [Relation(name.definition, "=", name, True) for name in shown]
+        )
+        return self._rule(line, say("definition of {}", listed(shown)), minor=True)
+
+    def use(self, *lemmas: Result | Derivation, backwards: bool = False, at: Any = None) -> Self:
+        """Replace each lemma's left side by its right. `at` maps its constants to values."""
+        results = [lemma if isinstance(lemma, Result) else lemma.main for lemma in lemmas]
+        stated = [
+            result.statement.map(lambda side: substitute(side, at) if at else side) for result in results
+        ]
+        equations = [
+            Relation(s.rhs, "=", s.lhs, True) if backwards else Relation(s.lhs, "=", s.rhs, True)
+            for s in stated
+        ]
+        for equation in equations:
+            if shapes.apply_equations(self.line, [equation]) == self.line:
+                raise StepError(f"{equation.lhs} does not occur in {self.line}")
+        return self._rule(shapes.apply_equations(self.line, equations), say("by {}", listed(results)))
+
+    def use_given(self) -> Self:
+        """Use the equations among the hypotheses."""
+        equations = [fact for fact in self._given if fact.op == "="]
+        used = [fact for fact in equations if shapes.apply_equations(self.line, [fact]) != self.line]
+        reason = say("since {}", listed(used or equations)) if equations else say("")
+        return self._rule(shapes.apply_equations(self.line, used), reason)
+
+    def multiply_out(self, *centred: node.Column) -> Self:
+        """Open the brackets, in each summand too. One like (x - x̄) stays, unless its column is named."""
+        keep = _deviations_except(centred)
+
+        def opened(part: Expression) -> Expression:
+            is_sum = isinstance(part, node.Total)
+            return part.with_parts(shapes.multiply_out(part.body, keep)) if is_sum else part
+
+        line = shapes.multiply_out(shapes.replace_parts(self.line, opened), keep)
+        return self._rule(line, say("multiply out"), minor=True)
+
+    def split_sums(self, *centred: node.Column) -> Self:
+        """Sum term by term, with constant factors outside. Brackets open as in `multiply_out`."""
+        line = shapes.split_sums(self.line, _deviations_except(centred))
+        return self._rule(line, say("sum term by term"), minor=True)
+
+    def pull_constants(self) -> Self:
+        return self._rule(moment_rules.pull_constants(self.line), say("take out the constant"), minor=True)
+
+    def simplify(self, reason: str = "simplify", *items: Any) -> Self:
+        """SymPy's factoring, with sums and names left as they are."""
+        return self._rule(shapes.factorised(self.line, is_deviation), say(reason, *items))
+
+    def gather(self) -> Self:
+        """Add up like terms."""
+        return self._rule(shapes.multiply_out(self.line, is_deviation), say("gather like terms"), minor=True)
+
+    def collect(self, reason: str = "collect terms", *items: Any) -> Self:
+        """Work everything out, in the means and the sums of squares."""
+        return self._rule(self.model.collect(self.line), say(reason, *items))
+
+    def differentiate(self) -> Self:
+        line = shapes.unfold(self.line, lambda part: isinstance(part, Partial))
+        return self._rule(moment_rules.pull_constants(line), say("chain rule, term by term"))
+
+    def substitute_model(self) -> Self:
+        line = moment_rules.substitute_model(self.line, self.model.setting)
+        return self._rule(line, say("substitute the model"))
+
+    def linearity(self) -> Self:
+        return self._rule(moment_rules.linearity(self.line), say("expectation is linear"))
+
+    def variance_of_sum(self) -> Self:
+        return self._rule(moment_rules.variance_of_sum(self.line), say("the errors are uncorrelated"))
+
+    def second_moments(self) -> Self:
+        """A mean square is the variance plus the squared mean, and likewise for a product."""
+        line = moment_rules.second_moments(self.line)
+        word = (
+            "covariance" if any(isinstance(part, node.Covariance) for part in written(line)) else "variance"
+        )
+        return self._rule(line, say(f"definition of {word}"))
+
+    def use_assumptions(self) -> Self:
+        """Put in the means and variances that the model states."""
+        setting = self.model.setting
+        reason = "the errors have mean zero"
+        if any(isinstance(part, node.Variance) for part in written(self.line)):
+            reason = "their variance is constant" if setting.constant_variance else "the model's variances"
+        return self._rule(moment_rules.use_assumptions(self.line, setting), say(reason))
+
+    # Ends of a chain
+
+    def result(self, label: str = "", *, key: bool = True) -> Result:
+        """Number what the chain has shown, so that later steps can `use` it."""
+        if not self.steps:
+            raise StepError("a chain needs a step before it has a result")
+        try:
+            theorem = kernel.chain([step.theorem for step in self.steps])
+            require_example(theorem)
+        except Undecided as failure:
+            raise StepError(f"this chain proves nothing: {failure}") from None
+        return self._page.add_result(label, theorem, key)
+
+    def lemma(self, label: str = "") -> Result:
+        """A result that is only a stage on the way."""
+        return self.result(label, key=False)
+
+    def solve(self, unknown: Expression, *, factor: bool = False) -> Working:
+        """SymPy solves the equation between the chain's two ends, and a new chain starts with the answer."""
+        bridge = Bridge(is_deviation)
+        solutions = sympy.solve(bridge.out(self.first - self.line), bridge.out(unknown), simplify=False)
+        if len(solutions) != 1:
+            raise StepError(f"{self.first} = {self.line} does not have one solution for {unknown}")
+        answer = bridge.back(solutions[0])
+        answer = shapes.factorised(answer, is_deviation) if factor else answer
+        self._page.say("Solving for {},", unknown)
+        return self._page.start(unknown, given=self._given).to(answer, "")
