@@ -4,6 +4,9 @@ import sys
 
 import typer
 
+from slr_sym.cli import derivations
+from slr_sym.cli.fit import fit
+from slr_sym.cli.verify import verify
 from slr_sym.errors import InputError
 
 app = typer.Typer(
@@ -12,14 +15,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def _main() -> None:
-    pass
+app.command("fit")(fit)
+app.command("verify")(verify)
+app.command("derive")(derivations.derive)
+app.command("list")(derivations.list_results)
+app.command("prove", context_settings={"ignore_unknown_options": True})(derivations.prove)
 
 
 def run() -> None:
+    # Mathematics needs more than a legacy code page has, and must not crash a pipe that uses one.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except (InputError, OSError) as error:

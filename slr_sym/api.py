@@ -1,0 +1,70 @@
+"""`derive` and `prove`, for a name, an expression or LaTeX."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import sympy
+
+from slr_sym import course
+from slr_sym.errors import InputError
+from slr_sym.kernel import Undecided
+from slr_sym.language.nodes import Relation, term
+from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_squares, ordinary
+from slr_sym.proof.derivation import OutOfReach, Page
+
+
+def derive(subject: Any, model: Model = ordinary, *, given: Sequence[Any] = ()) -> Derivation:
+    """A checked derivation of a built-in result (by name), of an expression (or LaTeX for one), or of a model.
+
+    The steps are found for E, Var, Cov, bias and mean squared error of any estimator that is linear in the
+    response, and for E of a quadratic. Out of reach, the derivation's `status` is "undecided", with a `reason`.
+    """
+    if isinstance(subject, str) and re.fullmatch(
+        r"\s*[a-z]{2,}([-_][a-z]{2,})*\s*|\s*[a-z](-[a-z]{2,})+\s*", subject
+    ):
+        found = course.select(subject)
+        if subject.strip() in course.TOPICS:
+            raise InputError(f"{subject} is a topic; its results are {', '.join(d.name for d in found)}")
+        subject = found[0]
+    elif isinstance(subject, str):
+        from slr_sym.checker import read_expression  # its grammar takes time to load
+
+        subject = read_expression(subject)
+    if isinstance(subject, Derivation):
+        subject.blocks  # noqa: B018  (proves it now)
+        return subject
+    if isinstance(subject, Relation):
+        raise InputError("derive takes an expression; to decide an equation or inequality, use prove")
+    if isinstance(subject, Model):
+        derivation = Derivation(least_squares.everything, "model", "The least squares estimates", subject)
+    else:
+        expression = term(subject)
+
+        def write(page: Page) -> None:
+            page.derive(expression, given=given)
+
+        derivation = Derivation(write, "derivation", "Derivation", model)
+    try:
+        return derive(derivation)
+    except (Undecided, StepError) as reason:
+        return OutOfReach(reason, model)
+
+
+def prove(
+    claim: Any, model: Model = ordinary, *, given: Sequence[Any] = (), using: Sequence[Any] = ()
+) -> Verdict:
+    """Decide an equation or an inequality, given as an expression or as LaTeX, for every n.
+
+    `given` are hypotheses. `using` may offer sums of squares that show an inequality's sign.
+    """
+    if claim is sympy.true or claim is sympy.false:
+        reason = "SymPy decided it as it was built; slr_sym.symbols.Eq leaves a claim as written"
+        return Verdict("proved" if claim else "undecided", reason=reason)
+    if not isinstance(claim, str):
+        return judge(claim, model, given, using)
+    if given or using:
+        raise InputError("with hypotheses or certificates, write the claim as an expression, not as LaTeX")
+    from slr_sym.checker import prove_latex
+
+    return prove_latex(claim, model)

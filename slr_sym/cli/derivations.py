@@ -1,0 +1,62 @@
+"""The commands `derive`, `list` and `prove`."""
+
+import json
+from typing import Annotated, Literal
+
+import typer
+
+NotationName = Annotated[str, typer.Option("--notation", help="islr, kutner, wooldridge, or a TOML file.")]
+
+
+def derive(
+    subject: Annotated[
+        str, typer.Argument(metavar="NAME or LATEX", help="A name from `list`, or an expression.")
+    ],
+    latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX, not plain text.")] = False,
+    notation: NotationName = "islr",
+    detail: Annotated[Literal["full", "brief"], typer.Option(help="How many steps to show.")] = "full",
+) -> None:
+    """Print one derivation, with every step checked."""
+    from slr_sym import api
+    from slr_sym.publish.notation_file import load_notation
+
+    symbols, derivation = load_notation(notation), api.derive(subject)
+    print((derivation.latex if latex else derivation.text)(symbols, detail), end="")
+
+
+def list_results(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """List the built-in results, by topic."""
+    from slr_sym import course
+    from slr_sym.typeset import latex, text
+
+    if as_json:
+        entries = [
+            {
+                "name": derivation.name,
+                "topic": derivation.topic,
+                "title": derivation.title,
+                "statement": latex(derivation.statement),
+                "conditions": [latex(condition) for condition in derivation.conditions],
+                "assumptions": list(map(str, derivation.assumptions)),
+                "cited": list(map(str, derivation.cited)),
+            }
+            for derivation in course.everything()
+        ]
+        print(json.dumps(entries, indent=2))
+        return
+    for topic in map(course.topic, course.TOPICS):
+        print(topic.name + " (core lecture)" * (topic.name in course.CORE_TOPICS))
+        for derivation in topic.derivations:
+            print(f"  {derivation.name + ' †' * bool(derivation.cited):27} {text(derivation.statement)}")
+    print("\n† rests on a cited theorem. All else is proved.")
+
+
+def prove(
+    claim: Annotated[str, typer.Argument(metavar="LATEX", help="An equation or an inequality.")],
+) -> None:
+    """Decide one claim: proved, refuted with a small data set, or undecided."""
+    from slr_sym import api
+
+    verdict = api.prove(claim)
+    print(verdict)
+    raise typer.Exit(verdict.status == "refuted")

@@ -1,0 +1,64 @@
+"""The built-in derivations, one topic a file. Each is proved the first time that it is used."""
+
+import difflib
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+
+from slr_sym.errors import InputError
+from slr_sym.proof import Derivation
+
+CORE_TOPICS = {
+    "least-squares": "Least squares",
+    "bias": "Bias",
+    "standard-errors": "Standard errors",
+    "inference": "Tests and confidence intervals",
+    "goodness-of-fit": "Goodness of fit",
+}
+TOPICS = CORE_TOPICS | {
+    "optimality": "Why least squares?",
+    "distributions": "Sampling distributions",
+    "prediction": "Prediction",
+    "diagnostics": "Leverage and residuals",
+    "geometry": "Other views of the line",
+    "matrix-form": "Matrix form",
+    "through-origin": "Regression through the origin",
+    "unequal-variances": "Unequal variances",
+    "other-estimators": "Other estimators of the slope",
+    "two-predictors": "Two predictors",
+}
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    title: str
+    derivations: tuple[Derivation, ...]
+
+
+@cache
+def topic(name: str) -> Topic:
+    module = import_module(f"{__name__}.{name.replace('-', '_')}")
+    own = (d for d in vars(module).values() if isinstance(d, Derivation) and d.topic == name)
+    return Topic(name, TOPICS[name], tuple(own))
+
+
+def core() -> list[Derivation]:
+    return [derivation for name in CORE_TOPICS for derivation in topic(name).derivations]
+
+
+def everything() -> list[Derivation]:
+    return [derivation for name in TOPICS for derivation in topic(name).derivations]
+
+
+def select(name: str) -> tuple[Derivation, ...]:
+    """A topic's derivations, or the one with this name."""
+    wanted = name.strip().lower().replace("_", "-")
+    if wanted in TOPICS:
+        return topic(wanted).derivations
+    for derivation in (d for each in TOPICS for d in topic(each).derivations):
+        if derivation.name == wanted:
+            return (derivation,)
+    near = difflib.get_close_matches(wanted, [*TOPICS, *(d.name for d in everything())], n=1)
+    hint = f"did you mean {near[0]}? " if near else ""
+    raise InputError(f"no result or topic is called {name!r}: {hint}`slr-sym list` shows them all")

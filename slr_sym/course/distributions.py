@@ -1,0 +1,165 @@
+"""Exact distributions, under normal errors."""
+
+from slr_sym.course import laws
+from slr_sym.course.bias import intercept_unbiased, slope_unbiased, slope_weights
+from slr_sym.course.goodness_of_fit import r_squared_bounds, r_squared_correlation, sum_of_squares_partition
+from slr_sym.course.inference import standard_mean, standard_slope, t_statistic
+from slr_sym.course.least_squares import intercept_estimate
+from slr_sym.course.quantities import (
+    ESS,
+    RSS,
+    TSS,
+    R_squared,
+    Sxx,
+    intercept,
+    k,
+    normal,
+    r,
+    s_squared,
+    slope,
+    x_mean,
+    y_mean,
+)
+from slr_sym.course.standard_errors import (
+    error_variance_unbiased,
+    estimates_covariance,
+    intercept_variance,
+    slope_variance,
+)
+from slr_sym.language.build import Cov, E, Eq, Var, define, sqrt, total
+from slr_sym.language.matrices import grid
+from slr_sym.language.nodes import ONE, n
+from slr_sym.language.setting import beta0, beta1, epsilon, sigma, y
+from slr_sym.proof import Fact, Page, derivation
+from slr_sym.proof.blocks import Cited, Result
+
+
+@derivation("The joint distribution of the estimates", model=normal)
+def estimates_distribution(page: Page) -> Cited:
+    page.say("By {} the slope is a weighted sum of the responses. So is the intercept:", slope_weights.main)
+    linear = (
+        page.start(intercept)
+        .use(intercept_estimate)
+        .use(slope_weights)
+        .to(total((1 / n - x_mean * k) * y), "definition of {}", y_mean)
+        .lemma("linear")
+    )
+    both, covariance = grid([intercept], [slope]), estimates_covariance.main
+    page.say("We know their means, and their covariance matrix is")
+    entries = [intercept_variance.main, covariance, slope_variance.main]
+    a, b, c = (normal.collect(entry.statement.lhs / sigma**2) for entry in entries)
+    matrix = (
+        page.start(Var(both))
+        .to(sigma**2 * grid([a, b], [b, c]), "by {}, {} and {}", *entries)
+        .lemma("covariance")
+    )
+    page.say("Linear combinations of independent normal variables are jointly normal. Hence")
+    premises = [slope_weights.main, linear, intercept_unbiased.main, slope_unbiased.main, matrix]
+    law = page.cite(
+        laws.is_normal(both, grid([beta0], [beta1]), matrix.statement.rhs), [Fact.NORMAL_LINEAR], premises
+    )
+    page.say(
+        "If {} the two are uncorrelated, and being jointly normal they are then independent.", Eq(x_mean, 0)
+    )
+    return law
+
+
+@derivation("The distribution of the residual sum of squares", model=normal)
+def rss_distribution(page: Page) -> Result:
+    split, chi_squared = t_statistic["split"], t_statistic["chi-squared"]
+    page.say("Applied to the split in {}, Cochran's theorem gives", split)
+    page.cite(chi_squared.statement, chi_squared.facts, [chi_squared], "chi-squared")
+    page.say("and, since the estimates are functions of {} and {},", standard_mean, standard_slope)
+    page.cite(laws.independent(RSS, intercept, slope), [Fact.COCHRAN], [chi_squared], "independent")
+    everything = define("U", split.statement.lhs)
+    page.say("The variance needs only the fourth moment of a normal variable, and no citation. Write")
+    page.define(everything)
+    page.say(
+        """The square of a standard normal variable has variance 2, and the squares of two that are jointly
+        normal have covariance twice their squared correlation. So"""
+    )
+    first, second = standard_mean**2, standard_slope**2
+    scaled = (
+        page.start(Var(RSS / sigma**2))
+        .to(Var(everything - first - second), "by {}", split)
+        .to(
+            Var(everything) + Var(first + second) - 2 * Cov(everything, first + second),
+            "variance of a difference",
+        )
+        .to(2 * n + 4 - 2 * Cov(everything, first + second), "sums of {} and of 2 such squares", n)
+        .to(
+            2 * n
+            + 4
+            - 4 * total(Cov(epsilon / sigma, standard_mean) ** 2 + Cov(epsilon / sigma, standard_slope) ** 2),
+            "covariance of two squares",
+        )
+        .to(2 * n + 4 - 4 * total(1 / n + Sxx * k**2), "the weights of {} and {}", y_mean, slope)
+        .collect("by {}", slope_weights["squares"])
+        .lemma("scaled-variance")
+    )
+    page.say("Multiplying by {},", sigma**4)
+    return page.start(Var(RSS)).collect("by {}", scaled).result("variance")
+
+
+@derivation("Expected mean squares")
+def expected_mean_squares(page: Page) -> None:
+    page.say(
+        "The residual mean square {} always estimates {}. The explained sum of squares does not:",
+        s_squared,
+        sigma**2,
+    )
+    (
+        page.start(E(ESS))
+        .use(sum_of_squares_partition["explained"])
+        .linearity()
+        .use(error_variance_unbiased["squared-slope"])
+        .collect("multiply out")
+        .result()
+    )
+    page.say(
+        "The two agree on average only if {}. So a large ratio of one to the other is evidence of a slope.",
+        Eq(beta1, 0),
+    )
+
+
+@derivation("The F test", model=normal)
+def f_test(page: Page) -> Result:
+    """The analysis of variance compares the two mean squares by their ratio"""
+    f, t = normal.f, normal.t
+    page.define(f)
+    page.say("With one predictor this is nothing new:")
+    square = (
+        page.start(f)
+        .unfold(f)
+        .use(sum_of_squares_partition["explained"])
+        .to(slope**2 / (s_squared / Sxx), "divide through by {}", Sxx, minor=True)
+        .to(t**2, "definition of {}", t)
+        .result("t-squared")
+    )
+    page.say("It can be found from {} alone:", R_squared)
+    by_share = (
+        page.start(f)
+        .to((n - 2) * ESS / RSS, "definition of {} and {}", f, s_squared)
+        .to((n - 2) * (ESS / TSS) / (RSS / TSS), "divide through by {}", TSS, minor=True)
+        .to((n - 2) * R_squared / (1 - R_squared), "by {}", r_squared_bounds["share"])
+        .result("r-squared")
+    )
+    page.say("The statistic {} has the sign of the slope, and so of {}. Taking the root,", t, r)
+    (
+        page.start(t)
+        .to(
+            r * sqrt(n - 2) / sqrt(1 - r**2), "by {}, {} and {}", square, by_share, r_squared_correlation.main
+        )
+        .result("correlation")
+    )
+    page.say("Testing the slope and testing the correlation are the same test. If {}, then", Eq(beta1, 0))
+    ratio = (
+        page.start(f, given=[Eq(beta1, 0)])
+        .to(standard_slope**2 / (RSS / sigma**2 / (n - 2)), "by {} and {}", square, t_statistic["ratio"])
+        .lemma("ratio")
+    )
+    page.say(
+        "is a ratio of independent chi-squared variables, each over its degrees of freedom. So under that hypothesis"
+    )
+    page.cite(laws.is_f(f, ONE, normal.df), [Fact.F_DEFINITION], [ratio, t_statistic["chi-squared"]], "law")
+    return square

@@ -1,0 +1,183 @@
+"""The same line, seen in other ways."""
+
+from slr_sym.course.goodness_of_fit import r_squared_correlation
+from slr_sym.course.least_squares import centred_sums, intercept_estimate, slope_estimate
+from slr_sym.course.quantities import (
+    RSS,
+    TSS,
+    R_squared,
+    Sxx,
+    Sxy,
+    Syy,
+    intercept,
+    r,
+    slope,
+    x_mean,
+    y_mean,
+)
+from slr_sym.course.standard_errors import estimates_covariance
+from slr_sym.language.build import Cov, Eq, constant, define, mean, sqrt, total
+from slr_sym.language.nodes import Expression, Named, i, n, substitute
+from slr_sym.language.setting import x, y
+from slr_sym.proof import Page, derivation, ordinary
+from slr_sym.proof.blocks import Result
+from slr_sym.proof.least_squares import minimiser
+from slr_sym.proof.shapes import on_other_data
+
+
+@derivation("Centring the predictor")
+def centring(page: Page) -> Result:
+    """Suppose that we fit the line to the centred predictor"""
+    centred = define(r"<x:\mathrm{c}>", x - x_mean)
+    new_slope, new_intercept = (
+        on_other_data(estimate, {x: centred}, r"\mathrm{c}") for estimate in (slope, intercept)
+    )
+    page.define(centred)
+    page.say(
+        "Its mean {} is zero, by {}. Its deviations from that mean are the same as before, so",
+        mean(centred),
+        centred_sums["deviations"],
+    )
+    same = (
+        page.start(new_slope)
+        .to(total(centred * (y - y_mean)) / total(centred**2), "by {}", slope_estimate["centred"])
+        .unfold(centred)
+        .use(slope_estimate["centred"], backwards=True)
+        .result("slope")
+    )
+    page.say("Only the intercept moves. It becomes the height of the line in the middle of the data:")
+    moved = (
+        page.start(new_intercept)
+        .to(y_mean - new_slope * mean(centred), "by {}", intercept_estimate.main)
+        .to(y_mean, "by {}", centred_sums["deviations"])
+        .result("intercept")
+    )
+    page.say("The two estimates are now uncorrelated:")
+    return (
+        page.start(Cov(new_intercept, new_slope))
+        .use(moved, same)
+        .use(estimates_covariance["mean-and-slope"])
+        .result("uncorrelated")
+    )
+
+
+@derivation("The variation left over")
+def residual_variance(page: Page) -> None:
+    """The correlation says what share of the response's spread remains about the line."""
+    (
+        page.start(RSS)
+        .to((1 - R_squared) * TSS, "definition of {}", R_squared)
+        .use(r_squared_correlation)
+        .to((1 - r**2) * Syy, "since {}", Eq(TSS, Syy), minor=True)
+        .result()
+    )
+    page.say("A correlation of 0.5 leaves three quarters of it unexplained.")
+
+
+@derivation("Regressing the other way")
+def reverse_regression(page: Page) -> Result:
+    def reverse(quantity: Expression) -> Expression:
+        return on_other_data(quantity, {x: y, y: x}, r"\mathrm{rev}")
+
+    page.say("Exchanging the roles of {} and {} in {} gives the slope", x, y, slope_estimate.main)
+    other = page.start(reverse(slope)).to(Sxy / Syy, "by {}", slope_estimate.main).lemma("slope")
+    page.say("This is not the reciprocal of {}, unless the points lie on a line:", slope)
+    product = (
+        page.start(slope * reverse(slope))
+        .use(slope_estimate, other)
+        .to(r**2, "definition of {}", r)
+        .result("product")
+    )
+    t = ordinary.t
+    page.say("The test of a zero slope, however, can be written in the correlation alone:")
+    in_r = (
+        page.start(t)
+        .to(Sxy / Sxx * sqrt((n - 2) * Sxx / RSS), "definition of {}", t)
+        .use(residual_variance)
+        .to(r * sqrt(n - 2) / sqrt(1 - r**2), "definition of {}", r)
+        .lemma("t")
+    )
+    page.say("The correlation treats {} and {} alike, so the two regressions share one test:", x, y)
+    page.start(reverse(t)).to(in_r.statement.rhs, "by {}", in_r).use(in_r, backwards=True).result("same-t")
+    return product
+
+
+@derivation("The nearest point of the line")
+def projection_on_line(page: Page) -> Result:
+    p, q, v = map(constant, "pqv")
+    distance = Named("D(#1)", (v - p) ** 2 + (intercept + slope * v - q) ** 2, v)
+    page.say(
+        """A residual is a vertical distance, which is not the shortest one. The squared distance from a point
+        with coordinates {} and {} to the point of the fitted line above {} is""",
+        p,
+        q,
+        v,
+    )
+    page.define(distance)
+    (solution,) = minimiser(distance.definition, v)
+    foot = define("v_{*}", solution)
+    page.say("Its derivative vanishes at")
+    position = page.start(foot).to((p + slope * (q - intercept)) / (1 + slope**2), "").result("foot")
+    page.say("and no other point of the line is as near:")
+    excess, least = (1 + slope**2) * (v - foot) ** 2, substitute(distance, {v: foot})
+    (
+        page.start(distance)
+        .to(
+            (1 + slope**2) * v**2 - 2 * (p + slope * (q - intercept)) * v + p**2 + (q - intercept) ** 2,
+            "gather the powers of {}",
+            v,
+        )
+        .to(least + excess, "complete the square")
+        .at_least(least, "a square is not negative", using=[excess])
+        .result("nearest")
+    )
+    page.say("The nearest point has coordinates {} and {}.", foot, intercept + slope * foot)
+    return position
+
+
+@derivation("A predictor with two values")
+def binary_predictor(page: Page) -> Result:
+    given = [Eq(x**2, x)]
+    ones, zeros = define("<n:1>", total(x)), define("<n:0>", total(1 - x))
+    high, low = (
+        define(r"\bar{<y>}_{1}", total(x * y) / ones),
+        define(r"\bar{<y>}_{0}", total((1 - x) * y) / zeros),
+    )
+    page.say(
+        "Let every {} be 0 or 1, so that {}. The two groups have sizes and means", x[i], Eq(x[i] ** 2, x[i])
+    )
+    page.define(ones, zeros, high, low)
+    page.say("Since {} and {},", Eq(ones + zeros, n), Eq(x_mean, ones / n))
+    spread = (
+        page.start(Sxx, given=given)
+        .use(centred_sums["sxx-shortcut"])
+        .use_given()
+        .to(ones - ones**2 / n, "definition of {}", ones)
+        .to(zeros * ones / n, "common denominator")
+        .lemma("sxx")
+    )
+    page.say("and")
+    cross = (
+        page.start(Sxy, given=given)
+        .use(centred_sums["sxy-shortcut"])
+        .to(ones * high - ones / n * (zeros * low + ones * high), "add up each group")
+        .to(zeros * ones / n * (high - low), "common denominator")
+        .lemma("sxy")
+    )
+    page.say("So the slope is the difference between the group means,")
+    difference = (
+        page.start(slope, given=given)
+        .use(slope_estimate)
+        .to(high - low, "by {} and {}", spread, cross)
+        .result("slope")
+    )
+    page.say("and the intercept is the mean of the group coded 0:")
+    (
+        page.start(intercept, given=given)
+        .use(intercept_estimate)
+        .to((zeros * low + ones * high) / n - ones / n * (high - low), "by {}", difference)
+        .to(low, "cancel")
+        .result("intercept")
+    )
+    page.say("Comparing two groups is a special case of regression.")
+    return difference

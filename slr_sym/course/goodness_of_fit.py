@@ -1,0 +1,180 @@
+"""How much of the response the line explains."""
+
+from slr_sym.course.least_squares import intercept_estimate, normal_equations, slope_estimate
+from slr_sym.course.quantities import (
+    ESS,
+    RSE,
+    RSS,
+    TSS,
+    R_squared,
+    Sxx,
+    Sxy,
+    Syy,
+    e,
+    fitted,
+    intercept,
+    r,
+    slope,
+    x_mean,
+    y_mean,
+)
+from slr_sym.course.standard_errors import error_variance_unbiased
+from slr_sym.language.build import Eq, Ne, constant, define, group, sqrt, total
+from slr_sym.language.nodes import Expression, i, n
+from slr_sym.language.setting import x, y
+from slr_sym.proof import Page, derivation
+from slr_sym.proof.blocks import Result
+from slr_sym.proof.shapes import on_other_data
+
+
+@derivation("What the residuals satisfy")
+def residual_identities(page: Page) -> Result:
+    """Written in the residuals, the two normal equations are"""
+    zero = page.start(total(e)).to(0, "by {}", normal_equations["normal-1"]).result("total")
+    page.say("and")
+    against_x = page.start(total(x * e)).to(0, "by {}", normal_equations["normal-2"]).result("against-x")
+    page.say("The fitted values are linear in the predictor, so they inherit this:")
+    page.start(total(fitted * e)).unfold(fitted).split_sums().use(zero, against_x).result("against-fitted")
+    page.say("The line passes through the point of means:")
+    page.start(intercept + slope * x_mean).use(intercept_estimate).collect("cancel").result("through-means")
+    page.say("So each fitted value departs from {} in proportion to its predictor:", y_mean)
+    (
+        page.start(fitted[i] - y_mean)
+        .unfold(fitted)
+        .use(intercept_estimate)
+        .simplify("take out {}", slope)
+        .lemma("centred-fit")
+    )
+    page.say("These hold for any data at all. They are properties of least squares, not signs of a good fit.")
+    return zero
+
+
+@derivation("Splitting the total sum of squares")
+def sum_of_squares_partition(page: Page) -> Result:
+    """The total sum of squares measures how much the response varies. The explained sum of squares measures
+    how much the fitted values do."""
+    page.define(TSS, ESS)
+    explained = fitted - y_mean
+    identities = residual_identities
+    page.say(
+        "Each deviation from the mean is an explained part plus a residual, and the cross term vanishes:"
+    )
+    partition = (
+        page.start(TSS)
+        .to(total((group(explained) + e) ** 2), "add and subtract {}", fitted[i])
+        .to(
+            total(explained**2) + total(e**2) + 2 * total(explained * e),
+            "square, and sum term by term",
+            minor=True,
+        )
+        .to(ESS + RSS + 2 * total(fitted * e) - 2 * y_mean * total(e), "definition of {} and {}", ESS, RSS)
+        .use(identities["against-fitted"], identities["total"])
+        .result("partition")
+    )
+    page.say("The explained part depends on the responses only through the slope:")
+    page.start(ESS).unfold(ESS).use(identities["centred-fit"]).pull_constants().fold(Sxx).result("explained")
+    return partition
+
+
+@derivation("The proportion explained")
+def r_squared_bounds(page: Page) -> Result:
+    page.say("Unless all the responses are equal, {} and we can define", TSS > 0)
+    page.define(R_squared)
+    page.say("It is the proportion of the variation in the response that the line explains:")
+    share = (
+        page.start(R_squared)
+        .to((TSS - RSS) / TSS, "common denominator", minor=True)
+        .to(ESS / TSS, "by {}", sum_of_squares_partition.main)
+        .result("share")
+    )
+    page.say("A sum of squares is never negative. So")
+    page.start(R_squared).use(share).at_least(0, "since {}", ESS >= 0).result("lower")
+    page.say("and")
+    upper = page.start(R_squared).unfold(R_squared).at_most(1, "since {}", RSS >= 0).result("upper")
+    page.say("It is 0 when the fitted line is flat, and 1 when every point lies on the line.")
+    return upper
+
+
+@derivation("The link with correlation")
+def r_squared_correlation(page: Page) -> Result:
+    """The sample correlation of the predictor and the response is"""
+    page.define(r)
+    page.say("With one predictor, the proportion explained is its square:")
+    square = (
+        page.start(R_squared)
+        .use(r_squared_bounds["share"])
+        .use(sum_of_squares_partition["explained"])
+        .to(Sxy**2 / (Sxx * Syy), "by {}, and {}", slope_estimate.main, Eq(TSS, Syy))
+        .to(r**2, "definition of {}", r)
+        .result("square")
+    )
+    s_x, s_y = define("s_{<x>}", sqrt(Sxx / (n - 1))), define("s_{<y>}", sqrt(Syy / (n - 1)))
+    page.say(
+        "The square loses the sign of {}, which is that of the slope. With the sample standard deviations", r
+    )
+    page.define(s_x, s_y)
+    page.say("the slope is the correlation, put back into the units of the data:")
+    (
+        page.start(slope)
+        .use(slope_estimate)
+        .to(r.definition * (sqrt(Syy) / sqrt(Sxx)), "multiply and divide by {}", sqrt(Syy))
+        .to(r * (s_y / s_x), "definition of {}, {} and {}", r, s_x, s_y)
+        .result("slope")
+    )
+    return square
+
+
+@derivation("Changing the units")
+def change_of_units(page: Page) -> Result:
+    a, c, d, f = map(constant, "acdf")
+    new_x, new_y = define(r"<x:\mathrm{new}>", c * x + d), define(r"<y:\mathrm{new}>", a * y + f)
+
+    def new(quantity: Expression) -> Expression:
+        return on_other_data(quantity, {x: new_x, y: new_y}, r"\mathrm{new}")
+
+    given = [Ne(a, 0), Ne(c, 0)]
+    page.say(
+        "Suppose that we measure both variables on new scales, as from Celsius to Fahrenheit, with {} and {}:",
+        *given,
+    )
+    page.define(new_x, new_y)
+    page.say(
+        "We fit the line again. The shifts {} and {} move the means too, so centring removes them:", d, f
+    )
+    ratio = (
+        page.start(new(slope), given=given)
+        .to(new(slope).definition, "by {}", slope_estimate.main, minor=True)
+        .to(total(c * (x - x_mean) * a * (y - y_mean)) / total(c**2 * (x - x_mean) ** 2), "the shifts cancel")
+        .to(a * c * Sxy / (c**2 * Sxx), "take out the constants", minor=True)
+        .to(a / c * slope, "by {}", slope_estimate.main)
+        .result("slope")
+    )
+    page.say("Each residual is scaled like the response:")
+    centred = error_variance_unbiased["centred-residual"]
+    residual = (
+        page.start(new(e[i]), given=given)
+        .to(a * (y - y_mean) - new(slope) * c * (x - x_mean), "by {}", centred)
+        .to(a * (y - y_mean) - a * slope * (x - x_mean), "by {}", ratio)
+        .to(a * e, "by {}", centred)
+        .lemma("residual")
+    )
+    page.say("So the residual standard error carries the units of the response,")
+    (
+        page.start(new(RSE), given=given)
+        .to(sqrt(a**2 * RSS / (n - 2)), "by {}", residual)
+        .to(abs(a) * RSE, "definition of {}", RSE)
+        .result("rse")
+    )
+    page.say("while the proportion explained has no units:")
+    (
+        page.start(new(R_squared), given=given)
+        .to(1 - a**2 * RSS / (a**2 * TSS), "by {}", residual)
+        .to(R_squared, "cancel")
+        .result("r-squared")
+    )
+    page.say(
+        "That is why {} can be compared between studies that use different units, and {} cannot.",
+        R_squared,
+        RSE,
+    )
+    return ratio

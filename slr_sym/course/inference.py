@@ -1,0 +1,184 @@
+"""The t test and the confidence interval."""
+
+import mpmath
+
+from slr_sym.course import laws
+from slr_sym.course.bias import intercept_unbiased, slope_unbiased
+from slr_sym.course.laws import alpha, critical
+from slr_sym.course.least_squares import least_squares_minimum
+from slr_sym.course.quantities import RSS, Sxx, intercept, normal, s_squared, slope, x_mean, y_mean
+from slr_sym.course.standard_errors import (
+    error_variance_unbiased,
+    estimates_covariance,
+    intercept_variance,
+    mean_variance,
+    slope_variance,
+)
+from slr_sym.language.build import SE, Eq, Ne, define, sqrt, total
+from slr_sym.language.nodes import Expression, Phrase, n, substitute
+from slr_sym.language.setting import beta0, beta1, epsilon, sigma
+from slr_sym.proof import Fact, Page, derivation
+from slr_sym.proof.blocks import Cited, say
+
+SAMPLE_SIZES = (5, 10, 20, 30, 60, 200)
+standard_mean = define(r"\zeta_0", (y_mean - beta0 - beta1 * x_mean) / (sigma / sqrt(n)))
+standard_slope = define(r"\zeta_1", (slope - beta1) / (sigma / sqrt(Sxx)))
+
+
+def studentised(estimate: Expression, target: Expression) -> Expression:
+    return (estimate - target) / normal.estimated_se(estimate)
+
+
+@derivation("The t statistic", model=normal)
+def t_statistic(page: Page) -> Cited:
+    """Means and variances are not enough for a test: we need a whole distribution. So from here we assume
+    that the errors are independent and normal, and we cite some classical theory. Standardise the mean
+    response and the slope:"""
+    page.define(standard_mean, standard_slope)
+    moments = [
+        intercept_unbiased["mean-response"],
+        slope_unbiased.main,
+        mean_variance.main,
+        slope_variance.main,
+        estimates_covariance["mean-and-slope"],
+    ]
+    page.say(
+        """Both are linear in the errors. They have mean zero by {} and {}, variance one by {} and {}, and are
+        uncorrelated by {}. They also account for the difference between the errors and the residuals, as we
+        see by comparing the population line with the fitted one:""",
+        *moments,
+    )
+    truth = dict(zip(normal.trials.values(), (beta0, beta1), strict=True))
+    identity = least_squares_minimum["identity"]
+    split = (
+        page.start(total((epsilon / sigma) ** 2))
+        .to(substitute(normal.loss, truth) / sigma**2, "substitute the model")
+        .use(identity, at=truth)
+        .to(
+            RSS / sigma**2 + standard_mean**2 + standard_slope**2,
+            "definition of {} and {}",
+            standard_mean,
+            standard_slope,
+        )
+        .lemma("split")
+    )
+    page.say("These are the premises of Cochran's theorem. It says that")
+    by = [Fact.NORMAL_LINEAR, Fact.COCHRAN]
+    chi_squared = page.cite(
+        laws.is_chi_squared(RSS / sigma**2, normal.df), by, [split, *moments], "chi-squared"
+    )
+    page.say(
+        """and that {} is independent of {} and {}, and so of both estimates. Now measure the slope's error in
+        estimated standard errors. The unknown {} cancels:""",
+        RSS,
+        standard_mean,
+        standard_slope,
+        sigma,
+    )
+    error = normal.estimated_se(slope)
+    ratio = (
+        page.start(studentised(slope, beta1))
+        .unfold(error)
+        .to(standard_slope / sqrt(s_squared / sigma**2), "divide through by {}", sigma / sqrt(Sxx))
+        .to(standard_slope / sqrt(RSS / sigma**2 / normal.df), "definition of {}", s_squared)
+        .lemma("ratio")
+    )
+    page.say(
+        "This is a standard normal over the root of an independent chi-squared per degree of freedom, so"
+    )
+    by, needs = [Fact.T_DEFINITION], [chi_squared, error_variance_unbiased["unbiased"]]
+    for_slope = page.cite(laws.is_t(ratio.statement.lhs, normal.df), by, [ratio, *needs], "slope")
+    page.say("The intercept is also normal and independent of {}, and the same cancellation,", RSS)
+    other = (
+        page.start(studentised(intercept, beta0))
+        .to(
+            (intercept - beta0) / SE(intercept) / sqrt(RSS / sigma**2 / normal.df),
+            "by {}",
+            intercept_variance.main,
+        )
+        .lemma("intercept-ratio")
+    )
+    page.say("gives")
+    page.cite(
+        laws.is_t(other.statement.lhs, normal.df), by, [other, intercept_unbiased.main, *needs], "intercept"
+    )
+    page.say(
+        """To test the null hypothesis {}, that the mean response does not depend on the predictor, against
+        {}, we compute""",
+        Eq(beta1, 0),
+        Ne(beta1, 0),
+    )
+    page.define(normal.t)
+    page.say(
+        """The p-value is the probability that a variable with the t distribution in {} is at least as far from
+        zero as this. A small p-value is evidence against the null hypothesis. It is not the probability that
+        the hypothesis is true.""",
+        for_slope,
+    )
+    return for_slope
+
+
+@derivation("Confidence intervals", model=normal)
+def confidence_interval(page: Page) -> Cited:
+    pivot = define("T", studentised(slope, beta1))
+    error = normal.estimated_se(slope)
+    page.say(
+        """Let {} be the value that a t variable with {} degrees of freedom exceeds with probability {}. By {},
+        the statistic""",
+        critical,
+        normal.df,
+        alpha / 2,
+        t_statistic["slope"],
+    )
+    page.define(pivot)
+    page.say("lies between {} and {} with probability {}. Rearranging,", -critical, critical, 1 - alpha)
+    solved = page.start(beta1).to(slope - pivot * error, "definition of {}", pivot).lemma("rearranged")
+    page.say(
+        "so that happens exactly when {} is within {} estimated standard errors of {}:",
+        beta1,
+        critical,
+        slope,
+    )
+    for_slope = page.cite(
+        laws.covers(slope, critical * error, beta1), [], [solved, t_statistic["slope"]], "slope"
+    )
+    page.say("In the same way, from {},", t_statistic["intercept"])
+    margin = critical * normal.estimated_se(intercept)
+    page.cite(laws.covers(intercept, margin, beta0), [], [t_statistic["intercept"]], "intercept")
+    page.say(
+        """It is the interval that is random, not the coefficient. With {}, the intervals from 95% of samples
+        contain the true value, and we cannot tell whether ours is one of them.""",
+        Phrase("#1 = 0.05", alpha),
+    )
+    return for_slope
+
+
+@derivation("The rule of two standard errors", model=normal)
+def two_se_rule(page: Page) -> None:
+    page.say(
+        "A common shortcut for a 95% interval puts 2 in place of {}. By {}, its true coverage is",
+        critical,
+        t_statistic["slope"],
+    )
+    chance = Phrase(r"P\bigl(\lvert t_{#1} \rvert \le 2\bigr)", normal.df)
+    page.cite(
+        laws.covers(slope, 2 * normal.estimated_se(slope), beta1, chance), [], [confidence_interval["slope"]]
+    )
+    page.say("This depends on the sample size alone. The table gives it, computed numerically.")
+    page.table(
+        [say("{}", n), say("coverage of the rule"), say("exact {} for 95%", critical)],
+        (
+            [str(size), f"{100 * _coverage(2, size):.1f}%", f"{_multiplier(size):.3f}"]
+            for size in SAMPLE_SIZES
+        ),
+    )
+    page.say("The rule is close from about 30 observations. In small samples its interval is much too short.")
+
+
+def _coverage(multiplier: float, size: int) -> float:
+    df = size - len(normal.parameters)
+    return 1 - float(mpmath.betainc(df / 2, 0.5, 0, df / (df + multiplier**2), regularized=True))
+
+
+def _multiplier(size: int) -> float:
+    return float(mpmath.findroot(lambda t: _coverage(t, size) - 0.95, (1.9, 4), solver="anderson", tol=1e-12))

@@ -1,0 +1,160 @@
+"""The model, and the line that least squares fits to it."""
+
+from slr_sym.course.quantities import RSS, Sxx, Sxy, e, intercept, slope, x_mean, y_mean
+from slr_sym.language.build import E, Eq, add, define, total
+from slr_sym.language.nodes import i, j, n
+from slr_sym.language.setting import beta0, beta1, epsilon, x, y
+from slr_sym.proof import Page, derivation, least_squares, ordinary
+from slr_sym.proof.blocks import Result
+
+
+@derivation("What the coefficients mean")
+def coefficient_meaning(page: Page) -> Result:
+    page.say(
+        """The error {} stands for all that a straight line leaves out: curvature in the true relationship,
+        other variables that affect the response, and error in measuring it. Averaging over the errors
+        leaves the population line.""",
+        epsilon[i],
+    )
+    line = page.start(E(y[i])).substitute_model().linearity().use_assumptions().result("population-line")
+    page.say("The intercept is the mean response where the predictor is zero. If {}, then", Eq(x[i], 0))
+    page.start(E(y[i]), given=[Eq(x[i], 0)]).use(line).use_given().result("intercept")
+    page.say(
+        "The slope is the change in the mean response for one more unit of the predictor. If {}, then",
+        Eq(x[j], x[i] + 1),
+    )
+    (
+        page.start(E(y[j]) - E(y[i]), given=[Eq(x[j], x[i] + 1)])
+        .use(line)
+        .use_given()
+        .multiply_out()
+        .result("slope")
+    )
+    page.say(
+        """We never see the population line, since {} and {} are unknown. What we can compute is a line
+        fitted to one sample. It changes from sample to sample; the population line does not.""",
+        beta0,
+        beta1,
+    )
+    return line
+
+
+@derivation("Sums about the mean")
+def centred_sums(page: Page) -> Result:
+    """A few identities do most of the work in what follows. By the definition of a mean,"""
+    x_total = page.start(total(x)).to(n * x_mean, "definition of {}", x_mean).lemma("x-total")
+    page.say("and likewise")
+    y_total = page.start(total(y)).to(n * y_mean, "definition of {}", y_mean).lemma("y-total")
+    page.say("So the deviations from a mean sum to zero:")
+    zero = page.start(total(x - x_mean)).split_sums(x).use(x_total).gather().result("deviations")
+    page.say("A sum of squares about the mean can be found without subtracting the mean from each value:")
+    shortcut = (
+        page.start(Sxx).unfold(Sxx).multiply_out(x).split_sums().use(x_total).gather().result("sxx-shortcut")
+    )
+    page.say("In a sum of cross products it is enough to centre one of the two factors:")
+    one_sided = page.start(Sxy).unfold(Sxy).split_sums(y).use(zero).result("sxy-one-sided")
+    page.say("The same argument with {} in place of {} gives", x, y)
+    page.start(Sxx).to(total((x - x_mean) * x), "as for {}", one_sided).lemma("sxx-one-sided")
+    page.say("Opening the remaining bracket gives the shortcut for {}:", Sxy)
+    page.start(Sxy).use(one_sided).split_sums(x).use(y_total).result("sxy-shortcut")
+    return shortcut
+
+
+@derivation("The normal equations")
+def normal_equations(page: Page) -> None:
+    """Least squares chooses the line whose vertical distances from the points have the smallest sum of
+    squares."""
+    list(least_squares.normal_equations(page, ordinary))
+    page.say(
+        """The bracket in each sum is the residual {}. So the residuals sum to zero, and they still do when
+        each is multiplied by its {}.""",
+        e[i],
+        x[i],
+    )
+
+
+@derivation("The estimate of the intercept")
+def intercept_estimate(page: Page) -> None:
+    """The first normal equation gives the intercept in terms of the slope."""
+    first = normal_equations["normal-1"]
+    (
+        page.start(0)
+        .to(first.statement.lhs, "by {}", first)
+        .split_sums()
+        .use(centred_sums["x-total"], centred_sums["y-total"])
+        .solve(intercept)
+        .result()
+    )
+    page.say("Whatever the slope, the intercept makes the line pass through the two means.")
+
+
+@derivation("The estimate of the slope")
+def slope_estimate(page: Page) -> Result:
+    """Putting that intercept into the second normal equation leaves one equation in one unknown."""
+    second = normal_equations["normal-2"]
+    ratio = (
+        page.start(0)
+        .to(second.statement.lhs, "by {}", second)
+        .split_sums()
+        .use(intercept_estimate, centred_sums["x-total"])
+        .to(
+            total(x * y) - n * x_mean * y_mean - slope * (total(x**2) - n * x_mean**2),
+            "gather the terms in {}",
+            slope,
+        )
+        .to(Sxy - slope * Sxx, "by {} and {}", centred_sums["sxy-shortcut"], centred_sums["sxx-shortcut"])
+        .solve(slope)
+        .result("ratio")
+    )
+    page.say("Written out, this is the centred form")
+    page.start(slope).use(ratio).unfold(Sxy, Sxx).result("centred")
+    page.say("and, for calculation by hand, the shortcut form")
+    page.start(slope).use(ratio).use(centred_sums["sxy-shortcut"], centred_sums["sxx-shortcut"]).result(
+        "shortcut"
+    )
+    page.say("The slope exists whenever {}, that is, unless all the {} are equal.", Sxx > 0, x[i])
+    return ratio
+
+
+@derivation("The solution is the minimum")
+def least_squares_minimum(page: Page) -> Result:
+    """A zero derivative does not by itself show a minimum. So we compare any other line with ours."""
+    a, b = ordinary.trials.values()
+    gap = define("d", y_mean - a - b * x_mean)
+    page.say("At {} the other line lies below ours by", x_mean)
+    page.define(gap)
+    page.say("Its distance from each point splits into our residual, that gap, and a difference in tilt:")
+    tilt = slope - b
+    split = (
+        page.start(y - a - b * x)
+        .to(e + intercept + slope * x - a - b * x, "definition of {}", e[i])
+        .use(intercept_estimate)
+        .to(e + gap + tilt * (x - x_mean), "definition of {}", gap)
+        .lemma("split")
+    )
+    first, second = normal_equations["normal-1"], normal_equations["normal-2"]
+    page.say("When we square and sum, the normal equations remove the cross terms.")
+    squares = total(e**2) + n * gap**2 + tilt**2 * total((x - x_mean) ** 2)
+    cross_terms = 2 * gap * total(e) + 2 * tilt * total((x - x_mean) * e) + 2 * gap * tilt * total(x - x_mean)
+    identity = (
+        page.start(ordinary.loss)
+        .unfold(ordinary.loss)
+        .use(split)
+        .to(add([squares, cross_terms]), "square, and sum term by term", minor=True)
+        .to(squares, "by {}, {} and {}", first, second, centred_sums["deviations"])
+        .to(
+            RSS + n * gap.definition**2 + Sxx * (b - slope) ** 2, "definition of {}, {} and {}", RSS, gap, Sxx
+        )
+        .result("identity")
+    )
+    page.say("Neither of the last two terms can be negative, so")
+    page.start(ordinary.loss).at_least(
+        RSS, "by {}", identity, using=[add(identity.statement.rhs.args[1:])]
+    ).result("bound")
+    page.say(
+        """The last term is zero only if {}, and then the middle one is zero only if {}. The minimum is
+        therefore global, and no other line attains it.""",
+        Eq(b, slope),
+        Eq(a, intercept),
+    )
+    return identity

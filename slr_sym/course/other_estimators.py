@@ -1,0 +1,48 @@
+"""Rivals to least squares. No steps are written here: `Page.derive` finds them."""
+
+from slr_sym.course.quantities import Sxx, Sxy, x_mean, y_mean
+from slr_sym.language.build import Var, bias, constant, define
+from slr_sym.language.nodes import Expression, n
+from slr_sym.language.setting import beta1, x, y
+from slr_sym.proof import Page, derivation
+from slr_sym.proof.blocks import Result
+
+
+def _bias_and_variance(page: Page, mark: str, formula: Expression) -> tuple[Result, Result]:
+    estimator = define(rf"<slope:\mathrm{{{mark}}}>", formula)
+    page.define(estimator)
+    off = page.derive(bias(estimator, beta1), "bias")
+    page.say("Its variance is")
+    return off, page.derive(Var(estimator), "variance")
+
+
+@derivation("The ratio of the means")
+def ratio_estimator(page: Page) -> Result:
+    """The line from the origin to the point of means has slope"""
+    _, variance = _bias_and_variance(page, "ratio", y_mean / x_mean)
+    page.say(
+        "It can be very precise when {} is large, but it is biased unless the true intercept is zero.", x_mean
+    )
+    return variance
+
+
+@derivation("Joining the end points")
+def endpoint_estimator(page: Page) -> Result:
+    """The line through the first and last points has slope"""
+    _, variance = _bias_and_variance(page, "end", (y[n] - y[1]) / (x[n] - x[1]))
+    page.say(
+        "It is unbiased, but it ignores every other point, so adding points between the two does not help."
+    )
+    return variance
+
+
+@derivation("Ridge regression")
+def ridge_slope(page: Page) -> Result:
+    penalty = constant("lambda", positive=True)
+    page.say("A penalty {} shrinks the slope towards zero:", penalty > 0)
+    _, variance = _bias_and_variance(page, "ridge", Sxy / (Sxx + penalty))
+    page.say(
+        "As {} grows the variance falls and the bias grows. A little bias can buy a smaller total error.",
+        penalty,
+    )
+    return variance

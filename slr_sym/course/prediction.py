@@ -1,0 +1,90 @@
+"""The line at a new value of the predictor."""
+
+from slr_sym.course import laws
+from slr_sym.course.bias import intercept_unbiased, slope_unbiased
+from slr_sym.course.inference import t_statistic
+from slr_sym.course.laws import critical
+from slr_sym.course.least_squares import intercept_estimate
+from slr_sym.course.quantities import RSS, fitted, normal, slope, x0, x_mean, y0, y_mean
+from slr_sym.course.standard_errors import estimates_covariance, mean_variance, slope_variance
+from slr_sym.language.build import Cov, E, Eq, Var
+from slr_sym.language.nodes import NEW
+from slr_sym.language.setting import sigma
+from slr_sym.proof import Fact, Page, derivation
+from slr_sym.proof.blocks import Result
+
+_NORMAL_RATIO = [Fact.NORMAL_LINEAR, Fact.NORMAL_INDEPENDENT, Fact.T_DEFINITION]
+prediction = fitted[NEW]
+
+
+@derivation("The mean response at a new point", model=normal)
+def mean_response(page: Page) -> Result:
+    page.say(
+        "At a new value {} of the predictor, we estimate the mean response by the height of the fitted line:",
+        x0,
+    )
+    page.define(prediction)
+    page.say("This is unbiased:")
+    unbiased = (
+        page.start(E(prediction))
+        .unfold(fitted)
+        .linearity()
+        .use(intercept_unbiased, slope_unbiased)
+        .result("unbiased")
+    )
+    offset = x0 - x_mean
+    page.say("For its variance we measure from {}, where the two parts are uncorrelated:", x_mean)
+    variance = (
+        page.start(Var(prediction))
+        .to(Var(y_mean + slope * offset), "by {}", intercept_estimate.main)
+        .to(Var(y_mean) + offset**2 * Var(slope) + 2 * offset * Cov(y_mean, slope), "variance of a sum")
+        .use(estimates_covariance["mean-and-slope"])
+        .use(mean_variance, slope_variance)
+        .collect("take out {}", sigma**2)
+        .result("variance")
+    )
+    error = normal.estimated_se(prediction)
+    page.say("Its estimated standard error is therefore")
+    page.define(error)
+    page.say(
+        "Being linear in the two estimates, it is normal and independent of {}. So, as for the slope,", RSS
+    )
+    statement = laws.covers(prediction, critical * error, unbiased.statement.rhs)
+    page.cite(statement, _NORMAL_RATIO[::2], [unbiased, variance, t_statistic["chi-squared"]], "interval")
+    page.say("The band is narrowest at {}, and widens on either side.", Eq(x0, x_mean))
+    return variance
+
+
+@derivation("Predicting a new observation", model=normal)
+def prediction_interval(page: Page) -> Result:
+    miss = y0 - prediction
+    page.say(
+        "A new observation {} at {} has an error of its own. The prediction is right on average:", y0, x0
+    )
+    unbiased = (
+        page.start(E(miss))
+        .linearity()
+        .use_assumptions()
+        .use(mean_response["unbiased"])
+        .collect("cancel")
+        .lemma("unbiased")
+    )
+    page.say("The new error played no part in the fit, so the two variances add:")
+    variance = (
+        page.start(Var(miss))
+        .to(Var(y0) + Var(prediction), "the errors are uncorrelated")
+        .use_assumptions()
+        .use(mean_response["variance"])
+        .collect("take out {}", sigma**2)
+        .result("variance")
+    )
+    error = normal.estimated_se(miss)
+    page.say("With the estimated standard error")
+    page.define(error)
+    page.say("the same argument gives the prediction interval")
+    statement = laws.covers(prediction, critical * error, y0)
+    page.cite(statement, _NORMAL_RATIO, [unbiased, variance, t_statistic["chi-squared"]], "interval")
+    page.say(
+        "More data shrink the interval for the mean to a point. This one keeps the width of a single error."
+    )
+    return variance

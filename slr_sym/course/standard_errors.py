@@ -1,0 +1,202 @@
+"""How far the estimates stray from sample to sample."""
+
+from slr_sym.course.bias import slope_unbiased, slope_weights, variance_estimate_biased
+from slr_sym.course.least_squares import intercept_estimate, slope_estimate
+from slr_sym.course.quantities import (
+    RSE,
+    RSS,
+    Sxx,
+    Sxy,
+    Syy,
+    e,
+    fitted,
+    intercept,
+    mean_only,
+    s_squared,
+    slope,
+    x_mean,
+    y_mean,
+)
+from slr_sym.language.build import SE, Cov, E, Eq, Var, constant, group, mean, total
+from slr_sym.language.nodes import i, n, substitute
+from slr_sym.language.setting import beta1, epsilon, sigma, x, y
+from slr_sym.proof import Page, derivation, ordinary
+from slr_sym.proof.blocks import Result
+
+
+@derivation("The variance of the sample mean", model=mean_only)
+def mean_variance(page: Page) -> None:
+    """An unbiased estimate can still be far off in any one sample. Its standard error, the square root of
+    its variance, says how far it typically is. Again we start without a predictor."""
+    (
+        page.start(Var(y_mean))
+        .unfold(y_mean)
+        .variance_of_sum()
+        .use_assumptions()
+        .collect("{} equal terms", n)
+        .result()
+    )
+    page.say(
+        """Halving the standard error takes four times the data. The means of the {} played no part, so the
+        result also holds when there is a predictor.""",
+        y[i],
+    )
+
+
+@derivation("The variance of the slope")
+def slope_variance(page: Page) -> Result:
+    """The slope is a weighted sum of the responses, so the same steps apply."""
+    variance = (
+        page.start(Var(slope))
+        .use(slope_weights)
+        .variance_of_sum()
+        .use_assumptions()
+        .use(slope_weights["squares"])
+        .result("variance")
+    )
+    page.say("Its standard error is the square root:")
+    page.start(SE(slope)).collect("by {}", variance).result("standard-error")
+    page.say("The slope is more precise when the errors are small and the {} are spread out.", x[i])
+    return variance
+
+
+@derivation("The covariance of the estimates")
+def estimates_covariance(page: Page) -> None:
+    """The mean response and the slope are computed from the same data, and yet they are uncorrelated:"""
+    uncorrelated = (
+        page.start(Cov(y_mean, slope))
+        .use(slope_weights)
+        .unfold(y_mean)
+        .variance_of_sum()
+        .use_assumptions()
+        .use(slope_weights["total"])
+        .result("mean-and-slope")
+    )
+    page.say("The intercept depends on the slope, so those two are correlated:")
+    (
+        page.start(Cov(intercept, slope))
+        .use(intercept_estimate)
+        .to(Cov(y_mean, slope) - x_mean * Var(slope), "covariance is linear")
+        .use(uncorrelated, slope_variance)
+        .result("intercept-and-slope")
+    )
+    page.say(
+        "If {}, a sample whose slope is too steep tends to have an intercept that is too low.", x_mean > 0
+    )
+
+
+@derivation("The variance of the intercept")
+def intercept_variance(page: Page) -> None:
+    """The intercept inherits uncertainty from both the mean response and the slope."""
+    (
+        page.start(Var(intercept))
+        .use(intercept_estimate)
+        .to(
+            Var(y_mean) + x_mean**2 * Var(slope) - 2 * x_mean * Cov(y_mean, slope), "variance of a difference"
+        )
+        .use(estimates_covariance["mean-and-slope"])
+        .use(mean_variance, slope_variance)
+        .collect("take out {}", sigma**2)
+        .result()
+    )
+    page.say("The second term is the price of following an uncertain slope from {} back to zero.", x_mean)
+
+
+@derivation("Spread and precision")
+def spread_and_precision(page: Page) -> Result:
+    """These formulas say how to design a study."""
+    more = constant("Delta", positive=True)
+    wider = {Sxx: Sxx + more}
+    saving = more / (Sxx * (Sxx + more))
+    page.say(
+        "Keep {} and {} fixed, and spread the predictor out so that {} grows by {}. The slope's variance becomes",
+        n,
+        x_mean,
+        Sxx,
+        more > 0,
+    )
+    for_slope = (
+        page.start(substitute(slope_variance.result, wider))
+        .to(slope_variance.result - sigma**2 * more / saving.args[1], "common denominator")
+        .at_most(slope_variance.result, "drop a positive term")
+        .result("slope")
+    )
+    page.say("and the intercept's becomes")
+    (
+        page.start(substitute(intercept_variance.result, wider))
+        .at_most(intercept_variance.result, "as for {}", for_slope)
+        .result("intercept")
+    )
+    page.say("Neither has risen. Now keep {} and {} fixed, and move {}:", n, Sxx, x_mean)
+    (
+        page.start(Var(intercept))
+        .use(intercept_variance)
+        .at_least(sigma**2 / n, "a square is not negative")
+        .result("centred")
+    )
+    page.say(
+        "The two are equal when {}, so the intercept is most precise in the middle of the data.",
+        Eq(x_mean, 0),
+    )
+    return for_slope
+
+
+@derivation("Estimating the error variance")
+def error_variance_unbiased(page: Page) -> Result:
+    page.say(
+        "The standard errors involve {}, which is unknown. We estimate it from the residuals, starting with",
+        sigma,
+    )
+    centred = (
+        page.start(e[i])
+        .to(y - intercept - slope * x, "definition of {} and {}", e[i], fitted[i], minor=True)
+        .to(group(y - y_mean) - slope * (x - x_mean), "by {}", intercept_estimate.main)
+        .lemma("centred-residual")
+    )
+    page.say("Squaring and summing,")
+    shortcut = (
+        page.start(RSS)
+        .unfold(RSS)
+        .use(centred)
+        .split_sums()
+        .fold(Syy, Sxy, Sxx)
+        .to(Syy - slope**2 * Sxx, "{}, by {}", Eq(Sxy, slope * Sxx), slope_estimate.main)
+        .lemma("shortcut")
+    )
+    page.say("We need the expected value of each term. With {} for the mean of the errors,", mean(epsilon))
+    noise = epsilon - mean(epsilon)
+    spread = (
+        page.start(E(Syy))
+        .to(E(total((beta1 * (x - x_mean) + noise) ** 2)), "substitute the model")
+        .to(
+            beta1**2 * Sxx + 2 * beta1 * total((x - x_mean) * E(noise)) + E(total(noise**2)),
+            "square; expectation is linear",
+            minor=True,
+        )
+        .to(beta1**2 * Sxx + E(total(noise**2)), "the errors have mean zero")
+        .use(variance_estimate_biased["centred-errors"])
+        .lemma("spread")
+    )
+    page.say("and")
+    square = (
+        page.start(E(slope**2)).second_moments().use(slope_variance, slope_unbiased).lemma("squared-slope")
+    )
+    page.say("Subtracting,")
+    expected = (
+        page.start(E(RSS)).use(shortcut).linearity().use(spread, square).collect("simplify").result("rss")
+    )
+    page.say("Fitting two coefficients has cost two degrees of freedom. So, for {}, we define", n > 2)
+    page.define(s_squared, RSE)
+    page.say("The first is unbiased:")
+    page.start(E(s_squared)).unfold(s_squared).linearity().use(expected).collect("cancel").result("unbiased")
+    page.say(
+        """Its square root {} is the residual standard error: the typical distance of a response from the line,
+        in the units of the response. It is not itself unbiased, since a square root does not commute with
+        an average, but it is the usual estimate of {}. Putting it in place of {} gives the estimated standard
+        errors, which we mark with a hat:""",
+        RSE,
+        sigma,
+        sigma,
+    )
+    page.define(ordinary.estimated_se(slope), ordinary.estimated_se(intercept))
+    return expected

@@ -1,0 +1,91 @@
+"""A first step into multiple regression."""
+
+from slr_sym.course.quantities import Sxx, slope, two_predictors
+from slr_sym.language.build import Cov, E, Var, add, bias, centred_sum, define, mean, sqrt, total
+from slr_sym.language.nodes import n
+from slr_sym.language.setting import beta1, beta2, epsilon, sigma, x, y, z
+from slr_sym.proof import Page, derivation, least_squares
+from slr_sym.proof.blocks import Result
+
+Sxz, Szz, Szy = centred_sum(x, z), centred_sum(z, z), centred_sum(z, y)
+
+
+@derivation("The estimates with two predictors", model=two_predictors)
+def two_predictor_estimates(page: Page) -> Result:
+    model = two_predictors
+    page.say("A second predictor {} brings its own mean and sums:", z)
+    page.define(mean(z), Szz, Sxz, Szy)
+    estimate = least_squares.estimates(page, model)[beta1]
+    first, second = model.estimate(beta1), model.estimate(beta2)
+    page.say("Both slopes are weighted sums of the responses. The first is unbiased,")
+    page.derive(E(first), "unbiased")
+    page.say("and has variance")
+    variance = page.derive(Var(first), "variance")
+    page.say("The same steps show that the second is unbiased, with")
+    other = page.start(Var(second)).collect("as for {}", variance).lemma("second-variance")
+    page.say("and")
+    covariance = page.start(Cov(first, second)).collect("as for {}", variance).lemma("covariance")
+    page.say("The fitted values, the residuals and their sum of squares are")
+    page.define(model.fitted, model.residual, model.rss)
+    page.say("By the normal equations, the residuals have no cross terms with the rest of the errors:")
+    miss_x, miss_z = first - beta1, second - beta2
+    rest = mean(epsilon) + miss_x * (x - mean(x)) + miss_z * (z - mean(z))
+    split = (
+        page.start(total(epsilon**2))
+        .to(total(add([model.residual, rest]) ** 2), "substitute the model")
+        .to(
+            model.rss
+            + n * mean(epsilon) ** 2
+            + Sxx * miss_x**2
+            + 2 * Sxz * miss_x * miss_z
+            + Szz * miss_z**2,
+            "square, and sum term by term",
+        )
+        .lemma("split")
+    )
+    page.say("So three degrees of freedom are lost:")
+    (
+        page.start(E(model.rss))
+        .to(
+            n * sigma**2 - sigma**2 - Sxx * Var(first) - 2 * Sxz * Cov(first, second) - Szz * Var(second),
+            "by {}",
+            split,
+        )
+        .to(n * sigma**2 - sigma**2 - 2 * sigma**2, "by {}, {} and {}", variance, other, covariance)
+        .collect("simplify")
+        .result("rss")
+    )
+    return estimate
+
+
+@derivation("Leaving a predictor out", model=two_predictors)
+def omitted_variable_bias(page: Page) -> Result:
+    page.say("Suppose that {} matters, but that we regress on {} alone, with the slope {}.", z, x, slope)
+    result = page.derive(bias(slope, beta1), "bias")
+    page.say(
+        """The slope takes credit for the part of {} that moves with {}. There is no bias if {} has no effect,
+        or if the two predictors are uncorrelated in the sample.""",
+        z,
+        x,
+        z,
+    )
+    return result
+
+
+@derivation("Variance inflation", model=two_predictors)
+def variance_inflation(page: Page) -> None:
+    """Including the second predictor has a price, which depends on the correlation"""
+    correlation = define("<r>_{<x><z>}", Sxz / sqrt(Sxx * Szz))
+    page.define(correlation)
+    page.say("between the two:")
+    (
+        page.start(Var(two_predictors.slope))
+        .use(two_predictor_estimates["variance"])
+        .to(sigma**2 / (Sxx - Sxz**2 / Szz), "divide through by {}", Szz)
+        .to(sigma**2 / (Sxx * (1 - correlation**2)), "definition of {}", correlation)
+        .result()
+    )
+    page.say(
+        "The factor {} is the variance inflation. It has no bound as the predictors become collinear.",
+        1 / (1 - correlation**2),
+    )
