@@ -9,6 +9,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from slr_sym.errors import InputError
+
+FILE_HELP = "CSV, TSV, text, xlsx or Parquet; - for standard input."
 XColumn = Annotated[str | None, Option("--x", metavar="COL", help="The predictor: a name or a position.")]
 XColumns = Annotated[
     list[str] | None, Option("--x", metavar="COL", help="A predictor: a name or a position. May be repeated.")
@@ -16,6 +19,17 @@ XColumns = Annotated[
 YColumn = Annotated[str | None, Option("--y", metavar="COL", help="The response: a name or a position.")]
 Weights = Annotated[str | None, Option("--weights", metavar="COL", help="A column of precision weights.")]
 Intercept = Annotated[bool, Option("--intercept/--no-intercept", help="Fit an intercept, or go through 0.")]
+
+
+def _between_0_and_1(level: float) -> float:
+    if not 0 < level < 1:
+        raise InputError(f"--level must lie between 0 and 1, such as 0.95, not {level:g}")
+    return level
+
+
+Level = Annotated[
+    float, Option("--level", help="The intervals' confidence level.", callback=_between_0_and_1)
+]
 
 
 class Mark(StrEnum):
@@ -46,7 +60,9 @@ class Hints:
     """What the user says about a file. None leaves it to the reader."""
 
     sheet: Annotated[str | None, _hint(help="The workbook's sheet: a name or a position.")] = None
-    separator: Annotated[Separator | None, _hint(help="What stands between the columns.")] = None
+    separator: Annotated[Separator | None, _hint(metavar="NAME", help=f"One of {', '.join(Separator)}.")] = (
+        None
+    )
     decimal: Annotated[Mark | None, _hint(help="The decimal mark.")] = None
     dates: Annotated[DateOrder | None, _hint(help="The order of day, month and year.")] = None
     header: Annotated[bool | None, _hint("--header/--no-header", help="Whether a row holds names.")] = None

@@ -1,0 +1,70 @@
+"""Match the columns that the user asks for with those of the table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from slr_sym.cli.data.cells import quoted
+from slr_sym.cli.data.table import Table, name_key, plain_name
+from slr_sym.errors import InputError
+
+_LISTED = 60
+
+
+class Choice(NamedTuple):
+    """Positions of columns, from 0."""
+
+    xs: list[int]
+    y: int
+    weights: int | None
+
+
+def choose(table: Table, xs: Sequence[str], y: str | None, weights: str | None) -> Choice:
+    x_columns = [_position(table, x, "--x") for x in xs]
+    y_column = None if y is None else _position(table, y, "--y")
+    weight_column = None if weights is None else _position(table, weights, "--weights")
+    if x_columns and y_column is not None:
+        return Choice(x_columns, y_column, weight_column)
+    free = [j for j in _real_columns(table) if j not in (*x_columns, y_column, weight_column)]
+    needed = [option for option, given in (("--x", xs), ("--y", y)) if not given]
+    if len(free) < len(needed):
+        raise InputError(f"a fit needs two columns with values; {_listing(table)}")
+    if len(free) > len(needed):
+        raise InputError(f"choose with {' and '.join(needed)}; {_listing(table)}")
+    if [name_key(table.names[j]) for j in free] == ["y", "x"]:
+        free.reverse()
+    return Choice(x_columns or free[:1], free[-1] if y_column is None else y_column, weight_column)
+
+
+def label(table: Table, column: int) -> str:
+    return table.names[column] or f"column {column + 1}"
+
+
+def _real_columns(table: Table) -> list[int]:
+    """All but the empty columns and, where others have names, an index or a margin without one."""
+    named = [j for j, name in enumerate(table.names) if name]
+    if len(named) > 1 or not table.sample:
+        return named
+    return [
+        j for j, name in enumerate(table.names) if name or any(row[j : j + 1] > [""] for row in table.sample)
+    ]
+
+
+def _position(table: Table, wanted: str, option: str) -> int:
+    for key in (plain_name, name_key):
+        found = [j for j, name in enumerate(table.names) if name and key(name) == key(wanted)]
+        if len(found) > 1:
+            ways = " or ".join(f"{option} {j + 1}" for j in found)
+            raise InputError(f"{len(found)} columns are called {quoted(wanted)}; choose by position: {ways}")
+        if found:
+            return found[0]
+    if wanted.strip() in (str(j + 1) for j in range(len(table.names))):
+        return int(wanted) - 1
+    raise InputError(f"there is no column {quoted(wanted)}; {_listing(table)}")
+
+
+def _listing(table: Table) -> str:
+    if not any(table.names):
+        return f"the table has no header, so its columns are 1 to {len(table.names)}"
+    names = [quoted(name) for name in table.names if name]
+    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
+    return f"the columns are {', '.join(names[:_LISTED])}{more}"

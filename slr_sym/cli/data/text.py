@@ -1,0 +1,145 @@
+"""Delimited and whitespace-separated text, as a grid of cells."""
+
+import csv
+import io
+import mmap
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from slr_sym.cli.data.cells import PADDING, is_missing, is_value
+from slr_sym.cli.data.grid import RAGGED, TOP_ROWS, Grid, frame_of
+from slr_sym.cli.data.options import Hints, Separator
+from slr_sym.errors import InputError
+
+_CHARACTERS = {Separator.tab: "\t", Separator.semicolon: ";", Separator.pipe: "|", Separator.comma: ","}
+_WORD = r'"(?:[^"\\]|\\.)*"|[^ \t\r\n]+'
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
+
+Content = bytes | mmap.mmap
+
+
+def read_text(content: Content, path: Path | None, hints: Hints) -> Grid:
+    """`path`, where there is one, holds `content`, and lets polars read it without a copy."""
+    if re.search(rb"\0|\r[^\n]", content[:65536]) or np.frombuffer(content, np.uint8).max() > 127:
+        content, path = _as_utf8(content[:]), None
+    skip = hints.skip or 0
+    stream = io.BytesIO(content) if isinstance(content, bytes) else content
+    lines = [line.decode() for line in islice(iter(stream.readline, b""), skip, skip + 2 * TOP_ROWS)]
+    separator = hints.separator or max(Separator, key=lambda each: _plausibility(lines, each))
+    records = list(islice(_records(lines, separator), TOP_ROWS))
+    source = path or content[:]
+
+    def body(start: int, width: int) -> pl.LazyFrame:
+        above = skip + (records[start - 1][0] if start else 0)
+        if separator is Separator.space:
+            return _words(source, above, width)
+        frame = _fields(content, source, _CHARACTERS[separator], above, width)
+        # Padding is allowed anywhere. Where it is the rule, stripping it here keeps the numbers plain.
+        is_padded = re.search(f"(?:^|[{_CHARACTERS[separator]}]) ", lines[-1])
+        return frame.with_columns(pl.col(pl.String).str.strip_chars(" ")) if is_padded else frame
+
+    likely_rows = len(content) * len(lines) // max(1, sum(map(len, lines)))
+    return Grid([cells for _, cells in records], body, 1 + skip, separator, likely_rows)
+
+
+def _as_utf8(content: bytes) -> bytes:
+    from charset_normalizer import from_bytes
+
+    # Its ranking is made for prose: among digits it takes a UTF-8 minus sign for Windows-1252.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=9, preemptive_behaviour=False)
+    texts = (
+        str(readings[name]) for name in _ENCODINGS if any(name in r.could_be_from_charset for r in readings)
+    )
+    text = next((text for text in texts if 4 * text.count("\0") <= len(text)), None)
+    if text is None:
+        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or Parquet")
+    return io.StringIO(text, newline=None).read().encode()
+
+
+def _records(lines: list[str], separator: Separator) -> Iterator[tuple[int, list[str]]]:
+    """Each row's cells, with the number of lines read up to its end."""
+    if separator is Separator.space:
+        for count, line in enumerate(lines, 1):
+            yield count, [word.strip(PADDING + '"') for word in re.findall(_WORD, line)]
+        return
+    reader = csv.reader(lines, delimiter=_CHARACTERS[separator], skipinitialspace=True)
+    try:
+        for cells in reader:
+            yield reader.line_num, [cell.strip(PADDING) for cell in cells]
+    except csv.Error:
+        return  # Either the wrong separator, or a fault that reading the body will report.
+
+
+def _plausibility(lines: list[str], separator: Separator) -> tuple[int, int, float]:
+    """How well a separator cuts the lines into equally wide rows of values."""
+    rows = [cells for _, cells in islice(_records(lines, separator), TOP_ROWS) if len(cells) > 1]
+    tables: Counter[int] = Counter()
+    values = 0
+    for cells in rows:
+        found = sum(map(is_value, cells[:100]))
+        values += found
+        tables[len(cells)] += found > 0 and found + sum(map(is_missing, cells)) > 1
+    width = max(tables, key=tables.__getitem__, default=0)
+    return tables[width], sum(len(cells) == width for cells in rows), values / max(1, sum(map(len, rows)))
+
+
+def _scan(
+    source: Path | bytes, above: int, names: list[str], separator: str, quote: str | None
+) -> pl.LazyFrame:
+    return pl.scan_csv(
+        source,
+        has_header=False,
+        separator=separator,
+        quote_char=quote,
+        skip_lines=above,
+        schema=dict.fromkeys(names, pl.String),
+        empty_string_is_null=False,
+        truncate_ragged_lines=True,
+        missing_columns="insert",
+        extra_columns="ignore",
+        glob=False,
+    ).fill_null("")
+
+
+def _words(source: Path | bytes, above: int, width: int) -> pl.LazyFrame:
+    words = pl.col("line").str.extract_all(_WORD)
+    cells = {str(j): pl.col("words").list.get(j, null_on_oob=True) for j in range(width)}
+    return (
+        _scan(source, above, ["line"], "\0", None)
+        .select(words=words)
+        .select(
+            (pl.col("words").list.len() != width).alias(RAGGED),
+            **{name: cell.str.strip_chars('"').fill_null("") for name, cell in cells.items()},
+        )
+    )
+
+
+def _fields(content: Content, source: Path | bytes, separator: str, above: int, width: int) -> pl.LazyFrame:
+    names = [*map(str, range(width)), RAGGED]
+    if content.find(b'"', 0) < 0 or _quotes_are_regular(content, separator):
+        ragged = pl.col(RAGGED).str.strip_chars(PADDING) != ""
+        return _scan(source, above, names, separator, '"').with_columns(ragged)
+    lines = io.StringIO(content[:].decode(), newline=None)
+    reader = csv.reader(islice(lines, above, None), delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+    except csv.Error as error:
+        raise InputError(
+            f"a quotation mark is out of place after line {above + len(rows)} ({error})"
+        ) from None
+    return frame_of(rows, width)
+
+
+def _quotes_are_regular(content: Content, separator: str) -> bool:
+    """Whether quotes only enclose whole cells. Past any other, such as an inch mark, polars loses rows."""
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
+    lines = _scan(content[:], 0, ["line"], "\0", None)
+    regular = pl.col("line").str.contains(rf"^{cell}(?:[{separator}]{cell})*$").all()
+    return bool(lines.select(regular).collect().item())
