@@ -1,0 +1,174 @@
+"""Each statistic from its definition. No formula of the product is used here.
+
+The least squares problem is solved, and the residuals are formed and squared one by one. Sums over
+the data are exact, because no fixed number of digits can tell an exact line from a near one. mpmath
+does the rest.
+"""
+
+import math
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpz_mat
+
+from slr_sym.crosscheck import precise
+from slr_sym.crosscheck.sample import Integers, Sample
+
+# What the numeric layer promises for p-values and quantiles, and down to where.
+TOLERANCE = Fraction(1, 10**12)
+_SMALLEST_P = Fraction(1, 10**300)
+
+Term = Callable[[Integers, Integers], Integers]
+"""A column, from the integers behind x and y."""
+
+
+@dataclass(frozen=True)
+class Truth:
+    value: Fraction | float
+    """A float only where it is NaN or infinite."""
+    slack: Fraction = Fraction(0)
+    """The error allowed. With none, only the nearest float will do."""
+
+    @property
+    def nearest(self) -> float:
+        return self.value if isinstance(self.value, float) else precise.nearest_float(self.value)
+
+    def admits(self, found: float) -> bool:
+        if found == self.nearest or (math.isnan(found) and math.isnan(self.nearest)):
+            return True
+        if isinstance(self.value, float) or not math.isfinite(found):
+            return False
+        return abs(Fraction(found) - self.value) <= self.slack
+
+
+def judge(sample: Sample, intercept: bool, level: float) -> dict[str, Truth]:
+    one: Term = lambda x, y: np.ones(len(x), object)  # noqa: E731
+    predictor: Term = lambda x, y: x  # noqa: E731
+    response: Term = lambda x, y: y  # noqa: E731
+    baseline = [one] if intercept else []
+    design = [*baseline, predictor]
+    gram = _inner_products(sample, [*design, response])
+    slope_column, response_column = len(design) - 1, len(design)
+    coefficients, inverse = _solve(gram, len(design), response_column)
+    # What is left of y once the line is taken away, and of x and y once their means are.
+    leftovers = [
+        _residual(response, design, coefficients),
+        _residual(predictor, baseline, _solve(gram, len(baseline), slope_column)[0]),
+        _residual(response, baseline, _solve(gram, len(baseline), response_column)[0]),
+    ]
+    products = _inner_products(sample, [term for term, _ in leftovers], only=[(0, 0), (1, 1), (1, 2), (2, 2)])
+
+    def product(i: int, j: int) -> Fraction:
+        return Fraction(products[i][j], leftovers[i][1] * leftovers[j][1])
+
+    n, df = len(sample.rows), len(sample.rows) - len(design)
+    rss, tss = product(0, 0), product(2, 2)
+    s_squared = _ratio(rss, df)
+    squares_unit = sample.y.unit**2 * (sample.weights.unit if sample.weights else 1)
+    truths = {"n": Truth(Fraction(n)), "df": Truth(Fraction(df))}
+    quantile = precise.critical(level, df) if df else None
+    for name, j, unit in [
+        ("slope", slope_column, sample.y.unit / sample.x.unit),
+        ("intercept", 0, sample.y.unit),
+    ][: len(design)]:
+        variance = _times(s_squared, inverse[j][j] * unit**2)
+        truths |= _inference(name, coefficients[j] * unit, variance, df, quantile)
+    sign = product(1, 2) * sample.x.unit * sample.y.unit
+    return truths | {
+        "rse": Truth(_root(_times(s_squared, squares_unit))),
+        "mse": Truth(_times(s_squared, squares_unit)),
+        "rss": Truth(rss * squares_unit),
+        "ess": Truth((tss - rss) * squares_unit),
+        "tss": Truth(tss * squares_unit),
+        "r": Truth(_root(_ratio(product(1, 2) ** 2, product(1, 1) * tss), sign)),
+        "r_squared": Truth(_ratio(tss - rss, tss)),
+        "adjusted_r_squared": Truth(1 - _ratio(rss * (df + 1), tss * df)) if df else Truth(math.nan),
+        "f": Truth(_ratio(tss - rss, s_squared)),
+    }
+
+
+def _inner_products(
+    sample: Sample, terms: Sequence[Term], only: Sequence[tuple[int, int]] = ()
+) -> list[list[int]]:
+    pairs = only or [(i, j) for j in range(len(terms)) for i in range(j + 1)]
+    sums = [[0] * len(terms) for _ in terms]
+    for x, y, weights in sample.chunks():
+        columns = [term(x, y) for term in terms]
+        weighted = columns if weights is None else [weights * column for column in columns]
+        for i, j in pairs:
+            sums[i][j] = sums[j][i] = sums[i][j] + weighted[i].dot(columns[j])
+    return sums
+
+
+def _solve(gram: list[list[int]], size: int, target: int) -> tuple[list[Fraction], list[list[Fraction]]]:
+    """Least squares for column `target` on the first `size` columns: the coefficients, and (XᵀWX)⁻¹."""
+    inverse = [
+        list(map(_fraction, row)) for row in fmpz_mat([row[:size] for row in gram[:size]]).inv().tolist()
+    ]
+    return [
+        sum((entry * gram[j][target] for j, entry in enumerate(row)), Fraction(0)) for row in inverse
+    ], inverse
+
+
+def _fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+def _residual(target: Term, design: Sequence[Term], coefficients: Sequence[Fraction]) -> tuple[Term, int]:
+    """The residuals, made whole by a multiplier, and that multiplier."""
+    multiplier = math.lcm(*(coefficient.denominator for coefficient in coefficients))
+    whole = [int(coefficient * multiplier) for coefficient in coefficients]
+
+    def residuals(x: Integers, y: Integers) -> Integers:
+        left = multiplier * target(x, y)
+        for coefficient, term in zip(whole, design, strict=True):
+            left -= coefficient * term(x, y)
+        return left
+
+    return residuals, multiplier
+
+
+def _inference(
+    name: str, estimate: Fraction, variance: Fraction | float, df: int, quantile: Fraction | None
+) -> dict[str, Truth]:
+    se, t_squared = _root(variance), _ratio(estimate**2, variance)
+    if isinstance(t_squared, Fraction):
+        tail = precise.two_sided(t_squared, df)
+        logarithm = precise.fraction(tail.context.log10(tail))
+        value = precise.fraction(tail) if logarithm > -400 else Fraction(0)
+        p = Truth(value, TOLERANCE * value if value > _SMALLEST_P else _SMALLEST_P)
+        log10_p = Truth(logarithm, TOLERANCE * max(Fraction(1), -logarithm))
+    else:
+        p, log10_p = (Truth(Fraction(0)), Truth(-math.inf)) if t_squared > 0 else (Truth(math.nan),) * 2
+    parts = {"": Truth(estimate), "_se": Truth(se), "_t": Truth(_root(t_squared, estimate))}
+    parts |= {"_p": p, "_log10_p": log10_p}
+    if quantile is None or isinstance(se, float):
+        parts |= dict.fromkeys(["_ci low", "_ci high"], Truth(math.nan))
+    elif abs(estimate) + quantile * se < sys.float_info.max:  # Nothing is promised where the parts overflow.
+        # An end near zero is a difference, so its error is measured against the parts.
+        slack = TOLERANCE * quantile * se + abs(estimate) / 2**51 + (1 + quantile) / 2**1073
+        parts |= {
+            "_ci low": Truth(estimate - quantile * se, slack),
+            "_ci high": Truth(estimate + quantile * se, slack),
+        }
+    return {name + suffix: truth for suffix, truth in parts.items()}
+
+
+def _ratio(top: Fraction, bottom: Fraction | float) -> Fraction | float:
+    """For a `top` that is not negative: 0/0 is NaN, and anything else over 0 is infinite."""
+    if isinstance(bottom, float):
+        return math.nan
+    return top / bottom if bottom else math.inf if top else math.nan
+
+
+def _times(value: Fraction | float, positive: Fraction) -> Fraction | float:
+    return value if isinstance(value, float) else value * positive
+
+
+def _root(square: Fraction | float, sign: Any = 1) -> Fraction | float:
+    size = square if isinstance(square, float) else precise.root(square)
+    return -size if sign < 0 else size
