@@ -1,0 +1,55 @@
+"""`slr-sym verify`: prove the course again, and cross-check the numbers."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from slr_sym.cli.data.options import FILE_HELP, Hints, Intercept, Level, Weights, XColumn, YColumn, with_hints
+from slr_sym.errors import InputError
+
+
+@with_hints
+def verify(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help=f"{FILE_HELP} Without one, the built-in example.")
+    ] = None,
+    x: XColumn = None,
+    y: YColumn = None,
+    weights: Weights = None,
+    intercept: Intercept = True,
+    level: Level = 0.95,
+    proofs: Annotated[bool, typer.Option(help="Prove the course too, or check only the numbers.")] = True,
+    *,
+    hints: Hints,
+) -> None:
+    """Prove the course again, and check a fit against mpmath, SciPy and simulation."""
+    from rich.console import Console
+
+    from slr_sym import crosscheck
+
+    if file is None and (x or y or weights or hints != Hints()):
+        raise InputError("options that choose columns or describe a file need a FILE")
+    with Console(stderr=True).status("Checking the numbers") as status:
+        if file is None:
+            about = "Data: the built-in example, Y = 2 + 3X + ε."
+            report = crosscheck.verify(intercept=intercept, level=level)
+        else:
+            from slr_sym.cli.data.dataset import read
+
+            (data,) = read(file, x, y, weights, hints)
+            about = (
+                f"Data: {data.y_name} on {data.x_name}{' (days since 1970)' * data.x_is_date}. {data.note}"
+            )
+            with data.named_in_errors():
+                report = crosscheck.verify(
+                    data.x, data.y, weights=data.weights, intercept=intercept, level=level
+                )
+        if proofs:
+            status.update("Proving the course")
+            from slr_sym import course
+            from slr_sym.crosscheck.proofs import check_derivations
+
+            report = crosscheck.Report(check_derivations(course.everything()) + report.sections)
+    print(f"{about.strip()}\n\n{report}")
+    raise typer.Exit(0 if report.ok else 1)
