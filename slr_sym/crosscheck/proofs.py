@@ -11,6 +11,7 @@ from slr_sym.language.walk import contains
 from slr_sym.oracle.search import examples
 from slr_sym.proof import Derivation
 from slr_sym.proof.blocks import Chain, Result
+from slr_sym.proof.working import StepError
 
 DATA_SETS = 2
 
@@ -22,7 +23,7 @@ def check_derivations(derivations: Iterable[Derivation]) -> tuple[Section, ...]:
     for derivation in (each.afresh() for each in derivations):
         try:
             steps = sum(len(block.steps) for block in derivation.blocks if isinstance(block, Chain))
-        except (InputError, Undecided) as error:
+        except (StepError, InputError, Undecided) as error:
             proved.append(Check(derivation.name, ("", "", ""), False, " ".join(str(error).split())))
             continue
         theorems = [result for result in derivation.results if isinstance(result, Result)]

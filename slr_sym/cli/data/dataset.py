@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import reduce
+from importlib import import_module
 from operator import and_
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import polars as pl
@@ -19,7 +21,13 @@ from slr_sym.cli.data.exact import Column
 from slr_sym.cli.data.grid import ROW
 from slr_sym.cli.data.numbers import Convention, marks_seen, read_numbers
 from slr_sym.cli.data.options import Hints, Mark, Separator
-from slr_sym.cli.data.rows import confirm_summary, data_rows, labelled_summaries, refuse_bare_total
+from slr_sym.cli.data.rows import (
+    SPREADSHEET_ROWS,
+    confirm_summary,
+    data_rows,
+    labelled_summaries,
+    refuse_bare_total,
+)
 from slr_sym.cli.data.source import open_table
 from slr_sym.cli.data.table import Table, name_key
 from slr_sym.errors import InputError
@@ -83,6 +91,8 @@ def _read(path: Path, xs: Sequence[str], y: str | None, weights: str | None, hin
     table = open_table(path, [name for name in (*xs, y, weights) if name], hints)
     choice = choose(table, xs, y, weights)
     chosen = list(dict.fromkeys(j for j in (*choice.xs, choice.y, choice.weights) if j is not None))
+    if table.likely_rows > SPREADSHEET_ROWS:  # `fit` will need Numba, which can load while polars reads.
+        Thread(target=import_module, args=["slr_sym.numeric.limbs"]).start()
     is_plain = not hints.footer and not hints.dates
     columns, notes = read_bulk(table, chosen, _convention(table, hints)) if is_plain else None, list[str]()
     if columns is None:
