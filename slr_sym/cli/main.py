@@ -6,6 +6,7 @@ import typer
 
 from slr_sym.cli import derivations
 from slr_sym.cli.fit import fit
+from slr_sym.cli.notes import notes
 from slr_sym.cli.verify import verify
 from slr_sym.errors import InputError
 
@@ -15,6 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command("notes")(notes)
 app.command("fit")(fit)
 app.command("verify")(verify)
 app.command("derive")(derivations.derive)

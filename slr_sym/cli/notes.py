@@ -1,0 +1,110 @@
+"""The `notes` command."""
+
+import sys
+import warnings
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from slr_sym.cli.data.options import Hints, XColumns, YColumn, with_hints
+from slr_sym.errors import InputError
+
+
+class Detail(StrEnum):
+    full = "full"
+    brief = "brief"
+
+
+def _content(*names: str, **settings: Any) -> Any:
+    return Option(*names, rich_help_panel="What the notes hold", **settings)
+
+
+def _samples(
+    path: Path, x: list[str] | None, y: str | None, labels: list[str], y_label: str, hints: Hints
+) -> list[Any]:
+    from slr_sym.cli.data.dataset import read
+    from slr_sym.publish import Sample
+
+    datasets, samples = read(path, x=x, y=y, hints=hints), []
+    if labels and len(labels) != len(datasets):
+        raise InputError(f"give one --x-label for each of the {len(datasets)} predictors, or none")
+    for d, label in zip(datasets, labels or [""] * len(datasets), strict=True):
+        samples.append(Sample(d.x, d.y, label or d.x_name, y_label or d.y_name, d.note, d.x_is_date))
+        with d.named_in_errors():
+            samples[-1].fit  # noqa: B018
+    return samples
+
+
+@with_hints
+def notes(
+    selection: Annotated[
+        list[str] | None,
+        Argument(metavar="[TOPIC|NAME|FILE.py]...", help="By default, the core lecture.", show_default=False),
+    ] = None,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="Ends in .tex, .pdf, .md, .qmd or .html.")
+    ] = Path("notes.tex"),
+    everything: Annotated[bool, Option("--all", help="The whole course.")] = False,
+    slides: Annotated[bool, Option("--slides", help="Beamer slides, a step at a click.")] = False,
+    fragment: Annotated[bool, Option("--fragment", help="A part to \\input into your own document.")] = False,
+    exercises: Annotated[bool, Option("--exercises", help="A problem sheet, and its solutions.")] = False,
+    notation: Annotated[
+        str, Option(metavar="NAME", help="islr, kutner, wooldridge or a TOML file.")
+    ] = "islr",
+    data: Annotated[Path | None, Option(metavar="FILE", help="Data for the worked examples.")] = None,
+    x: XColumns = None,
+    y: YColumn = None,
+    force: Annotated[bool, Option("--force", help="Replace files that are edited, or not ours.")] = False,
+    detail: Annotated[Detail, _content(help="Brief chains leave out routine steps.")] = Detail.full,
+    title: Annotated[str, _content(help="The document's title.", show_default=False)] = "",
+    x_label: Annotated[list[str] | None, _content(help="What to call the predictor.")] = None,
+    y_label: Annotated[str, _content(help="What to call the response.", show_default=False)] = "",
+    digits: Annotated[int, _content(help="Significant figures.")] = 4,
+    seed: Annotated[int, _content(help="Picks the data of the problem sheet.")] = 1,
+    examples: Annotated[bool, _content(help="Worked examples.")] = True,
+    figures: Annotated[bool, _content(help="Figures.")] = True,
+    quote_lemmas: Annotated[
+        bool, _content("--quote-lemmas", help="State lemmas without deriving them.")
+    ] = False,
+    *,
+    hints: Hints,
+) -> None:
+    """Write lecture notes, slides or a problem sheet, with every step checked."""
+    from rich.console import Console
+
+    if data is None and (x or y or x_label or y_label or hints != Hints()):
+        raise InputError("options that describe a data file need --data FILE")
+    with Console(stderr=True).status("Loading") as status, warnings.catch_warnings(record=True) as caught:
+        from rich.text import Text
+
+        from slr_sym import publish
+        from slr_sym.proof import StepError
+
+        try:
+            written = publish.notes(
+                output,
+                *(selection or []),
+                everything=everything,
+                slides=slides,
+                fragment=fragment,
+                exercises=exercises,
+                notation=notation,
+                detail=detail,
+                data=_samples(data, x, y, x_label or [], y_label, hints) if data else (),
+                title=title,
+                digits=digits,
+                seed=seed,
+                examples=examples,
+                figures=figures,
+                quote_lemmas=quote_lemmas,
+                force=force,
+                progress=lambda stage: status.update(Text(stage)),
+            )
+        except StepError as error:
+            print(f"{error}\nNothing was written.", file=sys.stderr)
+            raise Exit(1) from None
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        print(f"slr-sym: {message}", file=sys.stderr)
+    print(f"Wrote {', '.join(map(str, written))}")

@@ -1,0 +1,176 @@
+"""Figures of one data set and its fitted line."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.ticker import MaxNLocator
+
+from slr_sym.publish.figures.style import BLUE, GREY, PALE, VERMILION, axes, legend, literal, symbol
+from slr_sym.publish.sample import Floats, Sample
+from slr_sym.publish.substitution import rss_at
+from slr_sym.typeset import Notation
+
+MAX_POINTS = 2000
+Labels = tuple[str, str]
+
+
+def shown_points(sample: Sample, most: int = MAX_POINTS) -> tuple[Floats, Floats]:
+    """The points, or a seeded choice of them where there are too many to draw."""
+    x, y = sample.points
+    chosen = np.random.default_rng(0).choice(len(x), most, replace=False) if len(x) > most else slice(None)
+    return x[chosen], y[chosen]
+
+
+def _sample(x: Any, y: Any, labels: Labels) -> Sample:
+    return x if isinstance(x, Sample) else Sample(x, y, *labels)
+
+
+def _frame(ax: Axes, sample: Sample, notation: str | Notation) -> Floats:
+    """Draw the points and label the axes. Returns a grid over the range of x."""
+    x, y = shown_points(sample)
+    ax.plot(x, y, "o", color="black", markersize=3.4 if len(x) < 60 else 2.2, markeredgewidth=0, zorder=3)
+    ax.set_xlabel(literal(sample.x_name) or symbol("x", notation))
+    ax.set_ylabel(literal(sample.y_name) or symbol("y", notation))
+    if sample.dated:
+        locator = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
+        ax.xaxis.set_major_locator(locator)
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+    return np.linspace(sample.points[0].min(), sample.points[0].max(), 80)
+
+
+def _line(ax: Axes, sample: Sample, grid: Floats) -> None:
+    ends = grid[[0, -1]]
+    ax.plot(ends, sample.fit.predict(ends), color=BLUE, linewidth=1.7, label="least squares line", zorder=4)
+
+
+def scatter(
+    x: Any,
+    y: Any = None,
+    ax: Axes | None = None,
+    *,
+    residuals: bool = True,
+    labels: Labels = ("", ""),
+    notation: str | Notation = "islr",
+) -> Axes:
+    """The points and the least squares line, with each residual as a vertical segment."""
+    ax, sample = axes(ax), _sample(x, y, labels)
+    _line(ax, sample, _frame(ax, sample, notation))
+    if residuals:
+        across, up = shown_points(sample)
+        weight = 0.8 if len(across) < 60 else 0.4
+        ax.vlines(across, up, sample.fit.predict(across), GREY, linewidth=weight, label="residuals")
+        legend(ax, 2)
+    return ax
+
+
+def bands(
+    x: Any,
+    y: Any = None,
+    ax: Axes | None = None,
+    *,
+    level: float = 0.95,
+    labels: Labels = ("", ""),
+    notation: str | Notation = "islr",
+) -> Axes:
+    """The confidence band for the mean response, inside the prediction band for a new one."""
+    ax, sample = axes(ax), _sample(x, y, labels)
+    grid = _frame(ax, sample, notation)
+    _line(ax, sample, grid)
+    ax.fill_between(grid, *sample.fit.mean_ci(grid, level), color=PALE, linewidth=0, label="confidence band")
+    for edge, label in zip(
+        sample.fit.prediction_interval(grid, level), ["prediction band", None], strict=True
+    ):
+        ax.plot(grid, edge, "--", color=VERMILION, linewidth=1.2, label=label)
+    legend(ax, 3)
+    return ax
+
+
+def partition(
+    x: Any,
+    y: Any = None,
+    ax: Axes | None = None,
+    *,
+    part: str = "all",
+    labels: Labels = ("", ""),
+    notation: str | Notation = "islr",
+) -> Axes:
+    """The deviations whose squares make a sum: `part` is "TSS", "ESS", "RSS", or "all" for the split."""
+    if part not in ("TSS", "ESS", "RSS", "all"):
+        raise ValueError(f'part must be "TSS", "ESS", "RSS" or "all", not {part!r}')
+    ax, sample = axes(ax), _sample(x, y, labels)
+    grid = _frame(ax, sample, notation)[[0, -1]]
+    across, up = shown_points(sample)
+    fitted, centre = sample.fit.predict(across), float(sample.sums.moments()["y_mean"])
+    spans = {"TSS": (centre, up, GREY), "ESS": (centre, fitted, BLUE), "RSS": (fitted, up, VERMILION)}
+    for name in ("ESS", "RSS") if part == "all" else (part,):
+        weight = (0.9 if len(across) < 60 else 0.35) * (2.5 if part == "all" and name == "ESS" else 1)
+        ax.vlines(across, *spans[name], linewidth=weight, label=symbol(name, notation))
+    if part != "RSS":
+        ax.plot(grid, [centre] * 2, "--", color="black", linewidth=0.9, label=symbol(r"\bar{<y>}", notation))
+    if part != "TSS":
+        ax.plot(grid, sample.fit.predict(grid), color=BLUE, linewidth=1.5, zorder=4)
+    if part == "all":
+        legend(ax, 3)
+    return ax
+
+
+def _bowl(sample: Sample) -> tuple[Floats, Floats, Floats]:
+    """Trial intercepts, trial slopes and their RSS, on rings that are its contours."""
+    fit, moments = sample.fit, {name: float(value) for name, value in sample.sums.moments().items()}
+    reach = np.sqrt(fit.rss or fit.tss or 1) * np.linspace(0, 1.1, 25)[:, None]
+    angle = np.linspace(0, 2 * np.pi, 121)
+    tilt = reach * np.sin(angle) / np.sqrt(moments["sxx"])
+    intercepts = fit.intercept + reach * np.cos(angle) / np.sqrt(fit.n) - tilt * moments["x_mean"]
+    return intercepts, fit.slope + tilt, rss_at(sample, intercepts, fit.slope + tilt)
+
+
+def _label_trials(ax: Axes, notation: str | Notation) -> None:
+    ax.set_xlabel(f"intercept {symbol('trial_intercept', notation)}")
+    ax.set_ylabel(f"slope {symbol('trial_slope', notation)}")
+
+
+def rss_contours(x: Any, y: Any = None, ax: Axes | None = None, *, notation: str | Notation = "islr") -> Axes:
+    """Contours of the residual sum of squares over trial lines, with its minimum marked."""
+    ax, sample = axes(ax), _sample(x, y, ("", ""))
+    intercepts, slopes, rss = _bowl(sample)
+    levels = [
+        level for level in MaxNLocator(5).tick_values(rss[0, 0], rss[-1].min()) if level < rss[-1].min()
+    ]
+    levels = [level for level in levels if level > rss[3].max()]
+    contours = ax.contour(intercepts, slopes, rss, levels, colors=BLUE, linewidths=0.9)
+    if all(1e-3 < level < 1e6 for level in levels):
+        ax.clabel(contours, fmt="%g", fontsize=7.5, inline_spacing=2)
+    estimates = symbol("(<intercept>, <slope>)", notation)
+    ax.plot(sample.fit.intercept, sample.fit.slope, "o", color=VERMILION, markersize=4.5, label=estimates)
+    ax.legend(frameon=False, handletextpad=0, loc="best")
+    _label_trials(ax, notation)
+    return ax
+
+
+def rss_surface(x: Any, y: Any = None, ax: Any = None, *, notation: str | Notation = "islr") -> Any:
+    """The residual sum of squares as a bowl. `ax` needs `projection="3d"`."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure().add_subplot(projection="3d")
+    if ax.name != "3d":
+        raise ValueError('a surface needs axes made with projection="3d"')
+    sample = _sample(x, y, ("", ""))
+    ax.computed_zorder = False
+    ax.plot_surface(
+        *_bowl(sample), rstride=3, cstride=4, color=PALE, shade=False, edgecolor=BLUE, linewidth=0.3
+    )
+    ax.plot(
+        [sample.fit.intercept], [sample.fit.slope], [sample.fit.rss], "o", color=VERMILION, markersize=4.5
+    )
+    ax.view_init(elev=18, azim=-52)
+    for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
+        axis.set_major_locator(MaxNLocator(3))
+        axis.set_pane_color("white")
+        axis.set_tick_params(pad=-1)
+        axis.labelpad = -2
+    _label_trials(ax, notation)
+    ax.set_zlabel(symbol("RSS", notation), labelpad=3)
+    return ax

@@ -1,0 +1,89 @@
+"""How figures look, how their labels follow the notation, and how they become files."""
+
+import io
+import warnings
+from functools import lru_cache
+from typing import Any, Literal
+
+import matplotlib
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+from matplotlib.mathtext import MathTextParser
+
+from slr_sym.language.nodes import Constant
+from slr_sym.publish.document import Figure, shortened
+from slr_sym.publish.formats.rendering import one_line
+from slr_sym.typeset import Notation, get_notation, text
+
+# Blue and vermilion differ for every common kind of colour blindness, and in lightness.
+BLUE, VERMILION, GREY, PALE = "#1F4E79", "#D55E00", "#808080", "#C5D5E8"
+
+_PAGE: dict[str, Any] = {
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "font.size": 10,
+    "mathtext.fontset": "cm",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.titlesize": "medium",
+    "axes.formatter.use_mathtext": True,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "legend.fontsize": 9,
+    "svg.hashsalt": "slr-sym",
+}
+_SLIDE = _PAGE | {"font.family": ["DejaVu Sans"], "font.size": 9, "legend.fontsize": 8.5}
+_SLIDE |= {"xtick.labelsize": 8, "ytick.labelsize": 8}
+_UNDATED = {"pdf": ["CreationDate", "Creator", "Producer"], "svg": ["Date", "Creator", "Format", "Type"]}
+
+
+def axes(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.gca()
+
+
+@lru_cache(maxsize=256)
+def symbol(label: str, notation: str | Notation) -> str:
+    """A role's symbol, or LaTeX that borrows some; in Unicode where matplotlib cannot read it."""
+    formula = f"${get_notation(notation)[label]}$"
+    try:
+        MathTextParser("path").parse(formula)
+    except ValueError:
+        return literal(text(Constant(label), notation))
+    return formula
+
+
+def literal(name: str, longest: int = 40) -> str:
+    """A name that matplotlib will not take for mathematics, cut to a length that an axis holds."""
+    return shortened(one_line(name), longest).replace("$", r"\$")
+
+
+def legend(ax: Axes, columns: int) -> None:
+    """Above the axes, where it can hide no data."""
+    ax.legend(
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=columns,
+        frameon=False,
+        columnspacing=1.4,
+        handletextpad=0.6,
+        borderaxespad=0.2,
+    )
+
+
+def render(figure: Figure, kind: Literal["pdf", "svg"], slide: bool = False) -> bytes:
+    """The same bytes for the same figure, whatever the user's own matplotlib settings."""
+    with matplotlib.style.context(["default", _SLIDE if slide else _PAGE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        inches = (max(figure.inches[0], 5.0), 2.3) if slide else figure.inches
+        canvas = Canvas(inches, layout="constrained")
+        figure.draw(canvas)
+        stream = io.BytesIO()
+        canvas.savefig(stream, format=kind, metadata=dict.fromkeys(_UNDATED[kind]))
+    return stream.getvalue()

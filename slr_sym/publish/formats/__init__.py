@@ -1,0 +1,1 @@
+"""The writers: one document in, the text of one format out."""

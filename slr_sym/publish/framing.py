@@ -1,0 +1,133 @@
+"""What frames the derivations: the model and its assumptions before them, and the account after."""
+
+from collections.abc import Iterator, Sequence
+
+from slr_sym.course.quantities import GLOSSARY, intercept, slope
+from slr_sym.language.build import Cov, E, Eq, Ne, Var
+from slr_sym.language.nodes import Expression, i, j, n
+from slr_sym.language.setting import Assumption, beta0, beta1, epsilon, sigma, x, y
+from slr_sym.language.walk import in_row
+from slr_sym.proof import Derivation, Fact, Model, ordinary
+from slr_sym.publish.document import (
+    Block,
+    Chain,
+    Display,
+    Emphasis,
+    Heading,
+    Math,
+    Panel,
+    Paragraph,
+    Prose,
+    Step,
+    Terms,
+    listed,
+    prose,
+)
+from slr_sym.publish.voice import Voice
+
+_ERRORS = {
+    "uncorrelated": "uncorrelated",
+    "independent": "independent and identically distributed",
+    "normal": "independent and normal",
+}
+
+
+def errors_of(model: Model, voice: Voice) -> Prose:
+    moments = Eq(E(epsilon[i]), 0), Eq(Var(epsilon[i]), model.setting.variance)
+    return voice.say("the errors are {}, with {} and {}", _ERRORS[model.setting.errors], *moments)
+
+
+def model_in_force(model: Model, voice: Voice) -> Panel:
+    text = voice.say("{}, where {}.", model.setting.equation, errors_of(model, voice))
+    if model.weight != 1:
+        text += voice.say(" It is fitted by least squares with weights {}.", model.weight)
+    return Panel("model", ("Model",), (Paragraph(text),))
+
+
+def the_model(voice: Voice) -> Iterator[Block]:
+    pairs = (Math(f"({voice.latex(x[row])}, {voice.latex(y[row])})") for row in (1, n))
+    yield Paragraph(
+        voice.say("We observe {} pairs {}, …, {} of a predictor and a response, and suppose that", n, *pairs)
+    )
+    rows = rf"{voice.latex(i)} = 1, \dots, {voice.latex(n)}"
+    yield Display((voice.latex(ordinary.setting.equation), rows))
+    yield Paragraph(
+        voice.say(
+            "The intercept {} and the slope {} are unknown constants. The {} are fixed numbers, and the errors {} "
+            "are random. Least squares gives the estimates {} and {}.",
+            *(beta0, beta1, x[i], epsilon[i], intercept, slope),
+        )
+    )
+
+
+def assumptions(used: set[Assumption], voice: Voice) -> Iterator[Block]:
+    yield Paragraph(("Each result says which of these assumptions about the errors it needs.",))
+    items = [
+        ("Mean zero", voice.say("{}, so the line is right on average.", Eq(E(epsilon[i]), 0))),
+        (
+            "Constant variance",
+            voice.say("{}, the same for every observation.", Eq(Var(epsilon[i]), sigma**2)),
+        ),
+        ("Uncorrelated", voice.say("{} whenever {}.", Eq(Cov(epsilon[i], epsilon[j]), 0), Ne(i, j))),
+    ]
+    if Assumption.NORMAL in used:
+        items.append(
+            ("Normal", ("The errors are independent and normal. We assume this only where we say so.",))
+        )
+    yield Terms(tuple(((Emphasis(name),), text) for name, text in items))
+
+
+def glossary(voice: Voice, names: Sequence[Expression] = tuple(GLOSSARY)) -> Chain:
+    steps = (
+        Step("=", voice.latex(in_row(name).definition), (GLOSSARY[name],), voice.latex(in_row(name)))
+        for name in names
+    )
+    return Chain("", tuple(steps))
+
+
+def rests_on(derivation: Derivation, voice: Voice) -> Prose:
+    """The small print under a result: proved or cited, its conditions, and its assumptions."""
+    note: Prose = ("Proved.",)
+    if derivation.cited:
+        note = voice.say(
+            "The algebra is proved; what is marked as cited rests on {}.", _titles(derivation.cited)
+        )
+    if derivation.conditions:
+        note += voice.say(" It needs {}.", listed([voice.say("{}", c) for c in derivation.conditions]))
+    errors = [str(a).removeprefix("the errors ") for a in derivation.assumptions if a is not Assumption.MODEL]
+    if errors:
+        return note + voice.say(" It assumes the model, with errors that {}.", listed(errors))
+    return (
+        *note,
+        " It assumes the model." if derivation.assumptions else " It assumes nothing about the errors.",
+    )
+
+
+def _titles(facts: Sequence[Fact]) -> Prose:
+    return listed([fact.title for fact in facts])
+
+
+def account(
+    derivations: Sequence[Derivation], places: dict[Derivation, Prose], numeric: bool
+) -> Iterator[Block]:
+    yield Heading(1, ("What was proved and what was cited",), "sec:account")
+    steps = sum(len(derivation.steps) for derivation in derivations)
+    yield Paragraph(
+        (
+            "Every line of every derivation above was checked by computer algebra, for any sample size and any "
+            f"data that meet the stated conditions: {steps} step{'s' * (steps != 1)} in all. "
+            "The prose between the lines is explanation, and is not checked.",
+            " Worked examples, tables and figures are computed: they illustrate the results and prove nothing."
+            * numeric,
+        )
+    )
+    facts = [fact for fact in Fact if any(fact in derivation.cited for derivation in derivations)]
+    if not facts:
+        yield Paragraph(("Nothing was cited without proof.",))
+        return
+    resting = listed([places[derivation] for derivation in derivations if derivation.cited])
+    yield Paragraph(
+        prose("These classical results were cited without proof. They are used in ", resting, ".")
+    )
+    for fact in facts:
+        yield Paragraph((Emphasis(f"{fact.title[0].upper()}{fact.title[1:]}."), f" {fact.statement}"))

@@ -1,0 +1,92 @@
+"""What the user asked for: topics, results by name, and the derivations in their own Python files."""
+
+import runpy
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+
+from slr_sym import course
+from slr_sym.errors import InputError
+from slr_sym.proof import Derivation, StepError, with_lemmas
+from slr_sym.proof.derivation import OutOfReach
+from slr_sym.publish.voice import Statement
+
+Item = str | Path | Derivation
+_TITLE = "Simple linear regression"
+
+
+def _proved(derivation: Derivation, source: str) -> Derivation:
+    if isinstance(derivation, OutOfReach):
+        error = StepError(f"{source} is undecided: {derivation.reason}")
+        error.args = (error.problem,)
+        raise error
+    with_lemmas([derivation])  # a derivation is checked when its steps are first read
+    return derivation
+
+
+def _load(path: Path) -> tuple[str, list[Derivation]]:
+    """Run a lecturer's file as Python would. Returns the first line of its docstring, and its derivations."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    sys.path.insert(0, str(path.resolve().parent))
+    try:
+        names = runpy.run_path(str(path))
+        found = [_proved(d, f"{path}: {name}") for name, d in names.items() if isinstance(d, Derivation)]
+    except StepError:
+        raise
+    except (Exception, SystemExit) as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
+        ]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(
+            f"{path}{f':{line}' if line else ''}: {kind}{getattr(error, 'msg', error)}"
+        ) from error
+    finally:
+        sys.path.remove(str(path.resolve().parent))
+    if not found:
+        raise InputError(
+            f"{path} holds no derivation: use @derivation, or give a name to what slr_sym.derive returns"
+        )
+    return (names["__doc__"] or "").strip().partition("\n")[0].rstrip(".") or path.stem, found
+
+
+class Selection:
+    """`chosen` is what was asked for, and `in_order` is that with the lemmas it needs."""
+
+    def __init__(self, items: Sequence[Item], everything: bool = False) -> None:
+        self.is_default = not items and not everything
+        self.chosen = course.everything() if everything else [] if items else course.core()
+        self._files: dict[Derivation, str] = {}
+        for item in items:
+            if isinstance(item, Derivation):
+                self.chosen.append(_proved(item, "the derivation"))
+            elif isinstance(item, Path) or item.lower().endswith(".py"):
+                title, found = _load(Path(item))
+                self.chosen += found
+                self._files |= dict.fromkeys(found, title)
+            else:
+                self.chosen += course.select(item)
+        needed = with_lemmas(self.chosen)
+        topics = [name for name in course.TOPICS if any(d.topic == name for d in needed)]
+        self._course = [d for name in topics for d in course.topic(name).derivations if d in needed]
+        self.in_order = with_lemmas([*self._course, *needed])
+        sections = list(dict.fromkeys(map(self.section, self.chosen)))
+        own = list(dict.fromkeys(self._files.values()))
+        self.title = own[0] if len(own) == 1 else _TITLE
+        only = sections[0] if len(sections) == 1 and len(self.chosen) > 1 else ""
+        one = self.chosen[0].title if len(self.chosen) == 1 else only
+        self.subtitle = "" if own else one or "Derivations, step by step"
+
+    def is_built_in(self, derivation: Derivation) -> bool:
+        return derivation in self._course
+
+    def section(self, derivation: Derivation) -> str:
+        if self.is_built_in(derivation):
+            return course.TOPICS[derivation.topic]
+        return self._files.get(derivation, "Further results")
+
+    def position(self, result: Statement) -> tuple[int, int]:
+        return self.in_order.index(result.owner), result.owner.results.index(result)

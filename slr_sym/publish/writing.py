@@ -1,0 +1,104 @@
+"""`notes`: everything that the command of that name does."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from slr_sym.errors import InputError
+from slr_sym.publish.exercises import sheets
+from slr_sym.publish.files import refuse_to_overwrite, write_all
+from slr_sym.publish.lecture import Lecture
+from slr_sym.publish.notation_file import load_notation
+from slr_sym.publish.output import Output
+from slr_sym.publish.pdf import compile_pdf
+from slr_sym.publish.sample import BUILT_IN, Sample
+from slr_sym.publish.selection import Item, Selection
+from slr_sym.publish.voice import Voice
+from slr_sym.publish.worked import Calculator
+from slr_sym.typeset import Notation
+
+MAX_DIGITS, MAX_PREDICTORS, MAX_TITLE = 12, 12, 200
+_HAND_ROWS, _HAND_ROWS_ON_SLIDES = 30, 12
+
+
+def notes(
+    output: str | Path,
+    *selection: Item,
+    everything: bool = False,
+    slides: bool = False,
+    fragment: bool = False,
+    exercises: bool = False,
+    notation: str | Path | Notation = "islr",
+    detail: str = "full",
+    data: Sample | Sequence[Sample] = (),
+    title: str = "",
+    digits: int = 4,
+    seed: int = 1,
+    examples: bool = True,
+    figures: bool = True,
+    quote_lemmas: bool = False,
+    force: bool = False,
+    progress: Callable[[str], None] = lambda _: None,
+) -> list[Path]:
+    """Write lecture notes to `output`, whose suffix picks the format, and return the documents' paths.
+
+    `selection` holds topics, names of results, paths of Python files, or derivations; by default, the core
+    lecture. A step that does not check raises `StepError`, and then nothing is written.
+    """
+    samples = [data] if isinstance(data, Sample) else list(data) or [BUILT_IN]
+    _check(detail, digits, seed, title, samples)
+    outputs = [Output(Path(output), slides, fragment)]
+    if exercises:
+        outputs.append(replace(outputs[0], path=Path(output).with_stem(f"{Path(output).stem}-solutions")))
+    documents = list(dict.fromkeys(path for each in outputs for path in (each.path, each.source)))
+    refuse_to_overwrite(documents, force)
+    voice = Voice(load_notation(notation), brief=detail == "brief")
+    progress("Checking every step")
+    chosen = Selection(selection, everything)
+    progress("Working the examples")
+    calculators = [Calculator(sample, voice, digits) for sample in samples]
+    if exercises:
+        contents = list(sheets(chosen, voice, calculators[0], title, seed))
+    else:
+        rows = _HAND_ROWS_ON_SLIDES if slides else _HAND_ROWS
+        lecture = Lecture(
+            chosen,
+            voice,
+            calculators,
+            examples=examples,
+            figures=figures,
+            quote_lemmas=quote_lemmas,
+            hand_rows=rows,
+        )
+        contents = [lecture.document(title)]
+    files = {each: each.files(content, progress) for each, content in zip(outputs, contents, strict=True)}
+    write_all({path: content for own in files.values() for path, content in own.items()}, force)
+    for each, own in files.items():
+        if each.suffix == ".pdf":
+            progress(f"Compiling {each.source.name}")
+            source = own.pop(each.source)
+            pictures = {
+                path.relative_to(each.path.parent).as_posix(): content for path, content in own.items()
+            }
+            write_all({each.path: compile_pdf(each.source, source, pictures)}, force)
+    return documents
+
+
+def _check(detail: str, digits: int, seed: int, title: str, samples: Sequence[Sample]) -> None:
+    if detail not in ("full", "brief"):
+        raise InputError(f"detail must be full or brief, not {detail!r}")
+    if not 2 <= digits <= MAX_DIGITS:
+        raise InputError(f"digits must be from 2 to {MAX_DIGITS}, not {digits}")
+    if not 0 <= seed < 2**32:
+        raise InputError(f"the seed must be from 0 to {2**32 - 1}, not {seed}")
+    if len(samples) > MAX_PREDICTORS:
+        raise InputError(f"the notes compare at most {MAX_PREDICTORS} predictors, not {len(samples)}")
+    if any(
+        len(text) > MAX_TITLE for text in (title, *(name for s in samples for name in (s.x_name, s.y_name)))
+    ):
+        raise InputError(f"a title or a column's label may have at most {MAX_TITLE} characters")
+    for sample in samples:
+        moments = sample.sums.moments() if math.isfinite(sample.fit.slope) else {"sxx": math.inf}
+        if any(value and not 1e-140 < abs(value) < 1e140 for value in moments.values()):
+            raise InputError("the data's sums of squares lie outside 10^-140 to 10^140: change their units")
