@@ -80,12 +80,29 @@ class Module:
         self.algebra = Algebra(model.setting)
         self.monomials: dict[Any, tuple[int, ...]] = {}
         self.moments = {sympy.Symbol(name): self._in_sums(value) for name, value in moments_of(model).items()}
-        self.monomials = dict(sorted(self.monomials.items(), key=lambda item: (sum(item[1]), item[1][::-1])))
+        self.monomials = _in_order(self.monomials)
         # The count is called n on both sides.
         equations = [name - value for name, value in self.moments.items() if name != value]
         (self.inverse,) = sympy.solve(equations, list(self.monomials)[1:], dict=True)
-        fitted = substitute(model.mean, {x[i]: _X0, **model.estimates})
-        self.fitted, self.leverage = fitted, Var(fitted) / sigma**2
+        self.fitted = substitute(model.mean, {x[i]: _X0, **model.estimates})
+        self.leverage = Var(self.fitted) / sigma**2
+        # Sums may be of stored values, where a column is shift + scale × stored. Weights have no shift.
+        names = (f"{column.label}_{part}" for column in self.columns for part in ("shift", "scale"))
+        self.frame = {name: int(name.endswith("scale")) for name in names if name != "w_shift"}
+
+    def _unit(self, column: Expression, symbol: Any) -> list[Any]:
+        """A column's shift and scale, as symbols of the given kind."""
+        names = (f"{column.label}_{part}" for part in ("shift", "scale"))
+        return [symbol(name) if name in self.frame else ZERO for name in names]
+
+    def _from_stored(self, powers: tuple[int, ...]) -> Any:
+        """One power sum of the columns, in the power sums of their stored values."""
+        stored = sympy.symbols(f"stored:{len(self.columns)}")
+        units = (self._unit(column, sympy.Symbol) for column in self.columns)
+        body = sympy.prod(
+            (a + b * value) ** k for (a, b), value, k in zip(units, stored, powers, strict=True)
+        )
+        return sum(factor * self._sum_symbol(inner) for inner, factor in sympy.Poly(body, *stored).terms())
 
     def _in_sums(self, expression: Expression) -> Any:
         """The normal form in stock SymPy, with a symbol such as sum_xy for each power sum."""
@@ -94,9 +111,9 @@ class Module:
         return stock.xreplace({symbol: self._symbol(atom) for atom, symbol in bridge.symbols.items()})
 
     def _symbol(self, atom: Expression) -> Any:
-        if atom == _X0:
-            return sympy.Symbol("x0")
-        powers = powers_of(atom, self.columns)
+        return sympy.Symbol("x0") if atom == _X0 else self._sum_symbol(powers_of(atom, self.columns))
+
+    def _sum_symbol(self, powers: tuple[int, ...]) -> Any:
         letters = "".join(column.label * power for column, power in zip(self.columns, powers, strict=True))
         symbol = sympy.Symbol(f"sum_{''.join(sorted(letters))}" if letters else "n")
         self.monomials[symbol] = powers
@@ -141,19 +158,27 @@ class Module:
         flat = [part for parts in formulas.values() for part in parts]
         shared, reduced = sympy.cse(flat, sympy.numbered_symbols("common_"), order="none")
         remaining = iter(reduced)
-        entries = []
+        steps, entries = [f"{name} = {value}" for name, value in shared], []
         for name, parts in formulas.items():
             listed = ", ".join(str(next(remaining)) for _ in parts)
             entries.append(f'"{name}": {"Quotient" if len(parts) == 2 else "Root"}({listed}),')
-        moments = [f'"{name}": {sympy.factor(value)},' for name, value in self.moments.items()]
+        stored = {symbol: self._from_stored(powers) for symbol, powers in list(self.monomials.items())}
+        moments = [
+            f'"{name}": {sympy.factor(value.xreplace(stored))},' for name, value in self.moments.items()
+        ]
+        self.monomials = _in_order(self.monomials)
+        arguments = [f"{name}: Any" for name in self.monomials]
+        units = [f"{name}: Any = {default}" for name, default in self.frame.items()]
         lines = [
             f'"""Least squares for {self.model.setting.equation}, where Var(εᵢ) = {self.model.setting.variance}.',
-            f'\n{_HEADER}\n"""\n\n# fmt: off\n{_TYPING}\n\n{_IMPORT}\n',
+            f'\n{_HEADER}\n"""\n\n# fmt: off\n# ruff: noqa: E501\n{_TYPING}\n\n{_IMPORT}\n',
             f"# The powers of {', '.join(column.label for column in self.columns)} in each argument of `moments`.",
             f"MONOMIALS = {tuple(self.monomials.values())}",
-            *_function("moments", self.monomials, "Any", [], moments),
+            "# The sums are of stored values: a column is its shift plus its scale times those.",
+            f"FRAME = {tuple(self.frame)}".replace("'", '"'),
+            *_function("moments", [arguments, units], "Any", [], moments),
             *_function(
-                "statistics", self.moments, "Quotient | Root", [f"{a} = {b}" for a, b in shared], entries
+                "statistics", [[f"{name}: Any" for name in self.moments]], "Quotient | Root", steps, entries
             ),
         ]
         text = "\n".join(lines) + "\n"
@@ -165,10 +190,12 @@ class Module:
         # Importing the two shapes would import the very modules that are being renewed.
         module: dict[str, Any] = {"Quotient": lambda *parts: parts, "Root": lambda *parts: parts}
         exec(text.replace(_IMPORT, "from __future__ import annotations").replace(_TYPING, ""), module)
-        sums = [
-            total(sympy.prod(map(pow, self.columns, powers), start=ONE)) for powers in module["MONOMIALS"]
+        units = (self._unit(column, constant) for column in self.columns)
+        stored = [
+            (column - shift) / scale for column, (shift, scale) in zip(self.columns, units, strict=True)
         ]
-        found = module["statistics"](**module["moments"](*sums))
+        sums = [total(sympy.prod(map(pow, stored, powers), start=ONE)) for powers in module["MONOMIALS"]]
+        found = module["statistics"](**module["moments"](*sums, *map(constant, module["FRAME"])))
         ratios = {name: term(parts[0]) / term(parts[1]) for name, parts in found.items() if parts[1] != 0}
         claims = [
             Eq(self.fitted, ratios["intercept"] + ratios["slope"] * _X0),
@@ -187,9 +214,16 @@ class Module:
             prove(claim, self.model.setting)
 
 
-def _function(name: str, parameters: Any, returns: str, steps: list[str], entries: list[str]) -> list[str]:
+def _in_order(monomials: dict[Any, tuple[int, ...]]) -> dict[Any, tuple[int, ...]]:
+    return dict(sorted(monomials.items(), key=lambda item: (sum(item[1]), item[1][::-1])))
+
+
+def _function(
+    name: str, rows: list[list[str]], returns: str, steps: list[str], entries: list[str]
+) -> list[str]:
     return [
-        f"\n\ndef {name}(\n    {', '.join(f'{parameter}: Any' for parameter in parameters)}",
+        f"\n\ndef {name}(",
+        *(f"    {', '.join(row)}," for row in rows),
         f") -> dict[str, {returns}]:",
         *(f"    {step}" for step in steps),
         "    return {",

@@ -23,10 +23,11 @@ def power_sums(table: Table, monomials: Monomials) -> list[fmpq]:
     global _terms_before_compiling
     _terms_before_compiling -= (table.length + 100) * len(monomials)
     if _terms_before_compiling < 0:
-        from slr_sym.numeric.limbs import MAX_WORDS
+        from slr_sym.numeric.limbs import MAX_DEGREE, MAX_WORDS
 
         parts = [column.parts for column in table.columns.values()]
-        if all(limbs[0].dtype != object and len(limbs) <= MAX_WORDS for limbs in parts):
+        fits = max(map(sum, monomials)) <= MAX_DEGREE
+        if fits and parts and all(limbs[0].dtype != object and len(limbs) <= MAX_WORDS for limbs in parts):
             return compiled_sums(table, monomials)
     return python_sums(table, monomials)
 

@@ -1,29 +1,88 @@
 """The fast path over a table: records whose rounding is certain, and NaN counts for the rest."""
 
 import math
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
+from flint import fmpq
 
 from slr_sym.numeric import kernels
 from slr_sym.numeric.columns import MASKED, MISSING, WHOLE_FLOATS, Array, Column
 from slr_sym.numeric.lanes import WIDTH
-from slr_sym.numeric.record import FIELDS, Kind
+from slr_sym.numeric.record import FIELDS, Kind, doubled
 from slr_sym.numeric.table import Table
 from slr_sym.numeric.threads import share
 
 PIECE = 1 << 17  # rows handed to a thread at a time
+_TOO_LARGE = 2.0**1000
 _FLOAT = np.dtype(float)
 _EMPTY = np.empty(0)
 
 
-def _floats(columns: list[Column], omit: bool) -> tuple[Array, Array, Array, bool, float]:
-    """The kernel's arguments: x, y, w, whether NaN drops a row, and the size up to which the floats are exact."""
-    arrays, limit, flawed = [], math.inf, False
-    for column in columns:
-        array = column.parts[0]
-        if array.dtype != _FLOAT:
-            limit = limit if array.dtype.kind == "f" else WHOLE_FLOATS
-            array = _converted(array)
+class Frame(NamedTuple):
+    """What is taken off each column before it is summed, and the units that the formulas then need."""
+
+    shifts: tuple[Any, ...]
+    units: Array
+
+
+AS_GIVEN = Frame((0, 0, 0), np.array([0.0, 0, 1, 0, 0, 0, 1, 0, 1, 0]))
+
+
+def frame_for(table: Table) -> Frame | None:
+    """A frame that takes out offsets and scales, or None if there are none.
+
+    An offset is only a guess from three values, and `_shifted` checks that taking it out is exact.
+    """
+    shifts, units = [0, 0, 0], []
+    for at, column in enumerate(table.columns.values()):
+        values = column.parts[0]
+        if at < 2:
+            first, *others = (values.flat[k].item() for k in (0, values.size // 2, values.size - 1))
+            is_close = all(abs(other - first) <= abs(first) / 4 for other in others) and first != others[1]
+            is_wide = isinstance(first, int) and abs(first) >= WHOLE_FLOATS
+            shifts[at] = first if (is_close or is_wide) and abs(first) < 2**62 else 0
+        units += _units(shifts[at], column.scale)[2 * (at == 2) :]
+    is_needed = any(shifts) or not all(column.is_plain for column in table.columns.values())
+    return Frame(tuple(shifts), np.array(units)) if is_needed else None
+
+
+@lru_cache(maxsize=64)
+def _units(shift: float, scale: Any) -> tuple[float, ...]:
+    factor = fmpq(*scale.as_integer_ratio())
+    return *doubled(fmpq(*shift.as_integer_ratio()) * factor), *doubled(factor)
+
+
+def _shifted(values: Array, shift: Any) -> Array:
+    """values - shift as floats. Where that might have been rounded, it is too large for the kernel to vouch for."""
+    if values.dtype.kind == "f":
+        with np.errstate(all="ignore"):
+            moved = np.subtract(values, shift, dtype=float)
+        inexact = abs(moved) >= abs(shift) / 2  # below that it is exact (Sterbenz)
+    else:
+        whole = values.astype(np.int64, copy=False) - shift
+        moved = whole.astype(float)
+        inexact = (abs(moved) >= 2.0**62) | (values >= 2**63)  # it may have wrapped around
+        inexact |= np.where(inexact, 0, moved).astype(np.int64) != whole
+    if inexact.any():
+        moved[inexact & np.isfinite(moved)] = _TOO_LARGE
+    return moved
+
+
+def _arguments(
+    columns: list[Column], omit: bool, frame: Frame
+) -> tuple[Array, Array, Array, bool, float, Array]:
+    """x, y, w, whether NaN drops a row, the size up to which the floats are exact, and the units."""
+    arrays, limit, flawed = [], _TOO_LARGE, False
+    for column, shift in zip(columns, frame.shifts, strict=False):
+        array = whole = column.parts[0]
+        if shift or array.dtype != _FLOAT:
+            is_shared = array.ndim == 2 and array.strides[0] == 0  # one x for all the fits
+            array = array[0] if is_shared else array
+            array = _shifted(array, shift) if shift else array.astype(float)
+            array = np.broadcast_to(array, whole.shape) if is_shared else array
+            limit = limit if shift or whole.dtype.kind == "f" else WHOLE_FLOATS
         arrays.append(array)
         flawed = flawed or column.flaws is not None
     if flawed:  # NaN now stands for a row to drop, and infinity for one to refuse
@@ -32,51 +91,53 @@ def _floats(columns: list[Column], omit: bool) -> tuple[Array, Array, Array, boo
             if flaws is not None:
                 dropped = (flaws == MASKED) | ((flaws == MISSING) & omit)
                 arrays[at] = np.where(dropped, np.nan, np.where(flaws, np.inf, arrays[at]))
-    return arrays[0], arrays[1], arrays[-1], omit or flawed, limit
+    return arrays[0], arrays[1], arrays[-1], omit or flawed, limit, frame.units
 
 
-def _converted(array: Array) -> Array:
-    if array.ndim == 2 and array.strides[0] == 0:  # one x for all the fits
-        return np.broadcast_to(array[0].astype(float), array.shape)
-    return array.astype(float)
-
-
-def one(table: Table, kind: Kind) -> tuple[float, ...]:
+def one(table: Table, kind: Kind, frame: Frame) -> tuple[float, ...]:
     kernel, columns = kernels.one_fit(kind), list(table.columns.values())
     if table.length <= PIECE:
-        return kernel(*_floats(columns, table.omit), np.zeros(kernels.TOTALS_SIZE))
+        return kernel(*_arguments(columns, table.omit, frame), np.zeros(kernels.TOTALS_SIZE))
 
     def add(totals: Array, start: int) -> None:
         piece = [column.map(lambda array: array[start : start + PIECE]) for column in columns]
-        kernel(*_floats(piece, table.omit), totals)
+        kernel(*_arguments(piece, table.omit, frame), totals)
 
     shares = share(range(0, table.length, PIECE), lambda: np.zeros(kernels.TOTALS_SIZE), add)
-    return kernel(_EMPTY, _EMPTY, _EMPTY, False, 0.0, np.concatenate(shares))
+    return kernel(_EMPTY, _EMPTY, _EMPTY, False, 0.0, frame.units, np.concatenate(shares))
 
 
-def many(table: Table, kind: Kind) -> Array:
+def many(table: Table, kind: Kind, frame: Frame) -> Array:
     """A record in each column, for the samples in flat order."""
     count, columns = math.prod(table.shape), list(table.columns.values())
     records = np.empty((len(FIELDS), count + -count % WIDTH))
     is_adjacent = all(column.parts[0].strides[-1] == column.parts[0].itemsize for column in columns)
     if table.length > PIECE // WIDTH and (is_adjacent or count < WIDTH // 2):
         for at, index in enumerate(np.ndindex(table.shape)):
-            records[:, at] = one(table.sample(index), kind)
+            records[:, at] = one(table.sample(index), kind, frame)
         return records[:, :count]
     kernel, step = kernels.many_fits(kind), WIDTH * max(1, PIECE // WIDTH // (table.length + 30))
+    columns = [column.map(_merged) for column in columns]
 
     def fit(totals: Array, start: int) -> None:
-        stop = min(start + step, count)
-        chosen = (
-            slice(start, stop)
-            if len(table.shape) == 1
-            else np.unravel_index(np.arange(start, stop), table.shape)
-        )
-        piece = [column.map(lambda array: array[chosen]) for column in columns]
-        kernel(*_floats(piece, table.omit), totals, records, start)
+        def chosen(array: Array) -> Array:
+            if array.ndim == 2:
+                return array[start : start + step]
+            return array[np.unravel_index(np.arange(start, min(start + step, count)), table.shape)]
+
+        piece = [column.map(chosen) for column in columns]
+        kernel(*_arguments(piece, table.omit, frame), totals, records[:, start:])
 
     share(range(0, count, step), lambda: np.empty(kernels.TOTALS_SIZE), fit)
     return records[:, :count]
+
+
+def _merged(array: Array) -> Array:
+    """With one axis for the fits, if that takes no copy."""
+    try:
+        return array.reshape((math.prod(array.shape[:-1]), array.shape[-1]), copy=False)
+    except ValueError:
+        return array
 
 
 def tails(t: Array, df: Array) -> tuple[Array, Array]:

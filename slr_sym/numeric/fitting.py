@@ -2,29 +2,31 @@
 
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from slr_sym.numeric.columns import Array, DataError, position
+from slr_sym.numeric.columns import WHOLE_FLOATS, Array, DataError, position
 from slr_sym.numeric.exact import power_sums
 from slr_sym.numeric.record import (
     FIELDS,
-    INDEX,
     MODELS,
+    ExactRecord,
     Formulas,
     Kind,
     exact_formulas,
     exact_moments,
-    exact_record,
 )
 from slr_sym.numeric.result import About, Fit
 from slr_sym.numeric.table import WEIGHTS, NanPolicy, Table, read_table
 
 _FLOAT = np.dtype(float)
+_MACHINE = "?bBhHiIlLqQefd"
 _SHORT = 1 << 17
+_FEW_DECIMALS = 100_000  # summed exactly in less time than Numba takes to load
 
 
 def fit(
@@ -43,41 +45,65 @@ def fit(
     all of them. `nan_policy="omit"` drops incomplete rows. Data that cannot be fitted raises
     `DataError`; among many fits it gives NaN and one warning.
     """
-    if weights is None and axis == 0 and nan_policy == "raise" and (quick := fit_plain(x, y, intercept)):
+    if axis == 0 and nan_policy == "raise" and (quick := fit_plain(x, y, intercept, weights)):
         return quick
     result, failures = fit_table(read_table(named(x, y, weights), axis, nan_policy), intercept, axis, (x, y))
     if failures:
-        at, error = next(iter(failures.items()))
+        first, shape = min(failures), result.slope.shape
         warnings.warn(
-            f"{len(failures):,} of {result.slope.size:,} fits are NaN; "
-            f"in the first,{position(at, result.slope.shape).replace('position', 'index')}, {error}",
+            f"{len(failures):,} of {math.prod(shape):,} fits are NaN; "
+            f"in the first{position(first, shape).replace('position', 'index')}, {failures[first]}",
             RuntimeWarning,
             stacklevel=2,
         )
     return result
 
 
-def fit_plain(x: Any, y: Any, intercept: bool) -> Fit | None:
-    """The commonest call takes a few microseconds, so it skips the general reader. None if it needs that."""
+def fit_plain(x: Any, y: Any, intercept: bool, weights: Any = None) -> Fit | None:
+    """Short arrays and lists take a few microseconds, so they skip the general reader. None if they need it."""
+    w = y if weights is None else weights
+    if not (type(x) is type(y) is type(w) is np.ndarray and x.dtype is y.dtype is w.dtype is _FLOAT):
+        if (x := _floats(x)) is None or (y := _floats(y)) is None:
+            return None
+        if (w := y if weights is None else _floats(w)) is None:
+            return None
+    if not (x.ndim == y.ndim == w.ndim == 1 and len(x) == len(y) == len(w) <= _SHORT):
+        return None
+    kernel, units, size, tail, about = _plain(bool(intercept), weights is not None)
+    record = kernel(x, y, w, False, WHOLE_FLOATS, units, np.zeros(size))
+    if record[0] == len(x):
+        return Fit(record, about, None, tail)
+    return None
+
+
+def _floats(values: Any) -> Array | None:
+    """Short, flat machine numbers as float64, which is exact below WHOLE_FLOATS."""
+    if type(values) in (list, tuple) and 0 < len(values) <= _SHORT and isinstance(values[0], float | int):
+        with suppress(ValueError):
+            values = np.array(values)
     if (
-        type(x) is type(y) is np.ndarray
-        and x.dtype is y.dtype is _FLOAT
-        and x.ndim == y.ndim == 1
-        and len(x) == len(y) <= _SHORT
+        type(values) is np.ndarray
+        and values.dtype.char in _MACHINE
+        and values.ndim == 1
+        and len(values) <= _SHORT
     ):
-        kernel, size, tail, about = _plain(intercept)
-        record = kernel(x, y, y, False, math.inf, np.zeros(size))
-        if record[0] > 0:
-            return Fit(record, about, None, tail)
+        return values.astype(float, copy=False)
     return None
 
 
 @cache
-def _plain(intercept: bool) -> tuple[Callable[..., tuple[float, ...]], int, Callable[..., Any], About]:
-    from slr_sym.numeric import kernels
-
-    kind = Kind(bool(intercept), False)
-    return kernels.one_fit(kind), kernels.TOTALS_SIZE, kernels.one_tail(), About(kind)
+def _plain(
+    intercept: bool, weighted: bool
+) -> tuple[Callable[..., Any], Array, int, Callable[..., Any], About]:
+    filtered, kind = _filtered(), Kind(intercept, weighted)
+    kernels = filtered.kernels
+    return (
+        kernels.one_fit(kind),
+        filtered.AS_GIVEN.units,
+        kernels.TOTALS_SIZE,
+        kernels.one_tail(),
+        About(kind),
+    )
 
 
 def named(x: Any, y: Any, weights: Any) -> dict[str, Any]:
@@ -89,37 +115,65 @@ def fit_table(
 ) -> tuple[Fit, dict[int, DataError]]:
     """The fit, and among many fits the error of each that failed, by flat index."""
     kind = Kind(bool(intercept), WEIGHTS in table.columns)
-    is_plain = all(column.is_plain for column in table.columns.values())
     x_name, y_name = (getattr(values, "name", None) for values in given)
     dates = table.columns["x"].dated
 
     def about(count: Any) -> About:
         return About(kind, _name(x_name, "x"), _name(y_name, "y"), table.length - count, dates, axis)
 
-    if not table.shape:
-        if is_plain:
-            record = _filtered().one(table, kind)
-            if record[0] > 0:
-                return Fit(record, about(int(record[0])), None, _filtered().kernels.one_tail()), {}
-        formulas = _exactly(table, kind)
-        return Fit(exact_record(formulas), about(int(formulas["n"].numerator)), formulas), {}
+    if table.shape:
+        fields, exact, failures = _many(table, kind)
+        return Fit(fields, about(fields[0].astype(int)), exact), failures
+    for frame in _frames(table):
+        record = _filtered().one(table, kind, frame)
+        if record[0] > 0:
+            return Fit(record, about(int(record[0])), None, _filtered().kernels.one_tail()), {}
+    formulas = _exactly(table, kind)
+    return Fit(ExactRecord(formulas), about(int(formulas["n"].numerator)), formulas), {}
 
-    unsettled: Array = np.full((len(FIELDS), 0 if is_plain else math.prod(table.shape)), np.nan)
-    records = _filtered().many(table, kind) if is_plain else unsettled
-    failures, exact = {}, {}
-    for at in np.flatnonzero(np.isnan(records[0])).tolist():
+
+def _frames(table: Table) -> Iterator[Any]:
+    """The frames in which the fast path is worth a try."""
+    columns, size = table.columns.values(), table.length * math.prod(table.shape)
+    if size and all(column.is_plain for column in columns):
+        yield _filtered().AS_GIVEN
+    elif not size or any(len(c.parts) > 1 or c.parts[0].dtype == object or c.scale <= 0 for c in columns):
+        return
+    elif size <= _FEW_DECIMALS and not table.shape and not table.columns["x"].dated:
+        return
+    if frame := _filtered().frame_for(table):
+        yield frame
+
+
+def _many(table: Table, kind: Kind) -> tuple[list[Array], dict[int, Formulas], dict[int, DataError]]:
+    records = None
+    for frame in _frames(table):
+        found = _filtered().many(table, kind, frame)
+        records = found if records is None else np.where(np.isnan(records[0]), found, records)
+        if not (np.isnan(records[0]) & (records[1] > 0)).any():
+            break
+    if records is None:
+        records = np.ones((len(FIELDS), math.prod(table.shape)))
+        records[0] = np.nan
+    # The fast path knows which samples have bad values or too few rows. One of each kind gives the error.
+    unsettled, df = np.isnan(records[0]), records[1]
+    groups = [np.flatnonzero(hopeless).tolist() for hopeless in (np.isnan(df), df < -0.5)]
+    groups += [[at] for at in np.flatnonzero(unsettled & (df >= -0.5)).tolist()]
+    exact: dict[int, Formulas] = {}
+    failures: dict[int, DataError] = {}
+    for group in filter(None, groups):
         try:
-            formulas = _exactly(table.sample(tuple(map(int, np.unravel_index(at, table.shape)))), kind)
+            formulas = _exactly(table.sample(np.unravel_index(at := group[0], table.shape)), kind)
         except DataError as error:
-            failures[at], records[:, at] = error.with_traceback(None), np.nan
-            records[[INDEX["n"], INDEX["df"]], at] = 0
+            failures.update(dict.fromkeys(group, error.with_traceback(None)))
         else:
-            records[:, at] = exact_record(formulas)
-            if np.isinf(records[:, at]).any():  # only then is more than the record needed
+            records[:, at] = record = list(map(ExactRecord(formulas).__getitem__, range(len(FIELDS))))
+            if any(map(math.isinf, record)):  # only then is more than the record needed
                 exact[at] = formulas
+    if failed := list(failures):
+        records[:2, failed], records[2:, failed] = 0, np.nan
     records.flags.writeable = False
-    fields = list(records.reshape(len(FIELDS), *table.shape))
-    return Fit(fields, about(fields[0].astype(int)), exact), failures
+    return list(records.reshape(len(FIELDS), *table.shape)), exact, failures
 
 
 def _exactly(table: Table, kind: Kind) -> Formulas:

@@ -4,21 +4,21 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import numpy as np
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic
 
 from slr_sym.numeric import student, wide
 from slr_sym.numeric.ball import Ball
 from slr_sym.numeric.columns import Array
-from slr_sym.numeric.jit import compiled
+from slr_sym.numeric.jit import compiled, helper
 from slr_sym.numeric.lanes import WIDTH, Lanes
 from slr_sym.numeric.record import FIELDS, MODELS
 from slr_sym.numeric.wide import BALL_BYTES, ROWS
 
 _FLAT, _GRID = (types.Array(types.float64, rank, "A", readonly=True) for rank in (1, 2))
 _RECORD = types.UniTuple(types.float64, len(FIELDS))
+_ROW = types.float64[::1]
 _KINDS = list(MODELS)
 
 
@@ -58,14 +58,14 @@ def _merge(builder: Any, model: Any, totals: Any, others: Any) -> None:
 
 
 @_instructions(_RECORD)
-def _one_record(builder: Any, model: Any, totals: Any) -> Any:
+def _one_record(builder: Any, model: Any, totals: Any, frame: Any) -> Any:
     sums = [wide.fold(ball) for ball in wide.load_balls(builder, totals, len(model.MONOMIALS))]
-    return cgutils.pack_array(builder, [field.first() for field in wide.record(model, sums)])
+    return cgutils.pack_array(builder, [field.first() for field in wide.record(builder, model, sums, frame)])
 
 
 @_instructions(types.void)
-def _store_records(builder: Any, model: Any, totals: Any, address: Any, stride: Any) -> None:
-    for field in wide.record(model, wide.load_balls(builder, totals, len(model.MONOMIALS))):
+def _store_records(builder: Any, model: Any, totals: Any, frame: Any, address: Any, stride: Any) -> None:
+    for field in wide.record(builder, model, wide.load_balls(builder, totals, len(model.MONOMIALS)), frame):
         field.store(address)
         address = builder.add(address, stride)
 
@@ -74,46 +74,41 @@ TOTALS_SIZE = max(len(model.MONOMIALS) for model in MODELS.values()) * BALL_BYTE
 
 
 @cache
-def one_fit(
-    kind: tuple[bool, bool],
-) -> Callable[[Array, Array, Array, bool, float, Array], tuple[float, ...]]:
+def one_fit(kind: tuple[bool, bool]) -> Callable[..., tuple[float, ...]]:
     """A function that adds rows to the first of some `totals`, then the other totals, and gives the record."""
     key = _KINDS.index(kind)
 
-    def fit_one(x: Array, y: Array, w: Array, omit: bool, limit: float, totals: Array) -> Any:
+    def fit_one(x: Array, y: Array, w: Array, omit: bool, limit: float, frame: Array, totals: Array) -> Any:
         start, at = 0, totals.ctypes.data
         while start < len(x):
             left = len(x) - start
             rows, valid = max(1, min(ROWS, left // WIDTH)), min(WIDTH, left)
             sources = (
-                (x.ctypes.data + np.uint64(start * x.strides[0]), WIDTH * x.strides[0], x.strides[0]),
-                (y.ctypes.data + np.uint64(start * y.strides[0]), WIDTH * y.strides[0], y.strides[0]),
-                (w.ctypes.data + np.uint64(start * w.strides[0]), WIDTH * w.strides[0], w.strides[0]),
+                (x[start:].ctypes.data, WIDTH * x.strides[0], x.strides[0]),
+                (y[start:].ctypes.data, WIDTH * y.strides[0], y.strides[0]),
+                (w[start:].ctypes.data, WIDTH * w.strides[0], w.strides[0]),
             )
             _add_block(key, (at, sources, rows, valid, omit, limit))
             start += rows * valid
         for other in range(TOTALS_SIZE, len(totals), TOTALS_SIZE):
-            _merge(key, (at, at + np.uint64(8 * other)))
-        return _one_record(key, (at,))
+            _merge(key, (at, totals[other:].ctypes.data))
+        return _one_record(key, (at, frame.ctypes.data))
 
-    signature = _RECORD(_FLAT, _FLAT, _FLAT, types.boolean, types.float64, types.float64[::1])
-    return compiled(fit_one, signature, str(key))  # type: ignore[no-any-return]
+    return compiled(fit_one, (_FLAT, _FLAT, _FLAT, types.boolean, types.float64, _ROW, _ROW), str(key))
 
 
 @cache
-def many_fits(
-    kind: tuple[bool, bool],
-) -> Callable[[Array, Array, Array, bool, float, Array, Array, int], None]:
-    """A function that fits each row of x, y and w, into the columns of `records` from `first` on.
+def many_fits(kind: tuple[bool, bool]) -> Callable[..., None]:
+    """A function that fits each row of x, y and w, into the columns of `records`.
 
-    It writes whole vectors, so `records` needs room up to the next multiple of WIDTH.
+    It writes whole vectors, so each row of `records` needs room up to the next multiple of WIDTH.
     """
     key = _KINDS.index(kind)
 
     def fit_many(
-        x: Array, y: Array, w: Array, omit: bool, limit: float, totals: Array, records: Array, first: int
+        x: Array, y: Array, w: Array, omit: bool, limit: float, frame: Array, totals: Array, records: Array
     ) -> None:
-        fits, length = x.shape
+        (fits, length), at = x.shape, totals.ctypes.data
         for fit in range(0, fits, WIDTH):
             for k in range(len(totals)):
                 totals[k] = 0.0
@@ -123,14 +118,11 @@ def many_fits(
                     (y[fit, row:].ctypes.data, y.strides[1], y.strides[0]),
                     (w[fit, row:].ctypes.data, w.strides[1], w.strides[0]),
                 )
-                rows, valid = min(ROWS, length - row), min(WIDTH, fits - fit)
-                _add_block(key, (totals.ctypes.data, sources, rows, valid, omit, limit))
-            place = records.ctypes.data + np.uint64(8 * (first + fit))
-            _store_records(key, (totals.ctypes.data, place, records.strides[0]))
+                _add_block(key, (at, sources, min(ROWS, length - row), min(WIDTH, fits - fit), omit, limit))
+            _store_records(key, (at, frame.ctypes.data, records[0, fit:].ctypes.data, records.strides[0]))
 
-    arrays = (types.float64[::1], types.float64[:, ::1])
-    signature = types.void(_GRID, _GRID, _GRID, types.boolean, types.float64, *arrays, types.int64)
-    return compiled(fit_many, signature, str(key))  # type: ignore[no-any-return]
+    signature = (_GRID, _GRID, _GRID, types.boolean, types.float64, _ROW, _ROW, types.float64[:, :])
+    return compiled(fit_many, signature, str(key))
 
 
 @_instructions(types.void)
@@ -138,9 +130,7 @@ def _store_affine(builder: Any, _model: Any, sources: Any, valid: Any, address: 
     parts = [wide.gather(builder, at, stride, valid) for at, stride in sources]
     offset, factor = Ball(*parts[:3]), Ball(*parts[3:6])
     zero = parts[0].constant(0.0)
-    x, x_scale, y, y_scale = (
-        Ball(parts[k], parts[k + 1], abs(parts[k]) * 2.0**-104) for k in range(6, 14, 2)
-    )
+    x, x_scale, y, y_scale = map(wide.rounded_ball, parts[6::2], parts[7::2])
     value = offset + factor * (x * x_scale) - y * y_scale
     is_finite = value.radius < float("inf")
     result: Lanes = zero.where(abs(value.high) < value.radius, value.high)
@@ -156,9 +146,9 @@ def affine() -> Callable[[tuple[Array, ...], Array], None]:
 
     def evaluate(parts: tuple[Array, ...], out: Array) -> None:
         for at in range(0, len(parts[0]), WIDTH):
-            _store_affine(0, (_sources(parts, at), len(parts[0]) - at, out.ctypes.data + np.uint64(8 * at)))
+            _store_affine(0, (_sources(parts, at), len(parts[0]) - at, out[at:].ctypes.data))
 
-    return compiled(evaluate, types.void(types.UniTuple(_FLAT, 14), types.float64[::1]))  # type: ignore[no-any-return]
+    return compiled(evaluate, types.void(types.UniTuple(_FLAT, 14), types.float64[::1]))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -181,7 +171,7 @@ def _sources(_context: Any, arrays: Any, start: Any) -> Any:
 
 
 for _function in (student.density_parts, student.split, student.two_sided):
-    register_jitable(error_model="numpy")(_function)
+    helper(_function)
 
 
 @cache
@@ -189,7 +179,7 @@ def one_tail() -> Callable[[float, float], tuple[float, float]]:
     def tail(t: float, df: float) -> tuple[float, float]:
         return student.two_sided(t, df)
 
-    return compiled(tail, (types.float64, types.float64))  # type: ignore[no-any-return]
+    return compiled(tail, (types.float64, types.float64))
 
 
 @cache
@@ -198,4 +188,4 @@ def many_tails() -> Callable[[Array, Array, Array, Array], None]:
         for k in range(len(t)):
             p[k], log10_p[k] = student.two_sided(t[k], df[k])
 
-    return compiled(tails, (_FLAT, _FLAT, types.float64[::1], types.float64[::1]))  # type: ignore[no-any-return]
+    return compiled(tails, (_FLAT, _FLAT, types.float64[::1], types.float64[::1]))

@@ -33,6 +33,10 @@ class Lanes:
         self.builder, self.value = builder, value
 
     @classmethod
+    def zero(cls, builder: Any) -> "Lanes":
+        return cls(builder, ir.Constant(VECTOR, [0.0] * WIDTH))
+
+    @classmethod
     def of(cls, builder: Any, scalars: list[Any]) -> "Lanes":
         vector = ir.Constant(VECTOR, None)
         for lane, scalar in enumerate(scalars):
@@ -98,7 +102,12 @@ class Lanes:
         return Lanes(self.builder, self.builder.select(condition.value, self.value, self._operand(otherwise)))
 
     def larger(self, other: "Lanes") -> "Lanes":
-        return other.where(self < other, self)
+        """For values with no sign bit. Comparing their bits ranks NaN above infinity."""
+        builder, words = self.builder, ir.VectorType(ir.IntType(64), WIDTH)
+        shape = ir.FunctionType(words, [words, words])
+        function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.umax.v{WIDTH}i64")
+        bits = builder.call(function, [builder.bitcast(lanes.value, words) for lanes in (self, other)])
+        return Lanes(builder, builder.bitcast(bits, VECTOR))
 
 
 class Variable:

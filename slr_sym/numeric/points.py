@@ -9,7 +9,7 @@ from flint import fmpq
 
 from slr_sym.numeric.ball import two_sum
 from slr_sym.numeric.columns import Array, Column
-from slr_sym.numeric.record import low_part, rational
+from slr_sym.numeric.record import doubled, rational
 from slr_sym.numeric.rounding import Quotient, rounded
 
 FEW = 1000  # up to this many points, exact coefficients are used as they are
@@ -42,7 +42,7 @@ def affine(offset: Coefficient, factor: Coefficient, x: Column, y: Column = NOTH
     is_exact = offset.exact is not None and factor.exact is not None
     values = np.full(size, np.nan)
     if not (is_exact and (size <= FEW or x.parts[0].dtype == object or y.parts[0].dtype == object)):
-        values = _compiled(shape, [*offset[:3], *factor[:3], *_doubled(x), *_doubled(y)])
+        values = _compiled(shape, [*offset[:3], *factor[:3], *_floats(x), *_floats(y)])
     if is_single and (again := np.flatnonzero(np.isnan(values))).size:  # not tried, or it overflowed
         x, y = (column.map(lambda array: np.broadcast_to(array, shape).flat[again]) for column in (x, y))
         sound = _sound(x) & _sound(y)
@@ -67,7 +67,7 @@ def _compiled(shape: tuple[int, ...], parts: list[Any]) -> Array:
     return out[:size]
 
 
-def _doubled(column: Column) -> list[Any]:
+def _floats(column: Column) -> list[Any]:
     """The values and the scale, each as a high and a low part."""
     head, scale = column.parts[0], column.scale
     low: Any = 0.0
@@ -75,15 +75,10 @@ def _doubled(column: Column) -> list[Any]:
         high = head.astype(float, copy=False)
     elif head.dtype == object or len(column.parts) > 1:
         whole, factor = column.map(np.ravel).exact()
-        high, low = np.array([_split(value * factor) for value in whole]).T.reshape(2, *head.shape)
+        high, low = np.array([doubled(value * factor) for value in whole]).T.reshape(2, *head.shape)
         scale = Fraction(1)
     else:
         high, low = two_sum((head >> 32).astype(float) * 2.0**32, (head & 0xFFFFFFFF).astype(float))
     if column.flaws is not None:
         high = np.where(column.flaws, np.nan, high)
-    return [high, low, *_split(fmpq(*scale.as_integer_ratio()))]
-
-
-def _split(value: fmpq) -> tuple[float, float]:
-    high = rounded(Quotient(value, 1))
-    return high, low_part(value, high)
+    return [high, low, *doubled(fmpq(*scale.as_integer_ratio()))]

@@ -26,8 +26,8 @@ Formulas = dict[str, Quotient | Root]
 class Generated(Protocol):
     """A module of generated/. Its functions work on any numbers that have + - * / and **."""
 
-    __name__: str
     MONOMIALS: Any
+    FRAME: Any
     moments: Any
     statistics: Any
 
@@ -68,12 +68,22 @@ def exact_formulas(kind: Kind, moments: dict[str, fmpq]) -> Formulas:
     return formulas
 
 
-def exact_record(formulas: Formulas) -> list[float]:
-    record = [rounded(formulas[name]) for name in (*ROUNDED, "centre")]
-    for name in WIDE:
-        high = record[INDEX[name]]
-        record += [low_part(value_of(formulas[name]), high), math.ulp(high) * 2.0**-53 + math.ulp(0)]
-    return record
+class ExactRecord(dict[int, float]):
+    """A record whose fields are rounded as they are read."""
+
+    def __init__(self, formulas: Formulas) -> None:
+        self.formulas = formulas
+
+    def __missing__(self, at: int) -> float:
+        if at <= len(ROUNDED):
+            value = rounded(self.formulas[FIELDS[at]])
+        else:
+            name, part = FIELDS[at].split("_")
+            high = self[INDEX[name]]
+            is_low = part == "low"
+            value = low_part(value_of(self.formulas[name]), high) if is_low else math.ulp(math.ulp(high))
+        self[at] = value
+        return value
 
 
 def value_of(formula: Quotient | Root) -> fmpq:
@@ -83,6 +93,12 @@ def value_of(formula: Quotient | Root) -> fmpq:
 
 def rational(value: float) -> fmpq:
     return fmpq(*value.as_integer_ratio())
+
+
+def doubled(value: fmpq) -> tuple[float, float]:
+    """The nearest double-double."""
+    high = rounded(Quotient(value, 1))
+    return high, low_part(value, high)
 
 
 def low_part(value: fmpq, high: float) -> float:

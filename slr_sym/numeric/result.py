@@ -9,7 +9,7 @@ import numpy as np
 from slr_sym.numeric import student
 from slr_sym.numeric.columns import Array, Column, DataError, read_column
 from slr_sym.numeric.points import ONE, ZERO, Coefficient, affine
-from slr_sym.numeric.record import INDEX, Formulas, Kind, value_of
+from slr_sym.numeric.record import INDEX, ExactRecord, Formulas, Kind, value_of
 from slr_sym.numeric.table import check_indexes
 
 Value: TypeAlias = Any
@@ -88,7 +88,7 @@ class Fit:
 
     def __init__(
         self,
-        record: Sequence[Value],
+        record: Sequence[Value] | ExactRecord,
         about: About,
         exact: Formulas | dict[int, Formulas] | None,
         tail: Callable[[float, float], tuple[float, float]] = student.two_sided,

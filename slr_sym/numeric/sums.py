@@ -9,7 +9,7 @@ from flint import fmpq
 from slr_sym.numeric.columns import DataError, exact_values, to_fraction
 from slr_sym.numeric.exact import power_sums
 from slr_sym.numeric.fitting import named
-from slr_sym.numeric.record import MODELS, Kind, exact_formulas, exact_moments, exact_record, value_of
+from slr_sym.numeric.record import MODELS, ExactRecord, Kind, exact_formulas, exact_moments, value_of
 from slr_sym.numeric.result import About, Fit
 from slr_sym.numeric.table import NanPolicy, read_table
 
@@ -87,7 +87,7 @@ class Sums:
         kind = Kind(bool(intercept), self._weighted)
         formulas = exact_formulas(kind, self._moments(kind))
         return Fit(
-            exact_record(formulas), About(kind, left_out=self._rows - self.n, dates=self._dates), formulas
+            ExactRecord(formulas), About(kind, left_out=self._rows - self.n, dates=self._dates), formulas
         )
 
 
@@ -106,7 +106,7 @@ def fit_summary(*, n: Any, x_mean: Any, y_mean: Any, sxx: Any, sxy: Any, syy: An
         formulas = exact_formulas(kind, reading)
         rss = value_of(formulas["rss"])
         if rss == 0 or (rss > 0 and n > 2):
-            return Fit(exact_record(formulas), About(kind), formulas)
+            return Fit(ExactRecord(formulas), About(kind), formulas)
     needs = "two points lie on a line, so sxy² equals" if rss > 0 else "sxy² cannot exceed"
     raise DataError(f"no data has these sums: {needs} sxx × syy")
 

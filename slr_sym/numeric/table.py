@@ -19,7 +19,7 @@ class Table(NamedTuple):
     length: int
     omit: bool
 
-    def sample(self, index: tuple[int, ...]) -> "Table":
+    def sample(self, index: tuple[Any, ...]) -> "Table":
         return Table(self._map(lambda array: array[index]), (), self.length, self.omit)
 
     def usable(self, start: int, stop: int) -> list[Column]:

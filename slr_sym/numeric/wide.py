@@ -6,13 +6,15 @@ Each lane is a problem of its own: one of eight fits, or every eighth row of a s
 
 import math
 from collections.abc import Sequence
+from functools import reduce
+from operator import and_
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils
 
-from slr_sym.numeric.ball import Ball, U
-from slr_sym.numeric.lanes import VECTOR, WIDTH, Lanes, Mask, Variable
+from slr_sym.numeric.ball import TINY, Ball, U
+from slr_sym.numeric.lanes import VECTOR, WIDTH, Lanes, Variable
 from slr_sym.numeric.record import ROUNDED, WIDE, Generated
 from slr_sym.numeric.rounding import Quotient, Root, rounded
 
@@ -85,76 +87,103 @@ def block_sums(
 ) -> list[Wide]:
     """The monomials of degree up to 3, summed over `rows` rows of the first `valid` lanes.
 
-    A source is a column's address, row stride and lane stride; a third one holds weights. Bad
-    values, and any of size `limit` or more, make the sums NaN or infinitely wide.
+    A source is a column's address, row stride and lane stride; a third one holds weights. A bad
+    value makes the count NaN, and one of size `limit` or more makes the sums infinitely wide.
     """
-    zero = Lanes(builder, ir.Constant(VECTOR, [0.0] * WIDTH))
+    zero, row_count = Lanes.zero(builder), _spread(builder, rows)
+    count, peaks, places = _screen(builder, sources, rows, valid, omit)
+    for peak in peaks:
+        count = count.where(peak < math.inf, math.nan)
+    sizes = [peak.where(peak < _spread(builder, limit), math.inf) for peak in peaks]
 
-    def spread(scalar: Any) -> Lanes:
-        is_float = scalar.type == VECTOR.element
-        return Lanes.of(builder, [scalar if is_float else builder.uitofp(scalar, VECTOR.element)] * WIDTH)
-
-    buffers = [builder.ptrtoint(cgutils.alloca_once(builder, VECTOR, ROWS), _WORD) for _ in sources]
-    in_use = Lanes(builder, ir.Constant(VECTOR, [float(lane) for lane in range(WIDTH)])) < spread(valid)
-    strict = spread(omit).equals(0.0)
-
-    # First pass: zero the rows that do not count, and find each column's peak.
-    count, peaks = Variable(zero), [Variable(zero.constant(FLOOR)) for _ in sources]
-    with cgutils.for_range(builder, rows) as loop:
-        values = [
-            gather(builder, _at(builder, at, loop.index, down), across, valid) for at, down, across in sources
-        ]
-        complete = values[0].equals(values[0])
-        for value in values[1:]:
-            complete &= value.equals(value)
-        keep: Mask = in_use & (strict | complete)
-        if len(values) == 3:
-            keep &= ~values[2].equals(0.0)
-            values[2] = zero.constant(math.nan).where(values[2] < 0.0, values[2])
-        count.set(count.get() + zero.constant(1.0).where(keep, 0.0))
-        for value, peak, buffer in zip(values, peaks, buffers, strict=True):
-            kept = value.where(keep, 0.0)
-            kept.store(_at(builder, buffer, loop.index, VECTOR_BYTES))
-            peak.set(peak.get().larger(abs(kept)))
-    sizes = [peak.get().where(peak.get() < spread(limit), math.inf) for peak in peaks]
-
-    # Second pass. A running sum starts at an anchor of 4 × rows × the largest term, so it stays within a
-    # factor of 2 of its last value. Their difference is then exact, and shows what the step rounded away.
+    # A running sum starts at an anchor of 4 × rows × the largest term, so it stays within a factor
+    # of 2 of its last value. Their difference is then exact, and shows what the step rounded away.
     factors = [
         [c for c in reversed(range(len(powers))) for _ in range(powers[c])] for powers in monomials[1:]
     ]
-    anchors = [math.prod((sizes[c] for c in columns), start=spread(rows) * 4.0) for columns in factors]
+    anchors = [math.prod((sizes[c] for c in columns), start=row_count * 4.0) for columns in factors]
     highs, lows = [Variable(anchor) for anchor in anchors], [Variable(zero) for _ in anchors]
+    one = row_count / row_count  # hidden from LLVM, so that the work stays spread over adders and multipliers
     with cgutils.for_range(builder, rows) as loop:
         for at, down, _ in sources:
             _prefetch(builder, _at(builder, at, builder.add(loop.index, _WORD(2 * ROWS)), down))
-        values = [Lanes.load(builder, _at(builder, buffer, loop.index, VECTOR_BYTES)) for buffer in buffers]
+        values = [Lanes.load(builder, _at(builder, at, loop.index, down)) for at, down in places]
         for columns, high, low in zip(factors, highs, lows, strict=True):
             *others, last = (values[c] for c in columns)
-            first = others[0] * others[1] if len(others) == 2 else others[0] if others else zero.constant(1.0)
+            first = others[0] * others[1] if len(others) == 2 else others[0] if others else one
             before = high.get()
             high.set(after := first.fma(last, before))
             lost = first.fma(last, before - after)
             if len(others) == 2:
                 lost = others[0].fma(others[1], -first).fma(last, lost)
             low.set(low.get() + lost)
-    bound = (spread(rows) + 2.0) * (spread(rows) + 2.0) * (U * U)
-    return [
-        Ball(count.get(), zero, zero),
-        *(
-            Ball.around(h.get() - a, low.get(), a * bound)
-            for a, h, low in zip(anchors, highs, lows, strict=True)
-        ),
+    bound = (row_count + 2.0) * (row_count + 2.0) * (U * U)
+    sums = [
+        Ball.around(h.get() - a, low.get(), a * bound) for a, h, low in zip(anchors, highs, lows, strict=True)
     ]
+    return [Ball(count, zero, zero), *sums]
 
 
-def record(model: Generated, sums: Sequence[Wide]) -> list[Lanes]:
-    """The fields of record.FIELDS. Where a rounding is not certain, the first of them is NaN."""
-    formulas = model.statistics(**model.moments(*sums))
-    zero = sums[0].high.constant(0.0)
-    certain = zero.equals(0.0)
-    balls = {}
-    for name, formula in formulas.items():
+def _spread(builder: Any, scalar: Any) -> Lanes:
+    is_float = scalar.type == VECTOR.element
+    return Lanes.of(builder, [scalar if is_float else builder.uitofp(scalar, VECTOR.element)] * WIDTH)
+
+
+def _screen(
+    builder: Any, sources: Sequence[Sequence[Any]], rows: Any, valid: Any, omit: Any
+) -> tuple[Lanes, list[Lanes], list[tuple[Any, Any]]]:
+    """The count of rows, each column's peak, and the address and row stride to read it from.
+
+    That is a copy, with zeros in the rows that do not count, unless the column can be read as it is.
+    """
+    zero, is_weighted = Lanes.zero(builder), len(sources) == 3
+    count, peaks = Variable(zero), [Variable(zero.constant(FLOOR)) for _ in sources]
+    buffers = [builder.ptrtoint(cgutils.alloca_once(builder, VECTOR, ROWS), _WORD) for _ in sources]
+    as_is = builder.and_(builder.not_(omit), builder.icmp_signed("==", valid, _WORD(WIDTH)))
+    for _, _, across in sources:
+        as_is = builder.and_(as_is, builder.icmp_signed("==", across, _WORD(8)))
+    as_is = cgutils.false_bit if is_weighted else as_is
+    with builder.if_else(as_is) as (in_place, copying):
+        with in_place:
+            count.set(_spread(builder, rows))
+            with cgutils.for_range(builder, rows) as loop:
+                for (at, down, _), peak in zip(sources, peaks, strict=True):
+                    peak.set(peak.get().larger(abs(Lanes.load(builder, _at(builder, at, loop.index, down)))))
+        with copying:
+            in_use = Lanes(builder, ir.Constant(VECTOR, list(map(float, range(WIDTH))))) < _spread(
+                builder, valid
+            )
+            strict = _spread(builder, omit).equals(0.0)
+            with cgutils.for_range(builder, rows) as loop:
+                values = [gather(builder, _at(builder, a, loop.index, b), c, valid) for a, b, c in sources]
+                keep = in_use & (strict | reduce(and_, (value.equals(value) for value in values)))
+                if is_weighted:
+                    keep &= ~values[2].equals(0.0)
+                    values[2] = zero.constant(math.nan).where(values[2] < 0.0, values[2])
+                count.set(count.get() + zero.constant(1.0).where(keep, 0.0))
+                for value, peak, buffer in zip(values, peaks, buffers, strict=True):
+                    kept = value.where(keep, 0.0)
+                    kept.store(_at(builder, buffer, loop.index, VECTOR_BYTES))
+                    peak.set(peak.get().larger(abs(kept)))
+    places = [
+        (builder.select(as_is, at, buffer), builder.select(as_is, down, _WORD(VECTOR_BYTES)))
+        for (at, down, _), buffer in zip(sources, buffers, strict=True)
+    ]
+    return count.get(), [peak.get() for peak in peaks], places
+
+
+def record(builder: Any, model: Generated, sums: Sequence[Wide], frame: Any) -> list[Lanes]:
+    """The fields of record.FIELDS. Where a rounding is not certain, n is NaN; for bad values, df is too.
+
+    `frame` is the address of a high and a low part for each further argument of the model's `moments`.
+    """
+    zero, pointer = Lanes.zero(builder), builder.inttoptr(frame, VECTOR.element.as_pointer())
+    parts = [
+        _spread(builder, builder.load(builder.gep(pointer, [_WORD(k)]))) for k in range(2 * len(model.FRAME))
+    ]
+    units = [rounded_ball(high, low) for high, low in zip(parts[::2], parts[1::2], strict=True)]
+    certain, balls = zero.equals(0.0), {}
+    for name, formula in model.statistics(**model.moments(*sums, *units)).items():
         if isinstance(formula.numerator, int) and isinstance(formula.denominator, int):
             balls[name] = Ball(zero.constant(rounded(formula)), zero, zero)
         else:
@@ -163,6 +192,11 @@ def record(model: Generated, sums: Sequence[Wide]) -> list[Lanes]:
     fields = [balls[name].high for name in (*ROUNDED, "centre")]
     fields[0] = fields[0].where(certain, math.nan)
     return fields + [part for name in WIDE for part in (balls[name].low, balls[name].radius)]
+
+
+def rounded_ball(high: Lanes, low: Lanes) -> Wide:
+    """The ball around a number that was rounded to a double-double."""
+    return Ball(high, low, abs(low).fma(2 * U, TINY))
 
 
 def _ball(formula: Quotient | Root, zero: Wide) -> Wide:
