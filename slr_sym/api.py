@@ -8,17 +8,16 @@ import sympy
 
 from slr_sym import course
 from slr_sym.errors import InputError
-from slr_sym.kernel import Undecided
 from slr_sym.language.nodes import Relation, term
 from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_squares, ordinary
 from slr_sym.proof.derivation import OutOfReach, Page
 
 
 def derive(subject: Any, model: Model = ordinary, *, given: Sequence[Any] = ()) -> Derivation:
-    """A checked derivation of a built-in result (by name), of an expression (or LaTeX for one), or of a model.
+    """A checked derivation of a built-in result (by name), an expression (or LaTeX for one), or a model.
 
-    The steps are found for E, Var, Cov, bias and mean squared error of any estimator that is linear in the
-    response, and for E of a quadratic. Out of reach, the derivation's `status` is "undecided", with a `reason`.
+    The steps are found for E, Var, Cov, bias and mean squared error of any estimator that is linear in y,
+    and for E of a quadratic. For what is out of reach, `status` is "undecided", with a `reason`.
     """
     if isinstance(subject, str) and re.fullmatch(
         r"\s*[a-z]{2,}([-_][a-z]{2,})*\s*|\s*[a-z](-[a-z]{2,})+\s*", subject
@@ -47,8 +46,8 @@ def derive(subject: Any, model: Model = ordinary, *, given: Sequence[Any] = ()) 
         derivation = Derivation(write, "derivation", "Derivation", model)
     try:
         return derive(derivation)
-    except (Undecided, StepError) as reason:
-        return OutOfReach(reason, model)
+    except StepError as failure:
+        return OutOfReach(failure.problem, model)
 
 
 def prove(

@@ -24,10 +24,14 @@ def derive(
     print((derivation.latex if latex else derivation.text)(symbols, detail), end="")
 
 
-def list_results(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def list_results(
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Prove each, and print JSON with its statement.")
+    ] = False,
+) -> None:
     """List the built-in results, by topic."""
     from slr_sym import course
-    from slr_sym.typeset import latex, text
+    from slr_sym.typeset import latex
 
     if as_json:
         entries = [
@@ -47,8 +51,7 @@ def list_results(as_json: Annotated[bool, typer.Option("--json", help="Print JSO
     for topic in map(course.topic, course.TOPICS):
         print(topic.name + " (core lecture)" * (topic.name in course.CORE_TOPICS))
         for derivation in topic.derivations:
-            print(f"  {derivation.name + ' †' * bool(derivation.cited):27} {text(derivation.statement)}")
-    print("\n† rests on a cited theorem. All else is proved.")
+            print(f"  {derivation.name:27} {derivation.title}")
 
 
 def prove(

@@ -1,5 +1,7 @@
 """The `slr-sym` command: its subcommands, and how errors reach the user."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -27,6 +29,7 @@ app.command("prove", context_settings={"ignore_unknown_options": True})(derivati
 def run() -> None:
     # Mathematics needs more than a legacy code page has, and must not crash a pipe that uses one.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    atexit.register(gc.freeze)  # a last collection of all that was imported only delays the exit
     try:
         app()
     except (InputError, OSError) as error:

@@ -24,10 +24,14 @@ def leverage(page: Page) -> Result:
         .result("weights")
     )
     page.say(
-        "The weight {} of a response in its own fitted value is its leverage. The leverages sum to 2:",
+        "The weight {} of a response in its own fitted value is its leverage,",
         h[i, i],
     )
-    page.start(total(h[i, i])).unfold(h).split_sums().collect("definition of {}", Sxx).result("total")
+    diagonal = (
+        page.start(h[i, i]).to(1 / n + (x - x_mean) ** 2 / Sxx, "definition of {}", h[i, j]).lemma("diagonal")
+    )
+    page.say("The leverages sum to 2:")
+    page.start(total(h[i, i])).use(diagonal).split_sums().collect("definition of {}", Sxx).result("total")
     page.say("Applying the weights twice changes nothing:")
     twice = (
         page.start(total(lambda m: h[i, m] * h[j, m]))
@@ -44,9 +48,7 @@ def leverage(page: Page) -> Result:
         .lemma("twice")
     )
     page.say("A leverage is least at the mean of the predictor:")
-    page.start(h[i, i]).to(1 / n + (x - x_mean) ** 2 / Sxx, "definition of {}", h[i, i]).at_least(
-        1 / n, "a square is not negative"
-    ).result("lower")
+    page.start(h[i, i]).use(diagonal).at_least(1 / n, "a square is not negative").result("lower")
     page.say("For an upper bound, let {} be 1 when its two indices agree, and 0 otherwise. Then", Delta(i, j))
     squares = total(lambda j: (Delta(i, j) - h[i, j]) ** 2)
     complement = (

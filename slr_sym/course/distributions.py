@@ -58,9 +58,7 @@ def estimates_distribution(page: Page) -> Cited:
     law = page.cite(
         laws.is_normal(both, grid([beta0], [beta1]), matrix.statement.rhs), [Fact.NORMAL_LINEAR], premises
     )
-    page.say(
-        "If {} the two are uncorrelated, and being jointly normal they are then independent.", Eq(x_mean, 0)
-    )
+    page.say("Each is therefore normal on its own, with the variance on the diagonal.")
     return law
 
 
@@ -159,7 +157,8 @@ def f_test(page: Page) -> Result:
         .lemma("ratio")
     )
     page.say(
-        "is a ratio of independent chi-squared variables, each over its degrees of freedom. So under that hypothesis"
+        """is a ratio of independent chi-squared variables, each over its degrees of freedom. So under that
+        hypothesis"""
     )
     page.cite(laws.is_f(f, ONE, normal.df), [Fact.F_DEFINITION], [ratio, t_statistic["chi-squared"]], "law")
     return square

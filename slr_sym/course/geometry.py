@@ -93,7 +93,7 @@ def reverse_regression(page: Page) -> Result:
     in_r = (
         page.start(t)
         .to(Sxy / Sxx * sqrt((n - 2) * Sxx / RSS), "definition of {}", t)
-        .use(residual_variance)
+        .to(Sxy * sqrt(n - 2) / sqrt(Sxx * Syy * (1 - r**2)), "by {}", residual_variance.main)
         .to(r * sqrt(n - 2) / sqrt(1 - r**2), "definition of {}", r)
         .lemma("t")
     )

@@ -134,7 +134,8 @@ def change_of_units(page: Page) -> Result:
 
     given = [Ne(a, 0), Ne(c, 0)]
     page.say(
-        "Suppose that we measure both variables on new scales, as from Celsius to Fahrenheit, with {} and {}:",
+        """Suppose that we measure both variables on new scales, as from Celsius to Fahrenheit, with {} and
+        {}:""",
         *given,
     )
     page.define(new_x, new_y)

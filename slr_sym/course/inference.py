@@ -110,9 +110,9 @@ def t_statistic(page: Page) -> Cited:
     )
     page.define(normal.t)
     page.say(
-        """The p-value is the probability that a variable with the t distribution in {} is at least as far from
-        zero as this. A small p-value is evidence against the null hypothesis. It is not the probability that
-        the hypothesis is true.""",
+        """The p-value is the probability that a variable with the t distribution in {} is at least as far
+        from zero as this. A small p-value is evidence against the null hypothesis. It is not the
+        probability that the hypothesis is true.""",
         for_slope,
     )
     return for_slope
@@ -123,8 +123,8 @@ def confidence_interval(page: Page) -> Cited:
     pivot = define("T", studentised(slope, beta1))
     error = normal.estimated_se(slope)
     page.say(
-        """Let {} be the value that a t variable with {} degrees of freedom exceeds with probability {}. By {},
-        the statistic""",
+        """Let {} be the value that a t variable with {} degrees of freedom exceeds with probability {}. By
+        {}, the statistic""",
         critical,
         normal.df,
         alpha / 2,

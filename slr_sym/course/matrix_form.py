@@ -22,7 +22,8 @@ def matrix_estimates(page: Page) -> Result:
     """Matrix notation carries over unchanged to many predictors. Collect the data as"""
     page.define(design, responses)
     page.say(
-        "A two by two matrix is inverted by swapping its diagonal, negating the rest and dividing by its determinant:"
+        """A two by two matrix is inverted by swapping its diagonal, negating the rest and dividing by its
+        determinant:"""
     )
     adjugate = grid([total(x**2), -n * x_mean], [-n * x_mean, n])
     inverse = (

@@ -93,8 +93,8 @@ def maximum_likelihood(page: Page) -> Result:
     likelihood = Named(r"\ell(#1, #2, #3)", total(density), a, b, v)
     best_v = define(r"\hat{v}", RSS / n)
     page.say(
-        """With independent normal errors, the log-likelihood of a line and of an error variance {} is a sum of
-        log densities. Our candidate for the best variance is {}, and we suppose that {}.""",
+        """With independent normal errors, the log-likelihood of a line and of an error variance {} is a sum
+        of log densities. Our candidate for the best variance is {}, and we suppose that {}.""",
         v,
         best_v,
         RSS > 0,

@@ -13,7 +13,6 @@ from slr_sym.language.setting import sigma
 from slr_sym.proof import Fact, Page, derivation
 from slr_sym.proof.blocks import Result
 
-_NORMAL_RATIO = [Fact.NORMAL_LINEAR, Fact.NORMAL_INDEPENDENT, Fact.T_DEFINITION]
 prediction = fitted[NEW]
 
 
@@ -50,7 +49,12 @@ def mean_response(page: Page) -> Result:
         "Being linear in the two estimates, it is normal and independent of {}. So, as for the slope,", RSS
     )
     statement = laws.covers(prediction, critical * error, unbiased.statement.rhs)
-    page.cite(statement, _NORMAL_RATIO[::2], [unbiased, variance, t_statistic["chi-squared"]], "interval")
+    page.cite(
+        statement,
+        [Fact.NORMAL_LINEAR, Fact.T_DEFINITION],
+        [unbiased, variance, t_statistic["slope"]],
+        "interval",
+    )
     page.say("The band is narrowest at {}, and widens on either side.", Eq(x0, x_mean))
     return variance
 
@@ -83,7 +87,12 @@ def prediction_interval(page: Page) -> Result:
     page.define(error)
     page.say("the same argument gives the prediction interval")
     statement = laws.covers(prediction, critical * error, y0)
-    page.cite(statement, _NORMAL_RATIO, [unbiased, variance, t_statistic["chi-squared"]], "interval")
+    page.cite(
+        statement,
+        [Fact.NORMAL_LINEAR, Fact.T_DEFINITION],
+        [unbiased, variance, t_statistic["slope"]],
+        "interval",
+    )
     page.say(
         "More data shrink the interval for the mean to a point. This one keeps the width of a single error."
     )

@@ -107,9 +107,9 @@ def spread_and_precision(page: Page) -> Result:
     """These formulas say how to design a study."""
     more = constant("Delta", positive=True)
     wider = {Sxx: Sxx + more}
-    saving = more / (Sxx * (Sxx + more))
     page.say(
-        "Keep {} and {} fixed, and spread the predictor out so that {} grows by {}. The slope's variance becomes",
+        """Keep {} and {} fixed, and spread the predictor out so that {} grows by {}. The slope's variance
+        becomes""",
         n,
         x_mean,
         Sxx,
@@ -117,8 +117,8 @@ def spread_and_precision(page: Page) -> Result:
     )
     for_slope = (
         page.start(substitute(slope_variance.result, wider))
-        .to(slope_variance.result - sigma**2 * more / saving.args[1], "common denominator")
-        .at_most(slope_variance.result, "drop a positive term")
+        .to(slope_variance.result - sigma**2 * more / (Sxx * (Sxx + more)), "common denominator")
+        .at_most(slope_variance.result, "what is subtracted is positive")
         .result("slope")
     )
     page.say("and the intercept's becomes")
@@ -190,10 +190,10 @@ def error_variance_unbiased(page: Page) -> Result:
     page.say("The first is unbiased:")
     page.start(E(s_squared)).unfold(s_squared).linearity().use(expected).collect("cancel").result("unbiased")
     page.say(
-        """Its square root {} is the residual standard error: the typical distance of a response from the line,
-        in the units of the response. It is not itself unbiased, since a square root does not commute with
-        an average, but it is the usual estimate of {}. Putting it in place of {} gives the estimated standard
-        errors, which we mark with a hat:""",
+        """Its square root {} is the residual standard error: the typical distance of a response from the
+        line, in the units of the response. It is not itself unbiased, since a square root does not commute
+        with an average, but it is the usual estimate of {}. Putting it in place of {} gives the estimated
+        standard errors, which we mark with a hat:""",
         RSE,
         sigma,
         sigma,

@@ -92,7 +92,8 @@ def origin_t_statistic(page: Page) -> Result:
 @derivation("Dropping a real intercept")
 def origin_bias(page: Page) -> Result:
     page.say(
-        "Suppose that we force the line through the origin, as in {}, although the model has an intercept {}.",
+        """Suppose that we force the line through the origin, as in {}, although the model has an intercept
+        {}.""",
         origin_estimate.main,
         beta0,
     )

@@ -57,9 +57,9 @@ def generalised_estimates(page: Page) -> Result:
     pairs = [("1", "1"), ("1", "<x>"), ("<x>", "<x>"), ("1", "<y>"), ("<x>", "<y>"), ("<y>", "<y>")]
     q11, q1x, qxx, q1y, qxy, qyy = (constant(f"q_{{{u}{v}}}") for u, v in pairs)
     page.say(
-        """Now let the errors be correlated as well, with a known covariance matrix {} that is positive definite.
-        Generalised least squares minimises the quadratic form of the residual vector in {}. Write {} for {},
-        and so on for each pair of the vectors {}, {} and {}. The form is then""",
+        """Now let the errors be correlated as well, with a known covariance matrix {} that is positive
+        definite. Generalised least squares minimises the quadratic form of the residual vector in {}. Write
+        {} for {}, and so on for each pair of the vectors {}, {} and {}. The form is then""",
         Phrase(r"#1 \mathbf{V}", sigma**2),
         Phrase(r"\mathbf{V}^{-1}"),
         q1x,

@@ -7,12 +7,13 @@ fails where a sum has the index in a denominator or under a root: there the answ
 
 from __future__ import annotations
 
+import functools
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from slr_sym.kernel.moments import Moments
 from slr_sym.kernel.ring import Poly, Ratio, Ring, Undecided
-from slr_sym.kernel.signs import Signs
+from slr_sym.kernel.signs import Signs, evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.nodes import NEW, Delta, Entry, Expression, Index, Total, i, n, rows
 from slr_sym.language.setting import Assumption, Setting, epsilon
@@ -130,27 +131,39 @@ class Algebra(Ring):
         summand = self.reduce(summand)
         # The part of the denominator that does not vary comes out of the sum.
         coefficients = [coefficient for _, coefficient in self.split(summand.den, varies)]
-        outside = coefficients[0]
-        for coefficient in coefficients[1:]:
-            outside = outside.gcd(coefficient)
+        outside = functools.reduce(lambda a, b: a.gcd(b), coefficients)
         outside *= (coefficients[0] / outside).leading_coefficient()
-        inside = summand.den / outside
+        inside, top = self.of(summand.den / outside), self.of(summand.num)
+        terms = []
+        # Partial fractions: what one factor of the denominator divides is summed apart.
+        if not inside.num.is_constant():
+            remainder = self._remainder(top, self.factors(inside)[1][0][0], varies)
+            if not (whole := top - remainder).num.is_zero():
+                terms, top = [self.sum_over(row, whole / inside)], remainder
+        for monomial, coefficient in self.split(top.num, varies):
+            body = self.expression(self.product(self.atom(key) ** power for key, power in monomial) / inside)
+            delta = next((key for key, _ in monomial if isinstance(key, Delta)), None)
+            if delta is not None:  # only one row contributes
+                value = self.value(body, {row: next(other for other in delta.args if other != row)})
+            else:
+                value = self.atom(Total(row, body)) if varies(body) else self.value(n * body)
+            terms.append(value * Ratio(self, coefficient, top.den))
+        return self.sum(terms) / self.of(outside)
 
-        def summed(numerator: Poly, denominator: Poly | int) -> Ratio:
-            terms = []
-            for monomial, coefficient in self.split(numerator, varies):
-                factor = self.product(self.atom(key) ** power for key, power in monomial)
-                body = self.expression(factor / self.of(denominator))
-                delta = next((key for key, _ in monomial if isinstance(key, Delta)), None)
-                if delta is not None:  # only one row contributes
-                    value = self.value(body, {row: next(other for other in delta.args if other != row)})
-                else:
-                    value = self.atom(Total(row, body)) if varies(body) else self.value(n * body)
-                terms.append(value * self.of(coefficient))
-            return self.sum(terms)
+    def _remainder(self, value: Ratio, divisor: Poly, varies: Callable[[Expression], bool]) -> Ratio:
+        """After long division in one atom, provided that the divisor's leading coefficient is never zero."""
+        atom = next(filter(varies, self.atoms_in(divisor)))
 
-        whole, remainder = divmod(summand.num, inside)
-        return (summed(whole, 1) + summed(remainder, inside)) / self.of(outside)
+        def leading(poly: Poly) -> tuple[int, Poly]:
+            monomial, coefficient = self.split(poly, lambda key: key == atom)[-1]
+            return sum(power for _, power in monomial), coefficient
+
+        degree, lead = leading(divisor)
+        if varies(self.expression(lead)) or not evident_sign(self.expression(lead), strict=True):
+            return value
+        while (top := leading(value.num))[0] >= degree:
+            value -= Ratio(self, top[1] * divisor, value.den * lead) * self.atom(atom) ** (top[0] - degree)
+        return value
 
     def is_random(self, poly: Poly) -> bool:
         return any(map(random_sources, self.atoms_in(poly)))

@@ -14,10 +14,6 @@ class Fact(Enum):
         "linear maps of normal variables",
         "Linear combinations of independent normal variables, plus constants, are jointly normal.",
     )
-    NORMAL_INDEPENDENT = (
-        "independence of uncorrelated normal variables",
-        "Jointly normal variables that are uncorrelated are independent.",
-    )
     COCHRAN = (
         "Cochran's theorem",
         "Take independent standard normal variables, and some linear combinations of them that are standard "

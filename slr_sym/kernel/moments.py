@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from slr_sym.kernel.ring import Monomial, Ratio, Undecided, written_out
+from slr_sym.kernel.signs import sign_from_shape
 from slr_sym.language.nodes import Entry, Expect, Expression, Total, Variate, i, rows
 from slr_sym.language.setting import Assumption, epsilon, error_moment
 from slr_sym.language.walk import domain, random_sources
@@ -45,9 +46,14 @@ class Moments:
         self.known: dict[object, Ratio] = {}
 
     def value(self, moment: Expression, at: Rows) -> Ratio:
+        def sure_sign(part: Expression) -> int:
+            return (
+                sign_from_shape(part, sure_sign) if random_sources(part) else self.algebra.signs.of(part, at)
+            )
+
         for need in domain(moment):
-            # A condition on the observed data would say nothing about the other outcomes.
-            if random_sources(need.lhs) and (need.op != ">=" or self.algebra.signs.of(need.lhs, at) != 1):
+            # What is known of the observed data says nothing about the other outcomes.
+            if random_sources(need.lhs) and (need.op != ">=" or sure_sign(need.lhs) != 1):
                 raise Undecided(f"{need.lhs} is random, and stands in a denominator, a root or a logarithm")
         was_inside, self.inside, self.taken = self.inside, True, True
         try:

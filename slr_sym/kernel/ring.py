@@ -107,7 +107,7 @@ class Ring:
         return [key for key, degree in zip(self.atoms, poly.degrees(), strict=False) if degree > 0]
 
     def split(self, poly: Poly, chosen: Callable[[Expression], object]) -> list[tuple[Monomial, Poly]]:
-        """Its monomials in the chosen atoms, each with its coefficient in the others."""
+        """Its monomials in the chosen atoms, lowest first, each with its coefficient in the others."""
 
         def peel(rest: Poly, keys: list[Expression]) -> Iterator[tuple[Monomial, Poly]]:
             if not keys:

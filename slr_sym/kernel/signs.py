@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import flint
@@ -49,7 +50,10 @@ def sign_from_shape(expression: Expression, of: Callable[[Expression], int], str
     return 0
 
 
+@lru_cache(maxsize=20_000)
 def evident_sign(expression: Expression, strict: bool = False) -> int:
+    if strict and isinstance(expression, node.Plus) and any(evident_sign(t, True) for t in expression.args):
+        return evident_sign(expression)
     return sign_from_shape(expression, lambda part: evident_sign(part, strict), strict)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import InitVar, dataclass
+from itertools import pairwise
 
 from slr_sym.kernel.algebra import Algebra, Rows
 from slr_sym.kernel.cited import Fact
@@ -71,7 +72,7 @@ def chain(links: Sequence[Theorem]) -> Theorem:
     """From a = b, b ≤ c, ... conclude how the two ends compare."""
     claims = [link.statement for link in links]
     ops = {claim.op for claim in claims} - {"="}
-    joined = all(a.rhs == b.lhs for a, b in zip(claims, claims[1:], strict=False))
+    joined = all(a.rhs == b.lhs for a, b in pairwise(claims))
     if not joined or not (ops <= {"<", "<="} or ops <= {">", ">="}):
         raise Undecided("these links do not form a chain in one direction")
     ends = Relation(claims[0].lhs, min(ops, key=len, default="="), claims[-1].rhs)
@@ -181,7 +182,7 @@ class _Case(Algebra):
     def find_signs(
         self, needs: list[Relation], facts: list[Relation], sides: list[Expression]
     ) -> list[Relation]:
-        """Learn what signs can be learnt, innermost first. Returns the bounds on n that it took for granted."""
+        """Learn what signs it can, innermost first. Returns the bounds on n that it took for granted."""
         bounds: list[Relation] = []
         everything = dict.fromkeys(part for side in sides for part in contents(side))
         averaged = {part for m in everything if isinstance(m, node.Moment) for part in contents(m.args[0])}

@@ -117,8 +117,10 @@ def factor_order(factor: Expression) -> tuple[int, str]:
         return (5 if "bar" in label else 8), str(bool(random_sources(base))) + label.replace("_{#1 #2}", "")
     if isinstance(base, Entry):
         label = base.column.label
-        return (7 if random_sources(base) else 6), ("" if label == "w" else label)
-    entries = [node for node in written(base) if isinstance(node, Entry | Named)]
+        return (7 if random_sources(base) else 6), (
+            "" if label == "w" else label + "".join(getattr(row, "label", "") for row in base.parts)
+        )
+    entries = [node for node in written(base) if isinstance(node, Entry)]
     summed = any(isinstance(node, Total | Moment) for node in written(base))
     return (9 if summed else 7 if random_sources(base) else 6), max(
         (factor_order(entry)[1] for entry in entries), default=""

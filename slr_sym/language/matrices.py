@@ -6,6 +6,7 @@ Sums, products, E and Var are the ordinary nodes. A dimension is a number, or n.
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from slr_sym.errors import InputError
@@ -128,7 +129,7 @@ def shape(expression: Expression) -> tuple[Any, Any] | None:
     if not matrices:
         return None
     if isinstance(expression, Times):
-        _require(all(a[1] == b[0] for a, b in zip(matrices, matrices[1:], strict=False)))
+        _require(all(a[1] == b[0] for a, b in pairwise(matrices)))
         return matrices[0][0], matrices[-1][1]
     if isinstance(expression, Variance):
         _require(matrices[0][1] == 1)

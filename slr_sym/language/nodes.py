@@ -286,7 +286,7 @@ def index_names() -> Iterator[Index]:
     yield from (Index(f"i_{k}") for k in itertools.count(1))
 
 
-def fresh_index() -> Index:
+def fresh_index() -> Expression:
     return Index(f"?{next(_fresh)}")
 
 
@@ -390,7 +390,7 @@ class Covariance(Moment):
 
 
 class Phrase(Term):
-    """LaTeX with slots #1, #2, ... for what can be printed but not proved, such as "T has a t distribution"."""
+    """LaTeX with slots #1, #2, ... for what can be printed but not proved, such as a distribution."""
 
     def __new__(cls, label: str | Str, *operands: Any) -> Any:
         return super().__new__(cls, Str(str(label)), *map(term, operands))

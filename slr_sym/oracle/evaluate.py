@@ -196,7 +196,7 @@ class Evaluator:
 
     def _row(self, index: Expression, at: Rows) -> int:
         if index in (n, NEW):
-            return self.data.n + (index == NEW)
+            return self.data.n + int(index == NEW)
         if index in at:
             return at[index]
         if not index.is_Integer or index > self.data.n:
@@ -256,7 +256,7 @@ class Evaluator:
                 chances, responses = zip(*outcome, strict=True)
                 sample = replace(data, values={**data.values, setting.response: responses})
                 self._outcomes[with_new].append(
-                    (math.prod(chances), Evaluator(sample, setting, self._shared))
+                    (Fraction(math.prod(chances)), Evaluator(sample, setting, self._shared))
                 )
         return self._outcomes[with_new]
 

@@ -10,6 +10,7 @@ from fractions import Fraction
 import sympy
 
 from slr_sym.language import nodes as node
+from slr_sym.language.bridge import Partial
 from slr_sym.language.matrices import entrywise
 from slr_sym.language.nodes import NEW, Expression, Relation
 from slr_sym.language.setting import Setting, epsilon, error_moment
@@ -75,6 +76,9 @@ def examples(
 def _symbols(relations: Sequence[Relation], setting: Setting) -> tuple[list[Expression], set[Expression]]:
     sides = [side for relation in relations for side in (relation.lhs, relation.rhs)]
     nodes = [part for side in sides for part in contents(side)]
+    nodes += [
+        inner for part in nodes if isinstance(part, Partial) for arg in part.args for inner in contents(arg)
+    ]
     has_errors = any(isinstance(part, node.Entry) and part.column == epsilon for part in nodes)
     if has_errors:
         nodes += [*contents(setting.mean), setting.response[node.i]]

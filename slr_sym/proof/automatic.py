@@ -14,14 +14,15 @@ from slr_sym.kernel import Algebra, Undecided
 from slr_sym.kernel.theorem import check_size
 from slr_sym.language import nodes as node
 from slr_sym.language.build import E, Var, add
-from slr_sym.language.nodes import Expression, Relation, term
+from slr_sym.language.nodes import ZERO, Delta, Expression, Relation, term
 from slr_sym.language.walk import contains, in_row, random_sources, written
 from slr_sym.proof import moment_rules, shapes
 from slr_sym.proof.blocks import Result, listed
 from slr_sym.proof.collect import length
 from slr_sym.proof.linear import linear_form
 from slr_sym.proof.model import Model
-from slr_sym.proof.working import Working, is_deviation
+from slr_sym.proof.shapes import is_deviation
+from slr_sym.proof.working import Working
 
 if TYPE_CHECKING:
     from slr_sym.proof.derivation import Page
@@ -31,12 +32,13 @@ MAX_IDENTITIES_SHOWN = 2
 
 def work_out(page: Page, expression: Any, given: Sequence[Any] = ()) -> Working:
     """Write the steps on the page. The last chain starts from the expression, and is left open."""
+    check_size(term(expression))
     expression = in_row(term(expression))
-    check_size(expression)
-    Algebra(page.model.setting).value(expression)  # what is out of reach says so before any step is tried
     if _is_linear_moment(expression, page.model):
         return _linear_moment(page.start(expression, given=given))
-    plan = _plan(expression, page.model)
+    rootless = shapes.replace_parts(expression, _without_root)
+    Algebra(page.model.setting).value(rootless)  # what is out of reach says so before any step is tried
+    plan = [(rootless, "square the root")] * (rootless != expression) + _plan(rootless, page.model)
     last = plan[-1][0] if plan else expression
     moments = [m for m in dict.fromkeys(written(last)) if _is_linear_moment(m, page.model)]
     lemmas: list[Result] = []
@@ -53,6 +55,13 @@ def work_out(page: Page, expression: Any, given: Sequence[Any] = ()) -> Working:
     if any(_is_assumed(moment, page.model) for moment in moments):
         working.use_assumptions()
     return _finish(working)
+
+
+def _without_root(part: Expression) -> Expression:
+    if isinstance(part, node.Power) and part.args[1] == 2:
+        root = getattr(part.args[0], "definition", None) or part.args[0]
+        return root.args[0] if isinstance(root, node.Sqrt) else part
+    return part
 
 
 def _is_assumed(moment: Expression, model: Model) -> bool:
@@ -185,22 +194,25 @@ def _finish(working: Working) -> Working:
     model = working.model
     if contains(working.line, node.Moment):
         return working.collect("multiply out, and use the moments of the errors")
-    final = model.collect(working.line)
-    with suppress(Undecided):
-        if length(working.line) > length(final) or not working.steps:
-            _advance(working, shapes.split_sums(working.line, is_deviation), "sum term by term", minor=True)
-            sums = dict.fromkeys(part for part in written(working.line) if isinstance(part, node.Total))
-            kept = set(written(final))
-            identities = [Relation(each, "=", model.collect(each)) for each in sums]
-            identities = [
-                each for each in identities if length(each.rhs) < length(each.lhs) and each.lhs not in kept
-            ]
-            if identities:
-                line = shapes.apply_equations(working.line, identities)
-                if len(identities) <= MAX_IDENTITIES_SHOWN:
-                    _advance(working, line, "{}", listed(identities))
-                else:
-                    _advance(working, line, "write each sum by its name")
+    apart = {
+        Delta(f.lhs, f.rhs): ZERO for f in working.given if f.op == "!=" and isinstance(f.lhs, node.Index)
+    }
+    final = shapes.replace_parts(model.collect(working.line), lambda part: apart.get(part, part))
+    with suppress(Undecided):  # too long to show term by term
+        split = shapes.split_sums(working.line, is_deviation)
+        if length(split) > length(working.line) or length(working.line) > length(final):
+            _advance(working, split, "sum term by term", minor=True)
+    kept = set(written(final))
+    sums = dict.fromkeys(part for part in written(working.line) if isinstance(part, node.Total))
+    identities = [
+        Relation(each, "=", model.collect(each)) for each in sums if each not in kept and not node.rows(each)
+    ]
+    identities = [each for each in identities if length(each.rhs) < length(each.lhs)]
+    if identities:
+        reason = (
+            listed(identities) if len(identities) <= MAX_IDENTITIES_SHOWN else "write each sum by its name"
+        )
+        _advance(working, shapes.apply_equations(working.line, identities), "{}", reason)
     if length(final) < length(working.line) or not working.steps:
         working.to(final, "simplify")
     return working

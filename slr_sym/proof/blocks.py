@@ -149,7 +149,9 @@ class Cited:
 
     @property
     def conditions(self) -> tuple[Relation, ...]:
-        return tuple(dict.fromkeys(c for premise in self.premises for c in premise.conditions))
+        return readable(
+            (c for premise in self.premises for c in premise.conditions), self.owner.model.setting
+        )
 
     @property
     def assumptions(self) -> frozenset[Assumption]:

@@ -10,6 +10,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import sympy
 
@@ -19,11 +20,12 @@ from slr_sym.kernel.theorem import check_size, needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import factor_order, term_order
 from slr_sym.language.build import add, centred_sum, mean, multiply, split_sign
-from slr_sym.language.nodes import ONE, Expression, n, rows
+from slr_sym.language.nodes import ONE, Expression, n, rows, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import contents, written
 from slr_sym.proof.shapes import Product, factored, replace_parts, unfold, unordered
 
+_FUNCTIONS = (node.Sqrt, node.Abs, node.Log)
 MAX_SPLIT_TERMS, MAX_PRINTED_TERMS = 8, 400
 
 
@@ -49,17 +51,24 @@ def collect(
     check_size(expression)
     algebra = Algebra(setting)
     value = algebra.value(expression)
-    if any(map(needs_signs, algebra.atoms_in(value.num * value.den))):
 
-        def simpler(part: Expression) -> Expression:
-            is_function = isinstance(part, node.Sqrt | node.Abs | node.Log)
-            return part.func(collect(part.args[0], setting, centrings, by)) if is_function else part
+    def again(part: Expression) -> Expression:
+        return collect(part, setting, centrings, by)
 
+    if any(isinstance(key, _FUNCTIONS) for key in algebra.atoms_in(value.num) + algebra.atoms_in(value.den)):
         while (opened := unfold(expression, needs_signs)) != expression:
             expression = opened
-        return replace_parts(expression, lambda part: _outside_root(simpler(part)))
+        return replace_parts(
+            expression, lambda p: _outside_root(p.func(again(p.args[0]))) if isinstance(p, _FUNCTIONS) else p
+        )
     parameters = [*by, *(c for part in (setting.mean, setting.variance) for c in contents(part))]
-    return _Collector(algebra, expression, centrings).best(value, parameters)
+    apart = _Collector(algebra, expression, centrings, again).best(value, parameters)
+    # That took two rows to be different rows. If they may be the same, add what changes then.
+    match sorted(rows(expression) - {node.NEW}, key=lambda row: (isinstance(row, node.Index), str(row))):
+        case [first, node.Index() as second]:
+            jump = again(substitute(node.Plus(expression, node.Neg(apart)), {second: first}))
+            return add([multiply([jump, node.Delta(first, second)]), apart])
+    return apart
 
 
 def _outside_root(value: Expression) -> Expression:
@@ -80,26 +89,35 @@ def _outside_root(value: Expression) -> Expression:
 def length(expression: Expression) -> float:
     """How much there is to read."""
     weights = {node.Total: 1.5, node.Neg: 0.1, node.Plus: 0.2, node.Over: 0.1, node.Times: 0, node.Power: 0}
-    parts = (part for part in written(expression) if not isinstance(part, node.Entry))
-    return sum(weights.get(type(part), 0.4 if part.is_Rational else 1) for part in parts)
+    parts = [part for part in written(expression) if not isinstance(part, node.Entry)]
+    firsts = [expression, *(part.args[0] for part in parts if isinstance(part, node.Plus))]
+    leading_minus = 0.5 * sum(split_sign(first)[0] for first in firsts)
+    return leading_minus + sum(weights.get(type(part), 0.4 if part.is_Rational else 1) for part in parts)
 
 
 class _Collector:
-    def __init__(self, algebra: Algebra, source: Expression, centrings: Sequence[Centring]) -> None:
-        self.algebra, self.centrings = algebra, centrings
+    def __init__(
+        self,
+        algebra: Algebra,
+        source: Expression,
+        centrings: Sequence[Centring],
+        again: Callable[[Expression], Expression],
+    ) -> None:
+        self.algebra, self.centrings, self.again = algebra, centrings, cache(again)
         self.brackets = {unordered(part) for part in contents(source) if isinstance(part, node.Plus)}
 
     def best(self, value: Ratio, parameters: Sequence[Expression]) -> Expression:
         algebra = self.algebra
+        self.parameters = {c for c in parameters if isinstance(c, node.Constant) and c != n}
         forms = [self._best_basis(value)]
-        is_parameter = {c for c in parameters if isinstance(c, node.Constant) and c != n}.__contains__
+        is_parameter = self.parameters.__contains__
         groups = algebra.split(value.num, is_parameter)
         if 1 < len(groups) <= MAX_SPLIT_TERMS and not any(map(is_parameter, algebra.atoms_in(value.den))):
             terms = [
                 (Product(ONE, monomial) * factored(self._best_basis(Ratio(algebra, coefficient, value.den))))
                 for monomial, coefficient in groups
             ]
-            forms.insert(0, add(sorted((t.written(sums_last=False) for t in terms), key=term_order)))
+            forms.insert(0, add(sorted((t.written() for t in terms), key=term_order)))
         return min(forms, key=length)
 
     def _best_basis(self, value: Ratio) -> Expression:
@@ -117,7 +135,15 @@ class _Collector:
         algebra = self.algebra
         atoms = list(dict.fromkeys([*algebra.atoms_in(value.num), *algebra.atoms_in(value.den)]))
         summed = {p.column for key in atoms for p in written(key) if isinstance(p, node.Entry) and p != key}
-        with_entries = (False, True) if any(isinstance(key, node.Entry) for key in atoms) else (False,)
+        summed = {column for column in summed if column.kind != "positive"}  # weights and variances
+        # A single value, or a constant that plays the part of one, may also be measured from the mean.
+        points = [key for key in atoms if isinstance(key, node.Constant) and key not in self.parameters]
+        singles = [key for key in atoms if isinstance(key, node.Entry)]
+        with_entries = [
+            [],
+            *[singles] * bool(singles),
+            *([*singles, point] for point in points[:3] if not point.positive),
+        ]
         for centring in self.centrings:
             columns = sorted(summed - {centring.weight}, key=lambda column: factor_order(column[node.i]))[:4]
             for count in range(len(columns), 0, -1):
@@ -129,22 +155,35 @@ class _Collector:
         yield value
 
     def _mapped(self, poly: Poly, images: dict[Expression, Ratio]) -> Ratio:
-        gens = list(poly.context().gens())
-        for position, key in enumerate(self.algebra.atoms):
-            gens[position] = images[key].num if key in images else gens[position]
-        return self.algebra.of(poly.compose(*gens))
+        algebra = self.algebra
+        if all(image.den.is_one() for image in images.values()):  # nearly always, and ten times quicker
+            gens = poly.context().gens()
+            moved = [images[key].num if key in images else gen for key, gen in algebra.atoms.items()]
+            return algebra.of(poly.compose(*moved, *gens[len(moved) :]))
+        return algebra.sum(
+            algebra.product([algebra.of(coefficient), *(images[key] ** power for key, power in monomial)])
+            for monomial, coefficient in algebra.split(poly, images.__contains__)
+        )
 
     def _image(
-        self, key: Expression, centring: Centring, centred: Sequence[Expression], entries: bool
+        self, key: Expression, centring: Centring, centred: Sequence[Expression], entries: list[Expression]
     ) -> Ratio:
         algebra = self.algebra
-        if isinstance(key, node.Entry) and entries and key.column in centred:
-            return algebra.atom(key - centring.mean(key.column)) + algebra.atom(centring.mean(key.column))
+        if (
+            key in entries
+            and (column := key.column if isinstance(key, node.Entry) else centred[0]) in centred
+        ):
+            return algebra.atom(key - centring.mean(column)) + algebra.atom(centring.mean(column))
         if not isinstance(key, node.Total):
             return algebra.atom(key)
         powers = factored(key.body).powers
         if not all(isinstance(base, node.Entry) and rows(base) == {key.index} for base, _ in powers):
-            return algebra.atom(key)
+            # The index is in a denominator or a root, so only the summand can be tidied.
+            outside, inside = factored(self.again(key.body)).partition(lambda base: key.index in rows(base))
+            factors = (algebra.atom(base) ** power for base, power in outside.powers)
+            return algebra.product(
+                [algebra.of(outside.number), *factors, algebra.atom(node.Total(key.index, inside.written()))]
+            )
         moved = [(base.column, p) for base, p in powers if base.column in centred and p > 0]
         moved.sort(key=lambda item: factor_order(item[0][node.i]))
         rest = Product(ONE, tuple((base, p) for base, p in powers if (base.column, p) not in moved))
@@ -173,7 +212,7 @@ class _Collector:
     def _forms(self, value: Ratio) -> Iterator[Expression]:
         """Factored; and with its longest factor split into fractions."""
         algebra = self.algebra
-        yield self._factored(value).written(sums_last=False)
+        yield self._factored(value).written()
         above = [factor for factor, power in algebra.factors(value)[1] if power == 1 and len(factor) > 1]
         longest = max(above, key=len, default=None)
         if longest is not None and len(longest) <= MAX_SPLIT_TERMS and not value.den.is_constant():
@@ -181,13 +220,22 @@ class _Collector:
             front = algebra.of(value.num / longest)
             front = front / algebra.of(front.num.leading_coefficient() * (1 if number > 0 else -1))
             inner = value / front
-            pieces = [
-                Ratio(algebra, algebra.product(algebra.atom(k) ** p for k, p in monomial).num * c, inner.den)
-                for monomial, c in algebra.split(inner.num, lambda _: True)
+            for pieces in self._splits(inner):
+                for sign in (algebra.of(1), algebra.of(-1)):
+                    terms = (self._factored(piece * sign).written() for piece in pieces)
+                    yield multiply(
+                        [self._factored(front * sign).written(), add(sorted(terms, key=term_order))]
+                    )
+
+    def _splits(self, value: Ratio) -> Iterator[list[Ratio]]:
+        """Term by term; or, if the denominator is a sum, into the terms with and without one atom."""
+        algebra = self.algebra
+        atoms = algebra.atoms_in(value.num)
+        for chosen in [atoms, *([atom] for atom in atoms if len(value.den) > 1)]:
+            yield [
+                algebra.product([Ratio(algebra, c, value.den), *(algebra.atom(k) ** p for k, p in monomial)])
+                for monomial, c in algebra.split(value.num, chosen.__contains__)
             ]
-            for sign in (algebra.of(1), algebra.of(-1)):
-                terms = (self._factored(piece * sign).written(sums_last=False) for piece in pieces)
-                yield multiply([self._factored(front * sign).written(), add(sorted(terms, key=term_order))])
 
     def _factored(self, value: Ratio) -> Product:
         number, factors = self.algebra.factors(value)
@@ -206,7 +254,7 @@ class _Collector:
         return add(sorted(terms, key=term_order))
 
     def _awkwardness(self, value: Expression) -> tuple[object, ...]:
-        """Prefer a bracket that the user wrote, then few minus signs, n - 2 to 2 - n, and a - b² to b² - a."""
+        """Prefer the user's own bracket, then few minus signs, n - 2 to 2 - n, and a - b² to b² - a."""
         terms = [split_sign(t) for t in (value.args if isinstance(value, node.Plus) else [value])]
         minus = [rest for negative, rest in terms if negative]
         squares = sum(isinstance(rest, node.Power) for rest in minus)

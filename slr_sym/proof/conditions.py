@@ -2,70 +2,105 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from slr_sym import kernel
 from slr_sym.kernel.signs import evident_sign
 from slr_sym.language import nodes as node
+from slr_sym.language.build import centred_sum
 from slr_sym.language.nodes import ZERO, Expression, Relation, n
-from slr_sym.language.setting import Setting
+from slr_sym.language.setting import Setting, x, y
+from slr_sym.language.walk import contains
+from slr_sym.proof.collect import collect
+
+_SPREADS = (centred_sum(x, x), centred_sum(y, y))
+_FAMILIAR = ("Sxx", "Syy", "TSS", "RSS")
 
 
 def readable(
-    conditions: Sequence[Relation], setting: Setting, given: Sequence[Relation] = ()
+    conditions: Iterable[Relation], setting: Setting, given: Sequence[Relation] = ()
 ) -> tuple[Relation, ...]:
     """Conditions that, with the hypotheses, imply all of these."""
+    parts = list(dict.fromkeys(part for condition in conditions for part in _simple(condition, setting)))
+    bounds = [part for part in parts if part.lhs == n and part.rhs.is_Integer]
+    least_n = max((int(bound.rhs) + (bound.op != ">=") for bound in bounds), default=1)
+    size = (Relation(n, ">", node.term(least_n - 1)),) if least_n > 1 else ()
     kept: list[Relation] = []
-    least_n = 0
-    for part in dict.fromkeys(part for condition in conditions for part in _simple(condition)):
-        if part.lhs == n and part.rhs.is_Integer:
-            least_n = max(least_n, int(part.rhs) + (part.op != ">="))
-        elif not _follows(part, setting, (*given, *kept)):
-            is_size = part.op == "!=" and _follows(Relation(part.lhs, ">=", ZERO), setting, (*given, *kept))
-            kept.append(Relation(part.lhs, ">", ZERO, part.every) if is_size else part)
+    for part in (part for part in parts if part not in bounds):
+        known = (*given, *kept, *size)
+        if not _follows(part, setting, known):
+            kept.append(_familiar(part, setting, known))
     # Two values must differ for a sum of squares about their mean to be positive.
-    implied = (
-        2 if any(c.op == ">" and getattr(c.lhs, "label", "") in ("Sxx", "Syy", "TSS") for c in kept) else 1
-    )
-    return (*kept, Relation(n, ">", node.term(least_n - 1))) if least_n > implied else tuple(kept)
+    is_implied = least_n == 2 and any(c.op == ">" and _label(c) in _FAMILIAR[:3] for c in kept)
+    return tuple(kept) if is_implied else (*kept, *size)
 
 
-def _simple(condition: Relation) -> Iterator[Relation]:
+def _label(condition: Relation) -> str:
+    return getattr(condition.lhs, "label", "")
+
+
+def _familiar(condition: Relation, setting: Setting, known: tuple[Relation, ...]) -> Relation:
+    """The same condition, as Sxx > 0 if it comes to that, and with > for ≠ where the sign is known."""
+    if condition.op not in ("!=", ">"):
+        return condition
+    for spread in () if _label(condition) in _FAMILIAR or condition.rows else _SPREADS:
+        nonzero = Relation(spread, "!=", ZERO)
+        if _follows(condition, setting, (*known, nonzero)) and _follows(
+            nonzero, setting, (*known, condition)
+        ):
+            return Relation(spread, ">", ZERO)
+    is_size = _follows(Relation(condition.lhs, ">=", ZERO), setting, known)
+    return Relation(condition.lhs, ">", ZERO, condition.every) if is_size else condition
+
+
+def _simple(condition: Relation, setting: Setting) -> Iterator[Relation]:
     """Conditions on the factors, which together imply it."""
     value, op = condition.lhs, condition.op
 
     def of(*parts: Expression) -> Iterator[Relation]:
         for part in parts:
-            yield from _simple(Relation(part, op, ZERO, condition.every and bool(node.rows(part))))
+            yield from _simple(Relation(part, op, ZERO, condition.every and bool(node.rows(part))), setting)
+
+    def is_size(part: Expression) -> bool:
+        return all(need.lhs == n for need in _simple(Relation(part, ">=", ZERO), setting))
 
     sign = evident_sign(value, strict=op != ">=")
     if condition.rhs != 0:
         yield condition
     elif sign == 1 or (sign and op == "!="):
         return
-    elif isinstance(value, node.Plus) and value in (n - 1, n - 2, n - 3):
+    elif value in (n - 1, n - 2, n - 3):
         yield Relation(n, ">", value.args[1].args[0])
     elif isinstance(value, node.Named) and isinstance(value.definition, node.Sqrt | node.Over):
         yield from of(value.definition)
+    elif (
+        isinstance(value, node.Variance)
+        and not condition.rows
+        and (worked := _worked(value, setting)) != value
+    ):
+        yield from of(worked)
     elif op == "!=" and isinstance(value, node.Neg | node.Sqrt | node.Abs | node.Power):
         yield from of(value.args[0])
-    elif isinstance(value, node.Times | node.Over) and (op == "!=" or all(map(_is_size, value.args))):
+    elif isinstance(value, node.Times | node.Over) and (op == "!=" or all(map(is_size, value.args))):
         yield from of(*value.args)
     else:
         yield condition
 
 
-def _is_size(value: Expression) -> bool:
-    return all(part.lhs == n for part in _simple(Relation(value, ">=", ZERO)))
+def _worked(variance: Expression, setting: Setting) -> Expression:
+    with suppress(kernel.Undecided):
+        return variance if contains(variance, node.Variate) else collect(variance, setting)
+    return variance
 
 
 @lru_cache(maxsize=2000)
 def _follows(condition: Relation, setting: Setting, known: tuple[Relation, ...]) -> bool:
-    if condition.op == ">=" and evident_sign(condition.lhs) == 1:
+    if condition in known or (condition.op == ">=" and evident_sign(condition.lhs) == 1):
         return True
-    if condition.op == "!=" and not known:
-        return False
+    if condition.op == "!=" and (Relation(condition.lhs, ">", ZERO, condition.every) in known or not known):
+        return bool(known)
     try:
         kernel.prove(condition, setting, known)
     except kernel.Undecided:

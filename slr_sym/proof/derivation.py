@@ -15,6 +15,7 @@ from slr_sym.language.setting import Assumption
 from slr_sym.language.walk import in_row
 from slr_sym.proof import display
 from slr_sym.proof.blocks import Block, Chain, Cited, Computed, Definitions, Prose, Result, Step, say
+from slr_sym.proof.conditions import readable
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.working import StepError, Working
 from slr_sym.typeset import Notation
@@ -59,7 +60,7 @@ class Page:
         """State what follows from proved premises by classical theorems. It is never shown as proved."""
         if not (by or any(premise.cited for premise in premises)) or not all(isinstance(f, Fact) for f in by):
             raise StepError("a cited statement must rest on a Fact, or on another cited statement")
-        about_normals = {Fact.NORMAL_LINEAR, Fact.NORMAL_INDEPENDENT, Fact.COCHRAN}.intersection(by)
+        about_normals = {Fact.NORMAL_LINEAR, Fact.COCHRAN}.intersection(by)
         if about_normals and self.model.setting.errors != "normal":
             raise StepError('this citation needs a model with errors="normal"')
         needs = _NORMAL if about_normals else frozenset()
@@ -120,7 +121,10 @@ class Derivation:
         page = Page(self)
         if introduction := inspect.getdoc(self._write):
             page.say(introduction)
-        main = self._write(page)
+        try:
+            main = self._write(page)
+        except Undecided as reason:
+            raise StepError(str(reason), raised=reason.__traceback__) from None
         self._assumed = page.assumed
         self._main = main if isinstance(main, Result | Cited) else None
         last = page.written[-1] if page.written else None
@@ -178,7 +182,7 @@ class Derivation:
 
     @property
     def conditions(self) -> tuple[Relation, ...]:
-        return tuple(dict.fromkeys(condition for result in self.results for condition in result.conditions))
+        return readable((c for result in self.results for c in result.conditions), self.model.setting)
 
     @property
     def references(self) -> list[Result | Cited]:
@@ -210,8 +214,8 @@ class Derivation:
 class OutOfReach(Derivation):
     """What `derive` returns when it finds no steps."""
 
-    def __init__(self, reason: Undecided | StepError, model: Model) -> None:
-        self.reason = reason.problem if isinstance(reason, StepError) else str(reason)
+    def __init__(self, reason: str, model: Model) -> None:
+        self.reason = reason
         super().__init__(lambda page: page.say("{}.", self.reason), "undecided", "Undecided", model)
 
     status, statement, result = "undecided", None, None
@@ -220,9 +224,9 @@ class OutOfReach(Derivation):
         return False
 
 
-def derivation(title: str = "", *, model: Model = ordinary) -> Callable[[Callable[[Page], Any]], Derivation]:
+def derivation(title: str | Callable[[Page], Any] = "", *, model: Model = ordinary) -> Any:
     """Make a derivation of a function that takes a `Page`. Its docstring opens the page."""
-    if callable(title):
+    if not isinstance(title, str):  # used without brackets
         return derivation()(title)
 
     def decorate(write: Callable[[Page], Any]) -> Derivation:

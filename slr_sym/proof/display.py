@@ -104,7 +104,7 @@ class TextDisplay:
         return "\n".join(lines)
 
     def table(self, cells: list[list[str]]) -> str:
-        return "\n".join("    " + "".join(f"{cell:>18}" for cell in row) for row in cells)
+        return "\n".join("    " + "".join(f"{cell:>22}" for cell in row) for row in cells)
 
 
 class LatexDisplay(TextDisplay):
@@ -134,7 +134,8 @@ class LatexDisplay(TextDisplay):
     def chain(self, chain: Chain) -> str:
         printer, free = LatexPrinter(self.notation), rows(chain.first)
         lines = [
-            f"&{printer.RELATIONS[step.op]} {printer.print(step.expression, free)} && {self.reason(step.reason)}"
+            f"&{printer.RELATIONS[step.op]} {printer.print(step.expression, free)}"
+            f" && {self.reason(step.reason)}"
             for step in chain.steps
         ]
         body = " \\\\\n  ".join(lines)
@@ -144,7 +145,7 @@ class LatexDisplay(TextDisplay):
         body = " \\\\\n".join(
             " & ".join([*row] if k == 0 else map(self.words, row)) for k, row in enumerate(cells)
         )
-        return f"\\begin{{center}}\\begin{{tabular}}{{{'r' * len(cells[0])}}}\n{body}\n\\end{{tabular}}\\end{{center}}"
+        return f"\\begin{{tabular}}{{{'r' * len(cells[0])}}}\n{body}\n\\end{{tabular}}"
 
 
 class MarkdownDisplay(LatexDisplay):

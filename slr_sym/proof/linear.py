@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from slr_sym.kernel import Algebra, Ratio, Undecided
 from slr_sym.language import nodes as node
-from slr_sym.language.build import add, split_sign
+from slr_sym.language.build import add, multiply, split_sign
 from slr_sym.language.nodes import Expression, index_names, rows, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import random_sources
@@ -29,7 +29,7 @@ class LinearForm:
 
     def written(self) -> Expression:
         outside, inside = factored(self.weight).partition(lambda base: self.index in rows(base))
-        summed = node.Total(self.index, (inside * factored(self.response[self.index])).written())
+        summed = node.Total(self.index, multiply([inside.written(), self.response[self.index]]))
         singles = [(factored(c) * factored(self.response[row])).written() for row, c in self.singles]
         return add([self.constant, *singles, (outside * factored(summed)).written()])
 

@@ -19,7 +19,7 @@ from slr_sym.language.walk import contents, in_row, written
 from slr_sym.proof.collect import PLAIN, Centring, collect
 from slr_sym.proof.linear import LinearForm, linear_form
 from slr_sym.proof.shapes import factored, marked
-from slr_sym.typeset.notation import get_notation, split_scripts
+from slr_sym.typeset.notation import ISLR, split_scripts
 
 MAX_PARAMETERS = 4
 _ESTIMATES = {beta0: "intercept", beta1: "slope", beta2: "second_slope", mu: "mu_hat"}
@@ -168,9 +168,8 @@ class Model:
     def _estimate_label(self, parameter: Expression) -> str:
         if parameter in _ESTIMATES:
             return self.label(_ESTIMATES[parameter])
-        base, sub, _ = split_scripts(get_notation("islr")[parameter.label])
-        marks = ",".join(filter(None, [sub, self._mark]))
-        return rf"\hat{{{base}}}" + (f"_{{{marks}}}" if marks else "")
+        base, sub, _ = split_scripts(ISLR[parameter.label])
+        return marked(marked(rf"\hat{{{base}}}", sub), self._mark)
 
     def estimate(self, parameter: Expression) -> Expression:
         if parameter not in self.parameters:

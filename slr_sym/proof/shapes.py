@@ -6,6 +6,7 @@ Nothing here is trusted. The kernel checks every line that these functions propo
 from __future__ import annotations
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from slr_sym.language.build import add, divide, multiply, signed, split_sign
 from slr_sym.language.matrices import shape
 from slr_sym.language.nodes import ONE, ZERO, Expression, Index, Relation, n, rows, substitute
 from slr_sym.language.walk import rewrite, written
+from slr_sym.typeset.notation import ISLR, with_subscript
 
 MAX_TERMS = 200
 Keep = Callable[[Expression], object]
@@ -52,21 +54,33 @@ class Product:
         """-(a - b)c as (b - a)c."""
         for base, power in self.powers if self.number < 0 else ():
             terms = [split_sign(part) for part in base.args] if isinstance(base, node.Plus) else []
-            if power == 1 and any(negative for negative, _ in terms) and not keep(base):
+            if (
+                abs(power) == 1
+                and any(negative for negative, _ in terms)
+                and not (keep(base) or is_deviation(base))
+            ):
                 flipped = add(
                     signed(not negative, rest) for negative, rest in sorted(terms, key=lambda t: not t[0])
                 )
                 return Product(-self.number, tuple((flipped if b == base else b, p) for b, p in self.powers))
         return self
 
-    def written(self, *, sums_last: bool = True) -> Expression:
+    def written(self) -> Expression:
         """In textbook order, with a sum or a moment after the fraction rather than on top of it."""
         ordered = sorted(self.powers, key=lambda item: factor_order(item[0]))
         top = [_power(base, power) for base, power in ordered if power > 0]
         bottom = [_power(base, -power) for base, power in ordered if power < 0]
-        trailing = _trailing(top, bottom) if sums_last else []
+        trailing = _trailing(top, bottom)
         top = [node.term(self.number.p), *(factor for factor in top if factor not in trailing)]
         return multiply([divide(multiply(top), multiply([node.term(self.number.q), *bottom])), *trailing])
+
+
+def is_deviation(bracket: Expression) -> bool:
+    """Whether it is a value less its mean, which a textbook does not multiply out."""
+    match bracket:
+        case node.Plus(args=(node.Entry(column=column), node.Neg(args=(node.Named(shown=shown),)))):
+            return shown == (column,)
+    return False
 
 
 def _power(base: Expression, power: int) -> Expression:
@@ -266,5 +280,10 @@ def on_other_data(expression: Expression, columns: dict[Expression, Expression],
     return rewrite(expression, moved)
 
 
-def marked(role: str, mark: str) -> str:
-    return f"<{role}:{mark}>" if mark else role
+def marked(label: str, mark: str) -> str:
+    """The label with a further subscript."""
+    if not mark:
+        return label
+    if label in ISLR.symbols:
+        return f"<{label}:{mark}>"
+    return f"{label[:-1]},{mark}>" if re.fullmatch(r"<\w+:.*>", label) else with_subscript(ISLR[label], mark)

@@ -15,7 +15,7 @@ from slr_sym.errors import InputError
 from slr_sym.kernel import Fact, Theorem, Undecided
 from slr_sym.kernel.theorem import check_size, is_about_random, needs_signs
 from slr_sym.language import nodes as node
-from slr_sym.language.build import relation, total
+from slr_sym.language.build import relation
 from slr_sym.language.nodes import ZERO, Expression, Relation
 from slr_sym.language.setting import Assumption, Setting, x
 from slr_sym.language.walk import contains
@@ -130,13 +130,13 @@ def judge(
     claim: Any, model: Model = ordinary, given: Sequence[Any] = (), using: Sequence[Any] = ()
 ) -> Verdict:
     """Decide a claim under a model and hypotheses. `using` offers certificates for signs."""
-    claim, hypotheses = relation(claim), tuple(map(relation, given))
-    claim = replace(claim, every=False)  # a claim's free indices are arbitrary already
     try:
-        for side in (claim.lhs, claim.rhs):
+        for side in (getattr(claim, "lhs", None), getattr(claim, "rhs", None)):
             check_size(side)
-    except Undecided as reason:
-        return Verdict("undecided", None, str(reason))
+    except Undecided as too_large:
+        return Verdict("undecided", None, str(too_large))
+    hypotheses = tuple(map(relation, given))
+    claim = replace(relation(claim), every=False)  # a claim's free indices are arbitrary already
     try:
         theorem = establish(claim, model, hypotheses, using)
         require_example(theorem)
@@ -176,7 +176,9 @@ def _certificates(claim: Relation, model: Model) -> Iterator[list[Expression]]:
     with suppress(InputError):
         yield [*spreads, model.rss]
         for row in claim.rows - {node.NEW}:
-            yield [*spreads, total(lambda j: (node.Delta(row, j) - model.leverage[row, j]) ** 2)]  # noqa: B023
+            weights = model.linear_form(model.fitted[row])
+            misses = node.Delta(row, weights.index) - weights.weight
+            yield [*spreads, node.Total(weights.index, misses**2)]
 
 
 def require_example(theorem: Theorem) -> None:

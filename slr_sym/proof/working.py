@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
+from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 import sympy
@@ -14,9 +15,11 @@ from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, Partial
 from slr_sym.language.nodes import Expression, Relation, substitute, term
-from slr_sym.language.walk import in_row, written
+from slr_sym.language.setting import epsilon
+from slr_sym.language.walk import in_row, random_sources, written
 from slr_sym.proof import moment_rules, shapes
 from slr_sym.proof.blocks import Chain, Prose, Result, Step, listed, say
+from slr_sym.proof.shapes import is_deviation
 from slr_sym.proof.verdict import Verdict, establish, judge, require_example
 
 if TYPE_CHECKING:
@@ -26,21 +29,20 @@ if TYPE_CHECKING:
 class StepError(Exception):
     """A step that is wrong, or that the kernel cannot confirm. The message starts with its file and line."""
 
-    def __init__(self, problem: str, verdict: Verdict | None = None) -> None:
-        frame = inspect.currentframe()
-        while frame and frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
-            frame = frame.f_back
-        self.file, self.line = (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
+    def __init__(
+        self, problem: str, verdict: Verdict | None = None, raised: TracebackType | None = None
+    ) -> None:
+        frames = traceback.extract_tb(raised) if raised else traceback.extract_stack()
+        package = Path(__file__).parents[1]
+        authored = (
+            f
+            for f in reversed(frames)
+            if package not in Path(f.filename).parents or "course" in Path(f.filename).parts[-2:]
+        )
+        frame = next(authored, frames[-1])
+        self.file, self.line = frame.filename, frame.lineno
         self.problem, self.verdict = problem, verdict
         super().__init__(f"{self.file}:{self.line}: {problem}")
-
-
-def is_deviation(bracket: Expression) -> bool:
-    """Whether it is a value less its mean, which a textbook does not multiply out."""
-    match bracket:
-        case node.Plus(args=(node.Entry(column=column), node.Neg(args=(node.Named(shown=shown),)))):
-            return shown == (column,)
-    return False
 
 
 def _deviations_except(columns: Sequence[node.Column]) -> shapes.Keep:
@@ -49,7 +51,7 @@ def _deviations_except(columns: Sequence[node.Column]) -> shapes.Keep:
 
 class Working:
     def __init__(self, page: Page, first: Any, given: Sequence[Relation]) -> None:
-        self._page, self._given, self.model = page, tuple(given), page.model
+        self._page, self.given, self.model = page, tuple(given), page.model
         self.first = self.line = in_row(term(first))
         self.steps: list[Step] = []
 
@@ -74,9 +76,9 @@ class Working:
     ) -> Self:
         claim = Relation(self.line, op, in_row(term(line)))
         try:
-            theorem = establish(claim, self.model, self._given, using)
+            theorem = establish(claim, self.model, self.given, using)
         except Undecided as failure:
-            verdict = judge(claim, self.model, self._given, using)
+            verdict = judge(claim, self.model, self.given, using)
             if verdict.status == "refuted":
                 raise StepError(f"this step is false: {claim}\n  {verdict.counterexample}", verdict) from None
             raise StepError(
@@ -124,7 +126,7 @@ class Working:
 
     def use_given(self) -> Self:
         """Use the equations among the hypotheses."""
-        equations = [fact for fact in self._given if fact.op == "="]
+        equations = [fact for fact in self.given if fact.op == "="]
         used = [fact for fact in equations if shapes.apply_equations(self.line, [fact]) != self.line]
         reason = say("since {}", listed(used or equations)) if equations else say("")
         return self._rule(shapes.apply_equations(self.line, used), reason)
@@ -185,7 +187,11 @@ class Working:
     def use_assumptions(self) -> Self:
         """Put in the means and variances that the model states."""
         setting = self.model.setting
-        reason = "the errors have mean zero"
+        of_response = any(
+            isinstance(p, node.Expect) and epsilon not in random_sources(p.args[0])
+            for p in written(self.line)
+        )
+        reason = "model; errors have mean zero" if of_response else "the errors have mean zero"
         if any(isinstance(part, node.Variance) for part in written(self.line)):
             reason = "their variance is constant" if setting.constant_variance else "the model's variances"
         return self._rule(moment_rules.use_assumptions(self.line, setting), say(reason))
@@ -216,4 +222,4 @@ class Working:
         answer = bridge.back(solutions[0])
         answer = shapes.factorised(answer, is_deviation) if factor else answer
         self._page.say("Solving for {},", unknown)
-        return self._page.start(unknown, given=self._given).to(answer, "")
+        return self._page.start(unknown, given=self.given).to(answer, "")

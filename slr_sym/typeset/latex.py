@@ -212,7 +212,7 @@ class LatexPrinter:
         return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
 
     def bracket(self, printed: str, pair: str = "()") -> str:
-        opening, closing = (r"\lvert ", r"\rvert") if pair == "||" else pair
+        opening, closing = (r"\lvert ", r"\rvert") if pair == "||" else (pair[0], pair[1])
         if re.search(r"\\(frac|begin|left)", printed):
             return rf"\left{opening}{printed}\right{closing}"
         if r"\sum" in printed:  # \left would reach over the limits

@@ -21,6 +21,8 @@ def text(value: Expression | Relation, notation: str | Notation = "islr") -> str
 def _script(script: str, alphabet: dict[str, str], sign: str) -> str:
     if all(letter in alphabet for letter in script):
         return "".join(alphabet[letter] for letter in script)
+    if script == "*":
+        return script
     return sign + (script if script.isalnum() else f"({script})")
 
 
