@@ -1,0 +1,44 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def run(*arguments):
+    command = [sys.executable, "-c", "from slr_sym.cli.main import run; run()", *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8")
+
+
+def test_derive_prints_text_or_latex():
+    assert "Var(β̂₁) = σ²/Sxx" in run("derive", "slope-variance").stdout
+    assert (
+        r"\frac{\sigma^2}{S_{XX}}"
+        in run("derive", "slope-variance", "--latex", "--notation", "kutner").stdout
+    )
+
+
+def test_derive_takes_latex():
+    assert "σ²/(n x̄²)" in run("derive", r"\operatorname{Var}(\bar y/\bar x)").stdout
+
+
+def test_list_as_json():
+    entries = {entry["name"]: entry for entry in json.loads(run("list", "--json").stdout)}
+    assert entries["slope-variance"]["statement"].endswith(r"\frac{\sigma^2}{S_{xx}}")
+    assert entries["slope-variance"]["cited"] == []
+    assert "Cochran's theorem" in entries["t-statistic"]["cited"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "status", "code"), [(r"-\sum e_i = 0", "proved", 0), (r"r = \sqrt{R^2}", "refuted", 1)]
+)
+def test_prove_exits_by_its_verdict(claim, status, code):
+    finished = run("prove", claim)
+    assert (finished.stdout.split(":")[0], finished.returncode) == (status, code)
+
+
+def test_an_unknown_name_is_one_line():
+    finished = run("derive", "slope-varience")
+    assert finished.returncode == 2
+    assert finished.stderr.count("\n") == 1
+    assert "slope-variance" in finished.stderr
