@@ -71,7 +71,6 @@ class Ring:
     def __init__(self) -> None:
         self.atoms: dict[Expression, Poly] = {}
         self._work = 0
-        self._factored: dict[str, Any] = {}
 
     def of(self, value: Any) -> Ratio:
         """A polynomial or a rational number, as a ratio."""
@@ -104,6 +103,8 @@ class Ring:
         return result
 
     def atoms_in(self, poly: Poly) -> list[Expression]:
+        if poly.is_constant():
+            return []
         return [key for key, degree in zip(self.atoms, poly.degrees(), strict=False) if degree > 0]
 
     def split(self, poly: Poly, chosen: Callable[[Expression], object]) -> list[tuple[Monomial, Poly]]:
@@ -126,13 +127,8 @@ class Ring:
         """Its number and its irreducible factors, those of the denominator with negative powers."""
         if len(value.num) + len(value.den) > MAX_FACTORED_TERMS:
             raise Undecided(f"finding its sign would factor more than {MAX_FACTORED_TERMS} terms")
-        (top, above), (bottom, below) = self._factor(value.num), self._factor(value.den)
+        (top, above), (bottom, below) = _factor(value.num), _factor(value.den)
         return top / bottom, [*above, *((factor, -power) for factor, power in below)]
-
-    def _factor(self, poly: Poly) -> Any:
-        if (key := str(poly)) not in self._factored:
-            self._factored[key] = poly.factor()
-        return self._factored[key]
 
     def expression(self, value: Ratio | Poly) -> Expression:
         """The way back from a normal form."""
@@ -140,6 +136,18 @@ class Ring:
             return divide(self.expression(value.num), self.expression(value.den))
         terms = [(monomial, c.leading_coefficient()) for monomial, c in self.split(value, lambda _: True)]
         return add(multiply([sympy.Rational(int(c.p), int(c.q)), written_out(m)]) for m, c in terms)
+
+
+_factored: dict[str, Any] = {}
+
+
+def _factor(poly: Poly) -> Any:
+    """The same few polynomials come up in claim after claim."""
+    if (found := _factored.get(key := str(poly))) is None:
+        if len(_factored) > 5_000:
+            _factored.clear()
+        found = _factored[key] = poly.factor()
+    return found
 
 
 def written_out(monomial: Monomial) -> Expression:

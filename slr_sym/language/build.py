@@ -149,7 +149,7 @@ def split_sign(value: Expression) -> tuple[bool, Expression]:
     if isinstance(value, Neg):
         negative, rest = split_sign(value.args[0])
         return not negative, rest
-    return (True, -value) if value.is_Rational and value < 0 else (False, value)
+    return (True, -value) if value.is_Rational and value.p < 0 else (False, value)
 
 
 def signed(negative: bool, value: Expression) -> Expression:
@@ -176,10 +176,10 @@ def multiply(factors: Iterable[Expression]) -> Expression:
             number *= factor
         else:
             rest.append(factor)
-    if number == 0 or not rest:
+    if number.p == 0 or not rest:
         return number
-    rest = rest if abs(number) == 1 else [abs(number), *rest]
-    return signed(bool(number < 0), Times(*rest) if len(rest) > 1 else rest[0])
+    rest = rest if abs(number.p) == number.q else [abs(number), *rest]
+    return signed(number.p < 0, Times(*rest) if len(rest) > 1 else rest[0])
 
 
 def divide(numerator: Expression, denominator: Expression) -> Expression:

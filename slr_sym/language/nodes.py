@@ -15,6 +15,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
 
 import sympy
 from sympy.core.symbol import Str
@@ -25,6 +26,7 @@ Expression: TypeAlias = Any
 """A `Term`, or a SymPy rational number."""
 
 ZERO, ONE = sympy.Integer(0), sympy.Integer(1)
+_NODES: WeakValueDictionary[object, Term] = WeakValueDictionary()
 
 
 class Term(sympy.Expr):  # type: ignore[misc]
@@ -37,11 +39,25 @@ class Term(sympy.Expr):  # type: ignore[misc]
     size: int
 
     def __new__(cls, *args: Any) -> Any:
-        node = sympy.Expr.__new__(cls, *args)
-        # Measured on construction, so that a limit can be tested without recursing.
-        node.depth = 1 + max((getattr(arg, "depth", 0) for arg in args), default=0)
-        node.size = 1 + sum(getattr(part, "size", 1) for part in node.parts)
+        # Equal nodes are one object, which makes comparing and looking up expressions instant.
+        key = (cls, *(arg.name if isinstance(arg, Str) else arg for arg in args))
+        if (node := _NODES.get(key)) is None:
+            node = sympy.Expr.__new__(cls, *args)
+            # Measured on construction, so that a limit can be tested without recursing.
+            node.depth = 1 + max((getattr(arg, "depth", 0) for arg in args), default=0)
+            node.size = 1 + sum(getattr(part, "size", 1) for part in node.parts)
+            node._mhash = hash((cls.__name__, *key[1:]))
+            node = _NODES.setdefault(key, node)
         return node
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __ne__(self, other: object) -> bool:
+        return self is not other
+
+    def __hash__(self) -> int:
+        return self._mhash  # type: ignore[no-any-return]
 
     @property
     def parts(self) -> tuple[Expression, ...]:

@@ -1,6 +1,6 @@
 """Questions about an expression that its shape alone answers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 
 from slr_sym.language.nodes import (
@@ -24,11 +24,10 @@ from slr_sym.language.nodes import (
 )
 
 
-def written(expression: Expression) -> Iterator[Expression]:
+@lru_cache(maxsize=20_000)
+def written(expression: Expression) -> tuple[Expression, ...]:
     """Each subexpression as it stands on the page, outermost first."""
-    yield expression
-    for part in parts(expression):
-        yield from written(part)
+    return (expression, *(inner for part in parts(expression) for inner in written(part)))
 
 
 def meaning(expression: Expression) -> tuple[Expression, ...]:

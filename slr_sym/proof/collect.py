@@ -123,7 +123,8 @@ class _Collector:
     def _best_basis(self, value: Ratio) -> Expression:
         if value.num.is_zero():
             return node.ZERO
-        rewritten = sorted(self._bases(value), key=lambda ratio: len(ratio.num) + len(ratio.den))
+        distinct = {(str(ratio.num), str(ratio.den)): ratio for ratio in self._bases(value)}
+        rewritten = sorted(distinct.values(), key=lambda ratio: len(ratio.num) + len(ratio.den))
         fewest = len(rewritten[0].num) + len(rewritten[0].den)
         if fewest > MAX_PRINTED_TERMS:
             raise Undecided(f"its simplest form has more than {MAX_PRINTED_TERMS} terms")
@@ -146,7 +147,8 @@ class _Collector:
         ]
         for centring in self.centrings:
             columns = sorted(summed - {centring.weight}, key=lambda column: factor_order(column[node.i]))[:4]
-            for count in range(len(columns), 0, -1):
+            # With three columns or more, mixing centred and raw ones is slow, and seldom shorter.
+            for count in range(len(columns), 0, -1)[: 1 if len(columns) > 2 else None]:
                 for centred, entries in itertools.product(
                     itertools.combinations(columns, count), with_entries
                 ):
