@@ -7,6 +7,7 @@ import sys
 import typer
 
 from slr_sym.cli import derivations
+from slr_sym.cli.check import check
 from slr_sym.cli.fit import fit
 from slr_sym.cli.notes import notes
 from slr_sym.cli.verify import verify
@@ -19,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("notes")(notes)
+app.command("check")(check)
 app.command("fit")(fit)
 app.command("verify")(verify)
 app.command("derive")(derivations.derive)

@@ -1,0 +1,136 @@
+"""The special cases in which a formula that fails in general may still be meant."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from slr_sym.checker.attempts import Attempt, Claim
+from slr_sym.checker.context import Context
+from slr_sym.checker.naming import Variant
+from slr_sym.checker.reading.syntax import Node, factors
+from slr_sym.checker.symbols import head, is_summation, key, symbols_in
+from slr_sym.checker.vocabulary import NO_SLOPE, ORDINARY, ORIGIN
+from slr_sym.language.build import Eq, Ne, centred_sum, mean
+from slr_sym.language.nodes import Entry, Index, Moment, Relation, Sqrt
+from slr_sym.language.setting import beta0, beta1, epsilon, x, y
+from slr_sym.language.walk import contains, written
+
+CENTRED_X, CENTRED_Y, NULL, NO_INTERCEPT, STANDARD = "x̄ = 0", "ȳ = 0", "β₁ = 0", "β₀ = 0", "standardised"
+DISTINCT, SAME, AT_MEAN, SIGN = "i ≠ j", "i = j", "x = x̄", "sign"
+
+ANNOUNCEMENTS = {
+    CENTRED_X: r"cent(?:e?r|er)(?:ed|ing)|demean|standardi[sz]ed",
+    CENTRED_Y: r"cent(?:e?r|er)(?:ed|ing)|demean|standardi[sz]ed",
+    STANDARD: r"standardi[sz]ed|z-scores",
+    SIGN: r"positive|negative|\bsign\b",
+    NULL: r"null (?:hypothesis|model)|reduced model|restricted model|intercept[- ]only",
+    NO_INTERCEPT: r"(?:no|without(?: an| the| a)?|zero)[- ](?:intercept|constant)|through the origin",
+}
+"""The words by which prose announces each case."""
+
+
+class Case(NamedTuple):
+    says: str
+    variant: Variant
+    given: tuple[Relation, ...] = ()
+    stated: bool = False  # the document assumes it, so what follows from it is proved
+
+
+def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Case]:
+    """Those that could excuse the claim. A formula that writes x̄ is not excused by x̄ = 0: it has a slip."""
+    variant, seen, relation = first.reading.variant, first.reading.seen, first.relation
+    sides = (relation.lhs, relation.rhs)
+    moments = any(contains(side, Moment) for side in sides)
+    announced = context.cases
+
+    indices = sorted((row for row in relation.rows if isinstance(row, Index)), key=str)
+    if len(indices) == 2:
+        yield Case(f"if {indices[0]} ≠ {indices[1]}", variant, (Ne(*indices),), DISTINCT in announced)
+        if SAME in announced:
+            yield Case(f"if {indices[0]} = {indices[1]}", variant, (Eq(*indices),), stated=True)
+    yield from _hypotheses(first, context)
+    for row in relation.rows if AT_MEAN in announced and len(relation.rows) == 1 else ():
+        yield Case(f"if {Eq(x[row], mean(x))!r}", variant, (Eq(x[row], mean(x)),))
+
+    errors = any(
+        isinstance(part, Entry) and part.column == epsilon for side in sides for part in written(side)
+    )
+    if "parameter" in seen and not (moments and errors):
+        yield Case("at β = β̂, the least squares estimates", variant._replace(at_estimates=True))
+    if "sigma" in seen or moments:
+        for estimate, says in (("s", "s²"), ("ML", "RSS/n")):
+            at_estimates = "parameter" in seen and not moments
+            yield Case(
+                f"with σ² replaced by its estimate {says}" + " and β by β̂" * at_estimates,
+                variant._replace(error_variance=estimate, at_estimates=at_estimates),
+            )
+
+    def allowed(case: str, subject: str) -> bool:
+        if not _writes(claim.right, subject, context):
+            return True
+        return case in announced and not head(claim.left) and not _writes(claim.left, subject, context)
+
+    centred = [Eq(mean(x), 0), Eq(mean(y), 0)]
+    if allowed(CENTRED_X, "x"):
+        yield Case(f"if {CENTRED_X}", variant, (centred[0],))
+    if CENTRED_Y in announced and allowed(CENTRED_Y, "y") and not moments:
+        yield Case(f"if {CENTRED_Y}", variant, (centred[1],))
+        if allowed(CENTRED_X, "x"):
+            yield Case("if x̄ = 0 and ȳ = 0", variant, tuple(centred))
+    if STANDARD in announced and not moments:
+        yield Case(
+            "if x and y are standardised", variant, (*centred, Eq(centred_sum(x, x), centred_sum(y, y)))
+        )
+    for case, parameter in ((NULL, beta1), (NO_INTERCEPT, beta0)):
+        if (moments or case in announced) and allowed(case, parameter.label):
+            yield Case(f"if {case}" + ", the null hypothesis" * (case == NULL), variant, (Eq(parameter, 0),))
+
+    if SIGN in announced and not moments and any(contains(side, Sqrt) for side in sides):
+        yield Case("if the slope is positive", variant, (centred_sum(x, y) > 0,))
+        yield Case("if the slope is negative", variant, (centred_sum(x, y) < 0,))
+
+    counts = any(
+        key(symbol) in ("n", "N") for side in (claim.left, claim.right) for symbol in symbols_in(side)
+    )
+    if variant.regression is ORDINARY:
+        # Unannounced, n - 1 for n - 2 is a slip, though it is right for a line through the origin.
+        if NO_INTERCEPT in announced or (not counts and allowed(NO_INTERCEPT, "x") and not moments):
+            yield Case(
+                "with no intercept",
+                variant._replace(regression=ORIGIN, at_estimates="parameter" in seen and not moments),
+            )
+        if NULL in announced:
+            yield Case("in the model with no slope", variant._replace(regression=NO_SLOPE))
+    elif context.regression is not ORDINARY:
+        moved_on = context.stated_in != context.section
+        yield Case("in the ordinary model", Variant(ORDINARY), stated=moved_on)
+
+
+def _hypotheses(first: Attempt, context: Context) -> Iterator[Case]:
+    """The section's own hypotheses: first those that constrain the claim's free symbols, together."""
+    variant, recent = (
+        first.reading.variant,
+        [h for h in context.hypotheses[-8:] if replace(h.relation, every=False) != first.relation],
+    )
+    constraints = [h for h in recent if h.free & first.reading.free]
+    groups = [constraints] * bool(constraints) + [[h] for h in reversed(recent) if not h.free]
+    for group in groups:
+        says = " and ".join(f"{h.relation!r} (line {h.line})" for h in group)
+        yield Case(f"if {says}", variant, tuple(h.relation for h in group), all(h.assumed for h in group))
+
+
+def _writes(side: Node, subject: str, context: Context) -> bool:
+    """Whether a parameter is written, or the mean or plain sum of a column."""
+    if subject not in ("x", "y"):
+        return any(context.roles.get(key(symbol)) == subject for symbol in symbols_in(side))
+    if any(re.fullmatch(f"(?i)bar {subject}(_.)?", key(symbol)) for symbol in symbols_in(side)):
+        return True
+    for parts in map(factors, side.walk()):
+        for sign, body, after in zip(parts, parts[1:], (*parts[2:], None), strict=False):
+            alone = after is None or after.kind == "op" or is_summation(after)
+            if is_summation(sign) and alone and re.fullmatch(f"(?i){subject}(_.)?", key(body)):
+                return True
+    return False

@@ -1,0 +1,151 @@
+"""Single claims and expressions given as LaTeX, read in the ordinary model with no document around them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from slr_sym import kernel
+from slr_sym.checker import conventions
+from slr_sym.checker.attempts import Attempt, Claim, attempts
+from slr_sym.checker.context import Context
+from slr_sym.checker.limits import Unreadable
+from slr_sym.checker.naming import SAME_ROW, STANDARD_ERRORS
+from slr_sym.checker.reading.chains import Chain, chains
+from slr_sym.checker.reading.documents import lone_formula
+from slr_sym.checker.reading.syntax import Node
+from slr_sym.checker.symbols import INDICES, key, symbols_in
+from slr_sym.checker.vocabulary import ORDINARY, Regression, coefficient_roles
+from slr_sym.errors import InputError
+from slr_sym.language.nodes import Expression, Index, Relation
+from slr_sym.language.walk import contents
+from slr_sym.proof.model import Model
+from slr_sym.proof.verdict import Verdict
+
+_RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+
+
+def read_expression(text: str) -> Expression:
+    """The expression that some LaTeX stands for, in its likeliest reading. Raises `InputError`."""
+    try:
+        found = chains([lone_formula(text)])
+        if len(found) != 1 or found[0].links:
+            raise Unreadable("it must be one expression, with no relation sign")
+        tree = _trees(found[0])[0]
+        attempt = next(attempts(Claim(tree, "=", tree), _context([tree], None)))
+        _require_indices(attempt)
+    except Unreadable as problem:
+        raise InputError(f"cannot read {text[:80]}: {problem}") from None
+    return attempt.relation.lhs
+
+
+def prove_latex(text: str, model: Model | None = None) -> Verdict:
+    """Decide a claim, or a chain of them. SE may be true or estimated, but the same throughout."""
+    try:
+        claims, given = _claims(text)
+        context = _context([side for claim in claims for side in (claim.left, claim.right)], model)
+        verdicts = []
+        for se in range(len(STANDARD_ERRORS)):
+            links = [_decide(claim, context, given, se) for claim in claims]
+            verdicts.append(_whole(links, [attempt for attempt, _ in links]))
+            if verdicts[-1] or not any("SE" in attempt.reading.asked for attempt, _ in links):
+                break
+    except Unreadable as problem:
+        return Verdict("undecided", reason=str(problem))
+    return min(verdicts, key=lambda verdict: ("proved", "undecided", "refuted").index(verdict.status))
+
+
+def _trees(chain: Chain) -> list[Node]:
+    for side in chain.sides:
+        if side.tree is None:
+            raise Unreadable(side.problem)
+    return [side.tree for side in chain.sides if side.tree]
+
+
+def _claims(text: str) -> tuple[list[Claim], list[Relation]]:
+    """The links to prove, and any i ≠ j that qualifies them."""
+    claims, given = [], []
+    found = chains([lone_formula(text)])
+    for chain in found:
+        trees = _trees(chain)
+        if chain.lead.strip() and not all(tree.text in INDICES or tree.kind == "number" for tree in trees):
+            if not chain.lead.split()[0] == "and" or len(chain.lead.split()) > 1:
+                raise Unreadable("words and implications cannot be read: give equations or inequalities only")
+        if not chain.links and not (
+            trees[0].text in ("n", "N", r"\dots", *INDICES) or trees[0].kind == "number"
+        ):
+            raise Unreadable(f"{trees[0]} is not an equation or an inequality")
+        for link, left, right in zip(chain.links, trees, trees[1:], strict=False):
+            op = link.sign.text.lstrip(":")
+            if op not in _RELATIONS:
+                raise Unreadable("only equations and inequalities can be decided")
+            if left.text in INDICES and right.text in INDICES and claims and op in ("=", "!="):
+                given.append(Relation(Index(left.text), op, Index(right.text)))
+            elif not (left.text in ("i", "j") and right.text == "1" and claims):
+                claims.append(Claim(left, op, right))
+    if not claims:
+        raise Unreadable("it holds no equation or inequality")
+    return claims, given
+
+
+def _context(trees: list[Node], model: Model | None) -> Context:
+    keys = {key(symbol) for tree in trees for symbol in symbols_in(tree)}
+    context = Context(roles=conventions.first_roles([], keys) | {"u": "error"})
+    if model is not None and model is not ORDINARY.model:
+        context.regression = Regression(model)
+        context.roles |= coefficient_roles(beta0="beta_0", beta1="beta_1", beta2="beta_2")
+    return context
+
+
+def _require_indices(attempt: Attempt) -> None:
+    reading = attempt.reading
+    if reading.lost and (reading.choices.get("bare") != SAME_ROW or "free index" in reading.seen):
+        raise Unreadable(f"{reading.lost[0]} has lost its index")
+
+
+def _decide(claim: Claim, context: Context, given: list[Relation], se: int) -> tuple[Attempt, Verdict]:
+    """One link's verdict. If its usual reading fails and another holds, it is undecided."""
+    first, *others = attempts(claim, context, settled={"SE": se})
+    _require_indices(first)
+    verdict = first.verdict(given)
+    if verdict:
+        return first, verdict
+    for other in others:
+        if not other.reading.lost and other.holds(given, thorough=True):
+            # The letters of a t statistic and the reach of a sign are open; what σ̂² or SSR means is convention.
+            if all(
+                family.split()[0] in ("t", "bare", "slash", "reach", "index", "SE")
+                for family, k in other.reading.choices.items()
+                if k
+            ):
+                return other, other.verdict(given)
+            return first, Verdict("undecided", first.relation, f"it holds only {'; '.join(other.notes())}")
+    sides = (first.relation.lhs, first.relation.rhs)
+    unknown = [s for s in first.reading.free if not all(_mentions(side, s) for side in sides)]
+    if verdict.status == "refuted" and (unknown or first.reading.counts):
+        return first, Verdict("undecided", first.relation, first.reading.doubts[0])
+    return first, verdict
+
+
+def _mentions(side: Expression, symbol: Expression) -> bool:
+    return any(symbol in (part, getattr(part, "column", None)) for part in contents(side))
+
+
+def _whole(links: list[tuple[Attempt, Verdict]], readings: list[Attempt]) -> Verdict:
+    verdicts = [verdict for _, verdict in links]
+    worst = max(verdicts, key=lambda verdict: ("proved", "undecided", "refuted").index(verdict.status))
+    if worst and len(verdicts) > 1:
+        worst = _joined(verdicts)
+    notes = dict.fromkeys(note for attempt in readings for note in attempt.notes())
+    return replace(worst, reason="; ".join(filter(None, [worst.reason, *notes])))
+
+
+def _joined(verdicts: list[Verdict]) -> Verdict:
+    """One verdict that carries the conditions and assumptions of every link."""
+    theorems = [verdict.theorem for verdict in verdicts if verdict.theorem]
+    try:
+        whole = kernel.chain(theorems)
+    except kernel.Undecided:  # several statements: the last is proved with the others as lemmas
+        last = theorems[-1]
+        others = [theorem for theorem in theorems[:-1] if theorem.setting == last.setting]
+        whole = kernel.prove(last.statement, last.setting, last.given, others)
+    return Verdict("proved", whole.statement, f"all {len(verdicts)} links hold", whole)

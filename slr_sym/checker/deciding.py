@@ -1,0 +1,295 @@
+"""Judging one claim in its context. A claim is called a mistake only when the reading is beyond doubt,
+or when one small edit makes it true."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from slr_sym import kernel, oracle
+from slr_sym.checker import repairs
+from slr_sym.checker.attempts import Attempt, Claim, attempts
+from slr_sym.checker.cases import special_cases
+from slr_sym.checker.context import Context
+from slr_sym.checker.findings import Status
+from slr_sym.checker.limits import Unreadable
+from slr_sym.checker.naming import SAME_ROW, Variant
+from slr_sym.checker.reading.syntax import Node
+from slr_sym.checker.symbols import has_measurements, head, is_numeric, key, symbols_in
+from slr_sym.errors import InputError
+from slr_sym.language.nodes import Index, Moment, Total, rows
+from slr_sym.language.setting import beta0, beta1, sigma
+from slr_sym.language.walk import contains, contents, written
+from slr_sym.typeset import latex
+
+MAX_EDITS = 120
+_ELSEWHERE = "it does not seem to be about regression"
+_OPPOSITE = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<=", "!=": "="}
+
+
+class Outcome(NamedTuple):
+    status: Status
+    detail: str
+    attempt: Attempt | None = None
+
+
+@dataclass
+class Decision:
+    claim: Claim
+    context: Context
+    doubts: list[str] = field(default_factory=list)  # why, where it stands, a failure may be no mistake
+    in_scope: bool = True  # it stands among formulas of regression
+    settled: Mapping[str, int] = field(default_factory=dict)  # choices made earlier in its chain
+
+    def readings(self, claim: Claim | None = None, variant: Variant | None = None) -> Iterator[Attempt]:
+        """The readings that there are, if any."""
+        with suppress(Unreadable):
+            yield from attempts(claim or self.claim, self.context, variant, self.settled)
+
+    def outcome(self) -> Outcome:
+        found = self.favourable()
+        return (
+            self.unfavourable(found.attempt) if found.status is Status.UNDECIDED and found.attempt else found
+        )
+
+    def favourable(self) -> Outcome:
+        """Proved, conditional or malformed; else undecided, with the likeliest reading if there is one."""
+        readings = attempts(self.claim, self.context, None, self.settled)
+        try:
+            first = next(readings)
+        except Unreadable as problem:
+            return self.lost_subscript() or Outcome(Status.UNDECIDED, str(problem))
+        if self.is_elsewhere(first):
+            return Outcome(Status.UNDECIDED, _ELSEWHERE)
+        if first.reading.lost:
+            return self.lost_index(first)
+        if (
+            self.claim.op == "=" and first.on_probe() and first.verdict().status == "undecided"
+        ):  # it seems true, and is out of reach
+            return self.special_case(first, stated=True) or Outcome(Status.UNDECIDED, first.verdict().reason)
+        for attempt in _then(first, readings):
+            if attempt.holds(thorough=attempt is first):
+                indexed = (
+                    attempt.reading.choices.get("bare") != SAME_ROW or "free index" in attempt.reading.seen
+                )
+                if not (attempt.reading.lost and indexed):
+                    return _holding(attempt)
+                if not (key(self.claim.left) and key(self.claim.right)):  # x = xᵢ picks a value
+                    return self.lost_index(attempt)
+        stated_only = self.claim.op != "=" or self.is_data() or not self.is_regression(first)
+        return self.special_case(first, stated_only) or Outcome(Status.UNDECIDED, "", first)
+
+    def is_data(self) -> bool:
+        left, _, right = self.claim
+        return any(
+            has_measurements(a) or ((is_numeric(a) and bool(head(b))) and not _is_call(b))
+            for a, b in ((left, right), (right, left))
+        )
+
+    def special_case(self, first: Attempt, stated: bool = False) -> Outcome | None:
+        for case in special_cases(self.claim, first, self.context):
+            if stated and not case.stated:
+                continue
+            for attempt in self.readings(variant=case.variant):
+                if not attempt.reading.lost and attempt.holds(case.given, thorough=case.stated):
+                    if (
+                        (case.variant.at_estimates or case.variant.error_variance)
+                        and _is_identity(first)
+                        and self.repair(repairs.slips)
+                    ):
+                        return None
+                    notes = [note for note in attempt.notes() if note != case.variant.regression.says]
+                    if case.stated:
+                        return Outcome(Status.PROVED, "; ".join([case.says, *notes]), attempt)
+                    return Outcome(
+                        Status.CONDITIONAL, "; ".join([f"holds only {case.says}", *notes]), attempt
+                    )
+        return self.with_normal_errors(first) or self.under_other_convention(first)
+
+    def with_normal_errors(self, first: Attempt) -> Outcome | None:
+        if not _has_moments(first) or "errors are normal" not in first.verdict().reason:
+            return None
+        if self.context.normal:
+            return Outcome(Status.PROVED, "; ".join(["with normal errors", *first.notes()]), first)
+        return Outcome(Status.CONDITIONAL, "holds only if the errors are normal", first)
+
+    def under_other_convention(self, first: Attempt) -> Outcome | None:
+        """σ̂² often changes its divisor from one section to the next without a word."""
+        pins = (
+            pin
+            for family, pin in self.context.pins.items()
+            if f"pin {family}" in first.reading.seen and family != "SSR"
+        )
+        if any(pin.place.line and pin.place.section != self.context.section for pin in pins):
+            for attempt in self.readings(variant=first.reading.variant._replace(pinned=False)):
+                if attempt.holds():
+                    return Outcome(Status.CONDITIONAL, "holds only " + "; ".join(attempt.notes()), attempt)
+        return None
+
+    def is_regression(self, attempt: Attempt) -> bool:
+        seen = attempt.reading.seen
+        return self.in_scope or "telling" in seen or {"coefficient", "x"} <= seen or _is_algebra(attempt)
+
+    def is_elsewhere(self, attempt: Attempt) -> bool:
+        """Whether it belongs to some other subject, where the same letters mean other things."""
+        reading = attempt.reading
+        trivial = "fixed moment" in reading.seen or (reading.free and "x" not in reading.seen)
+        return bool(reading.guesses or trivial) and not self.is_regression(attempt)
+
+    def lost_index(self, attempt: Attempt) -> Outcome:
+        names = ", ".join(dict.fromkeys(map(str, attempt.reading.lost)))
+        sure = self.is_regression(attempt) and not attempt.reading.free and not self.context.foreign
+        return Outcome(Status.MALFORMED if sure else Status.UNDECIDED, f"{names} has lost its index")
+
+    def lost_subscript(self) -> Outcome | None:
+        """A symbol that is not defined, in a formula that holds once its subscript is mended."""
+        keys = {key(symbol) for side in (self.claim.left, self.claim.right) for symbol in symbols_in(side)}
+        if not any(spelled in self.context.roles for spelled in keys):
+            keys = {spelled for spelled in keys if spelled.startswith("S_")}
+        edit = self.repair(lambda side: repairs.edited(side, repairs.subscript)) if keys else None
+        if edit is None or self.context.foreign:
+            return None
+        return Outcome(Status.MALFORMED, f"a subscript is missing or incomplete\nit holds as {edit}")
+
+    def repair(self, edits: repairs.Edit, variants: Iterable[Variant | None] = (None,)) -> Claim | None:
+        left, op, right = self.claim
+        candidates = [Claim(left, op, side) for side in islice(edits(right), MAX_EDITS)]
+        if not head(left) or _is_call(left):
+            candidates += [Claim(side, op, right) for side in islice(edits(left), MAX_EDITS)]
+        for variant in variants:
+            for candidate in (found for found in candidates if found.left != found.right):
+                for attempt in self.readings(candidate, variant):
+                    if not attempt.reading.lost and attempt.holds():
+                        return candidate
+        return None
+
+    def unfavourable(self, first: Attempt) -> Outcome:
+        """For a claim that holds under no reading: refuted, malformed or undecided."""
+        claim, reading = self.claim, first.reading
+        if claim.op != "=":
+            return self.wrong_way(first)
+        if self.is_data() or self.sets_a_number(first):
+            lone = bool(head(claim.left) or head(claim.right) or is_numeric(claim.right))
+            return Outcome(
+                Status.DEFINITION if lone else Status.UNDECIDED, "its numbers are data, not a claim"
+            )
+        if first.on_probe() is not False and first.verdict().status != "refuted":
+            return Outcome(Status.UNDECIDED, first.verdict().reason)
+        for other in self.readings():
+            if other.on_probe() and other.verdict().status != "refuted":
+                return Outcome(Status.UNDECIDED, other.verdict().reason)
+        if reading.guesses and (lost := self.lost_subscript()):
+            return lost
+        doubts = [*self.doubts, *reading.doubts, *self.shape_doubts(first)]
+        at_estimates = reading.variant._replace(at_estimates=True)
+        variants = [None, at_estimates] if "parameter" in reading.seen and not _has_moments(first) else [None]
+        edit = None
+        setting = re.fullmatch(r"[xyXYnN](_.*|\*)?", key(claim.left)) and "coefficient" not in reading.seen
+        if setting:
+            return Outcome(
+                Status.UNDECIDED, "it fails as read, but it may set a value rather than make a claim"
+            )
+        if not doubts or (self.is_regression(first) and not (self.context.foreign and "x" not in reading.seen)):
+            edit = self.repair(repairs.slips, variants)
+        if doubts and edit is None:
+            return Outcome(Status.UNDECIDED, f"it fails as read, but {doubts[0]}")
+        if edit is None and (stray := _stray_index(first)):
+            return Outcome(
+                Status.MALFORMED, f"the index {stray} is on one side only, outside any sum over it"
+            )
+        edit = edit or self.repair(lambda side: repairs.edited(side, repairs.symbol), variants)
+        return self.refutation(first, f"it holds as {edit}" if edit else self.right_formula(first))
+
+    def refutation(self, attempt: Attempt, advice: str = "") -> Outcome:
+        example = attempt.verdict().counterexample
+        if example is None:
+            return Outcome(Status.UNDECIDED, attempt.verdict().reason)
+        lines = [example.describe(self.context.notation), "; ".join(attempt.notes()), advice]
+        return Outcome(Status.REFUTED, "\n".join(filter(None, lines)), attempt)
+
+    def shape_doubts(self, first: Attempt) -> Iterator[str]:
+        left, _, right = self.claim
+        seen = first.reading.seen
+        lone = [bool(head(side)) and not _is_call(side) for side in (left, right)]
+        if not self.is_regression(first):
+            yield _ELSEWHERE
+        if self.context.foreign:
+            yield f"the model on line {self.context.foreign} is not a simple regression"
+        if all(lone) or (re.fullmatch("[xyXYnN](_.*)?", key(left))):
+            yield "it may set a condition rather than make a claim"
+        if is_numeric(right) and "telling" not in seen and "y" not in seen:
+            yield "it may describe particular data"
+
+    def sets_a_number(self, first: Attempt) -> bool:
+        """Σx² = 1 is data, since Σx² could be anything. Σhᵢᵢ = 1 is a claim, since Σhᵢᵢ is always 2."""
+        if not is_numeric(self.claim.right) or self.claim.right.text == "0":
+            return False
+        found = oracle.examples(first.relation, first.model.setting, tries=3)
+        return len({example.lhs for example in found}) != 1
+
+    def wrong_way(self, first: Attempt) -> Outcome:
+        """An inequality that fails is most often a condition. It is a mistake if its opposite is a theorem."""
+        left, op, right = self.claim
+        opposite = next(self.readings(Claim(left, _OPPOSITE[op], right)))
+        sure = self.is_regression(first) and not (self.doubts or first.reading.doubts or self.context.foreign)
+        if sure and op != "!=" and opposite.holds() and first.verdict().status == "refuted":
+            return self.refutation(first, "it holds the other way round")
+        return Outcome(Status.UNDECIDED, "it does not hold for all data, so it is read as a condition")
+
+    def right_formula(self, first: Attempt) -> str:
+        quantity = first.relation.lhs
+        if not head(self.claim.left) or first.reading.free:
+            return ""
+        with suppress(InputError, kernel.Undecided):
+            known = getattr(quantity, "definition", None)
+            formula = first.model.collect(quantity) if known is None or contains(quantity, Moment) else known
+            if formula != quantity:
+                return f"the right formula is {self.claim.left} = {latex(formula, self.context.notation)}"
+        return ""
+
+
+def _is_algebra(attempt: Attempt) -> bool:
+    """Whether it is about sums of the data alone, such as a formula for x̄, and so right or wrong anywhere."""
+    reading, relation = attempt
+    plain = not reading.doubts and "learned" not in reading.seen and not _has_moments(attempt)
+    return plain and contains(relation.lhs, Total) and (contains(relation.rhs, Total) or relation.rhs == 0)
+
+
+def _is_identity(attempt: Attempt) -> bool:
+    """Whether both sides are functions of the parameters. At the estimates both may vanish, and hide a slip."""
+    sides = (attempt.relation.lhs, attempt.relation.rhs)
+    return all({beta0, beta1, sigma}.intersection(contents(side)) for side in sides)
+
+
+def _then(first: Attempt, rest: Iterator[Attempt]) -> Iterator[Attempt]:
+    yield first
+    yield from rest
+
+
+def _holding(attempt: Attempt) -> Outcome:
+    if counts := attempt.reading.counts:
+        says = " and ".join(f"{letter} = {count}" for letter, count in counts.items())
+        return Outcome(Status.CONDITIONAL, "; ".join([f"holds if {says}", *attempt.notes()]), attempt)
+    return Outcome(Status.PROVED, "; ".join(attempt.notes()), attempt)
+
+
+def _is_call(side: Node) -> bool:
+    return side.kind == "product"
+
+
+def _has_moments(attempt: Attempt) -> bool:
+    return any(contains(side, Moment) for side in (attempt.relation.lhs, attempt.relation.rhs))
+
+
+def _stray_index(attempt: Attempt) -> str:
+    left, right = attempt.relation.lhs, attempt.relation.rhs
+    for side, other in ((right, left), (left, right)):
+        summed = any(isinstance(part, Total) for part in written(side))
+        strays = [row for row in rows(side) - rows(other) if isinstance(row, Index)]
+        if strays and not contains(side, Moment) and (side is right or summed):
+            return str(strays[0])
+    return ""

@@ -1,0 +1,155 @@
+"""Telling a definition from a claim, when a chain starts with a lone symbol."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from slr_sym.checker import calls, vocabulary
+from slr_sym.checker.attempts import Attempt, Claim
+from slr_sym.checker.context import Definition, Pin, Place
+from slr_sym.checker.deciding import Decision, Outcome
+from slr_sym.checker.findings import Status
+from slr_sym.checker.reading.chains import Chain
+from slr_sym.checker.reading.syntax import Node
+from slr_sym.checker.symbols import Head, has_measurements, head, is_numeric, key, split_rows, symbols_in
+from slr_sym.checker.vocabulary import Standing, Word
+
+_DEFINES = re.compile(r"(?i)\b(?:let|define[ds]?|denote|write|put|set|now)\b[^.]*$")
+
+
+def define(chain: Chain, decision: Decision, new_only: bool = False) -> Outcome | None:
+    """The outcome of the chain's first link, unless its symbol has a fixed meaning and it is a plain claim."""
+    context, left = decision.context, decision.claim.left
+    named = head(left)
+    if named is None or (named.parameters and (calls.is_operator(named.key) or named.key in calls.LINES)):
+        return None
+    known = next(decision.readings(Claim(left, "=", left)), None)
+    slot = named.key, len(named.rows)
+    if slot in context.learned:
+        return None if new_only else _redefine(chain, decision, named)
+    column = vocabulary.column(named.key)
+    if known is None and column and column.standing is Standing.FIXED and not named.rows:
+        return None
+    if known is None or (known.reading.free and not known.reading.words):
+        fixed = named.key in context.roles or (named.key.startswith("bar ") and known)
+        usual = vocabulary.scalar(named.key) if named.parameters else None
+        return (
+            None if fixed or (usual and usual.standing is Standing.FIXED) else _learn(chain, decision, named)
+        )
+    if new_only or not known.reading.words:
+        return None
+    if _is_deviation(named, decision.claim.right):
+        return _learn(chain, decision, named)
+    word = known.reading.words[0]
+    whole = word is (vocabulary.column(named.key) if named.rows else vocabulary.scalar(named.key))
+    if not whole or (word.standing is Standing.FIXED and not word.family):
+        return None
+    return _settle(chain, decision, named, word)
+
+
+def _settle(chain: Chain, decision: Decision, named: Head, word: Word) -> Outcome | None:
+    """For a symbol with several usual meanings: which one it has here, or a new one, or a slip."""
+    context, link = decision.context, chain.links[0]
+    family, place = word.family or named.key, Place(link.line, context.section)
+    pin = context.pins.get(family)
+    if link.right.tree is None:
+        return None if word.standing is Standing.FIXED else _learn(chain, decision, named)
+    if pin and not pin.place.line:  # the user chose
+        return None
+    if pin and pin.place.line != link.line and family != "t" and (found := _holding(decision)):
+        return Outcome(Status.PROVED, "; ".join(found.notes()), found) if not found.reading.counts else None
+    if pin and word.standing is Standing.FIXED and pin.place.line != link.line:
+        same = pin.symbol == named.key and pin.place.section == context.section
+        unbound = replace(decision, context=replace(context, pins={}))
+        return None if same or not _holding(unbound) else _learn(chain, decision, named)
+    unbound = replace(
+        decision, context=replace(context, pins={f: p for f, p in context.pins.items() if f != family})
+    )
+    if found := _holding(unbound):
+        if family != "t":
+            context.pins[family] = Pin(found.reading.choices.get(family, 0), place, named.key)
+        settles = len(word.meanings) > 1 and family != "t"
+        return Outcome(Status.DEFINITION if settles else Status.PROVED, "; ".join(found.notes()), found)
+    later = (Claim(decision.claim.left, "=", side.tree) for side in chain.sides[2:] if side.tree)
+    if word.standing is Standing.FIXED or any(_holding(replace(unbound, claim=claim)) for claim in later):
+        return None
+    unbound.doubts = [*decision.doubts, "it may define the symbol"]
+    found_otherwise = unbound.outcome()
+    if found_otherwise.status.is_mistake or (found_otherwise.status is Status.CONDITIONAL and word.telling):
+        return found_otherwise
+    return _learn(chain, decision, named)
+
+
+def _holding(decision: Decision) -> Attempt | None:
+    return next((found for found in decision.readings() if not found.reading.lost and found.holds()), None)
+
+
+def _redefine(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
+    """For a symbol that the document defined before: a restatement, a slip, or a new use of the letter."""
+    context, slot = decision.context, (named.key, len(named.rows))
+    old = context.learned[slot]
+    if chain.links[0].right.tree is None:
+        return None if old.place.section == context.section else _learn(chain, decision, named)
+    fresh = (
+        old.place.section != context.section
+        or _DEFINES.search(chain.lead)
+        or chain.links[0].sign.text == ":="
+    )
+    decision.doubts.append("it may define the symbol anew")
+    found = decision.favourable()
+    if found.status is Status.UNDECIDED and found.attempt and not fresh:
+        found = decision.unfavourable(found.attempt)
+    if found.status is Status.PROVED and found.attempt and "learned" in found.attempt.reading.seen:
+        if not found.attempt.reading.choices.get(f"stale {named.key}"):
+            context.learned[slot] = old._replace(place=old.place._replace(section=context.section))
+            return found
+    elif found.status not in (Status.UNDECIDED, Status.PROVED) and not fresh:
+        return found
+    del context.learned[slot]
+    outcome = define(chain, decision)
+    if slot not in context.learned and decision.is_data():
+        context.learned[slot] = old
+    return outcome
+
+
+def _learn(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
+    """Define the symbol by the first side that can be read."""
+    context, link = decision.context, chain.links[0]
+    right = link.right.tree
+    if right and (is_numeric(right) or has_measurements(right)):
+        return Outcome(Status.DEFINITION, "its numbers are data, not a claim")
+    if right and named.key in map(key, symbols_in(right)) and not named.rows:  # an equation for it
+        decision.doubts.append("it may hold only in a special case")
+        return None
+    slot, place = (named.key, len(named.rows)), Place(link.line, context.section)
+    left = decision.claim.left
+    for body in (side.tree for side in chain.sides[1:]):
+        if (
+            body is None
+            or is_numeric(body)
+            or any(
+                key(split_rows(s)[0]) == named.key and len(split_rows(s)[1]) == len(named.rows)
+                for s in symbols_in(body)
+            )
+        ):
+            continue
+        if found := next(decision.readings(Claim(body, "=", body)), None):
+            context.learned[slot] = Definition(named, body, place)
+            if body is not right:
+                return None
+            if found.reading.lost and decision.is_regression(found) and not named.parameters:
+                return decision.lost_index(found)
+            return Outcome(Status.DEFINITION, f"defines {left}")
+    context.learned[slot] = Definition(named, None, place)
+    problem = replace(decision, claim=Claim(right, "=", right)).favourable().detail if right else ""
+    return Outcome(Status.UNDECIDED, problem or f"it defines {left} in terms that could not be read")
+
+
+def _is_deviation(named: Head, right: Node) -> bool:
+    """xᵢ = Xᵢ - X̄, as in many econometrics texts."""
+    capital = named.key.upper()
+    return named.key in ("x", "y") and [key(s) for s in symbols_in(right)] == [
+        f"{capital}_i",
+        f"bar {capital}",
+    ]

@@ -1,0 +1,17 @@
+"""The sizes past which input is refused, each far above what real notes bring."""
+
+from slr_sym.errors import InputError
+
+FILE_BYTES = 10_000_000
+NOTEBOOK_BYTES = 100_000_000  # mostly pictures, which are skipped
+INCLUDE_DEPTH = 20
+FORMULA_TOKENS = 20_000  # in one display, counting every macro expansion
+SIDE_TOKENS = 2_000
+NESTING = 40
+EXPONENT = 24
+DIGITS = 30
+EXPANSION = 5_000  # nodes in one link, once the document's definitions are written out
+
+
+class Unreadable(InputError):
+    """A formula that cannot be read whole. In a document it is undecided, and the rest goes on."""

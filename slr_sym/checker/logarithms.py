@@ -1,0 +1,97 @@
+"""Logarithms of products and exponentials, which is how a likelihood is read."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from slr_sym.checker.context import Context
+from slr_sym.checker.limits import Unreadable
+from slr_sym.checker.reading.syntax import Node, factors, product
+from slr_sym.checker.symbols import PRODUCT, arguments, head, is_numeric, is_summation, key, unscripted
+from slr_sym.language.nodes import Expression, Log, Neg, Plus
+
+if TYPE_CHECKING:
+    from slr_sym.checker.meaning import Reading
+
+
+def _is_exponential(node: Node) -> bool:
+    """e to a power that is no plain number: e² is a squared residual."""
+    return (
+        node.kind == "sup" and node.parts[0].text == "e" and not is_numeric(node.parts[1]) and not key(node)
+    )
+
+
+def is_needed(side: Node, context: Context) -> bool:
+    """Whether the side is a product of exponentials, or a symbol that the document defined as one."""
+    named = head(side)
+    definition = context.learned.get((named.key, 0)) if named else None
+    parts = factors(definition.body if definition and definition.body else side)
+    found = any(unscripted(part) == PRODUCT or key(part) == "exp" or _is_exponential(part) for part in parts)
+    return found and parts[0].text != r"\log"
+
+
+def applied(reading: Reading, rest: list[Node]) -> Expression:
+    """The logarithm of what follows a log sign, which it takes from `rest`."""
+    if definition := reading.context.definition(f"log {key(rest[0])}", 0):
+        del rest[0]
+        inside = arguments(rest.pop(0)) if rest and rest[0].kind == "brackets" else ()
+        return reading.defined(definition, arguments=inside)
+    if rest[0].kind == "brackets":
+        return logarithm(reading, rest.pop(0))
+    operand, rest[:] = product(*rest), []
+    return logarithm(reading, operand)
+
+
+def logarithm(reading: Reading, node: Node) -> Expression:
+    of = partial(logarithm, reading)
+    first, *rest = factors(node)
+    definition = reading.context.definition(key(first), 0) if key(first) not in reading.bound else None
+    if (
+        definition
+        and not definition.head.squared
+        and (not rest or (definition.head.parameters and len(rest) == 1))
+    ):
+        inside = arguments(rest[0]) if rest and rest[0].kind == "brackets" else ()
+        if len(inside) == len(definition.head.parameters) or not rest:
+            return reading.defined(definition, arguments=inside, read=of)
+    match node:
+        case Node("brackets", _, (inner,)):
+            return of(inner)
+        case Node("fraction", _, (above, below)) if _spreads(node):
+            return Plus(of(above), Neg(of(below)))
+        case Node("root", _, (inner,)) if _spreads(node):
+            return of(inner) / 2
+        case Node("sup", _, (base, above)) if _is_exponential(node):
+            return reading.value(above)
+        case Node("sup", _, (base, above)) if not key(node) and above.kind != "number":
+            return reading.value(above) * of(base)
+        case Node("product") if _spreads(node):
+            return Plus(*_terms(reading, list(node.parts)))
+    return Log(reading.value(node))
+
+
+def _spreads(node: Node) -> bool:
+    """Whether it holds a product sign, an exponential or a root, so that the logarithm is taken inside it."""
+    return any(
+        part.text in ("exp", PRODUCT.text, r"\sqrt")
+        or (
+            part.kind == "sup" and part.parts[1].kind != "number" and not key(part) and not is_summation(part)
+        )
+        for part in node.walk()
+    )
+
+
+def _terms(reading: Reading, rest: list[Node]) -> list[Expression]:
+    found = []
+    while rest:
+        first = rest.pop(0)
+        if unscripted(first) == PRODUCT:
+            return [*found, reading.summation(first, rest, lambda body: logarithm(reading, product(*body)))]
+        if key(first) == "exp" and rest and rest[0].kind in ("brackets", "signed", "fraction"):
+            found.append(reading.value(rest.pop(0)))
+        elif first.text == "/" or (rest and rest[0].kind == "brackets" and key(first)):
+            raise Unreadable("its logarithm cannot be taken factor by factor")
+        elif first.kind != "op":
+            found.append(logarithm(reading, first))
+    return found

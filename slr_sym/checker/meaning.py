@@ -1,0 +1,224 @@
+"""From a syntax tree to an expression, under one reading of everything in it that is ambiguous."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from slr_sym.checker import calls, limits, logarithms, vocabulary
+from slr_sym.checker.limits import Unreadable
+from slr_sym.checker.naming import Naming
+from slr_sym.checker.reading.syntax import Node, factors, name, product
+from slr_sym.checker.symbols import DOTS, INDICES, SUM, TWO, is_summation, key, split_rows
+from slr_sym.language.nodes import (
+    Abs,
+    Delta,
+    Expression,
+    Index,
+    Neg,
+    Over,
+    Plus,
+    Power,
+    Relation,
+    Sqrt,
+    Times,
+    Total,
+    fresh_index,
+    term,
+)
+
+_SIZES = (name("n"), name("N"))
+
+
+class Reading(Naming):
+    """Adds arithmetic and sums to the reading of single symbols."""
+
+    def relation(self, left: Node, op: str, right: Node) -> Relation:
+        """Likelihoods are compared through their logarithms."""
+        logs = op == "=" and any(logarithms.is_needed(side, self.context) for side in (left, right))
+        if logs:
+            self.notes["both sides"] = "their logarithms"
+        sides = []
+        for side in (left, right):
+            self.indexed_side = any(split_rows(part)[1] for part in side.walk())
+            sides.append(logarithms.logarithm(self, side) if logs else self.value(side))
+        return Relation(sides[0], op, sides[1])
+
+    def value(self, node: Node) -> Expression:
+        self.work += 1
+        if self.work > limits.EXPANSION:
+            raise Unreadable(f"past the limit of {limits.EXPANSION} symbols once definitions are written out")
+        kind, text, parts = node
+        if kind == "number":
+            if len(text) > limits.DIGITS:
+                raise Unreadable(f"past the limit of {limits.DIGITS} digits in a number")
+            return term(Fraction(text))
+        if key(node):
+            return self.symbol(node)
+        match kind:
+            case "sum":
+                self.notice_count(parts)
+                return Plus(*map(self.value, _without_dots(parts)))
+            case "signed" if text in "+-":
+                return self.value(parts[0]) if text == "+" else Neg(self.value(parts[0]))
+            case "product":
+                return self.product(parts)
+            case "fraction":
+                return self.product([node]) if calls.variables(node) else Over(*map(self.value, parts))
+            case "sup":
+                return self.power(*parts)
+            case "root":
+                return Sqrt(self.value(parts[0]))
+            case "absolute":
+                return Abs(self.value(parts[0]))
+            case "brackets" if len(parts) == 1:
+                return self.value(parts[0])
+            case "accent" if text == r"\bar":
+                return self.average(parts[0])
+        raise Unreadable(f"{node} has no meaning as a number")
+
+    def notice_count(self, terms: tuple[Node, ...]) -> None:
+        """In n - p and n - k - 1, the letter counts the model's coefficients."""
+        letter = terms[1].parts[0].text if terms[0] in _SIZES and terms[1].text == "-" else ""
+        known = self.context.learned.get((letter, 0))
+        if letter in ("p", "k", "K", "D") and not (known and known.place.section == self.context.section):
+            self.counts.setdefault(letter, len(self.model.parameters) - (str(terms[-1]) == "- 1"))
+
+    def power(self, base: Node, above: Node) -> Expression:
+        if above.text in ("T", r"\top", r"\prime"):
+            raise Unreadable("it contains a matrix")
+        squared = vocabulary.scalar(f"{key(base)}^2") if above == TWO else None
+        if squared and not self.context.definition(key(base), 0):
+            return self.scalar(squared, base)
+        return self.raised(self.value(base), above, bool(key(base)))
+
+    def raised(self, base: Expression, above: Node, named: bool) -> Expression:
+        result = Power(base, self.value(above))
+        exponent = result.args[1]
+        if not exponent.is_Rational or max(abs(exponent.p), exponent.q) > limits.EXPONENT:
+            raise Unreadable(f"an exponent must be a number, up to the limit of {limits.EXPONENT}")
+        if named and isinstance(base, Sqrt) and exponent % 2 == 0:  # s² is the quantity, and s its root
+            return base.args[0] if exponent == 2 else Power(base.args[0], exponent / 2)
+        return result
+
+    def product(self, parts: Sequence[Node]) -> Expression:
+        found: list[Expression] = []
+        rest = list(parts)
+        while rest:
+            sign = rest.pop(0).text if rest[0].kind == "op" else "*"
+            if sign == "*":
+                found.append(self.factor(rest))
+                continue
+            below = [self.factor(rest, divisor=True)]
+            while rest and rest[0].kind != "op" and self.choose("slash", calls.SLASH, "/"):
+                below.append(self.factor(rest, divisor=True))
+            found = [Over(_times(found), _times(below))]
+        return _times(found)
+
+    def factor(self, rest: list[Node], divisor: bool = False) -> Expression:
+        """The first factor of a product. It takes from `rest` whatever it applies to."""
+        if not rest:
+            raise Unreadable("an operator has nothing to apply to")
+        first = rest.pop(0)
+        if not is_summation(first):
+            called = calls.call(self, first, rest)
+            return self.value(first) if called is None else called
+        ends = (
+            k for k, part in enumerate(rest) if divisor and k and (part.kind == "op" or is_summation(part))
+        )
+        end = next(ends, len(rest))
+        body, rest[:] = rest[:end], rest[end:]
+        return self.summation(first, body, self.product)
+
+    def summation(self, sign: Node, body: list[Node], read: Callable[[list[Node]], Expression]) -> Expression:
+        if not body or body[0].kind == "op":
+            raise Unreadable("a sum has no summand")
+        letter, skipped = _range(sign)
+        stated = bool(letter)
+        if not letter:
+            letters = _letters(product(*body))
+            unbound = [letter for letter in letters if letter not in self.indices] or letters or ["i"]
+            letter = unbound[self.choose(f"index of {unbound}", [f"over {u}" for u in unbound], "Σ")]
+        outer = self.row(skipped) if skipped else None
+
+        def summand(index: Index) -> Expression:
+            value = read(body)
+            return value if outer is None else (1 - Delta(index, outer)) * value
+
+        return self.over_rows(letter, summand, lenient=not stated and not self.indexed_side)
+
+    def over_rows(self, letter: str, summand: Callable[[Index], Expression], lenient: bool) -> Expression:
+        """A sum. A column with no index takes the sum's, which is a slip unless `lenient`."""
+        index = fresh_index() if self.bound or self.depth else Index(letter)
+        with self.setting(indices={**self.indices, letter: index}, summing=(index, lenient)):
+            return Total(index, summand(index))
+
+
+def _times(found: list[Expression]) -> Expression:
+    if not found:
+        raise Unreadable("an operator has nothing to apply to")
+    return found[0] if len(found) == 1 else Times(*found)
+
+
+def _range(sign: Node) -> tuple[str, Node | None]:
+    """The index of a sum over all rows, if it names one, and any row that it leaves out."""
+    above = sign.parts[1] if sign.kind == "sup" else _SIZES[0]
+    sign = sign.parts[0] if sign.kind == "sup" else sign
+    below = sign.parts[1] if sign.kind == "sub" else None
+    if above.kind == "relation" and above.text == "=":
+        above = above.parts[1]
+    if above in _SIZES:
+        match below:
+            case None | Node("number", "1"):
+                return "", None
+            case Node("name", letter) | Node("relation", "=", (Node("name", letter), Node("number", "1"))):
+                if letter in INDICES:
+                    return letter, None
+            case Node("relation", "!=", (Node("name", letter), other)) if letter in INDICES:
+                return letter, other
+    raise Unreadable("only sums over all the rows, 1 to n, can be checked")
+
+
+def _letters(node: Node) -> list[str]:
+    """The indices in a summand that no inner sum takes, last first."""
+    if key(node):
+        return [row.text for row in reversed(split_rows(node)[1])]
+    found: list[str] = []
+    for place, part in enumerate(node.parts):
+        if node.kind == "product" and is_summation(part):
+            inner = _range(part)[0]
+            found += [
+                letter
+                for letter in _letters(product(*node.parts[place + 1 :], name("1")))
+                if inner not in ("", letter)
+            ]
+            break
+        found += _letters(part)
+    return list(dict.fromkeys(found))
+
+
+def _without_dots(terms: tuple[Node, ...]) -> list[Node]:
+    """a₁ + a₂ + ... + aₙ as a sum."""
+    bare = [part.parts[0] if part.text == "+" else part for part in terms]
+    place = next((k for k, part in enumerate(bare) if factors(part)[0] == DOTS), None)
+    if place is None:
+        return list(terms)
+    last = [*factors(bare[place])[1:]]  # the plus after the dots is often left out
+    after = place + 1 if last else place + 2
+    last = last or bare[place + 1 : after]
+    for count in range(min(place, 3) if last else 0, 0, -1):
+        shown = [_in_row(product(*last), name(str(row + 1))) for row in range(count)]
+        if bare[place - count : place] == shown and shown[0] != product(*last):
+            summand = Node("brackets", "(", (_in_row(product(*last), name("m")),))
+            return [
+                *terms[: place - count],
+                product(Node("sub", "_", (SUM, name("m"))), summand),
+                *terms[after:],
+            ]
+    raise Unreadable("the dots do not stand for a sum over all the rows")
+
+
+def _in_row(node: Node, row: Node) -> Node:
+    if node.kind == "sub" and node.parts[1] in _SIZES:
+        return node.having(node.parts[0], row)
+    return node.having(*(_in_row(part, row) for part in node.parts))

@@ -1,0 +1,196 @@
+"""Splitting displays into chains a = b = c, however they are laid out over rows and displays."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from slr_sym.checker.limits import Unreadable
+from slr_sym.checker.reading.cleaning import clean
+from slr_sym.checker.reading.documents import Formula
+from slr_sym.checker.reading.syntax import Node, parse
+from slr_sym.checker.reading.tokens import Token
+
+_SEPARATORS = {"ROW", "TAB", "GAP", "COMMA", "COLON", "STOP", "ARROW", "PROSE"}
+_JOINERS = {"REL", "SIGN", "OP"}
+
+
+@dataclass
+class Side:
+    formula: Formula
+    tokens: list[Token] = field(default_factory=list)
+    problem: str = ""
+
+    @cached_property
+    def tree(self) -> Node | None:
+        """The side read whole, or None with `problem` saying why not."""
+        try:
+            return None if self.problem else parse(self.tokens)
+        except Unreadable as error:
+            self.problem = str(error)
+            return None
+
+    @property
+    def written(self) -> str:
+        if not self.tokens:
+            return ""
+        start, end = min(t.start for t in self.tokens), max(t.end for t in self.tokens)
+        return tidy(self.formula.source.text[start:end])
+
+
+@dataclass
+class Link:
+    left: Side
+    sign: Token
+    right: Side
+    guessed: bool = False  # prose came between the two sides, so they may not belong together
+
+    @property
+    def line(self) -> int:
+        return self.right.formula.source.line(self.sign.start)
+
+    @property
+    def written(self) -> str:
+        sign = self.right.formula.source.text[self.sign.start : self.sign.end]
+        return f"{self.left.written} {sign} {self.right.written}".strip()
+
+
+@dataclass
+class Chain:
+    first: Side
+    lead: str  # the words that introduce it
+    links: list[Link] = field(default_factory=list)
+
+    @property
+    def last(self) -> Side:
+        return self.links[-1].right if self.links else self.first
+
+    @property
+    def sides(self) -> list[Side]:
+        return [self.first, *(link.right for link in self.links)]
+
+
+def tidy(latex: str) -> str:
+    return " ".join(re.sub(r"(?<!\\)%.*|\\\\|(?<!\\)&", " ", latex).split())
+
+
+def chains(formulas: Iterable[Formula]) -> list[Chain]:
+    """Every chain, in order. An expression that stands alone is a chain with no links."""
+    found: list[Chain] = []
+    main: Chain | None = None  # the chain that a row starting with "=" continues
+    shown: Chain | None = None  # the same, among displays only
+    for formula in formulas:
+        try:
+            if formula.problem:
+                raise Unreadable(formula.problem)
+            pieces = list(_pieces(clean(formula.tokens)))
+        except Unreadable as error:
+            whole = Token("", formula.start, min(formula.end, formula.start + 200))
+            found.append(Chain(Side(formula, [whole], str(error)), ""))
+            main = shown = None
+            continue
+        adjacent = not re.search(r"[^\W\d]{2}", re.sub(r"<[^<>]*>|&\w+;|\{#[^{}]*\}", "", formula.before))
+        if not adjacent:
+            main = shown if formula.display else None
+        lead = formula.before[-300:]
+        for number, (gap, tokens) in enumerate(pieces):
+            kinds = {token.kind for token in gap}
+            lead += "".join(f" {token.text}" for token in gap if token.kind in ("PROSE", "COLON", "ARROW"))
+            fresh_row = number == 0 or "ROW" in kinds
+            runs_on = number == 0 and adjacent and main and main.links and not main.last.tokens
+            if main and fresh_row and (tokens[0].kind == "REL" or runs_on):
+                chain = main
+                if runs_on:
+                    chain.last.formula = formula
+            else:
+                chain = Chain(Side(formula), lead)
+                found.append(chain)
+                if (number == 0 and adjacent and main and tokens[0].kind in ("SIGN", "OP") and main.links) or (main and "ROW" in kinds and gap[-1].kind in ("TAB", "GAP") and "PROSE" not in kinds):
+                    _spoil_if_continued(main, tokens)
+                aside = "TAB" in kinds or "PROSE" in kinds or "GAP" in kinds
+                if fresh_row or "ARROW" in kinds or not (main and main.links and aside):
+                    main = chain
+            _extend(
+                chain,
+                tokens,
+                formula,
+                guessed=number == 0 and not adjacent and chain.first.formula is not formula,
+            )
+            lead = "" if chain.links else f"{lead} {chain.first.written}"[-300:]
+        if formula.display:
+            shown = main
+    return found
+
+
+def _spoil_if_continued(chain: Chain, tokens: list[Token]) -> None:
+    """A piece with no relation may be the rest of the side before it, which then was only half read."""
+    if not any(token.kind == "REL" for token in _outermost(tokens)):
+        chain.last.problem = "it may run on into the next row"
+
+
+def _extend(chain: Chain, tokens: list[Token], formula: Formula, guessed: bool) -> None:
+    signs = {id(token) for token in _outermost(tokens) if token.kind == "REL"}
+    for token in tokens:
+        if id(token) not in signs:
+            chain.last.tokens.append(token)
+        elif chain.links and not chain.last.tokens:  # a row ended with "=", and the next starts with it
+            chain.links[-1].sign = token
+        else:
+            chain.links.append(Link(chain.last, token, Side(formula), guessed))
+            guessed = False
+
+
+def _depths(tokens: list[Token]) -> Iterator[tuple[Token, int]]:
+    """Each token with the number of brackets around it. A bracket never closed does not count."""
+    opened: list[int] = []
+    change = [0] * len(tokens)
+    for place, token in enumerate(tokens):
+        if token.kind in ("OPEN", "LBRACE"):
+            opened.append(place)
+        elif token.kind in ("CLOSE", "RBRACE") and opened:
+            change[opened.pop()], change[place] = 1, -1
+        elif token.kind == "REL" and place and tokens[place - 1].kind in ("TAB", "ROW"):
+            opened.clear()
+    depth = 0
+    for token, step in zip(tokens, change, strict=True):
+        depth += step
+        yield token, depth
+
+
+def _outermost(tokens: list[Token]) -> Iterator[Token]:
+    return (token for token, depth in _depths(tokens) if depth == 0)
+
+
+def _pieces(tokens: list[Token]) -> list[tuple[list[Token], list[Token]]]:
+    """Each statement of a display, or each row of a chain, with the separators that came before it."""
+    runs: list[tuple[list[Token], list[Token]]] = [([], [])]
+    for token, depth in _depths(tokens):
+        if depth == 0 and token.kind in _SEPARATORS:
+            if runs[-1][1]:
+                runs.append(([], []))
+            runs[-1][0].append(token)
+        elif token.kind not in ("ROW", "TAB", "GAP"):
+            runs[-1][1].append(token)
+    for layout in ({"TAB", "GAP"}, {"ROW", "TAB", "GAP"}):  # within rows first, then across them
+        joined = runs[:1]
+        for gap, run in runs[1:]:
+            if run and {token.kind for token in gap} <= layout and _continues(joined[-1][1], gap, run):
+                joined[-1][1].extend(run)
+            else:
+                joined.append((gap, run))
+        runs = joined
+    return [(gap, run) for gap, run in runs if run]
+
+
+def _continues(before: list[Token], gap: list[Token], run: list[Token]) -> bool:
+    kinds = {token.kind for token in gap}
+    if run[0].kind == "REL":
+        return "ROW" not in kinds
+    if before[-1].kind in _JOINERS:
+        return True
+    relation = any(token.kind == "REL" for token in _outermost(run))
+    if run[0].kind in _JOINERS:
+        indented = "ROW" in kinds and gap[-1].kind != "ROW"
+        return run[0].text != "-" or not relation or (indented and gap[-1].kind == "GAP")
+    remark = run[0].kind == "OPEN" or any(token.kind == "PROSE" for token in run)
+    return kinds == {"GAP"} and not relation and not remark

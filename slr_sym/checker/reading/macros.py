@@ -1,0 +1,113 @@
+"""The author's macros. Expanding one only rearranges tokens: nothing is run."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from slr_sym.checker import limits
+from slr_sym.checker.limits import Unreadable
+from slr_sym.checker.reading.tokens import Stream, Token, lex, spell
+
+_NEW = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"}
+_DEF = {r"\def", r"\gdef", r"\edef"}
+_XPARSE = {r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand"}
+DEFINERS = _NEW | _DEF | _XPARSE | {r"\let", r"\DeclareMathOperator", r"\DeclarePairedDelimiter"}
+
+# Authors redefine these to change how they look, never what they mean.
+_KEPT = {
+    r"\hat",
+    r"\widehat",
+    r"\bar",
+    r"\overline",
+    r"\tilde",
+    r"\frac",
+    r"\sum",
+    r"\sqrt",
+    r"\left",
+    r"\right",
+}
+
+
+class Macro(NamedTuple):
+    body: list[Token]
+    arity: int = 0
+    default: list[Token] | None = None
+    starred: bool = False
+
+
+class Macros:
+    def __init__(self) -> None:
+        self._known: dict[str, Macro] = {}
+
+    def define(self, definer: str, stream: Stream) -> None:
+        """Read the definition that follows `definer` from the stream."""
+        stream.skip("*")
+        name = spell(stream.argument())
+        if definer in _NEW:
+            count = spell(stream.option() or [])
+            default = stream.option()
+            macro = Macro(stream.argument(), int(count) if count in set("123456789") else 0, default)
+        elif definer in _DEF:
+            pattern = spell(stream.until("{", opener="")).replace(" ", "")
+            macro = Macro(stream.until("}"), pattern.count("#"))
+            if not "#1#2#3#4#5#6#7#8#9".startswith(pattern):
+                return
+        elif definer in _XPARSE:
+            pattern = spell(stream.argument()).replace(" ", "")
+            macro = Macro(stream.argument(), len(pattern))
+            if pattern.strip("m"):
+                return
+        elif definer == r"\let":
+            stream.skip("=")
+            other = stream.argument()
+            macro = self._known.get(spell(other), Macro(other))
+        elif definer == r"\DeclareMathOperator":
+            macro = Macro([*lex(r"\operatorname{"), *stream.argument(), *lex("}")])
+        else:
+            macro = Macro([*stream.argument(), *lex("#1"), *stream.argument()], 1, starred=True)
+        if name not in _KEPT and not (definer == r"\providecommand" and name in self._known):
+            self._known[name] = macro
+
+    def alias(self, token: Token) -> str:
+        """What a one-token macro stands for, as when \\be opens an equation."""
+        macro = self._known.get(token.text)
+        return macro.body[0].text if macro and len(macro.body) == 1 else token.text
+
+    def expand(self, tokens: Iterable[Token]) -> list[Token]:
+        stream, out = Stream(tokens), []
+        work = 0
+        for token in stream:
+            work += 1
+            if token.text in DEFINERS:
+                self.define(token.text, stream)
+            elif token.text in self._known:
+                body = _call(self._known[token.text], token, stream)
+                work += len(body)
+                stream.push(body)
+            else:
+                out.append(token)
+            if work > limits.FORMULA_TOKENS:
+                raise Unreadable(
+                    f"past the limit of {limits.FORMULA_TOKENS} tokens in a formula (is a macro recursive?)"
+                )
+        return out
+
+
+def _call(macro: Macro, call: Token, stream: Stream) -> list[Token]:
+    if macro.starred:
+        stream.skip("*")
+    arguments = []
+    if macro.default is not None:
+        given = stream.option()
+        arguments.append([call.becomes(t.text) for t in macro.default] if given is None else given)
+    arguments += [stream.argument() for _ in range(macro.arity - len(arguments))]
+    whole = call._replace(end=max(call.end, stream.reached) if macro.arity else call.end)
+    out: list[Token] = []
+    body = Stream(macro.body)
+    for token in body:
+        if token.text == "#" and body.peek() in list("123456789")[: len(arguments)]:
+            out += arguments[int(next(body).text) - 1]
+        else:
+            out.append(whole._replace(text=token.text, spaced=token.spaced or not out))
+        if len(out) > limits.FORMULA_TOKENS:
+            break
+    return out

@@ -1,0 +1,127 @@
+"""Telling symbols apart. A symbol's key is the same for all its spellings: `hat beta_1`, `S_xx`."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from slr_sym.checker.reading.syntax import Node, factors, name, sub
+
+INDICES = set("ijklmt")
+DOTS, SUM, PRODUCT = map(name, (r"\dots", r"\sum", r"\prod"))
+TWO = name("2")
+_MARKS = {r"\prime": "'", r"\dagger": "*"}
+
+
+@lru_cache(maxsize=20_000)
+def key(node: Node) -> str:
+    """The key of a node that is one symbol, else the empty string."""
+    kind, text, parts = node
+    base = key(parts[0]) if parts else ""
+    if kind == "name":
+        return "" if node in (DOTS, SUM, PRODUCT) else text.lstrip("\\")
+    if not base:
+        return ""
+    if kind == "accent":
+        return f"{text[1:]} {base}"
+    if kind == "sub":
+        return f"{base}_{flat(parts[1])}"
+    if kind == "sup" and (parts[1].text in _MARKS or _is_label(parts[1])):
+        return base + _MARKS.get(parts[1].text, f"^{flat(parts[1])}")
+    return ""
+
+
+def _is_label(script: Node) -> bool:
+    """Whether a superscript is part of the name, as in OLS or (i), and no power."""
+    if script.kind == "brackets":
+        return all(part.kind in ("name", "signed") for part in script.parts)
+    return script.kind == "name" and script.text.isalpha() and len(script.text) > 1
+
+
+def flat(node: Node) -> str:
+    if found := key(node):
+        return found
+    inner = "".join(map(flat, node.parts))
+    if node.kind == "brackets":
+        return f"({inner})"
+    if node.kind in ("signed", "op", "number"):
+        return node.text + inner
+    return inner if node.kind in ("product", "items", "sum") else str(node)
+
+
+def unscripted(node: Node) -> Node:
+    return unscripted(node.parts[0]) if node.kind in ("sub", "sup") else node
+
+
+def is_summation(node: Node) -> bool:
+    return unscripted(node) == SUM
+
+
+def is_square(node: Node) -> bool:
+    return node.kind == "sup" and node.parts[1] == TWO
+
+
+def split_rows(node: Node) -> tuple[Node, tuple[Node, ...]]:
+    """A symbol without the rows in its subscript, and those rows: x_{2i} is x_2 in row i."""
+    if node.kind == "sup" and key(node):
+        base, rows = split_rows(node.parts[0])
+        return node.having(base, node.parts[1]), rows
+    if node.kind != "sub":
+        return node, ()
+    base, below = node.parts
+    marks = below.parts if below.kind in ("product", "items") else (below,)
+    rows = tuple(mark for mark in marks if mark.kind == "name" and mark.text in INDICES)
+    rest = tuple(mark for mark in marks if mark not in rows)
+    if not rows or (len(rest) > 1 and all(mark.kind == "name" for mark in rest)):  # a word: x_{fit}
+        return node, ()
+    return (sub(base, rest[0] if len(rest) == 1 else below.having(*rest)) if rest else base), rows
+
+
+class Head(NamedTuple):
+    """What stands on the left of a definition: c_i, s^2, f(a, b), log L(a, b)."""
+
+    key: str
+    rows: tuple[Node, ...] = ()
+    parameters: tuple[Node, ...] = ()
+    squared: bool = False
+
+
+def head(node: Node | None) -> Head | None:
+    if node is None:
+        return None
+    first, *rest = factors(node)
+    if first.text == r"\log" and rest and (inner := head(rest[0] if len(rest) == 1 else node.having(*rest))):
+        return inner._replace(key=f"log {inner.key}")
+    squared = is_square(first)
+    symbol, rows = split_rows(first.parts[0] if squared else first)
+    parameters: tuple[Node, ...] = ()
+    if len(rest) == 1 and rest[0].kind == "brackets":
+        parameters = arguments(rest[0])
+        if not all(key(part.parts[0] if is_square(part) else part) for part in parameters):
+            return None
+    elif rest:
+        return None
+    return Head(key(symbol), rows, parameters, squared) if key(symbol) else None
+
+
+def arguments(brackets: Node) -> tuple[Node, ...]:
+    """What a call's brackets hold, before any conditioning bar."""
+    first = brackets.parts[0]
+    return first.parts[0].parts if first.kind == "given" else brackets.parts
+
+
+def symbols_in(node: Node) -> list[Node]:
+    """The symbols written in a tree, whole: subscripts are not entered."""
+    if key(node):
+        return [node]
+    return [] if node.kind == "sub" else [symbol for part in node.parts for symbol in symbols_in(part)]
+
+
+def is_numeric(node: Node) -> bool:
+    return all(part.kind != "name" or part.text == r"\log" for part in node.walk())
+
+
+def has_measurements(node: Node) -> bool:
+    """Whether it holds numbers that no formula would: decimals, or whole numbers past a few."""
+    numbers = (part.text for part in node.walk() if part.kind == "number")
+    in_scripts = {p.text for part in node.walk() if part.kind == "sub" for p in part.parts[1].walk()}
+    return any(not re.fullmatch(r"[0-4]|0?\.5", number) and number not in in_scripts for number in numbers)

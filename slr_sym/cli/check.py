@@ -1,0 +1,49 @@
+"""`slr-sym check`: the mistakes in a lecturer's own notes."""
+
+import json
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from slr_sym.errors import InputError
+
+
+def check(
+    files: Annotated[list[Path], typer.Argument(help="Notes: .tex, .Rnw, .md, .qmd, .Rmd, .ipynb or .txt.")],
+    notation: Annotated[
+        str | None,
+        typer.Option(
+            help="islr, kutner, wooldridge or a TOML file. By default the notes' own is worked out."
+        ),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Show every link, whatever its status.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every finding as JSON.")] = False,
+) -> None:
+    """Find the formulas in your own notes, and judge every link of every chain."""
+    from slr_sym import checker
+    from slr_sym.checker import Status
+    from slr_sym.publish.notation_file import load_notation
+
+    chosen = None if notation is None else load_notation(notation)
+    findings: list[checker.Finding] = []
+    problems = []
+    for file in files:
+        try:
+            findings += checker.check(file, chosen)
+        except (InputError, OSError) as error:  # the other files are still checked
+            problems.append(f"slr-sym: {error}")
+    if as_json:
+        print(json.dumps([asdict(finding) for finding in findings], indent=1))
+    elif len(problems) < len(files):
+        for finding in findings:
+            if everything or finding.status.is_mistake or finding.status is Status.CONDITIONAL:
+                print(finding)
+        counts = Counter(finding.status for finding in findings)
+        total = f"{len(findings)} link{'s' * (len(findings) != 1)}"
+        print(f"{total}: " + ", ".join(f"{counts[status]} {status}" for status in Status))
+    for problem in problems:
+        typer.echo(problem, err=True)
+    raise typer.Exit(2 if problems else int(any(finding.status.is_mistake for finding in findings)))
