@@ -26,14 +26,17 @@ _NORMAL = frozenset({Assumption.INDEPENDENT, Assumption.NORMAL})
 class Page:
     """What a derivation's function writes on, from top to bottom."""
 
-    def __init__(self, owner: Derivation) -> None:
-        self._owner, self.model = owner, owner.model
-        self.written: list[Block | Working] = []
+    def __init__(self, owner: Derivation, opening: str | None) -> None:
+        self._owner, self.model, self._opening = owner, owner.model, say(opening or "")
+        self.written: list[Block | Working] = [self._opening] if opening else []
         self.assumed: set[Assumption] = set()
 
     def say(self, text: str, *items: Any) -> None:
         """A paragraph. Each `{}` takes an item: an expression, or a result to refer to."""
-        self.written.append(say(text, *items))
+        if self.written == [self._opening]:  # the docstring and the first words make one paragraph
+            self.written = [say("{} {}", self._opening, say(text, *items))]
+        else:
+            self.written.append(say(text, *items))
 
     def define(self, *names: Expression) -> None:
         """Display what these named quantities stand for."""
@@ -118,9 +121,7 @@ class Derivation:
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
-        page = Page(self)
-        if introduction := inspect.getdoc(self._write):
-            page.say(introduction)
+        page = Page(self, inspect.getdoc(self._write))
         try:
             main = self._write(page)
         except Undecided as reason:

@@ -38,12 +38,17 @@ def _is_compound(value: Expression) -> bool:
     return isinstance(value, node.Plus) or split_sign(value)[0] or isinstance(value, node.Neg)
 
 
+def _is_fraction(value: Expression) -> bool:
+    return isinstance(value, node.Over) or bool(value.is_Rational and not value.is_Integer)
+
+
 class LatexPrinter:
     RELATIONS: ClassVar = {"=": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
 
     def __init__(self, notation: Notation) -> None:
         self.notation = notation
         self._indices: frozenset[Expression] = frozenset()
+        self._in_fraction = False
 
     def print(self, value: Expression | Relation, free: frozenset[Expression] = frozenset()) -> str:
         """`free` are indices in use around it, which its sums then leave alone."""
@@ -126,12 +131,23 @@ class LatexPrinter:
         """A term or a factor, bracketed if it has a sign of its own."""
         return self.bracket(self.print(value)) if _is_compound(value) else self.print(value)
 
+    def tight(self, value: Expression, also: tuple[type, ...] = ()) -> str:
+        """Bracketed unless a slash or a root sign beside it can only apply to all of it."""
+        is_loose = (
+            _is_compound(value) or _is_fraction(value) or _ends_in_sum(value) or isinstance(value, also)
+        )
+        return self.bracket(self.print(value)) if is_loose else self.print(value)
+
+    def slashed(self, top: Expression, bottom: Expression) -> str:
+        return f"{self.tight(top)}/{self.tight(bottom, (node.Times,))}"
+
     def product(self, factors: tuple[Expression, ...]) -> str:
         printed = ""
         for position, factor in enumerate(factors):
             before = factors[position - 1] if position else None
             open_sum = _ends_in_sum(factor) and (position < len(factors) - 1 or _ends_in_sum(before))
-            piece = self.bracket(self.print(factor)) if open_sum else self.operand(factor)
+            has_slash = self._in_fraction and _is_fraction(factor)
+            piece = self.bracket(self.print(factor)) if open_sum or has_slash else self.operand(factor)
             printed += (self.gap(before, factor, piece) if position else "") + piece
         return printed
 
@@ -195,7 +211,13 @@ class LatexPrinter:
         return r" \, " if re.match(wordy, following) or ends_in_word else " "
 
     def fraction(self, top: Expression, bottom: Expression) -> str:
-        return rf"\frac{{{self.print(top)}}}{{{self.print(bottom)}}}"
+        if self._in_fraction:  # stacked again, it would be too small to read
+            return self.slashed(top, bottom)
+        self._in_fraction = True
+        try:
+            return rf"\frac{{{self.print(top)}}}{{{self.print(bottom)}}}"
+        finally:
+            self._in_fraction = False
 
     def root(self, operand: Expression) -> str:
         return rf"\sqrt{{{self.print(operand)}}}"

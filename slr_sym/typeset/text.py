@@ -72,20 +72,11 @@ class TextPrinter(LatexPrinter):
         after_fraction = isinstance(before, node.Over) or (before.is_Rational and not before.is_Integer)
         return " · " if after_fraction or following[0].isdigit() else " "
 
-    def _tight(self, value: Expression, loose: type | tuple[type, ...]) -> str:
-        printed = self.print(value)
-        ends_in_sum = isinstance(value, node.Times) and isinstance(value.args[-1], node.Total)
-        is_fraction = value.is_Rational and not value.is_Integer
-        return f"({printed})" if isinstance(value, loose) or ends_in_sum or is_fraction else printed
-
     def fraction(self, top: Expression, bottom: Expression) -> str:
-        loose = (node.Plus, node.Neg, node.Over, node.Total)
-        return f"{self._tight(top, loose)}/{self._tight(bottom, (*loose, node.Times))}"
+        return self.slashed(top, bottom)
 
     def root(self, operand: Expression) -> str:
-        return "√" + self._tight(
-            operand, (node.Plus, node.Neg, node.Over, node.Total, node.Times, node.Power)
-        )
+        return "√" + self.tight(operand, (node.Times, node.Power))
 
     def sum_sign(self, index: node.Index) -> str:
         return self.subscripted("Σ", (index,)) + " "

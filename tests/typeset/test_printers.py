@@ -23,6 +23,8 @@ from slr_sym.typeset import NOTATIONS, latex, text
         (total(x + 1), r"\sum_{i=1}^n (x_i + 1)"),
         (x[i] / total(x), r"\frac{x_i}{\sum_{j=1}^n x_j}"),
         (E(slope) ** 2, r"\bigl(\operatorname{E}[\hat{\beta}_1]\bigr)^2"),
+        (1 / (sigma / (2 * n)), r"\frac{1}{\sigma/(2 n)}"),
+        (1 / (1 / n * sigma), r"\frac{1}{(1/n) \sigma}"),
         (weighted.residual[i], "e_{w,i}"),
         (constant("lambda") * constant("c_1"), r"\lambda c_1"),
     ],
