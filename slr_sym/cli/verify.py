@@ -32,7 +32,7 @@ def verify(
         raise InputError("options that choose columns or describe a file need a FILE")
     with Console(stderr=True).status("Checking the numbers") as status:
         if file is None:
-            about = "Data: the built-in example, Y = 2 + 3X + ε."
+            about = "Data: the built-in example, Y = 2 + 3X + error."
             report = crosscheck.verify(intercept=intercept, level=level)
         else:
             from slr_sym.cli.data.dataset import read

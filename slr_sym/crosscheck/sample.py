@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from slr_sym.numeric import Scaled, exact_values
 
 _CHUNK = 1 << 14
+# Infinity gets past `fit` only in a row of weight zero.
+_GAPS = {"nan", "nat", "<na>", "inf", "-inf", "infinity", "-infinity"}
 
 Integers = NDArray[Any]
 
@@ -65,7 +67,8 @@ def _column(values: Any) -> tuple[Column, NDArray[np.bool_]]:
         return Column(limbs, values.scale), np.ones(len(values), bool)
     array = np.asarray(values)
     # NumPy would round a list or a Series that mixes large integers with floats or gaps.
-    if array.dtype.kind == "f" and not _holds_floats(values):
+    is_float = str(getattr(values, "dtype", "")).lower().startswith("float")
+    if array.dtype == float and not is_float and (abs(array) >= 2**53).any():
         array = np.array(values.to_list() if hasattr(values, "to_list") else values, object)
     array = array.ravel()
     present = (
@@ -86,10 +89,3 @@ def _column(values: Any) -> tuple[Column, NDArray[np.bool_]]:
     integers = np.zeros(len(array), object)
     integers[present] = [value.numerator * (denominator // value.denominator) for value in fractions]
     return Column([(integers, 0)], Fraction(1, denominator)), present
-
-
-_GAPS = {"nan", "nat", "<na>"}
-
-
-def _holds_floats(values: Any) -> bool:
-    return str(getattr(values, "dtype", "")).lower().startswith("float")

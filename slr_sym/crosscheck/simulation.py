@@ -48,7 +48,7 @@ def simulate(fit: Callable[..., Any], sample: Sample, intercept: bool, level: fl
             checks.append(_check(f"{name}: coverage", np.mean((low <= true) & (true <= high)), level, band))
     if df:
         band = _band(stats.chi2(REPEATS * df)) / (REPEATS * df)
-        checks.append(_check("mean RSE² / σ²", np.mean(fits.rse**2), 1, band))
+        checks.append(_check("mean RSE^2 / variance", np.mean(fits.rse**2), 1, band))
     points = f"these {len(x)}" if len(x) == len(sample.rows) else f"{len(x)} of these"
     title = f"Checked by simulation: {REPEATS:,} seeded samples with normal errors at {points} x values"
     return Section(title, ("Claim", "Simulated", "Expected", "Allowed by chance", "Result"), tuple(checks))

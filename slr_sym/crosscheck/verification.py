@@ -38,6 +38,7 @@ def verify(
     fit = numeric.fit(x, y, intercept=intercept, weights=weights, nan_policy=nan_policy)
     if np.size(fit.slope) != 1:
         raise numeric.DataError(f"verify checks one fit, but this data makes {np.size(fit.slope)}")
+    intercept = fit.has_intercept
     ends = {
         f"{name}_ci {end}": value
         for name in ("slope", "intercept")

@@ -128,7 +128,7 @@ def two_se(fit):
 @pytest.mark.parametrize(
     ("wrong", "caught_by"),
     [
-        ({"rse": lambda f: np.sqrt(f.rss / (f.n - 1))}, {"rse", "mean RSE² / σ²"}),
+        ({"rse": lambda f: np.sqrt(f.rss / (f.n - 1))}, {"rse", "mean RSE^2 / variance"}),
         ({"slope": lambda f: f.slope * 1.005}, {"slope", "slope: bias / SD"}),
         ({"intercept_se": lambda f: f.rse / np.sqrt(f.n)}, {"intercept_se", "intercept: SD / reported SE"}),
         ({"slope_ci": two_se}, {"slope_ci low", "slope_ci high", "slope: coverage"}),

@@ -47,9 +47,14 @@ def _without_last(rows: pl.DataFrame, count: int) -> pl.DataFrame:
     return rows.head(max(0, rows.height - count))
 
 
+def _cells(table: Table, columns: list[int]) -> dict[int, pl.Expr]:
+    """These columns and the leading ones, which are enough to tell what kind of row it is."""
+    return {j: pl.col(str(j)).str.strip_chars(PADDING) for j in [*range(len(table.names))[:100], *columns]}
+
+
 def _kinds_of_stray(table: Table, columns: list[int]) -> dict[str, pl.Expr]:
-    cells = [pl.col(str(j)).str.strip_chars(PADDING) for j in range(len(table.names))]
-    alone = pl.all_horizontal(True, *(cell == "" for cell in cells[1:]))
+    cells = _cells(table, columns)
+    alone = pl.all_horizontal(True, *(cell == "" for j, cell in cells.items() if j))
     blank = alone & ((cells[0] == "") | cells[0].str.starts_with("```"))
     comment = cells[0].str.starts_with("#") & (alone | ~cells[0].str.contains(SPREADSHEET_ERROR))
     labels = [row[0] for row in table.sample if not row[0].startswith("#")]
@@ -63,7 +68,7 @@ def labelled_summaries(table: Table, rows: pl.DataFrame) -> list[str]:
     """The labels of the last rows, as far up as they say Total, Mean or the like."""
     if not table.sample or not 0 < rows.height <= SPREADSHEET_ROWS:
         return []
-    cells = (pl.col(str(j)).str.strip_chars(PADDING) for j in range(len(table.names)))
+    cells = _cells(table, []).values()
     label = pl.coalesce(pl.when(cell.str.contains(_SUMMARY)).then(cell) for cell in cells)
     last = table.frame.filter(pl.col(ROW).is_in(rows[ROW].tail(_LAST_ROWS).implode())).select(label).collect()
     labelled = list(takewhile(bool, reversed(last.to_series().to_list())))[::-1]

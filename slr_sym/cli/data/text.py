@@ -17,8 +17,10 @@ from slr_sym.cli.data.grid import RAGGED, TOP_ROWS, Grid, frame_of
 from slr_sym.cli.data.options import Hints, Separator
 from slr_sym.errors import InputError
 
+MAX_LINE_BYTES = 2_000_000
+_FEWEST_LINES = 10
 _CHARACTERS = {Separator.tab: "\t", Separator.semicolon: ";", Separator.pipe: "|", Separator.comma: ","}
-_WORD = r'"(?:[^"\\]|\\.)*"|[^ \t\r\n]+'
+_WORD = r'"(?:[^"\\]|\\.|"")*"|[^ \t\r\n]+'
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 
 Content = bytes | mmap.mmap
@@ -29,8 +31,8 @@ def read_text(content: Content, path: Path | None, hints: Hints) -> Grid:
     if re.search(rb"\0|\r[^\n]", content[:65536]) or np.frombuffer(content, np.uint8).max() > 127:
         content, path = _as_utf8(content[:]), None
     skip = hints.skip or 0
-    stream = io.BytesIO(content) if isinstance(content, bytes) else content
-    lines = [line.decode() for line in islice(iter(stream.readline, b""), skip, skip + 2 * TOP_ROWS)]
+    csv.field_size_limit(MAX_LINE_BYTES)
+    lines = _first_lines(content, skip)
     separator = hints.separator or max(Separator, key=lambda each: _plausibility(lines, each))
     records = list(islice(_records(lines, separator), TOP_ROWS))
     source = path or content[:]
@@ -38,7 +40,7 @@ def read_text(content: Content, path: Path | None, hints: Hints) -> Grid:
     def body(start: int, width: int) -> pl.LazyFrame:
         above = skip + (records[start - 1][0] if start else 0)
         if separator is Separator.space:
-            return _words(source, above, width)
+            return _words(content, source, above, width)
         frame = _fields(content, source, _CHARACTERS[separator], above, width)
         # Padding is allowed anywhere. Where it is the rule, stripping it here keeps the numbers plain.
         is_padded = re.search(f"(?:^|[{_CHARACTERS[separator]}]) ", lines[-1])
@@ -46,6 +48,20 @@ def read_text(content: Content, path: Path | None, hints: Hints) -> Grid:
 
     likely_rows = len(content) * len(lines) // max(1, sum(map(len, lines)))
     return Grid([cells for _, cells in records], body, 1 + skip, separator, likely_rows)
+
+
+def _first_lines(content: Content, skip: int) -> list[str]:
+    """Enough to find the table: fewer of them where they are long."""
+    stream = io.BytesIO(content) if isinstance(content, bytes) else content
+    lines, size = list[str](), 0
+    for line in islice(iter(stream.readline, b""), skip, skip + 2 * TOP_ROWS):
+        if len(line) > MAX_LINE_BYTES:
+            raise InputError(f"line {skip + len(lines) + 1} is past the limit of {MAX_LINE_BYTES:,} bytes")
+        lines.append(line.decode())
+        size += len(line)
+        if size > MAX_LINE_BYTES and len(lines) > _FEWEST_LINES:
+            break
+    return lines
 
 
 def _as_utf8(content: bytes) -> bytes:
@@ -79,14 +95,13 @@ def _records(lines: list[str], separator: Separator) -> Iterator[tuple[int, list
 def _plausibility(lines: list[str], separator: Separator) -> tuple[int, int, float]:
     """How well a separator cuts the lines into equally wide rows of values."""
     rows = [cells for _, cells in islice(_records(lines, separator), TOP_ROWS) if len(cells) > 1]
-    tables: Counter[int] = Counter()
-    values = 0
+    tables, shares = Counter[int](), dict[int, float]()
     for cells in rows:
         found = sum(map(is_value, cells[:100]))
-        values += found
-        tables[len(cells)] += found > 0 and found + sum(map(is_missing, cells)) > 1
+        tables[len(cells)] += found > 0 and found + sum(map(is_missing, cells[:100])) > 1
+        shares[len(cells)] = shares.get(len(cells), 0) + found / len(cells)
     width = max(tables, key=tables.__getitem__, default=0)
-    return tables[width], sum(len(cells) == width for cells in rows), values / max(1, sum(map(len, rows)))
+    return tables[width], sum(len(cells) == width for cells in rows), shares.get(width, 0)
 
 
 def _scan(
@@ -107,7 +122,11 @@ def _scan(
     ).fill_null("")
 
 
-def _words(source: Path | bytes, above: int, width: int) -> pl.LazyFrame:
+def _words(content: Content, source: Path | bytes, above: int, width: int) -> pl.LazyFrame:
+    if content[:1] != b" " and all(content.find(mark, 0) < 0 for mark in (b"\t", b'"', b"  ", b"\n ")):
+        # With single spaces it is a delimited file, which polars splits several times faster.
+        ragged = (pl.col(RAGGED) != "") | (pl.col(str(width - 1)) == "")
+        return _scan(source, above, [*map(str, range(width)), RAGGED], " ", None).with_columns(ragged)
     words = pl.col("line").str.extract_all(_WORD)
     cells = {str(j): pl.col("words").list.get(j, null_on_oob=True) for j in range(width)}
     return (
@@ -122,7 +141,7 @@ def _words(source: Path | bytes, above: int, width: int) -> pl.LazyFrame:
 
 def _fields(content: Content, source: Path | bytes, separator: str, above: int, width: int) -> pl.LazyFrame:
     names = [*map(str, range(width)), RAGGED]
-    if content.find(b'"', 0) < 0 or _quotes_are_regular(content, separator):
+    if content.find(b'"', 0) < 0 or _quotes_are_regular(source, separator):
         ragged = pl.col(RAGGED).str.strip_chars(PADDING) != ""
         return _scan(source, above, names, separator, '"').with_columns(ragged)
     lines = io.StringIO(content[:].decode(), newline=None)
@@ -137,9 +156,9 @@ def _fields(content: Content, source: Path | bytes, separator: str, above: int, 
     return frame_of(rows, width)
 
 
-def _quotes_are_regular(content: Content, separator: str) -> bool:
+def _quotes_are_regular(source: Path | bytes, separator: str) -> bool:
     """Whether quotes only enclose whole cells. Past any other, such as an inch mark, polars loses rows."""
     cell = rf'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
-    lines = _scan(content[:], 0, ["line"], "\0", None)
+    lines = _scan(source, 0, ["line"], "\0", None)
     regular = pl.col("line").str.contains(rf"^{cell}(?:[{separator}]{cell})*$").all()
     return bool(lines.select(regular).collect().item())

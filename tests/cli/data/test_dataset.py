@@ -131,7 +131,9 @@ def test_years_as_names(load):
     assert_holds(load("land,2019,2020\nA,1,2\nB,3,5\n", "2019", "2020"), [1, 3], [2, 5])
 
 
-@pytest.mark.parametrize("note", ['5" disk', '"two\nlines"', '"a ""b"", c"', "#7"])
+@pytest.mark.parametrize(
+    "note", ['5" disk', '"two\nlines"', '"a ""b"", c"', "#7", "long" * 50_000], ids=range(5)
+)
 def test_text_in_other_columns_loses_no_row(load, note):
     text = f"note,x,y,more\n{note},1,2,{note}\n{note},3,4,{note}\nplain,5,7,\n"
     assert_holds(load(text, "x", "y"), [1, 3, 5], [2, 4, 7])
@@ -282,6 +284,9 @@ FAULTS = {
     "x,y\n1,2\n3,1,234\n4,5\n": "row 3 does not have the table's 2 cells",
     "x,y\n1,2,5\n2,3,5\n3,4,5\n": "row 2 does not have the table's 2 cells",
     "x y\n1 2\n3\n4 5\n": "row 3 does not have the table's 2 cells",
+    "x y\n1 2\n3 4 5\n4 5\n": "row 3 does not",
+    "x  y\n1 2\n3\n4 5\n": "row 3 does",
+    "1," * 2_000_000: "line 1 is past the limit",
     'x,y\n1,2\n3,"4\n5,6\n': "quotation mark",
     "x,y\n2024-01-31,1\n2024-02-30,2\n": "row 3, column 'x': '2024-02-30' is not a date",
     "x,y\n31/01/2024,1\n01/31/2024,2\n": "row 3.*in the order of '31/01/2024'",
