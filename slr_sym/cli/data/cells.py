@@ -7,7 +7,7 @@ import polars as pl
 from slr_sym.errors import InputError
 
 MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "?"]
-PADDING = " \t\r\n\0\x1a\xa0\u2009\u202f\u200b\ufeff"
+PADDING = " \t\r\n\x1a\xa0\u2009\u202f\u200b\ufeff"
 CURRENCY = "[$€£¥₹]"
 SPREADSHEET_ERROR = r"^(?:#[A-Z/0_]+[!?]|#N/A|#+)$"
 

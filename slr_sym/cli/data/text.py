@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import mmap
 import re
 from collections import Counter
@@ -28,7 +29,8 @@ Content = bytes | mmap.mmap
 
 def read_text(content: Content, path: Path | None, hints: Hints) -> Grid:
     """`path`, where there is one, holds `content`, and lets polars read it without a copy."""
-    if re.search(rb"\0|\r[^\n]", content[:65536]) or np.frombuffer(content, np.uint8).max() > 127:
+    is_ascii = np.frombuffer(content, np.uint8).max() < 128 and content.find(b"\0", 0) < 0
+    if not is_ascii or re.search(rb"\r[^\n]", content[:65536]):
         content, path = _as_utf8(content[:]), None
     skip = hints.skip or 0
     csv.field_size_limit(MAX_LINE_BYTES)
@@ -75,7 +77,8 @@ def _as_utf8(content: bytes) -> bytes:
     text = next((text for text in texts if 4 * text.count("\0") <= len(text)), None)
     if text is None:
         raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or Parquet")
-    return io.StringIO(text, newline=None).read().encode()
+    # Fixed-width exports pad with NUL, which must be free to serve as no separator at all.
+    return io.StringIO(text, newline=None).read().replace("\0", " ").encode()
 
 
 def _records(lines: list[str], separator: Separator) -> Iterator[tuple[int, list[str]]]:
@@ -101,7 +104,9 @@ def _plausibility(lines: list[str], separator: Separator) -> tuple[int, int, flo
         tables[len(cells)] += found > 0 and found + sum(map(is_missing, cells[:100])) > 1
         shares[len(cells)] = shares.get(len(cells), 0) + found / len(cells)
     width = max(tables, key=tables.__getitem__, default=0)
-    return tables[width], sum(len(cells) == width for cells in rows), shares.get(width, 0)
+    # Commas and spaces also stand within cells, so the other separators win a tie.
+    share = shares.get(width, 0) if separator in (Separator.comma, Separator.space) else math.inf
+    return tables[width], sum(len(cells) == width for cells in rows), share if rows else 0
 
 
 def _scan(

@@ -132,7 +132,7 @@ def test_years_as_names(load):
 
 
 @pytest.mark.parametrize(
-    "note", ['5" disk', '"two\nlines"', '"a ""b"", c"', "#7", "long" * 50_000], ids=range(5)
+    "note", ['5" disk', '"two\nlines"', '"a ""b"", c"', "#7", "long" * 50_000, 'a\0 5"'], ids=range(6)
 )
 def test_text_in_other_columns_loses_no_row(load, note):
     text = f"note,x,y,more\n{note},1,2,{note}\n{note},3,4,{note}\nplain,5,7,\n"
