@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from slr_sym.course.quantities import GLOSSARY, intercept, slope
-from slr_sym.language.nodes import Entry, Expression, Relation
+from slr_sym.language.nodes import Expression, Relation
+from slr_sym.language.setting import Setting
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import Derivation, Model, ordinary
 from slr_sym.proof import blocks as proved
@@ -23,6 +24,7 @@ from slr_sym.publish.voice import Statement, Voice
 
 # These are read off the page as they stand: a bar is a mean, and SE is a standard deviation.
 _SELF_EXPLAINING = (r"\bar{#1}", "<SE>(#1)")
+_LONG = 240  # characters
 
 
 def _sides(statement: Relation | Expression) -> list[Expression]:
@@ -31,33 +33,35 @@ def _sides(statement: Relation | Expression) -> list[Expression]:
 
 class Argument:
     def __init__(self, voice: Voice) -> None:
-        self.voice, self.model = voice, ordinary
+        self.voice = voice
+        self._fit = ordinary.setting.equation, ordinary.weight
+        self._errors: Setting | None = ordinary.setting
         self.start_afresh()
 
     def start_afresh(self) -> None:
         """Count on nothing but the setup having been read."""
         self.defined = {self.voice.latex(in_row(name)) for name in (*GLOSSARY, intercept, slope)}
 
-    def under(self, model: Model) -> Iterator[Block]:
-        """State the model, unless it is the one in force."""
-        if (model.setting, model.weight) != (self.model.setting, self.model.weight):
-            yield framing.model_in_force(model, self.voice)
-        self.model = model
+    def under(self, model: Model, with_errors: bool = True) -> Iterator[Block]:
+        """State the model, unless it is the one in force. Mere algebra needs only its equation."""
+        fit, errors = (model.setting.equation, model.weight), model.setting if with_errors else None
+        if fit != self._fit or errors not in (None, self._errors):
+            self._fit, self._errors = fit, errors
+            yield framing.model_in_force(model, self.voice, with_errors)
 
-    def definitions(self, formulas: Iterable[Expression]) -> Iterator[str]:
-        """`name = definition` for each name in the formulas that has not been defined yet."""
+    def _definitions(self, formulas: Iterable[Expression], only_standard: bool) -> Iterator[str]:
         for name in (name for formula in formulas for name in named_in(formula)):
-            written = self.voice.latex(name)
-            if written not in self.defined and (
-                isinstance(name, Entry) or name.label not in _SELF_EXPLAINING
-            ):
+            written, label = self.voice.latex(name), getattr(name, "column", name).label
+            wanted = label in self.voice.notation.symbols if only_standard else label not in _SELF_EXPLAINING
+            if wanted and written not in self.defined:
                 self.defined.add(written)
                 yield f"{written} = {self.voice.latex(name.definition)}"
-                yield from self.definitions([name.definition])
+                yield from self._definitions([name.definition], only_standard)
 
-    def recalled(self, formulas: Iterable[Expression], opening: str) -> Iterator[Block]:
-        if missing := tuple(self.definitions(formulas)):
-            yield from (Paragraph((opening,)), Display(missing))
+    def recalled(self, blocks: Iterable[proved.Block], only_standard: bool = False) -> Iterator[Block]:
+        """Define each name in the blocks that has not been defined yet."""
+        if missing := tuple(self._definitions(_formulas(blocks), only_standard)):
+            yield from (Paragraph(("We write",)), Display(missing))
 
     def aside(self, result: Statement) -> Prose:
         """What a statement needs beside it, out of its context: its hypotheses, and whether it is cited."""
@@ -70,45 +74,55 @@ class Argument:
 
     def quoted(self, results: Sequence[Statement]) -> Iterator[Block]:
         """Statements without their derivations."""
+        yield from self.recalled(results)
+        yield Paragraph(("These results come from earlier in the course.",))
         for result in results:
-            if result.assumptions:
-                yield from self.under(result.owner.model)
-            missing = list(self.recalled(formulas_in([result]), "With"))
-            yield from (*missing, *[Paragraph(("we have",))] * bool(missing))
+            yield from self.under(result.owner.model, bool(result.assumptions))
             yield self.voice.statement(result, self.aside(result))
-
-    def _cited(self, cited: proved.Cited) -> Block:
-        return self.voice.statement(cited, ("cited",))
 
     def _table(self, table: proved.Computed) -> Table:
         head = tuple(self.voice.say("{}", cell) for cell in table.header)
         rows = tuple(tuple(prose(cell) for cell in row) for row in table.rows)
         return Table(
-            self.voice.unique("tab:computed"), ("Computed numerically.",), "r" * len(head), head, rows
+            self.voice.unique("tab:computed"),
+            ("These values are computed, not proved.",),
+            "r" * len(head),
+            head,
+            rows,
         )
 
     def blocks(self, blocks: Sequence[proved.Block]) -> Iterator[Block]:
+        text: Prose = ()
         for block, following in zip(blocks, [*blocks[1:], None], strict=True):
             match block:
                 case proved.Prose():
-                    yield Paragraph(self.voice.say("{}", block))
+                    # A derivation is written a sentence or two at a time; those that meet are one paragraph.
+                    text += self.voice.say(" {}" if text else "{}", block)
+                    if (
+                        not isinstance(following, proved.Prose)
+                        or sum(len(p) for p in text if isinstance(p, str)) > _LONG
+                    ):
+                        yield Paragraph(text)
+                        text = ()
                 case proved.Definitions():
                     yield Display(tuple(map(self.voice.latex, block.relations)))
                 case proved.Chain():
                     yield self.voice.chain(block, following if isinstance(following, proved.Result) else None)
                 case proved.Cited():
-                    yield self._cited(block)
+                    yield self.voice.statement(block, ("cited",))
                 case proved.Computed():
                     yield self._table(block)
 
-    def derivation(self, derivation: Derivation) -> Iterator[Block]:
-        yield from self.under(derivation.model)
+    def derivation(self, derivation: Derivation, built_in: bool) -> Iterator[Block]:
+        """The course introduces its own names, but a selection may have skipped a standard one."""
+        yield from self.under(derivation.model, bool(derivation.assumptions))
         displayed = (
             r.lhs for b in derivation.blocks if isinstance(b, proved.Definitions) for r in b.relations
         )
-        self.defined.update(map(self.voice.latex, displayed))
+        estimates = derivation.model.estimates.values() if built_in else ()
+        self.defined.update(map(self.voice.latex, (*displayed, *estimates)))
+        yield from self.recalled(derivation.blocks, only_standard=built_in)
         yield from self.blocks(derivation.blocks)
-        yield from self.recalled(formulas_in(derivation.blocks), "The symbols above stand for")
         if key := [result for result in derivation.results if result.key]:
             results = (
                 Conclusion(self.voice.label(r), self.voice.latex(r.statement), self.aside(r)) for r in key
@@ -118,7 +132,7 @@ class Argument:
             )
 
 
-def formulas_in(blocks: Iterable[proved.Block]) -> Iterator[Expression]:
+def _formulas(blocks: Iterable[proved.Block]) -> Iterator[Expression]:
     for block in blocks:
         match block:
             case proved.Chain():

@@ -65,6 +65,10 @@ class Paragraph:
     text: Prose
 
 
+class Pointer(Paragraph):
+    """A paragraph that only points at a table or a figure. Slides do without."""
+
+
 @dataclass(frozen=True)
 class Terms:
     """A list of terms, each with what it means."""
@@ -137,7 +141,7 @@ class Table:
 @dataclass(frozen=True)
 class Figure:
     label: str
-    title: Prose  # of its slide
+    title: str  # heads its slide, and completes "Figure 1 shows ..."
     caption: Prose
     alt: str
     draw: Callable[["Canvas"], object]
@@ -202,6 +206,14 @@ class Document:
     @property
     def has_contents(self) -> bool:
         return sum(section.numbered for section in self.sections) > 3
+
+    def in_order(self, text: Prose) -> Prose:
+        """A reason that is only "by (9) and (4)", with its numbers ascending."""
+        refs = [piece for piece in text if isinstance(piece, Ref) and self.targets[piece.label].kind == "eq"]
+        if not all(piece in ("by ", ", ", " and ", *refs) for piece in text):
+            return text
+        ascending = iter(sorted(refs, key=lambda ref: int(self.targets[ref.label].number)))
+        return tuple(next(ascending) if isinstance(piece, Ref) else piece for piece in text)
 
     def cite(self, label: str) -> str:
         """A reference as it reads on the page: "(3)", "Section 2.1", "Table 1" or "Figure 2"."""

@@ -29,7 +29,7 @@ from slr_sym.language.setting import beta1, x, y
 from slr_sym.proof import Derivation, ordinary
 from slr_sym.proof import blocks as proved
 from slr_sym.publish import framing
-from slr_sym.publish.argument import Argument, formulas_in
+from slr_sym.publish.argument import Argument
 from slr_sym.publish.document import (
     Block,
     Chain,
@@ -39,16 +39,16 @@ from slr_sym.publish.document import (
     Heading,
     Math,
     Paragraph,
+    Prose,
     Ref,
     Table,
     Terms,
     listed,
     prose,
 )
-from slr_sym.publish.numerals import numeral
 from slr_sym.publish.sample import Sample
 from slr_sym.publish.selection import Selection
-from slr_sym.publish.voice import Voice
+from slr_sym.publish.voice import Statement, Voice
 from slr_sym.publish.worked import Calculator, Part, as_blocks
 
 _SHEET = (
@@ -57,20 +57,37 @@ _SHEET = (
 )
 """With no selection: as much of the core lecture as one sheet holds."""
 _ROWS = 6
+_SOLUTION = Paragraph((Emphasis("Solution."),))
+
+_ROMAN = [
+    "i",
+    "ii",
+    "iii",
+    "iv",
+    "v",
+    "vi",
+    "vii",
+    "viii",
+    "ix",
+    "x",
+    "xi",
+    "xii",
+    "xiii",
+    "xiv",
+    "xv",
+    "xvi",
+]
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """`question` is on both sheets; `space` only on the problem sheet; `answer` only in the solutions."""
-
     title: str
     question: Sequence[Block]
-    answer: Sequence[Block]
-    space: Sequence[Block] = ()
+    solution: Sequence[Block]
 
 
-def _workings(derivation: Derivation) -> tuple[proved.Result, list[proved.Block]] | None:
-    """The result to ask for, and the blocks from the first chain that leads to it."""
+def _workings(derivation: Derivation) -> dict[proved.Result, list[proved.Block]]:
+    """For each result, the blocks from the first chain that leads to it."""
     found: dict[proved.Result, list[proved.Block]] = {}
     run: list[proved.Block] = []
     for block in derivation.blocks:
@@ -80,50 +97,68 @@ def _workings(derivation: Derivation) -> tuple[proved.Result, list[proved.Block]
             run = []
         elif isinstance(block, proved.Chain) or (run and isinstance(block, proved.Prose)):
             run.append(block)
-
-    def merit(result: proved.Result) -> tuple[bool, bool, int]:
-        steps = sum(len(block.steps) for block in found[result] if isinstance(block, proved.Chain))
-        return steps > 1, result is derivation.main, steps
-
-    best = max((result for result in found if result.key and not result.cited), key=merit, default=None)
-    return None if best is None else (best, found[best])
+    return found
 
 
-def _with_gaps(chain: Chain) -> Chain:
-    last = len(chain.steps) - 1
+def _steps(blocks: Sequence[proved.Block]) -> list[proved.Step]:
+    return [step for block in blocks if isinstance(block, proved.Chain) for step in block.steps]
+
+
+def _references(blocks: Sequence[proved.Block]) -> list[Statement]:
+    texts = [*(step.reason for step in _steps(blocks)), *(b for b in blocks if isinstance(b, proved.Prose))]
+    return [result for text in texts for result in text.references]
+
+
+def _tasks(derivation: Derivation) -> dict[proved.Result, list[proved.Block]]:
+    """The result to ask for, after those of its own lemmas that take some work."""
+    workings = _workings(derivation)
+    worthy = [result for result, blocks in workings.items() if len(_steps(blocks)) > 1]
+    goals = [result for result in workings if result.key and not result.cited]
+    goal = max(goals, key=lambda result: (result in worthy, result is derivation.main), default=None)
+    lemmas = [
+        result for result in worthy if goal and not result.key and result in _references(workings[goal])
+    ]
+    return {result: workings[result] for result in (*lemmas, goal) if result}
+
+
+def _with_gaps(block: Block) -> Block:
+    if not isinstance(block, Chain):
+        return block
+    *steps, last = block.steps
     return replace(
-        chain,
-        steps=tuple(s if k % 2 or k == last else replace(s, latex=None) for k, s in enumerate(chain.steps)),
+        block, steps=(*(s if k % 2 else replace(s, latex=None) for k, s in enumerate(steps)), last)
     )
 
 
 def _proof(derivation: Derivation, argument: Argument, fill_in: bool) -> Iterator[Exercise]:
-    if (workings := _workings(derivation)) is None:
+    if not (tasks := _tasks(derivation)):
         return
-    result, blocks = workings
-    voice = argument.voice
-    voice.forget()
+    voice, everything = argument.voice, [block for blocks in tasks.values() for block in blocks]
+    hints = [result for result in dict.fromkeys(_references(everything)) if result not in tasks]
+    voice.aliases = {result: f"({_ROMAN[k] if k < len(_ROMAN) else k + 1})" for k, result in enumerate(hints)}
+    voice.aliases |= {result: f"part ({chr(ord('a') + k)})" for k, result in enumerate(tasks)}
     argument.start_afresh()
-    prose_blocks = [b for b in blocks if isinstance(b, proved.Prose)]
-    reasons = [step.reason for b in blocks if isinstance(b, proved.Chain) for step in b.steps]
-    facts = list(dict.fromkeys(fact for text in (*reasons, *prose_blocks) for fact in text.references))
-    question = list(argument.under(derivation.model))
-    question += argument.recalled(
-        [*formulas_in(blocks), *(side for fact in facts for side in formulas_in([fact]))], "Write"
-    )
-    if facts:
-        question += [
-            Paragraph(("You may use",)),
-            *(voice.statement(fact, argument.aside(fact)) for fact in facts),
-        ]
-    answer = list(argument.blocks(blocks))
-    fill_in &= any(isinstance(block, Chain) and len(block.steps) > 2 for block in answer)
-    supposing = listed([voice.say("{}", fact) for fact in (*result.given, *result.conditions)])
-    task = "Fill in the missing lines to show that" if fill_in else "Show that"
-    question += [Paragraph(prose(*(["Suppose that ", supposing, ". "] if supposing else []), task))]
-    question += [Display((voice.latex(result.statement),))]
-    space = [_with_gaps(block) if isinstance(block, Chain) else block for block in answer] if fill_in else []
-    yield Exercise(derivation.title, question, answer, space)
+    opening = [*argument.under(derivation.model), *argument.recalled([*tasks, *everything, *hints])]
+    needs = dict.fromkeys(need for result in tasks for need in (*result.given, *result.conditions))
+    text = prose("Suppose that ", listed([voice.say("{}", need) for need in needs]), ". ") if needs else ()
+    if hints:
+        stated = [voice.say("{}\xa0{}", hint, Math(voice.in_full(hint))) for hint in hints]
+        text += prose("You may use ", listed(stated), ".")
+    opening += [Paragraph(text)] * bool(text)
+    question, solution = list(opening), list(opening)
+    for result, blocks in tasks.items():
+        letter = f"{voice.aliases[result].split()[1]} " * (len(tasks) > 1)
+        answer, claim = list(argument.blocks(blocks)), Display((voice.latex(result.statement),))
+        if fill_in and any(isinstance(block, Chain) and len(block.steps) > 2 for block in answer):
+            ask = Paragraph(
+                voice.say("{}Fill in the missing lines to show that {}.", letter, result.statement)
+            )
+            question += [ask, *map(_with_gaps, answer)]
+            solution += [ask, *answer]
+        else:
+            question += [ask := Paragraph((f"{letter}Show that",)), claim]
+            solution += [ask, claim, _SOLUTION, *answer]
+    yield Exercise(derivation.title, question, solution)
 
 
 @cache
@@ -143,19 +178,19 @@ def tidy_sample(seed: int) -> Sample:
             and len(choices)
         ):
             up = random.randint(4, 12) + random.randint(1, 4) * across + choices[random.randint(len(choices))]
-            return Sample(across, up)
+            return Sample(across, up, tidy=True)
 
 
-def _parts(title: str, opening: Sequence[Block], parts: Sequence[tuple[Part, list[Part]]]) -> Exercise:
-    letters = [f"({letter})" for letter in "abcdefg"[: len(parts)]]
-    tasks = Terms(tuple(((letter,), prose(task)) for letter, (task, _) in zip(letters, parts, strict=True)))  # type: ignore[arg-type]
-    answer: list[Block] = []
-    for letter, (_, (first, *rest)) in zip(letters, parts, strict=True):
-        answer += as_blocks([prose(letter, " ", first), *rest])  # type: ignore[arg-type]
-    return Exercise(title, [*opening, tasks], answer)
+def _parts(title: str, opening: Sequence[Block], parts: Sequence[tuple[Prose, list[Part]]]) -> Exercise:
+    lettered = [(f"({chr(ord('a') + k)})", task, answer) for k, (task, answer) in enumerate(parts)]
+    question = [*opening, Terms(tuple(((letter,), task) for letter, task, _ in lettered))]
+    solution = list(opening)
+    for letter, task, answer in lettered:
+        solution += as_blocks([prose(letter, " ", task), *answer])
+    return Exercise(title, question, solution)
 
 
-def _by_hand(c: Calculator) -> Exercise:
+def _by_hand(c: Calculator, model: Sequence[Block]) -> Exercise:
     say, error = c.voice.say, ordinary.estimated_se(slope)
     rows = [
         tuple(prose(Math(cell)) for cell in (c.voice.latex(name[i]), *map(str, values)))
@@ -163,11 +198,11 @@ def _by_hand(c: Calculator) -> Exercise:
     ]
     head = tuple(prose(Math(cell)) for cell in (c.voice.latex(i), *map(str, range(1, _ROWS + 1))))
     data, table = Table("tab:question", ("The data.",), "l" + "r" * _ROWS, head, tuple(rows)), c.hand_table()
-    quantile = Math(f"{c.voice.latex(critical)} = {numeral(c.critical[critical], c.digits)}")
     sums = listed([c.equals(quantity) for quantity in (x_mean, y_mean, Sxx, Sxy, Syy)])
     exercise = _parts(
         "A fit by hand",
         [
+            *model,
             Paragraph(
                 say(
                     "Use the data in {}, and assume that the errors are independent and normal.",
@@ -198,7 +233,7 @@ def _by_hand(c: Calculator) -> Exercise:
                 ],
             ),
             (
-                say("Find the slope's standard error, and its 95% confidence interval. Use {}.", quantile),
+                say("Find the slope's standard error, and its 95% confidence interval. Use {}.", c.quantile),
                 [
                     say("With {},", c.equals(s_squared, defined=True)),
                     c.line(error),
@@ -207,16 +242,15 @@ def _by_hand(c: Calculator) -> Exercise:
             ),
             (
                 say("Test {} at the 5% level, and state your conclusion.", Eq(beta1, 0)),
-                [say("We compare with {} the size of", quantile), c.line(ordinary.t), c.test_in_words()],
+                [say("The statistic is"), c.line(ordinary.t), c.test_in_words()],
             ),
         ],
     )
-    return replace(exercise, answer=[*exercise.answer, table])
+    return replace(exercise, solution=[*exercise.solution, table])
 
 
 def _from_summary(c: Calculator) -> Exercise:
     say, error = c.voice.say, ordinary.estimated_se(slope)
-    quantile = Math(f"{c.voice.latex(critical)} = {numeral(c.critical[critical], c.digits)}")
     given = listed([c.equals(quantity) for quantity in (intercept, slope, error, RSS, ordinary.tss)])
     opening = say(
         "The regression of {} on {}, with {} observations, gives {}. ", c.y, c.x, str(c.fit.n), given
@@ -227,7 +261,7 @@ def _from_summary(c: Calculator) -> Exercise:
         [
             (say("Say what the two coefficients mean."), [c.in_words()]),
             (
-                say("Find a 95% confidence interval for the slope. Use {}.", quantile),
+                say("Find a 95% confidence interval for the slope. Use {}.", c.quantile),
                 [say("The interval is"), c.margin(slope, critical, error, c.critical)],
             ),
             (
@@ -250,8 +284,9 @@ def sheets(
     chosen = [d for d in chosen if d.name in _SHEET.split()] if selection.is_default else chosen
     argument = Argument(voice)
     exercises = [each for k, d in enumerate(chosen) for each in _proof(d, argument, fill_in=k % 2 == 1)]
-    by_hand = _by_hand(Calculator(tidy_sample(seed), voice, data.digits))
-    exercises.append(replace(by_hand, question=[*argument.under(ordinary), *by_hand.question]))
+    exercises.append(
+        _by_hand(Calculator(tidy_sample(seed), voice, data.digits), list(argument.under(ordinary)))
+    )
     if data.sample.is_own and data.has_errors:
         exercises.append(_from_summary(data))
     opening = [
@@ -271,8 +306,7 @@ def sheets(
                     2, (f"Exercise {number}. {exercise.title}",), f"sec:exercise-{number}", numbered=False
                 )
             ]
-            blocks += exercise.question
-            blocks += [Paragraph((Emphasis("Solution."),)), *exercise.answer] if solved else exercise.space
+            blocks += exercise.solution if solved else exercise.question
         return Document(
             prose(title or selection.title), blocks, prose("Solutions" if solved else "Problem sheet")
         )

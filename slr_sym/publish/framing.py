@@ -37,8 +37,9 @@ def errors_of(model: Model, voice: Voice) -> Prose:
     return voice.say("the errors are {}, with {} and {}", _ERRORS[model.setting.errors], *moments)
 
 
-def model_in_force(model: Model, voice: Voice) -> Panel:
-    text = voice.say("{}, where {}.", model.setting.equation, errors_of(model, voice))
+def model_in_force(model: Model, voice: Voice, with_errors: bool) -> Panel:
+    errors = prose(", where ", errors_of(model, voice)) if with_errors else ()
+    text = voice.say("{}{}.", model.setting.equation, errors)
     if model.weight != 1:
         text += voice.say(" It is fitted by least squares with weights {}.", model.weight)
     return Panel("model", ("Model",), (Paragraph(text),))
@@ -53,8 +54,8 @@ def the_model(voice: Voice) -> Iterator[Block]:
     yield Display((voice.latex(ordinary.setting.equation), rows))
     yield Paragraph(
         voice.say(
-            "The intercept {} and the slope {} are unknown constants. The {} are fixed numbers, and the errors {} "
-            "are random. Least squares gives the estimates {} and {}.",
+            "The intercept {} and the slope {} are unknown constants. The {} are fixed numbers, and the "
+            "errors {} are random. Least squares gives the estimates {} and {}.",
             *(beta0, beta1, x[i], epsilon[i], intercept, slope),
         )
     )
@@ -71,9 +72,7 @@ def assumptions(used: set[Assumption], voice: Voice) -> Iterator[Block]:
         ("Uncorrelated", voice.say("{} whenever {}.", Eq(Cov(epsilon[i], epsilon[j]), 0), Ne(i, j))),
     ]
     if Assumption.NORMAL in used:
-        items.append(
-            ("Normal", ("The errors are independent and normal. We assume this only where we say so.",))
-        )
+        items.append(("Normal", ("The errors are independent and normal.",)))
     yield Terms(tuple(((Emphasis(name),), text) for name, text in items))
 
 
@@ -87,24 +86,23 @@ def glossary(voice: Voice, names: Sequence[Expression] = tuple(GLOSSARY)) -> Cha
 
 def rests_on(derivation: Derivation, voice: Voice) -> Prose:
     """The small print under a result: proved or cited, its conditions, and its assumptions."""
-    note: Prose = ("Proved.",)
+    note = prose("Proved")
     if derivation.cited:
-        note = voice.say(
-            "The algebra is proved; what is marked as cited rests on {}.", _titles(derivation.cited)
+        note = prose("Cited: ", listed([fact.title for fact in derivation.cited]), ". The algebra is proved")
+    conditions = listed([voice.say("{}", condition) for condition in derivation.conditions])
+    note += prose(*([" for ", conditions] if conditions else []), ". ")
+    used = set(derivation.assumptions) - {Assumption.MODEL}
+    assume = "Together they assume" if sum(result.key for result in derivation.results) > 1 else "It assumes"
+    if not used:
+        return prose(
+            note, f"{assume} the model." if derivation.assumptions else "Nothing is assumed about the errors."
         )
-    if derivation.conditions:
-        note += voice.say(" It needs {}.", listed([voice.say("{}", c) for c in derivation.conditions]))
-    errors = [str(a).removeprefix("the errors ") for a in derivation.assumptions if a is not Assumption.MODEL]
-    if errors:
-        return note + voice.say(" It assumes the model, with errors that {}.", listed(errors))
-    return (
-        *note,
-        " It assumes the model." if derivation.assumptions else " It assumes nothing about the errors.",
-    )
-
-
-def _titles(facts: Sequence[Fact]) -> Prose:
-    return listed([fact.title for fact in facts])
+    if Assumption.INDEPENDENT in used:
+        used.discard(Assumption.UNCORRELATED)
+    said = [str(assumption).split(" ", 3)[2:] for assumption in Assumption if assumption in used]
+    kinds, moments = ([what for verb, what in said if verb == wanted] for wanted in ("are", "have"))
+    errors = prose(", ".join(kinds), " " * bool(kinds), "errors", " with " * bool(moments), listed(moments))
+    return prose(note, f"{assume} the model, and ", errors, ".")
 
 
 def account(
@@ -114,10 +112,10 @@ def account(
     steps = sum(len(derivation.steps) for derivation in derivations)
     yield Paragraph(
         (
-            "Every line of every derivation above was checked by computer algebra, for any sample size and any "
-            f"data that meet the stated conditions: {steps} step{'s' * (steps != 1)} in all. "
+            "Every line of every derivation above was checked by computer algebra, for any sample size and "
+            f"any data that meet the stated conditions: {steps} step{'s' * (steps != 1)} in all. "
             "The prose between the lines is explanation, and is not checked.",
-            " Worked examples, tables and figures are computed: they illustrate the results and prove nothing."
+            " Examples, tables and figures are computed: they illustrate the results and prove nothing."
             * numeric,
         )
     )

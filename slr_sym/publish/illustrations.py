@@ -10,7 +10,7 @@ from slr_sym.language.build import Eq
 from slr_sym.language.setting import beta1
 from slr_sym.proof import ordinary
 from slr_sym.publish import figures
-from slr_sym.publish.document import Figure, Math, Prose, prose
+from slr_sym.publish.document import Figure, Math, Prose
 from slr_sym.publish.figures.fitted import MAX_POINTS
 from slr_sym.publish.figures.sampling import covered, true_se
 from slr_sym.publish.figures.style import literal, symbol
@@ -33,7 +33,7 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
     def figure(
         name: str, title: str, caption: Prose, alt: str, draw: Callable[[Canvas], object], **size: Any
     ) -> Figure:
-        return Figure(f"fig:{name}", (title,), caption, alt, draw, **size)
+        return Figure(f"fig:{name}", title, caption, alt, draw, **size)
 
     def bowl(canvas: Canvas) -> None:
         figures.rss_contours(sample, ax=canvas.add_subplot(1, 2, 1), notation=notation)
@@ -42,7 +42,7 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
     def split(canvas: Canvas) -> None:
         for ax, part in zip(canvas.subplots(1, 3, sharey=True), (TSS, ESS, RSS), strict=True):
             figures.partition(sample, ax=ax, part=part.label, notation=notation)
-            ax.set_title(f"{symbol(part.label, notation)} $= {report.numbers.numeral(part)}$")
+            ax.set_title(symbol(f"<{part.label}> = {report.numbers.numeral(part)}", notation))
             ax.label_outer()
 
     if "normal-equations" in names:
@@ -61,11 +61,11 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
         alt = "Nested ellipses of equal residual sum of squares around the estimates, and the same as a bowl."
         yield (
             "least-squares-minimum",
-            figure("rss", "One lowest point", caption, alt, bowl, inches=(6.2, 2.8)),
+            figure("rss", "The sum of squares of every possible line", caption, alt, bowl, inches=(6.2, 2.8)),
         )
     if "intercept-unbiased" in names or "slope-unbiased" in names:
         caption = say(
-            "Ten samples from {}. Each fitted line misses, but they miss on both sides.", report.model()
+            "Ten samples of six points from {}. The fitted lines miss on both sides.", report.model()
         )
         alt = "Ten fitted lines scattered closely on both sides of the dashed true line."
         after = "intercept-unbiased" if "intercept-unbiased" in names else "slope-unbiased"
@@ -80,16 +80,16 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
             "The slopes of {} samples from {}. Their standard deviation is {}; the formula gives {}.",
             *(str(REPEATS), report.model(), Math(spread), Math(derived)),
         )
-        alt = "A bell-shaped histogram of simulated slopes, centred on the true slope and matched by a normal curve."
+        alt = "A histogram of simulated slopes, centred on the true slope and matched by a normal curve."
         draw = alone(figures.slope_distribution)
         yield "slope-variance", figure("slope-distribution", "How the slope varies", caption, alt, draw)
     if "t-statistic" in names:
         caption = say(
-            "With few degrees of freedom (df) the tails are heavier than the normal's. The shaded area is the "
-            "p-value of {} on 5 degrees of freedom.",
+            "With few degrees of freedom (df) the tails are heavier than the normal's. The shaded "
+            "area is the p-value of {} on 5 degrees of freedom.",
             Eq(ordinary.t, 2),
         )
-        alt = "Densities of t with 1, 2 and 5 degrees of freedom beside the normal, with both tails beyond 2 shaded."
+        alt = "Densities of t with 1, 2 and 5 degrees of freedom and the normal, with two tails shaded."
         yield (
             "t-statistic",
             figure("t-densities", "The t distribution", caption, alt, alone(figures.t_densities)),
@@ -125,7 +125,7 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
         alt = f"Three scatter plots of {axes}, showing total, explained and residual deviations as segments."
         yield (
             "sum-of-squares-partition",
-            figure("partition", "Three sums of squares", caption, alt, split, inches=_WIDE),
+            figure("partition", "The three sums of squares", caption, alt, split, inches=_WIDE),
         )
 
 
@@ -143,7 +143,7 @@ def side_by_side(reports: Sequence[Report]) -> Iterator[Figure]:
             panels = canvas.subplots(1, len(group), sharey=True, squeeze=False)[0]
             for ax, report, share in zip(panels, group, shares, strict=True):
                 figures.scatter(report.sample, ax=ax, residuals=False, notation=notation)
-                ax.set_title(f"{symbol('R_squared', notation)} $= {share}$")
+                ax.set_title(symbol(f"<R_squared> = {share}", notation))
                 ax.set_xlabel(literal(report.sample.x_name, 24))
                 ax.label_outer()
 
@@ -153,7 +153,7 @@ def side_by_side(reports: Sequence[Report]) -> Iterator[Figure]:
         alt = (
             "Scatter plots with fitted lines for " + ", ".join(report.sample.x_name for report in group) + "."
         )
-        title = prose("Each predictor by itself")
+        title = "Each predictor by itself"
         yield Figure(
             f"fig:predictors-{start // 3 + 1}",
             title,

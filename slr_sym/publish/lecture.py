@@ -6,11 +6,26 @@ from itertools import groupby
 from slr_sym.proof import Derivation, ordinary
 from slr_sym.publish import framing
 from slr_sym.publish.argument import Argument
-from slr_sym.publish.document import Block, Document, Figure, Heading, Paragraph, Prose, Ref, prose, say
+from slr_sym.publish.document import (
+    Block,
+    Document,
+    Figure,
+    Heading,
+    Pointer,
+    Prose,
+    Ref,
+    prose,
+    say,
+)
 from slr_sym.publish.report import comparison_table
 from slr_sym.publish.selection import Selection
 from slr_sym.publish.voice import Voice
 from slr_sym.publish.worked import Calculator, worked_example
+
+
+def _shown(figure: Figure) -> Iterator[Block]:
+    yield Pointer(say("{} shows {}.", Ref(figure.label), figure.title[0].lower() + figure.title[1:]))
+    yield figure
 
 
 class Lecture:
@@ -55,22 +70,17 @@ class Lecture:
         yield from framing.the_model(voice)
         yield from framing.assumptions({a for d in self.derived for a in d.assumptions}, voice)
         yield Heading(2, ("Notation",), "sec:setup:notation")
-        yield Paragraph(("These quantities appear throughout.",))
+        yield Pointer(("These quantities appear throughout.",))
         yield framing.glossary(voice)
         if self.reported:
             yield Heading(2, ("The data",), "sec:setup:data")
             first = self.data[0]
             yield first.description()
-            if first.fit.n <= self.hand_rows:
-                table = first.hand_table()
-                yield from (
-                    Paragraph(say("{} lists the points, and the sums that we need.", Ref(table.label))),
-                    table,
-                )
+            table = first.hand_table() if first.fit.n <= self.hand_rows else first.sums_table()
+            yield from (Pointer(say("{} has the sums that we need.", Ref(table.label))), table)
         quoted = (r for d in self.derived for r in d.references if r.owner not in self.derived)
         if results := sorted(set(quoted), key=self.selection.position):
             yield Heading(2, ("Results used here",), "sec:setup:quoted")
-            yield Paragraph(("These come from earlier in the course.",))
             yield from self.argument.quoted(results)
 
     def _topics(self) -> Iterator[Block]:
@@ -80,10 +90,11 @@ class Lecture:
                 label = self.voice.unique(f"sec:{derivation.name}")
                 self.places[derivation] = (Ref(label),)
                 yield Heading(2, (derivation.title,), label)
-                yield from self.argument.derivation(derivation)
+                yield from self.argument.derivation(derivation, self.selection.is_built_in(derivation))
                 yield from self.examples.get(derivation, [])
-                if self.selection.is_built_in(derivation):
-                    yield from (figure for name, figure in self.figures if name == derivation.name)
+                for name, figure in self.figures:
+                    if name == derivation.name and self.selection.is_built_in(derivation):
+                        yield from _shown(figure)
 
     def _report(self) -> Iterator[Block]:
         if not self.reported:
@@ -93,11 +104,11 @@ class Lecture:
         yield from self.data[0].in_full()
         if len(self.data) > 1:
             table = comparison_table(self.data)
-            yield Paragraph(
+            yield Pointer(
                 say("{} compares the predictors. Each is fitted without the others.", Ref(table.label))
             )
             yield table
             if self.with_figures:
                 from slr_sym.publish.illustrations import side_by_side
 
-                yield from side_by_side(self.data)
+                yield from (block for figure in side_by_side(self.data) for block in _shown(figure))

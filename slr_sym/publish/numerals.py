@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
 
 Number = int | float | Decimal | Fraction
@@ -46,11 +46,15 @@ def numeral(value: Number, digits: int = 4) -> str:
     return f"{short:f}" if short.adjusted() in _PLAIN or isinstance(value, int) else _scientific(short)
 
 
-def interval(low: Number, high: Number, digits: int = 4) -> str:
-    """With more digits where the ends would otherwise barely differ."""
+def interval_digits(low: Number, high: Number, digits: int) -> int:
+    """More than `digits` where the ends would otherwise barely differ."""
     ends = decimal(low), decimal(high)
     shared = max(end.adjusted() for end in ends) - (ends[1] - ends[0]).adjusted()
-    digits = min(16, max(digits, shared + 2)) if low != high else digits
+    return min(16, max(digits, shared + 2)) if low != high else digits
+
+
+def interval(low: Number, high: Number, digits: int = 4) -> str:
+    digits = interval_digits(low, high, digits)
     return rf"[{numeral(low, digits)},\; {numeral(high, digits)}]"
 
 
@@ -72,13 +76,16 @@ def p_value(p: float, log10_p: float, digits: int = 4) -> str:
     return rf"{mantissa.scaleb(-carry):f} \times 10^{{{power + carry}}}"
 
 
-def column(values: Sequence[Number], digits: int = 4) -> list[str]:
-    """Numbers to one count of decimals, so that their points line up; fewer where all are exact."""
+def column(values: Sequence[Number], digits: int = 4, spare: int = 1) -> list[str]:
+    """Numbers to one count of decimals, so that their points line up. The first sets the scale.
+
+    Numbers that are exact with fewer decimals, or with up to `spare` more, are written exactly.
+    """
     exact = [decimal(value) for value in values]
-    largest = max(map(abs, exact)).adjusted()
-    if largest not in _PLAIN:
+    if max(map(abs, exact)).adjusted() not in _PLAIN:
         return [numeral(value, digits) for value in values]
-    most = max(0, digits - 1 - largest)
-    whole = (k for k in range(most + 3) if all(round(value, k) == value for value in exact))
-    place = Decimal(1).scaleb(-next(whole, most))
-    return [f"{value.quantize(place, ROUND_HALF_UP) + 0:f}" for value in exact]
+    most = max(0, digits - 1 - exact[0].adjusted())
+    with localcontext(WIDE):
+        whole = (k for k in range(most + spare + 1) if all(round(value, k) == value for value in exact))
+        place = Decimal(1).scaleb(-next(whole, most))
+        return [f"{value.quantize(place, ROUND_HALF_UP) + 0:f}" for value in exact]

@@ -5,11 +5,24 @@ import re
 from collections.abc import Iterator, Sequence
 
 from slr_sym import example
-from slr_sym.course.quantities import ESS, RSE, RSS, TSS, R_squared, fitted, intercept, slope, x_mean, y_mean
+from slr_sym.course.quantities import (
+    ESS,
+    RSE,
+    RSS,
+    TSS,
+    R_squared,
+    Sxx,
+    Sxy,
+    Syy,
+    fitted,
+    intercept,
+    slope,
+    x_mean,
+    y_mean,
+)
 from slr_sym.language.build import Eq
 from slr_sym.language.nodes import Expression, i, n
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma, x, y
-from slr_sym.numeric import exact_values
 from slr_sym.proof import ordinary
 from slr_sym.publish.document import (
     Block,
@@ -17,6 +30,7 @@ from slr_sym.publish.document import (
     Emphasis,
     Math,
     Paragraph,
+    Pointer,
     Prose,
     Ref,
     Table,
@@ -54,7 +68,7 @@ class Report:
 
     def equals(self, quantity: Expression, defined: bool = False) -> Math:
         stages = [quantity, quantity.definition] if defined else [quantity]
-        return Math(" = ".join([*map(self.voice.latex, stages), self.numbers.numeral(quantity)]))
+        return Math(" = ".join([*map(self.voice.in_text, stages), self.numbers.numeral(quantity)]))
 
     def model(self) -> Prose:
         """The line and the errors that the built-in example and the simulations are drawn from."""
@@ -72,22 +86,24 @@ class Report:
             text = self.voice.say("The examples use {} observations of {} and {}.", size, self.x, self.y)
         dates = " Dates count in days since 1 January 1970." * sample.dated
         exact = " The points lie exactly on a line, so there is nothing to test." * (not self.has_errors)
-        rounding = f" Values are given to {self.digits} significant figures, and more where the next step needs them."
+        rounding = f" Values have {self.digits} significant figures, or more where a calculation needs them."
         return Paragraph(prose(text, f" {sample.note}" * bool(sample.note), dates, exact, rounding))
 
-    def hand_table(self, label: str = "tab:by-hand") -> Table:
+    def hand_table(self) -> Table:
         """Each row's deviations and their products, with the column totals."""
         dx, dy = x[i] - x_mean, y[i] - y_mean
         formulas = [x[i], y[i], dx, dy, dx**2, dx * dy, dy**2]
         moments = self.sample.sums.moments()
         means = {x_mean: moments["x_mean"], y_mean: moments["y_mean"]}
-        rows = zip(exact_values(self.sample.x), exact_values(self.sample.y), strict=True)
+        rows = self.sample.rows(self.fit.n)
         values = [[evaluate(f, {x[i]: a, y[i]: b, **means}) for f in formulas] for a, b in rows]
-        *body, totals = zip(
-            *(column([*each, sum(each)], self.digits) for each in zip(*values, strict=True)), strict=True
-        )
+        columns = [
+            column([max(map(abs, each)), *each, sum(each)], self.digits, spare=4 if k < 2 else 1)[1:]
+            for k, each in enumerate(zip(*values, strict=True))
+        ]
+        *body, totals = zip(*columns, strict=True)
         return Table(
-            label,
+            "tab:by-hand",
             self.voice.say(
                 "The calculation by hand, with {} and {}.", self.equals(x_mean), self.equals(y_mean)
             ),
@@ -97,17 +113,22 @@ class Report:
             ((("Sum",), *_cells(*totals)),),
         )
 
+    def sums_table(self) -> Table:
+        quantities = (x_mean, y_mean, Sxx, Sxy, Syy)
+        head, row = _cells(*map(self.voice.latex, quantities)), _cells(*map(self.numbers.numeral, quantities))
+        return Table("tab:sums", ("The five numbers from which the fit follows.",), "r" * 5, head, (row,))
+
     def equation(self, with_errors: bool = False) -> str:
         """The fitted line, in the columns' names where those are safe in any format's mathematics."""
         fit, names = self.fit, (self.sample.x_name, self.sample.y_name)
-        left, right = self.voice.latex(fitted), self.voice.latex(x)
+        left, right = self.voice.latex(fitted), rf"\, {self.voice.latex(x)}"
         if all(re.fullmatch(r"[A-Za-z][A-Za-z0-9 ]{0,15}", name) for name in names):
             left, right = rf"\widehat{{\text{{{names[1]}}}}}", rf"\times \text{{{names[0]}}}"
-        terms = [numeral(fit.intercept, self.digits), numeral(abs(fit.slope), self.digits)]
+        terms = [self.numbers.written(value) for value in (fit.intercept, abs(fit.slope))]
         if with_errors:
             errors = (numeral(error, self.digits) for error in (fit.intercept_se, fit.slope_se))
             terms = [rf"\underset{{({error})}}{{{term}}}" for error, term in zip(errors, terms, strict=True)]
-        return rf"{left} = {terms[0]} {'-' if fit.slope < 0 else '+'} {terms[1]} \, {right}"
+        return rf"{left} = {terms[0]} {'-' if fit.slope < 0 else '+'} {terms[1]} {right}"
 
     def in_words(self) -> Prose:
         fit, across = self.fit, self.sample.points[0]
@@ -166,7 +187,7 @@ class Report:
     def anova_table(self) -> Table:
         anova = self.fit.anova()
         sources = (anova.regression, anova.residual, anova.total)
-        sums = column([source.sum_sq for source in sources], self.digits)
+        sums = [numeral(source.sum_sq, self.digits) for source in sources]
         squares = [numeral(source.mean_sq, self.digits) for source in sources]
         rest = [
             (squares[0], numeral(anova.f, self.digits), self.p("slope")),
@@ -200,25 +221,21 @@ class Report:
         yield Paragraph(self.in_words())
         if not self.has_errors:
             return
-        yield Paragraph(
-            say(
-                "{} gives the coefficients, and {} the sums of squares.",
-                Ref("tab:coefficients"),
-                Ref("tab:anova"),
-            )
-        )
+        tables = Ref("tab:coefficients"), Ref("tab:anova")
+        yield Pointer(say("{} gives the coefficients, and {} the sums of squares.", *tables))
         yield from (self.coefficient_table(), self.anova_table())
         rule = (self.numbers.value(slope + sign * ordinary.estimated_se(slope)) for sign in (-2, 2))
         yield Paragraph(
             say(
-                "{} The 95% confidence interval for the slope is {}; the rule of two standard errors gives {}. "
-                "Under the model, intervals made in the first way contain the true slope in 95% of samples.",
+                "{} The 95% confidence interval for the slope is {}; the rule of two standard errors "
+                "gives {}. With normal errors, intervals made in the first way contain the true slope in "
+                "95% of samples.",
                 *(Emphasis("The interval."), Math(interval(*fit.slope_ci(LEVEL), self.digits))),
                 Math(interval(*rule, self.digits)),
             )
         )
         yield Paragraph(prose(Emphasis("The test."), " ", self.test_in_words()))
-        closing = "With {}, a typical point lies about that far from the line. None of this shows that {} causes {}."
+        closing = "A typical point lies about {} from the line. None of this shows that {} causes {}."
         yield Paragraph(
             say("{} Here {}. {} ", Emphasis("The fit."), self.equals(R_squared), self.share_in_words())
             + say(closing, self.equals(RSE), self.x, self.y)

@@ -1,6 +1,7 @@
 """The data that worked examples and figures use."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -8,14 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slr_sym import example
-from slr_sym.numeric import Fit, Sums
+from slr_sym.numeric import Fit, Sums, exact_values
 
 Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """One predictor and its response, as `slr_sym.fit` takes them. `note` is printed with the data."""
+    """One predictor and its response, as `slr_sym.fit` takes them. `note` is printed with the data.
+
+    For `tidy` data, made for working by hand, a value that is exact is printed without trailing zeros.
+    """
 
     x: Any
     y: Any
@@ -23,6 +27,7 @@ class Sample:
     y_name: str = ""
     note: str = ""
     x_is_date: bool = False
+    tidy: bool = False
 
     @property
     def is_own(self) -> bool:
@@ -35,6 +40,11 @@ class Sample:
     @cached_property
     def fit(self) -> Fit:
         return self.sums.fit()
+
+    def rows(self, count: int) -> list[tuple[Fraction, ...]]:
+        """The first rows, exactly; a float counts as the short decimal that it prints as."""
+        pairs = zip(exact_values(self.x[:count]), exact_values(self.y[:count]), strict=True)
+        return [tuple(Fraction(repr(float(v))) if float(v) == v else v for v in pair) for pair in pairs]
 
     @cached_property
     def dated(self) -> bool:

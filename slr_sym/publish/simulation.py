@@ -15,7 +15,8 @@ def true_line(x: Floats) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def simulated_fits(samples: int = REPEATS, seed: int = SEED) -> numeric.Fit:
-    """Fits to the example's x values, with fresh normal errors for each."""
-    errors = np.random.RandomState(seed).normal(0, example.SIGMA, (samples, len(example.x)))
-    return numeric.fit(example.x, true_line(example.x) + errors, axis=1)
+def simulated_fits(samples: int = REPEATS, seed: int = SEED, stride: int = 1) -> numeric.Fit:
+    """Fits to the example's x values, or to every `stride`th, with fresh normal errors for each."""
+    x = example.x[::stride]
+    errors = np.random.RandomState(seed).normal(0, example.SIGMA, (samples, len(x)))
+    return numeric.fit(x, true_line(x) + errors, axis=1)

@@ -2,21 +2,23 @@
 
 import math
 from collections.abc import Mapping
-from decimal import Decimal, localcontext
-from functools import cache, cached_property
+from decimal import Context, Decimal, localcontext
+from functools import cache, cached_property, partial
 from typing import Any
 
+from slr_sym.course.laws import critical
 from slr_sym.course.least_squares import centred_sums, least_squares_minimum
 from slr_sym.course.quantities import Sxx, Sxy, Syy, x_mean, y_mean
 from slr_sym.language import nodes as node
 from slr_sym.language.build import total
 from slr_sym.language.nodes import Expression, Neg, n, substitute
 from slr_sym.language.setting import x, y
-from slr_sym.numeric import exact_values
 from slr_sym.proof import ordinary
 from slr_sym.publish.numerals import WIDE, Number, as_given, decimal, numeral, shown
 from slr_sym.publish.sample import Floats, Sample
 from slr_sym.typeset import LatexPrinter, Notation
+
+Values = Mapping[Expression, Number]
 
 _MOST_DIGITS = 30
 _MOMENTS = {"x_mean": x_mean, "y_mean": y_mean, "sxx": Sxx, "sxy": Sxy, "syy": Syy}
@@ -66,6 +68,13 @@ def evaluate(formula: Expression, values: Mapping[Expression, Any]) -> Any:
     raise KeyError(f"the data give {formula} no value")
 
 
+def _worked_out(formula: Expression, values: Mapping[Expression, Decimal]) -> Decimal:
+    with localcontext(WIDE) as context:
+        value = Decimal(evaluate(formula, values))
+        context.prec -= 10  # the last digits are rounding error, which could tip a tie
+        return +value
+
+
 def known_values(sample: Sample) -> dict[Expression, Number]:
     """What `fit` says of the data, keyed by the quantities of the course."""
     fit, moments = sample.fit, sample.sums.moments()
@@ -107,12 +116,12 @@ def _operands(formula: Expression) -> list[Expression]:
 
 
 class Numbers:
-    """The values of one data set. `given` values are exact, and are printed as they are."""
+    """The values of one data set. `given` values, but for the t quantile, are printed as they are."""
 
     def __init__(self, sample: Sample, notation: Notation, digits: int) -> None:
         self.sample, self.notation, self.digits = sample, notation, digits
-        first = (exact_values(column[:1])[0] for column in (sample.x, sample.y))
-        self._first_row = {c[1]: float(value) for c, value in zip((x, y), first, strict=True)}
+        first = zip((x[1], y[1]), sample.rows(1)[0], strict=True)
+        self._first_row = {entry: Context(17).plus(decimal(value)) for entry, value in first}
 
     @cached_property
     def _known(self) -> dict[Expression, Decimal]:
@@ -124,43 +133,46 @@ class Numbers:
     def known(self, quantity: Expression) -> Number:
         return self.sample.fit.n if quantity == n else self._known[quantity]  # type: ignore[no-any-return]
 
-    def value(self, formula: Expression, given: Mapping[Expression, Number] | None = None) -> Decimal:
-        exact = {quantity: decimal(value) for quantity, value in {**self._first_row, **(given or {})}.items()}
-        with localcontext(WIDE):
-            value = Decimal(evaluate(formula, self._known | exact))
+    def value(self, formula: Expression, given: Values | None = None) -> Decimal:
+        exact = {quantity: decimal(value) for quantity, value in (given or {}).items()}
+        value = _worked_out(formula, self._known | self._first_row | exact)
         if not value.is_finite():
             raise Undefined
         return value
 
     def numeral(self, formula: Expression) -> str:
-        return numeral(self.value(formula), self.digits)
+        return self.written(self.value(formula))
 
-    def substituted(
-        self,
-        formula: Expression,
-        value: Decimal,
-        given: Mapping[Expression, Number] | None = None,
-        extra: Mapping[Expression, Number] | None = None,
-    ) -> str:
-        """The formula in numbers, each with the fewest digits from which a calculator reaches `value`."""
-        given = {n: self.sample.fit.n, **self._first_row, **(given or {})}
-        exact = {q: self.value(q, {**given, **(extra or {})}) for q in _operands(formula)}
-        digits = {q: self.digits for q in exact if q not in given}
+    def written(self, value: Number, digits: int = 0) -> str:
+        is_exact = self.sample.tidy and shown(value, self.digits) == decimal(value)
+        return as_given(value) if is_exact else numeral(value, digits or self.digits)
 
-        def reached(rounded: Mapping[Expression, int]) -> Decimal:
-            with localcontext(WIDE):
-                return Decimal(evaluate(formula, exact | {q: shown(exact[q], d) for q, d in rounded.items()}))
+    def numerals(
+        self, targets: Mapping[Expression, Decimal], digits: int, given: Values
+    ) -> dict[Expression, str]:
+        """Each operand, with the fewest digits from which a calculator takes each formula to its target."""
+        exact = {q: self.value(q, given) for formula in targets for q in _operands(formula)}
+        typed = {n, *self._first_row, *given} - {critical}
+        kept = {q: digits for q in exact if q not in typed}
 
-        def harm(operand: Expression) -> Decimal:
-            error = abs(reached({operand: digits[operand]}) - reached({}))
+        def reached(formula: Expression, rounded: Mapping[Expression, int]) -> Decimal:
+            return _worked_out(formula, exact | {q: shown(exact[q], d) for q, d in rounded.items()})
+
+        def harm(formula: Expression, operand: Expression) -> Decimal:
+            error = abs(reached(formula, {operand: kept[operand]}) - reached(formula, {}))
             return error if error.is_finite() else Decimal("Infinity")
 
-        target = shown(value, self.digits)
-        reachable = shown(reached({}), self.digits) == target
-        while reachable and value and shown(reached(digits), self.digits) != target:
-            worst = max(digits, key=harm)
-            if digits[worst] >= _MOST_DIGITS:
+        def missed(rounded: Mapping[Expression, int]) -> list[Expression]:
+            return [
+                f
+                for f, value in targets.items()
+                if shown(reached(f, rounded), digits) != shown(value, digits)
+            ]
+
+        hopeless = [*missed({}), *(formula for formula, value in targets.items() if not value)]
+        while wrong := [formula for formula in missed(kept) if formula not in hopeless]:
+            worst = max(kept, key=partial(harm, wrong[0]))
+            if kept[worst] >= _MOST_DIGITS:
                 break
-            digits[worst] += 1
-        numerals = {q: numeral(exact[q], digits[q]) if q in digits else as_given(exact[q]) for q in exact}
-        return with_numerals(formula, numerals, self.notation)
+            kept[worst] += 1
+        return {q: self.written(exact[q], kept[q]) if q in kept else as_given(exact[q]) for q in exact}

@@ -1,6 +1,6 @@
 """The worked example that follows each result: formula = numbers = value, and what it means."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from slr_sym import example
@@ -26,19 +26,18 @@ from slr_sym.course.quantities import (
     y_mean,
 )
 from slr_sym.course.standard_errors import slope_variance
-from slr_sym.language.build import Eq, total
+from slr_sym.language.build import Eq, define, total
 from slr_sym.language.nodes import NEW, Expression, Named, Phrase, Relation, Variance, n, substitute, term
 from slr_sym.language.setting import beta0, beta1, mu, sigma, x, y
 from slr_sym.numeric import student
 from slr_sym.proof import Derivation, ordinary
 from slr_sym.proof.verdict import establish
 from slr_sym.publish.document import Block, Chain, Math, Panel, Paragraph, Prose, Step
-from slr_sym.publish.numerals import Number, as_given, interval, numeral
+from slr_sym.publish.numerals import Number, as_given, interval, interval_digits, numeral
 from slr_sym.publish.report import LEVEL, Report
 from slr_sym.publish.simulation import REPEATS, simulated_fits
-from slr_sym.publish.substitution import Undefined
+from slr_sym.publish.substitution import Undefined, Values, with_numerals
 
-Values = Mapping[Expression, Number]
 Part = Prose | Step
 
 
@@ -49,8 +48,9 @@ class Calculator(Report):
         """`formula` is by default the definition. The value is that of `fit`, wherever `fit` has one."""
         formula = left.definition if formula is None else formula
         value = self.numbers.value(left if self.numbers.knows(left) else formula, given)
-        stages = [self.voice.latex(formula), self.numbers.substituted(formula, value, given)]
-        stages = list(dict.fromkeys([*stages[formula == left :], numeral(value, self.digits)]))
+        numerals = self.numbers.numerals({formula: value}, self.digits, given or {})
+        stages = [self.voice.latex(formula), with_numerals(formula, numerals, self.voice.notation)]
+        stages = list(dict.fromkeys([*stages[formula == left :], self.numbers.written(value)]))
         return Step("=", " = ".join(stages), left=self.voice.latex(left))
 
     def result(self, statement: Relation, given: Values | None = None) -> Step:
@@ -60,29 +60,32 @@ class Calculator(Report):
         """A line whose formula the course does not state, so the kernel proves it first."""
         return self.result(establish(Eq(left, formula), ordinary, ()).statement)
 
-    def estimated(self, statement: Relation, given: Values | None = None) -> Step:
-        """A variance or covariance, with s² in place of σ²."""
-        formula = substitute(statement.rhs, {sigma**2: s_squared})
+    def estimated(self, statement: Relation, variance: Expression = s_squared) -> Step:
+        """A variance or covariance, with an estimate in place of σ²."""
+        formula = substitute(statement.rhs, {sigma**2: variance})
         label = r"\widehat{<Var>}(#1)" if isinstance(statement.lhs, Variance) else r"\widehat{<Cov>}(#1, #2)"
-        return self.line(Named(label, formula, *statement.lhs.args), given=given)
+        return self.line(Named(label, formula, *statement.lhs.args))
 
     def with_s_squared(self) -> Prose:
         return self.voice.say("With {} estimated by {},", sigma**2, self.equals(s_squared, defined=True))
 
     def margin(self, centre: Expression, multiplier: Expression, error: Expression, given: Values) -> Step:
         """centre ± multiplier × error, in numbers and then as an interval."""
-        half = self.numbers.value(multiplier * error, given)
-        middle = self.numbers.value(centre, given)
-        rounded = {critical: given[critical]} if critical in given else {}
-        exact = {quantity: value for quantity, value in given.items() if quantity not in rounded}
-        numbers = self.numbers.substituted(multiplier * error, half, exact, rounded)
-        left = self.voice.latex(Phrase(r"#1 \pm #2", centre, multiplier * error))
-        ends = interval(middle - half, middle + half, self.digits)
-        return Step("=", rf"{numeral(middle, self.digits)} \pm {numbers} = {ends}", left=left)
+        half = multiplier * error
+        ends = {end: self.numbers.value(end, given) for end in (centre - half, centre + half)}
+        low, high = ends.values()
+        numerals = self.numbers.numerals(ends, interval_digits(low, high, self.digits), given)
+        formula = Phrase(r"#1 \pm #2", centre, half)
+        worked = with_numerals(formula, numerals, self.voice.notation)
+        return Step("=", f"{worked} = {interval(low, high, self.digits)}", left=self.voice.latex(formula))
 
     @property
     def critical(self) -> Values:
         return {critical: student.critical(LEVEL, self.fit.df)}
+
+    @property
+    def quantile(self) -> Math:
+        return Math(f"{self.voice.latex(critical)} = {numeral(self.critical[critical], self.digits)}")
 
     @property
     def new_point(self) -> Decimal:
@@ -191,8 +194,8 @@ def slope_weights(c: Calculator, d: Derivation) -> Iterator[Part]:
 
 def _on_average(c: Calculator, estimate: Expression, target: Expression, values: Number, truth: int) -> Prose:
     return c.voice.say(
-        "Our {} is one draw, and may be too high or too low. In {} samples simulated from a line with {}, "
-        "the estimates average {}.",
+        "Our {} is one draw, and may be too high or too low. In {} samples simulated from a line "
+        "with {}, the estimates average {}.",
         *(c.equals(estimate), str(REPEATS), Eq(target, truth), Math(numeral(values, c.digits))),
     )
 
@@ -207,13 +210,20 @@ def intercept_unbiased(c: Calculator, d: Derivation) -> Iterator[Part]:
     yield _on_average(c, intercept, beta0, simulated_fits().intercept.mean(), example.INTERCEPT)
 
 
+@_example
+def mean_variance(c: Calculator, d: Derivation) -> Iterator[Part]:
+    spread = define("s_{<y>}^2", Syy / (n - 1))
+    yield c.voice.say(
+        "Ignoring {}, we estimate {} by {}. Then", c.x, sigma**2, c.equals(spread, defined=True)
+    )
+    yield c.estimated(d.statement, spread)
+
+
 def _estimated(c: Calculator, d: Derivation) -> Iterator[Part]:
     yield from (c.with_s_squared(), c.estimated(d.statement))
 
 
-_EXAMPLES |= dict.fromkeys(
-    ["mean-variance", "slope-variance", "intercept-variance", "estimates-covariance"], _estimated
-)
+_EXAMPLES |= dict.fromkeys(["slope-variance", "intercept-variance", "estimates-covariance"], _estimated)
 
 
 @_example
@@ -221,8 +231,8 @@ def spread_and_precision(c: Calculator, d: Derivation) -> Iterator[Part]:
     now = substitute(slope_variance.result, {sigma**2: s_squared})
     wider = substitute(now, {Sxx: 4 * Sxx})
     yield c.voice.say(
-        "Putting each value of {} twice as far from {} would quadruple {}. The slope's estimated variance would "
-        "fall from {} to",
+        "Putting each value of {} twice as far from {} would quadruple {}. The slope's estimated "
+        "variance would fall from {} to",
         *(c.x, x_mean, Sxx, Math(c.numbers.numeral(now))),
     )
     yield c.line(wider, wider)
@@ -246,8 +256,7 @@ def t_statistic(c: Calculator, d: Derivation) -> Iterator[Part]:
 
 @_example
 def confidence_interval(c: Calculator, d: Derivation) -> Iterator[Part]:
-    value = Math(f"{c.voice.latex(critical)} = {numeral(c.critical[critical], c.digits)}")
-    yield c.voice.say("With {} degrees of freedom {}, so the 95% intervals are", str(c.fit.df), value)
+    yield c.voice.say("With {} degrees of freedom {}, so the 95% intervals are", str(c.fit.df), c.quantile)
     yield from (c.margin(b, critical, ordinary.estimated_se(b), c.critical) for b in (slope, intercept))
 
 
@@ -326,4 +335,4 @@ def prediction_interval(c: Calculator, d: Derivation) -> Iterator[Part]:
 @_example
 def leverage(c: Calculator, d: Derivation) -> Iterator[Part]:
     yield c.voice.say("The leverage of the first observation is")
-    yield c.line(h[1, 1])
+    yield c.checked(h[1, 1], 1 / n + (x[1] - x_mean) ** 2 / Sxx)

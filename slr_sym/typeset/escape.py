@@ -1,13 +1,58 @@
 """Plain text, made safe to stand in LaTeX or Markdown."""
 
 import re
+import unicodedata
+import warnings
 
-from pylatexenc.latexencode import unicode_to_latex
+_SPECIAL = {character: f"\\{character}" for character in "#$%&{}"} | {
+    "_": r"\_\allowbreak{}",
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    '"': "''",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "\xa0": "~",
+    "−": r"\ensuremath{-}",
+}
+# What pdfLaTeX reads as it is, and what pylatexenc spells with the packages that we load.
+_NATIVE = re.compile(r"(?![ĦħĸĿŀŉŦŧ])[ -žȘ-ț–—‘’‚“”„†‡•…‰‹›€™℃]")
+_SPELLED = re.compile(r"[Α-ΡΣ-Ωα-ωϵϕ←-↔⇒⇔∂∈∑√∞∼≈≠≤≥⊥′ℓ]")
+
+
+def _character(character: str) -> str:
+    if character in _SPECIAL or _NATIVE.match(character):
+        return _SPECIAL.get(character, character)
+    if _SPELLED.match(character):
+        from pylatexenc.latexencode import get_builtin_uni2latex_dict
+
+        return f"{{{get_builtin_uni2latex_dict()[ord(character)]}}}"
+    plain = unicodedata.normalize("NFKC", character)
+    if plain != character:
+        script = re.match("<(sub|super)>", unicodedata.decomposition(character))
+        return rf"\text{script[1]}script{{{latex_text(plain)}}}" if script else latex_text(plain)
+    warnings.warn(
+        "pdfLaTeX has no font for some characters, so the page shows their code points; "
+        "rename with --x-label, --y-label or --title, or write .html or .md",
+        stacklevel=1,
+    )
+    return rf"\allowbreak{{[}}U+{ord(character):04X}{{]}}"
 
 
 def latex_text(text: str) -> str:
-    return str(unicode_to_latex(text, non_ascii_only=False, unknown_char_policy="unihex"))
+    return re.sub(r"([-,])(?=\1)", r"\1{}", "".join(map(_character, one_line(text))))
+
+
+def one_line(text: str) -> str:
+    """Text without line breaks, control characters or invisible marks."""
+    spaced = re.sub(r"[^\S\xa0]+", " ", unicodedata.normalize("NFC", text))
+    return "".join(c for c in spaced if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
 
 
 def markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>$&#|~])", r"\\\1", text)
+    return re.sub(r"[\\`*_\[\]{}<>|&#~^@$]|(?<=[-:.])[-:.]", r"\\\g<0>", one_line(text))

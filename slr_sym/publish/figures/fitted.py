@@ -136,7 +136,7 @@ def rss_contours(x: Any, y: Any = None, ax: Axes | None = None, *, notation: str
     ax, sample = axes(ax), _sample(x, y, ("", ""))
     intercepts, slopes, rss = _bowl(sample)
     levels = [
-        level for level in MaxNLocator(5).tick_values(rss[0, 0], rss[-1].min()) if level < rss[-1].min()
+        level for level in MaxNLocator(4).tick_values(rss[0, 0], rss[-1].min()) if level < rss[-1].min()
     ]
     levels = [level for level in levels if level > rss[3].max()]
     contours = ax.contour(intercepts, slopes, rss, levels, colors=BLUE, linewidths=0.9)
@@ -145,6 +145,8 @@ def rss_contours(x: Any, y: Any = None, ax: Axes | None = None, *, notation: str
     estimates = symbol("(<intercept>, <slope>)", notation)
     ax.plot(sample.fit.intercept, sample.fit.slope, "o", color=VERMILION, markersize=4.5, label=estimates)
     ax.legend(frameon=False, handletextpad=0, loc="best")
+    ax.use_sticky_edges = False
+    ax.margins(0.04)
     _label_trials(ax, notation)
     return ax
 
@@ -165,12 +167,13 @@ def rss_surface(x: Any, y: Any = None, ax: Any = None, *, notation: str | Notati
     ax.plot(
         [sample.fit.intercept], [sample.fit.slope], [sample.fit.rss], "o", color=VERMILION, markersize=4.5
     )
-    ax.view_init(elev=18, azim=-52)
+    # Look across the valley, whose direction follows the sign of the mean of x.
+    ax.view_init(elev=24, azim=-130 if sample.sums.moments()["x_mean"] > 0 else -50)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
         axis.set_major_locator(MaxNLocator(3))
         axis.set_pane_color("white")
-        axis.set_tick_params(pad=-1)
+        axis.set_tick_params(pad=-1, grid_color="0.88")
         axis.labelpad = -2
     _label_trials(ax, notation)
-    ax.set_zlabel(symbol("RSS", notation), labelpad=3)
+    ax.text2D(0.04, 0.86, symbol("RSS", notation), transform=ax.transAxes, ha="center")
     return ax

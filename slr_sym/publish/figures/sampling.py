@@ -35,8 +35,8 @@ def _student(t: Floats, df: float) -> Floats:
 def repeated_fits(
     ax: Axes | None = None, *, samples: int = 10, seed: int = SEED, notation: str | Notation = "islr"
 ) -> Axes:
-    """The true line, and the lines fitted to repeated samples from it."""
-    ax, fits, ends = axes(ax), simulated_fits(samples, seed), example.x[[0, -1]]
+    """The true line, and the lines fitted to repeated samples of six points from it."""
+    ax, fits, ends = axes(ax), simulated_fits(samples, seed, stride=5), example.x[[0, -1]]
     ax.plot(ends, true_line(ends), "--", color=VERMILION, linewidth=2.2, label="true line", zorder=3)
     fitted = ax.plot(ends, [fits.predict(end) for end in ends], color=BLUE, linewidth=0.6, alpha=0.75)
     fitted[0].set_label(f"lines fitted to {samples} samples")

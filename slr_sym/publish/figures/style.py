@@ -13,8 +13,8 @@ from matplotlib.mathtext import MathTextParser
 
 from slr_sym.language.nodes import Constant
 from slr_sym.publish.document import Figure, shortened
-from slr_sym.publish.formats.rendering import one_line
 from slr_sym.typeset import Notation, get_notation, text
+from slr_sym.typeset.escape import one_line
 
 # Blue and vermilion differ for every common kind of colour blindness, and in lightness.
 BLUE, VERMILION, GREY, PALE = "#1F4E79", "#D55E00", "#808080", "#C5D5E8"
@@ -81,7 +81,7 @@ def render(figure: Figure, kind: Literal["pdf", "svg"], slide: bool = False) -> 
     """The same bytes for the same figure, whatever the user's own matplotlib settings."""
     with matplotlib.style.context(["default", _SLIDE if slide else _PAGE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        inches = (max(figure.inches[0], 5.0), 2.3) if slide else figure.inches
+        inches = (min(5.6, max(figure.inches[0], 4.8)), 2.4) if slide else figure.inches
         canvas = Canvas(inches, layout="constrained")
         figure.draw(canvas)
         stream = io.BytesIO()

@@ -10,27 +10,34 @@ from latex2mathml.converter import convert_to_element
 from slr_sym.publish.document import Chain, Document, Math, Prose
 from slr_sym.publish.formats.layout import terms
 from slr_sym.publish.formats.measure import size
-from slr_sym.publish.formats.rendering import Writer, one_line
+from slr_sym.publish.formats.rendering import Writer
+from slr_sym.typeset.escape import one_line
 
 
 @lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool = False) -> str:
-    root = convert_to_element(rf"\displaystyle {latex}" if display else latex, display="inline")
-    root.attrib.clear()
+    root = convert_to_element(latex, display="block" if display else "inline")
+    root.attrib = {"displaystyle": "true"} if display else {}
     for node in root.iter():
         # The library leaves entities and raw text mixed; serialising here escapes each once.
         node.text = node.text and html.unescape(node.text)
         node.attrib.pop("href", None)
-        if node.tag == "mover" and node[-1].tag == "mo":
-            node.set("accent", "true")
+        if node.tag == "mover":
+            # Chromium sets an accent so low that a bar vanishes into its letter.
+            node.attrib.pop("accent", None)
+            if node[-1].text == "&#x000AF;":
+                node[-1].text, node[-1].attrib = "‾", {"stretchy": "false"}
+        if node.tag in ("munderover", "msubsup", "msub"):
+            for sign in node[1].iter("mo"):
+                sign.attrib.update(lspace="0", rspace="0")
         if node.tag == "mo" and node.text and node.text.isalpha():  # an operator's name, such as Var
-            node.attrib.update(lspace="0.1em", rspace="0")
+            node.attrib.update(lspace="0.12em", rspace="0")
     return ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
 
 
 class Html(Writer):
     def text(self, text: str) -> str:
-        return html.escape(text)
+        return html.escape(one_line(text))
 
     def math(self, latex: str, display: bool = False) -> str:
         """Each term is an element of its own, since a browser breaks lines only between those."""
@@ -45,7 +52,7 @@ class Html(Writer):
 
     def plain(self, prose: Prose) -> str:
         pieces = (piece.latex if isinstance(piece, Math) else piece for piece in prose)
-        return "".join(self.text(one_line(piece)) for piece in pieces if isinstance(piece, str))
+        return "".join(self.text(piece) for piece in pieces if isinstance(piece, str))
 
     def stacked(self, chain: Chain) -> bool:
         """Whether the first line needs a row to itself, even on a wide screen."""

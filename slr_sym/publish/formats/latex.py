@@ -2,61 +2,17 @@
 
 import re
 import textwrap
-import unicodedata
-import warnings
 from collections.abc import Callable, Iterator, Mapping
-
-from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
 from slr_sym.publish.document import Chain, Conclusion, Display, Document, Math, Prose, Ref, Terms
 from slr_sym.publish.formats import slides
 from slr_sym.publish.formats.layout import NUMBER_WIDTH, Layout, Row, lay_out, prose_width, side_by_side
 from slr_sym.publish.formats.rendering import Writer
+from slr_sym.typeset.escape import latex_text
 
 ARTICLE_WIDTH = 41.5
 FRAGMENT_WIDTH = 32.8  # the narrowest text block of the standard classes
 _PANEL_INSET = 1.4
-
-_SPECIAL = {character: f"\\{character}" for character in "#$%&{}"} | {
-    "_": r"\_\allowbreak{}",
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "`": r"\textasciigrave{}",
-    '"': "''",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "\xa0": "~",
-    "−": r"\ensuremath{-}",
-}
-# What pdfLaTeX reads as it is, and what pylatexenc spells with the packages that we load.
-_NATIVE = re.compile(r"(?![ĦħĸĿŀŉŦŧ])[ -žȘ-ț–—‘’‚“”„†‡•…‰‹›€™℃]")
-_SPELLED = re.compile(r"[Α-ΡΣ-Ωα-ωϵϕ←-↔⇒⇔∂∈∑√∞∼≈≠≤≥⊥′ℓ]")
-
-
-def _character(character: str) -> str:
-    if character in _SPECIAL or _NATIVE.match(character):
-        return _SPECIAL.get(character, character)
-    if _SPELLED.match(character):
-        return f"{{{get_builtin_uni2latex_dict()[ord(character)]}}}"
-    plain = unicodedata.normalize("NFKC", character)
-    if plain != character:
-        script = re.match("<(sub|super)>", unicodedata.decomposition(character))
-        return rf"\text{script[1]}script{{{escape(plain)}}}" if script else escape(plain)
-    warnings.warn(
-        "pdfLaTeX has no font for some characters, so the page shows their code points; "
-        "rename with --x-label, --y-label or --title, or write .html or .md",
-        stacklevel=1,
-    )
-    return rf"\allowbreak{{[}}U+{ord(character):04X}{{]}}"
-
-
-def escape(text: str) -> str:
-    return re.sub(r"([-,])(?=\1)", r"\1{}", "".join(map(_character, text)))
 
 
 class Latex(Writer):
@@ -65,7 +21,7 @@ class Latex(Writer):
         self.width, self.prefix = width, prefix
 
     def text(self, text: str) -> str:
-        return escape(text)
+        return latex_text(text)
 
     def math(self, latex: str) -> str:
         return f"${latex}$"
@@ -131,19 +87,23 @@ class Latex(Writer):
             right = shown("{}" + row.right) if start and row.step else row.right
             line = f"{shown(row.left)} &{right}".lstrip()
             reason = shown(self._reason(layout, row)) if row.reason else ""
-            number = self.numbered(chain.label, shown) if chain.label and following is None else ""
-            quiet = r" \notag" * bool(chain.label and not start)
-            if not reason or layout.reasons == "column":
-                line += f" && {reason}" * bool(reason) + (f" {number}" if number else quiet)
-            elif number:
-                line += f" {number} \\\\*\n  &\\qquad {reason}{quiet}"
+            is_numbered = bool(chain.label) and following is None
+            if layout.reasons == "margin":
+                number = shown(self.ref(chain.label)) if is_numbered else ""
+                number = rf"\makebox[3em][r]{{{number}}}" if chain.label else ""
+                line += rf" \tag*{{{reason}{number}}}" * bool(reason or is_numbered)
             else:
-                line += rf" \tag*{{{reason}}}"
+                line += f" && {reason}" * bool(reason)
+                line += (
+                    self.numbered(chain.label, shown)
+                    if is_numbered
+                    else r" \notag" * bool(chain.label and not start)
+                )
             tied = following and (following.step in (row.step, layout.rows[-1].step) or not row.step)
             yield line + (r" \\" + "*" * bool(tied and not start) if following else "")
 
     def numbered(self, label: str, shown: Callable[[str], str]) -> str:
-        return rf"\label{{{self.prefix}{label}}}"
+        return rf" \label{{{self.prefix}{label}}}"
 
     def widest(self, terms: Terms) -> Prose:
         return max((term for term, _ in terms.items), key=prose_width)
@@ -156,7 +116,7 @@ class Beamer(Latex):
         return self.text(self.document.cite(label))
 
     def numbered(self, label: str, shown: Callable[[str], str]) -> str:
-        return rf"\tag*{{{shown(self.ref(label))}}}"
+        return rf" \tag*{{{shown(self.ref(label))}}}"
 
 
 def article(document: Document, figures: Mapping[str, str]) -> str:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -13,7 +14,7 @@ from slr_sym.publish.formats.measure import Box, atoms, beside, size, text_width
 _SAFETY = 0.96  # the share of a width that estimates may fill
 _RELATION, _GUTTER, _INDENT = 1.34, 1.5, 2.0
 _SMALL = 0.93  # reasons are set a size smaller
-_NARROWEST_REASON, NUMBER_WIDTH = 10.0, 3.2
+_NARROWEST_REASON, NUMBER_WIDTH = 8.5, 3.2
 GAP = r"\rule[-1.1em]{0pt}{2.6em}\underline{\hspace{12em}}"
 
 
@@ -76,7 +77,9 @@ def broken(latex: str, width: float) -> list[str]:
 
         def cost(start: int, end: int = end, depth: int = depth) -> float:
             used = (beside(boxes[start:end]).width + (_INDENT if start else 0)) / width
-            return best[start][0] + 2 + used**2 + 1.5 * depth + (used > 1) * 1000 * used
+            return (
+                best[start][0] + 2 + used**2 + (3 * depth**2 if depth < 3 else 16) + (used > 1) * 1000 * used
+            )
 
         start = min(best, key=cost)
         best[end] = (cost(start), [*best[start][1], end])
@@ -117,15 +120,15 @@ class Layout:
     def wraps(self, row: Row) -> bool:
         return prose_width(row.reason) * _SMALL > self.room
 
-    def drops(self, row: Row) -> bool:
-        """Whether a reason at the margin has to go below its line."""
+    def _drops(self, row: Row) -> bool:
+        """Whether a reason that has no column must go below its line."""
         left = max(size(other.left).width for other in self.rows)
-        used = left + size("{}" + row.right).width + _GUTTER + prose_width(row.reason) * _SMALL
+        used = left + size("{}" + row.right).width + _INDENT + prose_width(row.reason) * _SMALL
         return self.reasons == "margin" and bool(row.reason) and used > self.width
 
     def height(self, row: Row) -> float:
         lines = line_count(row.reason, self.room / _SMALL) if self.wraps(row) else 1
-        if self.drops(row):
+        if self._drops(row):
             return row.box.height + 0.45 + 1.2 * lines
         return max(row.box.height + 0.45, 1.5, 1.1 * lines + 0.45)
 
@@ -136,7 +139,8 @@ def _rows(chain: Chain, width: float, first_alone: bool) -> list[Row]:
         opening, *rest = broken(chain.first, width)
         rows = [Row(0, "", opening), *(Row(0, "", rf"\qquad {line}") for line in rest)]
     left, indent = ("", r"\quad ") if first_alone else (chain.first, "")
-    room = width - size(left).width - size(indent).width - _RELATION
+    widest = max(size(side).width for side in (left, *(step.left for step in chain.steps)))
+    room = width - widest - size(indent).width - _RELATION
     for number, step in enumerate(chain.steps):
         opening, *rest = broken(step.latex, room) if step.latex is not None else [GAP]
         rows.append(
@@ -147,28 +151,36 @@ def _rows(chain: Chain, width: float, first_alone: bool) -> list[Row]:
     return rows
 
 
+def _opens_bracket(line: str) -> bool:
+    return sum((box.kind == "open") - (box.kind == "close") for box in atoms(line)) > 0
+
+
 def _arrange(rows: list[Row], width: float, wrap: bool) -> Layout:
     used = max(size(row.left).width for row in rows) + max(size("{}" + row.right).width for row in rows)
     room = width - used - _GUTTER
     longest = max(prose_width(row.reason) for row in rows) * _SMALL
-    in_column = longest <= max(room, 0) or (wrap and room >= max(_NARROWEST_REASON, longest / 2.4))
+    in_column = longest <= max(room, 0) or (wrap and room >= max(_NARROWEST_REASON, longest / 1.7))
     scale = min(1.0, width / used)
     if in_column:
         return Layout(tuple(rows), "column", max(room, 0), scale, width)
     return Layout(tuple(rows), "margin", width * 0.8, scale, width)
 
 
+@lru_cache(maxsize=1024)
 def lay_out(chain: Chain, width: float, wrap: bool = True) -> Layout:
     """The most compact arrangement of a chain. With `wrap`, a reason may take several lines."""
     width = (width - NUMBER_WIDTH * bool(chain.label)) * _SAFETY
 
     def cost(layout: Layout) -> float:
         height = sum(map(layout.height, layout.rows))
-        return height + 3 * (layout.reasons == "margin") + 1000 * (1 - layout.scale)
+        parted = sum(map(_opens_bracket, (row.right for row in layout.rows)))
+        return height + 5 * parted + 4 * (layout.reasons == "margin") + 1000 * (1 - layout.scale)
 
     first = size(chain.first).width
     choices = [True] if first > width * 0.7 else [False, True] if first > 4 else [False]
-    return min((_arrange(_rows(chain, width, alone), width, wrap) for alone in choices), key=cost)
+    widths = [width, width - _NARROWEST_REASON - _GUTTER] if wrap else [width]
+    arrangements = (_rows(chain, each, alone) for each in widths for alone in choices)
+    return min((_arrange(rows, width, wrap) for rows in arrangements), key=cost)
 
 
 def side_by_side(formulas: Sequence[str], width: float) -> list[str]:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from slr_sym.publish.document import Chain, Conclusion, Display, Document, Emphasis, Math, Prose, Ref
 from slr_sym.publish.formats.layout import GAP, lay_out, side_by_side
-from slr_sym.publish.formats.rendering import Writer, one_line
+from slr_sym.publish.formats.rendering import Writer
+from slr_sym.typeset.escape import markdown_text, one_line
 
 WIDTH = 42.0
 
@@ -43,14 +44,14 @@ class Markdown(Writer):
         self.quarto = quarto
 
     def text(self, text: str) -> str:
-        escaped = re.sub(r"[\\`*_\[\]{}<>|&#~^@$]|(?<=[-:.])[-:.]", r"\\\g<0>", text)
+        escaped = markdown_text(text)
         # GitHub finds mathematics between escaped dollar signs too, but not across a span.
         return escaped if self.quarto else escaped.replace(r"\$", r"<span>\$</span>")
 
     def __call__(self, prose: Prose) -> str:
         """No text can open a list, and no digit follows a formula, which would undo its dollar signs."""
         line = ""
-        for piece in map(self.inline, prose):
+        for piece in map(self.inline, self.document.in_order(prose)):
             line += "\u2060" * (line.endswith("$") and piece[:1].isalnum()) + piece
         return re.sub(r"^ *(\w{1,4}(?=[.)] )|(?=[-+:]))", r"\1\\", line)
 
@@ -87,7 +88,11 @@ class Markdown(Writer):
                     return as_text(self.document.cite(part.label))
             return as_text(part if isinstance(part, str) else part.text)
 
-        return re.sub(r"(\\text\{[^{}]*(?:\}\\text\{[^{}]*)+)", _merged, "".join(map(piece, reason)))
+        return re.sub(
+            r"(\\text\{[^{}]*(?:\}\\text\{[^{}]*)+)",
+            _merged,
+            "".join(map(piece, self.document.in_order(reason))),
+        )
 
     def chain(self, chain: Chain) -> str:
         layout = lay_out(chain, WIDTH, wrap=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-_TOKEN = re.compile(r"\\(?:begin|end)\{[^}]*\}|\\[a-zA-Z]+\*?|\\.|\s+|.", re.DOTALL)
+_TOKEN = re.compile(r"\\(?:begin|end)\{[^}]*\}|\\\\(?:\[[^]]*\])?|\\[a-zA-Z]+\*?|\\.|\s+|.", re.DOTALL)
 _RELATIONS = {
     *"=<>",
     *(f"\\{name}" for name in ["le", "leq", "ge", "geq", "ne", "neq", "approx", "sim", "in", "to", "mid"]),
@@ -86,7 +86,7 @@ class _Reader:
     def row(self, style: int) -> list[Box]:
         boxes: list[Box] = []
         opened: list[int] = []
-        while (token := self.peek()) not in ("", "}", "&", "\\\\") and not token.startswith(r"\end{"):
+        while (token := self.peek()) not in ("", "}", "&") and not token.startswith((r"\end{", "\\\\")):
             start = self.at
             box = self.nucleus(style)
             if token == r"\left":
@@ -128,7 +128,7 @@ class _Reader:
         if token in (r"\frac", r"\tfrac", r"\dfrac"):
             small = token == r"\tfrac" or (style > 0 and token != r"\dfrac")
             top, bottom = (_scaled(self.nucleus(1 + small), 0.78 if small else 1) for _ in "tb")
-            return Box(max(top.width, bottom.width) + 0.24, top.height + 0.42, bottom.height - 0.08)
+            return Box(max(top.width, bottom.width) + 0.24, top.height + 0.35, bottom.height - 0.22)
         if token == r"\sqrt":
             box = self.nucleus(style)
             return Box(box.width + 1, box.above + 0.25, box.below + 0.1)
@@ -145,7 +145,7 @@ class _Reader:
             box = self.nucleus(style)
             return replace(box, above=box.above + 0.12)
         if token in (r"\sum", r"\prod"):
-            return Box(1.72, 1.0, 0.5, "operator") if style == 0 else Box(1.25)
+            return Box(1.72, 0.9, 0.44, "operator") if style == 0 else Box(1.4, 0.8, 0.3)
         return self.symbol(token, style)
 
     def symbol(self, token: str, style: int) -> Box:
@@ -168,13 +168,13 @@ class _Reader:
         while True:
             rows[-1].append(beside(self.row(1)))
             token = self.take()
-            if token == "\\\\":
+            if token.startswith("\\\\"):
                 rows.append([])
             elif token != "&":
                 break
         columns = range(max(map(len, rows)))
         width = sum(max(row[k].width for row in rows if k < len(row)) + 1 for k in columns)
-        height = sum(max(1.2, beside(row).height) for row in rows)
+        height = sum(max(1.2, beside(row).height + 0.2) for row in rows)
         return Box(width + 0.7, height / 2 + _AXIS, height / 2 - _AXIS)
 
 

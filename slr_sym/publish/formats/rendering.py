@@ -1,14 +1,13 @@
 """What all writers share: the Jinja environment, and prose turned into a format's own text."""
 
 import re
-import unicodedata
 from abc import ABC, abstractmethod
 from functools import cache
 from typing import Any
 
 import jinja2
 
-from slr_sym.publish.document import Document, Emphasis, Inline, Math, Prose, Ref
+from slr_sym.publish.document import Document, Emphasis, Inline, Math, Paragraph, Prose, Ref
 
 
 @cache
@@ -22,14 +21,10 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )  # fmt: skip
-    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["kind"] = lambda block: (
+        "Paragraph" if isinstance(block, Paragraph) else type(block).__name__
+    )
     return environment
-
-
-def one_line(text: str) -> str:
-    """Text without line breaks, control characters or invisible marks."""
-    spaced = re.sub(r"[^\S\xa0]+", " ", unicodedata.normalize("NFC", text))
-    return "".join(c for c in spaced if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
 
 
 class Writer(ABC):
@@ -57,11 +52,11 @@ class Writer(ABC):
             case Ref():
                 return self.ref(piece.label)
             case Emphasis():
-                return self.emphasis(self.text(one_line(piece.text).strip()))
-        return self.text(one_line(piece))
+                return self.emphasis(self.text(piece.text.strip()))
+        return self.text(piece)
 
     def __call__(self, prose: Prose) -> str:
-        return "".join(map(self.inline, prose))
+        return "".join(map(self.inline, self.document.in_order(prose)))
 
     def number(self, label: str) -> str:
         return self.document.targets[label].number

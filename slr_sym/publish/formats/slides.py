@@ -15,6 +15,7 @@ from slr_sym.publish.document import (
     Math,
     Panel,
     Paragraph,
+    Pointer,
     Prose,
     Ref,
     Step,
@@ -26,7 +27,7 @@ from slr_sym.publish.document import (
 from slr_sym.publish.formats.layout import lay_out, line_count, side_by_side
 from slr_sym.publish.formats.measure import size
 
-WIDTH, HEIGHT = 40.0, 20.0  # of a 16:9 slide at 10 pt, below the title, in ems
+WIDTH, HEIGHT = 40.0, 19.6  # of a 16:9 slide at 10 pt, below the title, in ems
 _LINE = 1.2
 
 
@@ -41,8 +42,9 @@ class Frame:
 
 
 def _text_height(text: Prose, width: float) -> float:
-    tall = any(isinstance(piece, Math) and size(piece.latex, display=False).height > 1.3 for piece in text)
-    return line_count(text, width) * _LINE + 0.3 * tall
+    heights = [size(piece.latex, display=False).height for piece in text if isinstance(piece, Math)]
+    lines = line_count(text, width)
+    return sum(sorted([*heights, *[_LINE] * lines])[-lines:])
 
 
 def _formulas_height(formulas: Sequence[str], width: float) -> float:
@@ -50,26 +52,26 @@ def _formulas_height(formulas: Sequence[str], width: float) -> float:
 
 
 def _small_height(text: Prose) -> float:
-    return _text_height(text, WIDTH / 0.85) * 0.8 + 0.6 if text else 0
+    return _text_height(text, WIDTH / 0.9) * 0.82 + 1.0 if text else 0
 
 
 @lru_cache(maxsize=4096)
 def _height(block: Block, width: float = WIDTH) -> float:
     match block:
         case Paragraph():
-            return _text_height(block.text, width) + 0.5
+            return _text_height(block.text, width) + 0.25
         case Terms():
-            return sum(_text_height((*term, " ", *text), width - 3) + 0.4 for term, text in block.items) + 0.6
+            return sum(_text_height((*term, " ", *text), width - 3) + 0.4 for term, text in block.items)
         case Chain():
             layout = lay_out(block, width)
-            return sum(map(layout.height, layout.rows)) + 0.6
+            return sum(map(layout.height, layout.rows)) + 0.8
         case Display():
             return _formulas_height(block.formulas, width) + 0.7
         case Summary():
             formulas = sum(_formulas_height([result.latex], width - 7) for result in block.results)
-            return formulas + _small_height(block.note) + 3.4
+            return formulas + 0.15 * len(block.results) + _small_height(block.note) + 2.6
         case Panel():
-            return sum(_height(inner, width - 1.4) for inner in block.blocks) + 2.0
+            return sum(_height(inner, width - 1.4) for inner in block.blocks) + 1.1
         case Table():
             rows = len(block.rows) + len(block.foot) + 1
             return rows * 1.27 + _text_height(block.caption, width) + 2.2
@@ -130,7 +132,7 @@ def _break_cost(before: tuple[Block, int], after: tuple[Block, int]) -> float:
     """How much a reader loses if a frame ends between these two."""
     match before[0], after[0]:
         case first, second if first is second:
-            return 0.9 if isinstance(first, Chain) else 1.2
+            return 2.5 if _height(first) < HEIGHT - 4 else 0.9
         case Paragraph(), Chain() | Display() | Terms():
             return 2.0
         case Panel(kind="model"), _:
@@ -179,9 +181,11 @@ def frames(document: Document) -> Iterator[Heading | Frame]:
     for are_headings, run in groupby(document.blocks, key=lambda block: isinstance(block, Heading)):
         blocks = list(run)
         if not are_headings:
-            yield from _deal(title, [block for block in blocks if not isinstance(block, Figure)], document)
+            yield from _deal(
+                title, [block for block in blocks if not isinstance(block, Figure | Pointer)], document
+            )
             figures = [block for block in blocks if isinstance(block, Figure)]
-            yield from (Frame(figure.title, ((1, figure),), (), False) for figure in figures)
+            yield from (Frame((figure.title,), ((1, figure),), (), False) for figure in figures)
         for heading in blocks:
             if isinstance(heading, Heading):
                 title = heading.title
