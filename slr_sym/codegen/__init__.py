@@ -1,1 +1,19 @@
 """From expressions to numeric functions: at run time for a user's, ahead of time for the built-in models."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from slr_sym.codegen.function import NumericFunction
+
+
+def lambdify(expression: Any, model: Any = None) -> "NumericFunction":
+    """A function of the expression's columns and constants, such as `f(x=..., y=..., sigma=...)`.
+
+    E, Var and Cov are taken under `model`, by default the ordinary one. A derivation stands for its
+    result. The time is linear in the rows. Where every summand is a polynomial in the columns, the
+    value is exact, rounded once.
+    """
+    # Not at the top: renewing numeric/generated/ must work when those modules are broken.
+    from slr_sym.codegen.function import NumericFunction
+
+    return NumericFunction(expression, model)

@@ -5,17 +5,19 @@ the centred sums, which cancel less, and printed. The printed text is then run o
 is kept only if the kernel proves that what it returns is the model's quantity.
 """
 
+import re
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import sympy
 
+from slr_sym.codegen.powers import powers_in
 from slr_sym.kernel import Algebra, prove
 from slr_sym.language.bridge import Bridge
 from slr_sym.language.build import Eq, Var, constant, sqrt, total
-from slr_sym.language.nodes import ONE, ZERO, Entry, Expression, Total, i, n, substitute, term
+from slr_sym.language.nodes import ONE, ZERO, Expression, i, n, substitute, term
 from slr_sym.language.setting import beta1, sigma, w, x, y
-from slr_sym.language.walk import written
 from slr_sym.proof.model import Model, ordinary
 
 FOLDER = Path(__file__).parents[1] / "numeric" / "generated"
@@ -111,7 +113,10 @@ class Module:
         return stock.xreplace({symbol: self._symbol(atom) for atom, symbol in bridge.symbols.items()})
 
     def _symbol(self, atom: Expression) -> Any:
-        return sympy.Symbol("x0") if atom == _X0 else self._sum_symbol(powers_of(atom, self.columns))
+        if atom == _X0:
+            return sympy.Symbol("x0")
+        powers = powers_in(atom) or Counter()  # the only other atom is n
+        return self._sum_symbol(tuple(powers[column] for column in self.columns))
 
     def _sum_symbol(self, powers: tuple[int, ...]) -> Any:
         letters = "".join(column.label * power for column, power in zip(self.columns, powers, strict=True))
@@ -169,10 +174,10 @@ class Module:
         self.monomials = _in_order(self.monomials)
         arguments = [f"{name}: Any" for name in self.monomials]
         units = [f"{name}: Any = {default}" for name, default in self.frame.items()]
+        labels = ", ".join(column.label for column in self.columns)
         lines = [
-            f'"""Least squares for {self.model.setting.equation}, where Var(εᵢ) = {self.model.setting.variance}.',
-            f'\n{_HEADER}\n"""\n\n# fmt: off\n# ruff: noqa: E501\n{_TYPING}\n\n{_IMPORT}\n',
-            f"# The powers of {', '.join(column.label for column in self.columns)} in each argument of `moments`.",
+            f'"""{_HEADER}"""\n\n# fmt: off\n{_TYPING}\n\n{_IMPORT}\n',
+            f"# The powers of {labels} in each sum that `moments` takes.",
             f"MONOMIALS = {tuple(self.monomials.values())}",
             "# The sums are of stored values: a column is its shift plus its scale times those.",
             f"FRAME = {tuple(self.frame)}".replace("'", '"'),
@@ -181,7 +186,7 @@ class Module:
                 "statistics", [[f"{name}: Any" for name in self.moments]], "Quotient | Root", steps, entries
             ),
         ]
-        text = "\n".join(lines) + "\n"
+        text = re.sub(r"(?m)^(.{111,})$", r"\1  # noqa: E501", "\n".join(lines)) + "\n"
         self.check(text)
         return text
 
@@ -230,16 +235,3 @@ def _function(
         *(f"        {entry}" for entry in entries),
         "    }",
     ]
-
-
-def powers_of(atom: Expression, columns: list[Expression]) -> tuple[int, ...]:
-    """The power of each column in n, or in a sum of one monomial."""
-    if atom == n:
-        return (0,) * len(columns)
-    assert isinstance(atom, Total)
-    bridge = Bridge()
-    powers = bridge.out(atom.body).as_powers_dict()
-    by_column = {
-        entry.column: bridge.symbols[entry] for entry in written(atom.body) if isinstance(entry, Entry)
-    }
-    return tuple(int(powers.get(by_column.get(column), 0)) for column in columns)

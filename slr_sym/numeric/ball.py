@@ -1,6 +1,6 @@
 """Ball arithmetic: a double-double midpoint, and a radius that provably holds the true value.
 
-It is written once, for any element type with the operations of `Element`. The kernel runs it on
+It is written once, for any element type with the operations of `Lanes`. The kernel runs it on
 LLVM vectors, and the tests on floats, against exact rationals.
 
 With u = 2**-53, every ball has |low| ≤ u·|high|. Each radius is a short sum of terms that are not
@@ -8,30 +8,14 @@ negative, so MARGIN covers its own rounding. TINY covers underflow. Overflow lea
 infinity in the radius, and such a ball is never `certain`.
 """
 
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, TypeAlias
 
 U = 2.0**-53
 TINY = 2.0**-1000
 NARROW = 2.0**-20  # a divisor, or a number under a root, must be known to this relative accuracy
 MARGIN = 1 + 2.0**-18
 
-
-class Element(Protocol):
-    def __add__(self, other: Self | float, /) -> Self: ...
-    def __sub__(self, other: Self | float, /) -> Self: ...
-    def __mul__(self, other: Self | float, /) -> Self: ...
-    def __truediv__(self, other: Self | float, /) -> Self: ...
-    def __neg__(self) -> Self: ...
-    def __abs__(self) -> Self: ...
-    def __lt__(self, other: Self | float, /) -> Any: ...
-    def equals(self, other: Self | float, /) -> Any: ...
-    def constant(self, value: float, /) -> Self: ...
-    def fma(self, factor: Self | float, addend: Self | float, /) -> Self: ...
-    def sqrt(self) -> Self: ...
-    def where(self, condition: Any, otherwise: Self | float, /) -> Self: ...
-
-
-E = TypeVar("E", bound=Element)
+Element: TypeAlias = Any
 
 
 def two_sum(a: Any, b: Any) -> tuple[Any, Any]:
@@ -41,38 +25,38 @@ def two_sum(a: Any, b: Any) -> tuple[Any, Any]:
     return total, (a - (total - part)) + (b - part)
 
 
-class Ball(Generic[E]):
-    def __init__(self, high: E, low: E, radius: E) -> None:
+class Ball:
+    def __init__(self, high: Element, low: Element, radius: Element) -> None:
         self.high, self.low, self.radius = high, low, radius
 
     @classmethod
-    def around(cls, high: E, low: E, radius: E) -> "Ball[E]":
+    def around(cls, high: Element, low: Element, radius: Element) -> "Ball":
         high, low = two_sum(high, low)
         return cls(high, low, radius.fma(MARGIN, TINY))
 
-    def _ball(self, other: "Ball[E] | int") -> "Ball[E]":
+    def _ball(self, other: "Ball | int") -> "Ball":
         if isinstance(other, Ball):
             return other
         zero = self.high.constant(0.0)
         return Ball(self.high.constant(other), zero, zero)
 
-    def __neg__(self) -> "Ball[E]":
+    def __neg__(self) -> "Ball":
         return Ball(-self.high, -self.low, self.radius)
 
-    def __add__(self, other: "Ball[E] | int") -> "Ball[E]":
+    def __add__(self, other: "Ball | int") -> "Ball":
         other = self._ball(other)
         high, error = two_sum(self.high, other.high)
         lows = self.low + other.low
         low = error + lows
         return Ball.around(high, low, (abs(lows) + abs(low)).fma(U, self.radius + other.radius))
 
-    def __sub__(self, other: "Ball[E] | int") -> "Ball[E]":
+    def __sub__(self, other: "Ball | int") -> "Ball":
         return self + -other
 
-    def __rsub__(self, other: int) -> "Ball[E]":
+    def __rsub__(self, other: int) -> "Ball":
         return -self + other
 
-    def __mul__(self, other: "Ball[E] | int") -> "Ball[E]":
+    def __mul__(self, other: "Ball | int") -> "Ball":
         other = self._ball(other)
         high = self.high * other.high
         low = self.high.fma(other.low, self.low.fma(other.high, self.high.fma(other.high, -high)))
@@ -82,10 +66,10 @@ class Ball(Generic[E]):
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __pow__(self, power: int) -> "Ball[E]":
+    def __pow__(self, power: int) -> "Ball":
         return self if power == 1 else self * self ** (power - 1)
 
-    def __truediv__(self, other: "Ball[E] | int") -> "Ball[E]":
+    def __truediv__(self, other: "Ball | int") -> "Ball":
         other = self._ball(other)
         high = self.high / other.high
         rest = (-high).fma(other.low, (-high).fma(other.high, self.high) + self.low)
@@ -95,14 +79,14 @@ class Ball(Generic[E]):
         radius = abs(high).fma(16 * U * U, spread).where(other.narrow(), float("inf"))
         return Ball.around(high, rest / other.high, radius)
 
-    def sqrt(self) -> "Ball[E]":
+    def sqrt(self) -> "Ball":
         high = self.high.sqrt()
         rest = (-high).fma(high, self.high) + self.low
         # One Newton step from within 1.5u leaves 1.2u², and it rounds twice (1.5u² each).
         radius = high.fma(8 * U * U, (self.radius + TINY) / high).where(self.narrow(), float("inf"))
         return Ball.around(high, rest / (high + high), radius)
 
-    def signed_as(self, other: "Ball[E] | int") -> "Ball[E]":
+    def signed_as(self, other: "Ball | int") -> "Ball":
         other = self._ball(other)
         sign = self.high.constant(-1.0).where(other.high < 0.0, 1.0)
         return Ball(self.high * sign, self.low * sign, self.radius.where(other.narrow(), float("inf")))

@@ -2,7 +2,7 @@
 
 import datetime
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -44,7 +44,7 @@ class Scaled:
 
     def __post_init__(self) -> None:
         found = [(limb.dtype, limb.shape) for limb in self.limbs]
-        wanted = [(np.uint64 if k else np.int64, self.limbs[0].shape) for k in range(len(found))]
+        wanted = [(np.dtype(np.uint64 if k else np.int64), self.limbs[0].shape) for k in range(len(found))]
         if not found or found != wanted:
             raise DataError("limbs must be one int64 array, then uint64 arrays of the same shape")
 
@@ -92,6 +92,11 @@ class Column(NamedTuple):
         found = np.isnan(values) * np.uint8(MISSING) + np.isinf(values) * np.uint8(INFINITE)
         return found if self.flaws is None else np.where(self.flaws, self.flaws, found)
 
+    def signs(self) -> Array:
+        head, *rest = self.parts
+        is_positive = np.any([head > 0, *(limb > 0 for limb in rest)], axis=0)
+        return np.where(head < 0, -1, is_positive) * ((self.scale > 0) - (self.scale < 0))
+
     def exact(self) -> tuple[Array, fmpq]:
         """Flawless values as an object array, and the factor that they are to be multiplied by."""
         head, scale = self.parts[0], fmpq(*self.scale.as_integer_ratio())
@@ -127,7 +132,8 @@ def read_column(name: str, values: Any) -> Column:
         return _days(name, array)
     if kind == "c" and array.size:
         raise DataError(f"{name} is complex{position(int(np.argmax(array.imag != 0)), array.shape)}")
-    return _objects(name, array if kind == "f" or array is values else np.array(values, dtype=object))
+    # NumPy reads a list with one string in it as all strings.
+    return _objects(name, np.array(values, dtype=object) if kind in "SU" else array)
 
 
 def exact_values(values: Any, name: str = "the column") -> list[Fraction]:
@@ -153,16 +159,24 @@ def position(flat: int, shape: tuple[int, ...]) -> str:
 
 def unrounded(name: str, values: Any) -> Array:
     """NumPy's reading of a list, Series or frame, unless that turned large integers into floats."""
-    # A pandas Series hands over its own array, with zoned times in UTC, far quicker than through NumPy.
-    if type(array := getattr(values, "values", None)) is np.ndarray and array.ndim == 1:
-        return array
+    dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, np.dtype) and hasattr(
+        type(values), "values"
+    ):  # pandas, far quicker than through NumPy
+        return np.asarray(values.values)
+    if getattr(dtype, "tz", None) is not None:  # pandas' zoned times, in UTC
+        return np.asarray(values.to_numpy(values.dtype.base))
+    if type(dtype).__name__ in ("Int128", "UInt128"):  # polars, which NumPy has no type for
+        return np.array(values.to_list(), dtype=object)
     try:
-        array = np.asarray(values)
+        array = np.asarray(values.to_numpy() if hasattr(type(values), "null_count") else values)  # polars
     except ValueError:
         raise DataError(f"{name} is ragged: its rows differ in length") from None
-    if array.dtype != float or isinstance(values, np.ndarray | float):
+    if not array.ndim and isinstance(array[()], Iterable) and not isinstance(values, str):
+        raise DataError(f"{name} is a {type(values).__name__}, not a sequence: make a list of it")
+    if array.dtype != float or isinstance(values, np.ndarray | float) or type(dtype).__name__ == "Float64":
         return array
-    if str(getattr(values, "dtype", "")) == "Float64" or not (np.abs(array) >= WHOLE_FLOATS).any():
+    if not (np.abs(array) >= WHOLE_FLOATS).any():
         return array
     for method in ("rows", "to_list"):  # a polars frame, and any Series
         if callable(getattr(type(values), method, None)):
@@ -183,7 +197,7 @@ def _days(name: str, times: Array) -> Column:
 
 
 def _objects(name: str, array: Array) -> Column:
-    ratios, dated = [], False
+    ratios, dates = [], 0
     flaws = np.zeros(array.size, np.uint8)
     for at, value in enumerate(array.flat):
         if type(value) is Decimal and value and abs(value.adjusted()) > MAX_DECIMAL_EXPONENT:
@@ -192,6 +206,8 @@ def _objects(name: str, array: Array) -> Column:
                 f"decimal exponents are limited to ±{MAX_DECIMAL_EXPONENT:,}"
             )
         ratio = (0, 1)
+        if type(value).__name__ == "Period":
+            value = value.start_time
         try:
             ratio = value.as_integer_ratio()
         except ValueError:
@@ -202,7 +218,8 @@ def _objects(name: str, array: Array) -> Column:
             if value is None or type(value).__name__ in ("NAType", "NaTType"):
                 flaws[at] = MISSING
             elif isinstance(value, datetime.date | datetime.timedelta | np.datetime64 | np.timedelta64):
-                day, dated = _days(name, np.array([_numpy_time(value)])), True
+                day = _days(name, np.array([_numpy_time(value)]))
+                dates += day.flaws is None
                 ratio = (int(day.parts[0][0]) * day.scale).as_integer_ratio()
                 flaws[at] = 0 if day.flaws is None else MISSING
             elif isinstance(value, Integral | np.bool_):
@@ -213,10 +230,11 @@ def _objects(name: str, array: Array) -> Column:
                     f"{name} is {what}, not a real number{position(at, array.shape)}: {value!r:.40}"
                 ) from None
         ratios.append(ratio)
+    if 0 < dates < np.count_nonzero(flaws == 0):
+        raise DataError(f"{name} mixes dates with numbers")
     whole, scale = _common_scale(ratios)
-    return Column((whole,), scale, flaws if flaws.any() else None, dated).map(
-        lambda a: a.reshape(array.shape)
-    )
+    column = Column((whole,), scale, flaws if flaws.any() else None, dates > 0)
+    return column.map(lambda values: values.reshape(array.shape))
 
 
 def _numpy_time(value: Any) -> Any:

@@ -16,7 +16,10 @@ _TOO_SMALL = "One or more sample arguments is too small; all returned values wil
 _TOO_SMALL_OMIT = (
     "After omitting NaNs, one or more sample arguments is too small; all returned values will be NaN."
 )
-_ALL_TOO_SMALL = "All axis-slices of one or more sample arguments are too small; all elements of returned arrays will be NaN."
+_ALL_TOO_SMALL = (
+    "All axis-slices of one or more sample arguments are too small; "
+    "all elements of returned arrays will be NaN."
+)
 _SOME_TOO_SMALL = (
     "After omitting NaNs, one or more axis-slices of one or more sample arguments is too small; "
     "corresponding elements of returned arrays will be NaN."
@@ -60,7 +63,7 @@ def linregress(
         raise ValueError("nan_policy must be one of {'propagate', 'omit', 'raise'}")
     fit = fit_plain(x, y, True) if axis == 0 and not keepdims else None
     if fit is not None:
-        values = list(map(np.float64, _values(fit, alternative)))
+        values: list[Value] = list(map(np.float64, _values(fit, alternative)))
     else:
         table, kept = _table(x, y, axis, nan_policy == "omit")
         shape = kept if keepdims else table.shape
@@ -82,6 +85,8 @@ def _table(x: Any, y: Any, axis: int | tuple[int, ...] | None, omit: bool) -> tu
     given = {"x": x, "y": y}
     check_indexes(given)
     arrays = [v if isinstance(v, np.ndarray) else unrounded(name, v) for name, v in given.items()]
+    if arrays[0].shape[1:] == (1,) and arrays[1].ndim == 1:  # SciPy would broadcast this column against y
+        arrays[0] = arrays[0][:, 0]
     rank = max(1, *(array.ndim for array in arrays))
     if rank == 1 and axis in (0, -1, None) and all(array.ndim for array in arrays):
         if len(x) != len(y):
@@ -123,7 +128,7 @@ def _fit(table: Table, nan_policy: str) -> Fit | None:
     kinds = {type(error) for error in failures.values()}
     if ConstantX in kinds:
         raise DataError("Cannot calculate a linear regression if all x values are identical")
-    if TooFewPoints in kinds:
+    if TooFewPoints in kinds and (table.omit or not table.shape or not table.length):
         from scipy.stats._axis_nan_policy import SmallSampleWarning
 
         messages = (_ALL_TOO_SMALL, _SOME_TOO_SMALL) if table.shape else (_TOO_SMALL, _TOO_SMALL_OMIT)

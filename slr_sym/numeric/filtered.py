@@ -33,14 +33,14 @@ AS_GIVEN = Frame((0, 0, 0), np.array([0.0, 0, 1, 0, 0, 0, 1, 0, 1, 0]))
 def frame_for(table: Table) -> Frame | None:
     """A frame that takes out offsets and scales, or None if there are none.
 
-    An offset is only a guess from three values, and `_shifted` checks that taking it out is exact.
+    An offset is only a guess from five values, and `_shifted` checks that taking it out is exact.
     """
-    shifts, units = [0, 0, 0], []
+    shifts, units = [0, 0, 0], list[float]()
     for at, column in enumerate(table.columns.values()):
         values = column.parts[0]
         if at < 2:
-            first, *others = (values.flat[k].item() for k in (0, values.size // 2, values.size - 1))
-            is_close = all(abs(other - first) <= abs(first) / 4 for other in others) and first != others[1]
+            first, *others = (values.item((values.size - 1) * k // 4) for k in range(5))
+            is_close = 0 < max(abs(other - first) for other in others) <= abs(first) / 256
             is_wide = isinstance(first, int) and abs(first) >= WHOLE_FLOATS
             shifts[at] = first if (is_close or is_wide) and abs(first) < 2**62 else 0
         units += _units(shifts[at], column.scale)[2 * (at == 2) :]
@@ -55,10 +55,10 @@ def _units(shift: float, scale: Any) -> tuple[float, ...]:
 
 
 def _shifted(values: Array, shift: Any) -> Array:
-    """values - shift as floats. Where that might have been rounded, it is too large for the kernel to vouch for."""
+    """values - shift as floats. One that may have been rounded becomes too large to be vouched for."""
     if values.dtype.kind == "f":
         with np.errstate(all="ignore"):
-            moved = np.subtract(values, shift, dtype=float)
+            moved: Array = np.subtract(values, shift, dtype=float)
         inexact = abs(moved) >= abs(shift) / 2  # below that it is exact (Sterbenz)
     else:
         whole = values.astype(np.int64, copy=False) - shift

@@ -60,7 +60,7 @@ def fit(
 
 
 def fit_plain(x: Any, y: Any, intercept: bool, weights: Any = None) -> Fit | None:
-    """Short arrays and lists take a few microseconds, so they skip the general reader. None if they need it."""
+    """Short arrays and lists take microseconds, so they skip the general reader. None if they need it."""
     w = y if weights is None else weights
     if not (type(x) is type(y) is type(w) is np.ndarray and x.dtype is y.dtype is w.dtype is _FLOAT):
         if (x := _floats(x)) is None or (y := _floats(y)) is None:
@@ -137,9 +137,11 @@ def _frames(table: Table) -> Iterator[Any]:
     columns, size = table.columns.values(), table.length * math.prod(table.shape)
     if size and all(column.is_plain for column in columns):
         yield _filtered().AS_GIVEN
-    elif not size or any(len(c.parts) > 1 or c.parts[0].dtype == object or c.scale <= 0 for c in columns):
-        return
-    elif size <= _FEW_DECIMALS and not table.shape and not table.columns["x"].dated:
+    elif (
+        not size
+        or any(len(c.parts) > 1 or c.parts[0].dtype == object or c.scale <= 0 for c in columns)
+        or (size <= _FEW_DECIMALS and not table.shape and not table.columns["x"].dated)
+    ):
         return
     if frame := _filtered().frame_for(table):
         yield frame

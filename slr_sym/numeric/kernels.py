@@ -75,7 +75,7 @@ TOTALS_SIZE = max(len(model.MONOMIALS) for model in MODELS.values()) * BALL_BYTE
 
 @cache
 def one_fit(kind: tuple[bool, bool]) -> Callable[..., tuple[float, ...]]:
-    """A function that adds rows to the first of some `totals`, then the other totals, and gives the record."""
+    """A function that adds rows, then any further `totals`, to the first `totals`, and gives the record."""
     key = _KINDS.index(kind)
 
     def fit_one(x: Array, y: Array, w: Array, omit: bool, limit: float, frame: Array, totals: Array) -> Any:
@@ -131,17 +131,18 @@ def _store_affine(builder: Any, _model: Any, sources: Any, valid: Any, address: 
     offset, factor = Ball(*parts[:3]), Ball(*parts[3:6])
     zero = parts[0].constant(0.0)
     x, x_scale, y, y_scale = map(wide.rounded_ball, parts[6::2], parts[7::2])
-    value = offset + factor * (x * x_scale) - y * y_scale
-    is_finite = value.radius < float("inf")
+    terms = [offset, factor * (x * x_scale), -(y * y_scale)]
+    value, size = terms[0] + terms[1] + terms[2], sum((abs(term.high) for term in terms), zero)
     result: Lanes = zero.where(abs(value.high) < value.radius, value.high)
-    result.where(is_finite, float("nan")).store(address)
+    result.where((value.radius < size * 2.0**-50) | size.equals(0.0), float("nan")).store(address)
 
 
 @cache
 def affine() -> Callable[[tuple[Array, ...], Array], None]:
     """A function for offset + factor × x × x_scale - y × y_scale, from two balls and four double-doubles.
 
-    What cannot be told from zero is zero, and overflow is NaN. `out` needs room for whole vectors.
+    What cannot be told from zero is zero, and what overflow or underflow spoils is NaN.
+    `out` needs room for whole vectors.
     """
 
     def evaluate(parts: tuple[Array, ...], out: Array) -> None:

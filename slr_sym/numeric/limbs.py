@@ -37,7 +37,7 @@ _POSITIVE = (1 << 63) - 1
 def _decode(
     words: Array, kind: int, offset: int, sizes: Array, places: Array, signs: Array
 ) -> tuple[int, int]:
-    """Split words into magnitudes, last-bit positions and signs (0 or -1). Returns the range of bits in use."""
+    """Split words into magnitudes, last-bit positions and signs (0 or -1). Returns the bits' range."""
     low, high, bits = TOP, 0, 0
     if kind == FLOAT:
         for i in range(len(words)):

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from slr_sym.numeric.ball import two_sum
 from slr_sym.numeric.columns import Array, Column
-from slr_sym.numeric.record import doubled, rational
+from slr_sym.numeric.record import doubled
 from slr_sym.numeric.rounding import Quotient, rounded
 
 FEW = 1000  # up to this many points, exact coefficients are used as they are
@@ -26,8 +26,14 @@ class Coefficient(NamedTuple):
     def __neg__(self) -> "Coefficient":
         return Coefficient(-self.high, -self.low, self.radius, None if self.exact is None else -self.exact)
 
-    def rational(self) -> fmpq:
-        return rational(self.high) + rational(self.low) if self.exact is None else self.exact
+    def is_lost(self) -> bool:
+        """Whether it underflowed."""
+        return bool(self.exact) and self.high == 0
+
+    def columns(self) -> list[Column]:
+        """Exact numbers that add up to it."""
+        parts = [self.high, self.low] if self.exact is None else [np.array(self.exact, dtype=object)]
+        return [Column((np.asarray(part),)) for part in parts]
 
 
 ZERO, ONE = Coefficient(0.0, exact=fmpq(0)), Coefficient(1.0, exact=fmpq(1))
@@ -38,36 +44,38 @@ def affine(offset: Coefficient, factor: Coefficient, x: Column, y: Column = NOTH
     """offset + factor × x - y, broadcast together. It is NaN where x or y is not a finite number."""
     shape = np.broadcast_shapes(*map(np.shape, (offset.high, factor.high, x.parts[0], y.parts[0])))
     size = math.prod(shape)
-    is_single = not np.ndim(offset.high) and not np.ndim(factor.high)
     is_exact = offset.exact is not None and factor.exact is not None
-    values = np.full(size, np.nan)
-    if not (is_exact and (size <= FEW or x.parts[0].dtype == object or y.parts[0].dtype == object)):
-        values = _compiled(shape, [*offset[:3], *factor[:3], *_floats(x), *_floats(y)])
-    if is_single and (again := np.flatnonzero(np.isnan(values))).size:  # not tried, or it overflowed
-        x, y = (column.map(lambda array: np.broadcast_to(array, shape).flat[again]) for column in (x, y))
-        sound = _sound(x) & _sound(y)
-        (xs, x_scale), (ys, y_scale) = (column.map(lambda array: array[sound]).exact() for column in (x, y))
-        exact = xs * (factor.rational() * x_scale) - ys * y_scale + offset.rational()
-        values[again[sound]] = [rounded(Quotient(value, 1)) for value in exact]
+    has_objects = x.parts[0].dtype == object or y.parts[0].dtype == object
+    if is_exact and (size <= FEW or has_objects or factor.is_lost()):
+        values = np.full(size, np.nan)
+    else:
+        values = _compiled(shape, [*offset[:3], *factor[:3], *as_doubles(x), *as_doubles(y)])
+    if (again := np.flatnonzero(np.isnan(values))).size:
+        for column in (x, y, *offset.columns(), *factor.columns()):
+            if (flaws := column.all_flaws()) is not None:
+                again = again[np.broadcast_to(flaws, shape).flat[again] == 0]
+
+        def exactly(*columns: Column) -> Any:
+            picked = (c.map(lambda a: np.broadcast_to(a, shape).flat[again]).exact() for c in columns)
+            return sum(whole * scale for whole, scale in picked)
+
+        exact = exactly(*offset.columns()) + exactly(*factor.columns()) * exactly(x) - exactly(y)
+        values[again] = [rounded(Quotient(value, 1)) for value in exact]
     return values.reshape(shape)
-
-
-def _sound(column: Column) -> Array:
-    flaws = column.all_flaws()
-    return np.ones(column.parts[0].shape, bool) if flaws is None else flaws == 0
 
 
 def _compiled(shape: tuple[int, ...], parts: list[Any]) -> Array:
     from slr_sym.numeric import kernels
+    from slr_sym.numeric.lanes import WIDTH
 
     size = math.prod(shape)
     flat = [np.broadcast_to(part, shape if np.ndim(part) else size).reshape(-1) for part in parts]
-    out = np.empty(size + -size % kernels.WIDTH)
+    out = np.empty(size + -size % WIDTH)
     kernels.affine()(tuple(flat), out)
     return out[:size]
 
 
-def _floats(column: Column) -> list[Any]:
+def as_doubles(column: Column) -> list[Any]:
     """The values and the scale, each as a high and a low part."""
     head, scale = column.parts[0], column.scale
     low: Any = 0.0

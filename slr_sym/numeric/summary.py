@@ -25,8 +25,8 @@ def as_html(fit: "Fit", about: "About", level: float) -> str:
         f"<tr><th>{escape(name)}</th>{''.join(f'<td>{escape(cell)}</td>' for cell in cells)}</tr>"
         for name, *cells in rows
     )
-    table = f"<table><caption>{escape(title)}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    return f"{table}<p>{'<br>'.join(map(escape, lines))}</p>"
+    table = f"<caption>{escape(title)}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
+    return f"<table>{table}</table><p>{'<br>'.join(map(escape, lines))}</p>"
 
 
 def anova_text(table: "Anova") -> str:
@@ -70,7 +70,7 @@ def _parts(fit: "Fit", about: "About", level: float) -> tuple[str, Rows, list[st
         lines.append(f"  ({fit.left_out:,} of {fit.n + fit.left_out:,} rows left out)")
     lines += [
         f"R-squared: {_number(fit.r_squared, 4)},  Adjusted R-squared: {_number(fit.adjusted_r_squared, 4)}",
-        f"F-statistic: {_number(fit.f, 4)} on 1 and {fit.df} DF,  p-value: {_p(fit.slope_p, fit.slope_log10_p)}",
+        f"F-statistic: {_number(fit.f, 4)} on 1 and {fit.df} DF,  p-value: {rows[-1][4]}",
     ]
     return title, rows, lines + notes + _remarks(fit, y)
 

@@ -22,6 +22,10 @@ class Table(NamedTuple):
     def sample(self, index: tuple[Any, ...]) -> "Table":
         return Table(self._map(lambda array: array[index]), (), self.length, self.omit)
 
+    def broadcast_to(self, shape: tuple[int, ...]) -> "Table":
+        columns = self._map(lambda array: np.broadcast_to(array, (*shape, self.length)))
+        return Table(columns, shape, self.length, self.omit)
+
     def usable(self, start: int, stop: int) -> list[Column]:
         """The rows of one sample that count, from `start` up to `stop`. A bad one is an error."""
         whole = start == 0 and stop >= self.length
@@ -34,11 +38,9 @@ class Table(NamedTuple):
             keep &= (found != MASKED) & (found != MISSING) if self.omit else found != MASKED
         faults = {}
         if WEIGHTS in columns:
-            weights = columns[WEIGHTS]
-            sound = flaws.get(WEIGHTS, 0) == 0
-            nonzero = np.any([part != 0 for part in weights.parts], axis=0) & (weights.scale != 0)
-            keep &= nonzero | np.logical_not(sound)
-            faults["a weight is negative{}"] = sound & ((weights.parts[0] < 0) != (weights.scale < 0))
+            signs = np.where(flaws.get(WEIGHTS, 0), 1, columns[WEIGHTS].signs())
+            keep &= signs != 0
+            faults["a weight is negative{}"] = signs < 0
         for name, found in flaws.items():
             subject = "a weight" if name == WEIGHTS else name
             faults[f'{subject} is NaN or missing{{}}; nan_policy="omit" drops such rows'] = found == MISSING

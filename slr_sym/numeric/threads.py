@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from threading import Lock
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -36,8 +37,9 @@ def share(starts: range, begin: Callable[[], State], step: Callable[[State, int]
     """
     queue = iter(starts)
     errors: dict[int, BaseException] = {}
+    states: list[State] = []
 
-    def work() -> State:
+    def work() -> None:
         state, start = begin(), -1
         try:
             for start in queue:
@@ -46,14 +48,22 @@ def share(starts: range, begin: Callable[[], State], step: Callable[[State, int]
                     break
         except BaseException as error:
             errors[start] = error
-        return state
+        states.append(state)
 
-    helpers = []
-    if len(starts) > 1:
-        with suppress(RuntimeError):  # no new threads while the interpreter shuts down
-            for _ in range(min(len(starts), thread_count()) - 1):
-                helpers.append(_pool().submit(work))
-    states = [work(), *(helper.result() for helper in helpers if not helper.cancel())]
+    def assist(turn: Lock) -> None:
+        if turn.acquire(blocking=False):
+            try:
+                work()
+            finally:
+                turn.release()
+
+    turns = [Lock() for _ in range(min(len(starts), thread_count()) - 1)] if len(starts) > 1 else []
+    for turn in turns:
+        with suppress(RuntimeError):  # no thread can start, as when the interpreter shuts down
+            _pool().submit(assist, turn)
+    work()
+    for turn in turns:
+        turn.acquire()  # waits for a helper that has begun, and turns away one that has not
     if errors:
         raise errors[min(errors)]
     return states

@@ -23,7 +23,6 @@ VECTOR_BYTES = 8 * WIDTH
 BALL_BYTES = 3 * VECTOR_BYTES
 FLOOR = 2.0**-300  # the least that a column's peak is taken to be, so that the bound covers underflow
 _WORD = ir.IntType(64)
-Wide = Ball[Lanes]
 
 
 def gather(builder: Any, address: Any, stride: Any, valid: Any) -> Lanes:
@@ -51,18 +50,18 @@ def _at(builder: Any, address: Any, count: Any, stride: Any) -> Any:
     return builder.add(address, builder.mul(count, stride))
 
 
-def load_balls(builder: Any, totals: Any, count: int) -> list[Wide]:
+def load_balls(builder: Any, totals: Any, count: int) -> list[Ball]:
     parts = [Lanes.load(builder, _at(builder, totals, k, VECTOR_BYTES)) for k in range(3 * count)]
     return [Ball(*parts[k : k + 3]) for k in range(0, 3 * count, 3)]
 
 
-def add_balls(builder: Any, totals: Any, balls: Sequence[Wide]) -> None:
+def add_balls(builder: Any, totals: Any, balls: Sequence[Ball]) -> None:
     sums = [old + new for old, new in zip(load_balls(builder, totals, len(balls)), balls, strict=True)]
     for k, part in enumerate(part for ball in sums for part in (ball.high, ball.low, ball.radius)):
         part.store(_at(builder, totals, k, VECTOR_BYTES))
 
 
-def fold(ball: Wide) -> Wide:
+def fold(ball: Ball) -> Ball:
     """The sum of the lanes."""
     for distance in (4, 2, 1):
         ball += Ball(*(part.swapped(distance) for part in (ball.high, ball.low, ball.radius)))
@@ -84,7 +83,7 @@ def block_sums(
     valid: Any,
     omit: Any,
     limit: Any,
-) -> list[Wide]:
+) -> list[Ball]:
     """The monomials of degree up to 3, summed over `rows` rows of the first `valid` lanes.
 
     A source is a column's address, row stride and lane stride; a third one holds weights. A bad
@@ -172,7 +171,7 @@ def _screen(
     return count.get(), [peak.get() for peak in peaks], places
 
 
-def record(builder: Any, model: Generated, sums: Sequence[Wide], frame: Any) -> list[Lanes]:
+def record(builder: Any, model: Generated, sums: Sequence[Ball], frame: Any) -> list[Lanes]:
     """The fields of record.FIELDS. Where a rounding is not certain, n is NaN; for bad values, df is too.
 
     `frame` is the address of a high and a low part for each further argument of the model's `moments`.
@@ -194,13 +193,13 @@ def record(builder: Any, model: Generated, sums: Sequence[Wide], frame: Any) -> 
     return fields + [part for name in WIDE for part in (balls[name].low, balls[name].radius)]
 
 
-def rounded_ball(high: Lanes, low: Lanes) -> Wide:
+def rounded_ball(high: Lanes, low: Lanes) -> Ball:
     """The ball around a number that was rounded to a double-double."""
     return Ball(high, low, abs(low).fma(2 * U, TINY))
 
 
-def _ball(formula: Quotient | Root, zero: Wide) -> Wide:
+def _ball(formula: Quotient | Root, zero: Ball) -> Ball:
     top, bottom = formula.numerator, formula.denominator
-    ratio: Wide = zero + top if isinstance(top, int) else top
+    ratio: Ball = zero + top if isinstance(top, int) else top
     ratio = ratio if bottom == 1 else ratio / bottom
     return ratio.sqrt().signed_as(formula.sign) if isinstance(formula, Root) else ratio

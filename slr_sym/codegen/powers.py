@@ -1,0 +1,19 @@
+"""Reading a sum of one monomial, as the kernel's normal form writes it."""
+
+from collections import Counter
+
+from slr_sym.language.nodes import ONE, Entry, Expression, Power, Times, Total
+
+
+def powers_in(total: Expression) -> Counter[Expression] | None:
+    """The power of each column, or None if this is not the sum of a monomial."""
+    if not isinstance(total, Total):
+        return None
+    powers: Counter[Expression] = Counter()
+    for factor in total.body.args if isinstance(total.body, Times) else [total.body]:
+        base, power = factor.args if isinstance(factor, Power) else (factor, ONE)
+        is_plain = isinstance(base, Entry) and base.definition is None and base.parts == (total.index,)
+        if not is_plain or not (power.is_Integer and power > 0):
+            return None
+        powers[base.column] += int(power)
+    return powers
