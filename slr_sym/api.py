@@ -19,6 +19,7 @@ def derive(subject: Any, model: Model = ordinary, *, given: Sequence[Any] = ()) 
     The steps are found for E, Var, Cov, bias and mean squared error of any estimator that is linear in y,
     and for E of a quadratic. For what is out of reach, `status` is "undecided", with a `reason`.
     """
+    _require_model(model)
     if isinstance(subject, str) and re.fullmatch(
         r"\s*[a-z]{2,}([-_][a-z]{2,})*\s*|\s*[a-z](-[a-z]{2,})+\s*", subject
     ):
@@ -57,9 +58,10 @@ def prove(
 
     `given` are hypotheses. `using` may offer sums of squares that show an inequality's sign.
     """
+    _require_model(model)
     if claim is sympy.true or claim is sympy.false:
-        reason = "SymPy decided it as it was built; slr_sym.symbols.Eq leaves a claim as written"
-        return Verdict("proved" if claim else "undecided", reason=reason)
+        reason = f"SymPy made it {claim} as it was built; slr_sym.symbols.Eq leaves a claim as written"
+        return Verdict("undecided", reason=reason)
     if not isinstance(claim, str):
         return judge(claim, model, given, using)
     if given or using:
@@ -67,3 +69,8 @@ def prove(
     from slr_sym.checker import prove_latex
 
     return prove_latex(claim, model)
+
+
+def _require_model(model: Any) -> None:
+    if not isinstance(model, Model):
+        raise InputError("the second argument is a Model; hypotheses go in given=[...]")

@@ -47,7 +47,7 @@ def origin_estimate(page: Page) -> Result:
     page.say("Regressing {} on {} instead gives", x, y)
     page.define(reverse)
     page.say("The two slopes differ by")
-    page.start(slope - reverse).unfold(slope, reverse).collect("take out {}", total(x * y)).result("reverse")
+    page.start(slope - reverse).unfold(slope, reverse).collect("take out {}", total(x * y)).lemma("reverse")
     page.say("So they agree exactly when {} or {}.", Eq(total(x**2), total(y**2)), Eq(total(x * y), 0))
     return estimate
 

@@ -54,6 +54,8 @@ def sign_from_shape(expression: Expression, of: Callable[[Expression], int], str
 def evident_sign(expression: Expression, strict: bool = False) -> int:
     if strict and isinstance(expression, node.Plus) and any(evident_sign(t, True) for t in expression.args):
         return evident_sign(expression)
+    if strict and isinstance(expression, node.Over):  # a divisor is never zero
+        return evident_sign(expression.args[0], True) * evident_sign(expression.args[1])
     return sign_from_shape(expression, lambda part: evident_sign(part, strict), strict)
 
 
@@ -153,6 +155,8 @@ class Signs:
         algebra = self.algebra
         if value.num.is_zero():
             raise Undecided("it takes the logarithm of zero")
+        self.learn_nonzero(value)  # or it would have no logarithm
+        self.learn(value, 1)
         return algebra.sum(
             algebra.of(power) * algebra.atom(node.Log(algebra.expression(self._size(factor))))
             for factor, power in self._with_primes(value)

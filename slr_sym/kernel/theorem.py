@@ -9,10 +9,11 @@ from itertools import pairwise
 from slr_sym.kernel.algebra import Algebra, Rows
 from slr_sym.kernel.cited import Fact
 from slr_sym.kernel.ring import Ratio, Undecided
+from slr_sym.kernel.signs import evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.matrices import entrywise
 from slr_sym.language.nodes import NEW, ZERO, Expression, Index, Relation, n, rows, term
-from slr_sym.language.setting import Assumption, Setting
+from slr_sym.language.setting import Assumption, Setting, epsilon
 from slr_sym.language.walk import contains, contents, domain, random_sources
 
 MAX_NODES, MAX_DEPTH, MAX_INDICES = 5_000, 100, 4
@@ -100,12 +101,12 @@ def prove(
     facts = [fact for fact in facts if not _compares_rows(fact)]
     for side in (claim.lhs, claim.rhs, *hints, *(side for fact in facts for side in (fact.lhs, fact.rhs))):
         check_size(side)
+    if claim.every:
+        raise Undecided("a claim is about its own indices, which the hypotheses may constrain")
     claims = entrywise(claim)
     sides = [*hints, *(side for r in (*facts, *claims) for side in (r.lhs, r.rhs))]
-    if any(contains(side, node.Moment) or random_sources(side) - {setting.response} for side in sides):
-        model = [node.Total(node.i, setting.mean), node.Total(node.i, setting.variance)]
-    else:
-        model = []
+    uses_model = any(contains(side, node.Moment) or epsilon in random_sources(side) for side in sides)
+    model = _model_parts(setting, any(NEW in rows(side) for side in sides)) if uses_model else []
     conditions = dict.fromkeys(need for side in (*sides, *model) for need in domain(side))
     in_play = frozenset().union(*map(rows, (*sides, *model))) - {NEW}
     # Particular rows must exist, and be told apart from row n.
@@ -122,9 +123,16 @@ def prove(
             raise Undecided(
                 "its sides have different normal forms" if claim.op == "=" else "no sign was found"
             )
-    if any(case.moments.taken for case in cases) and any(map(is_about_random, given)):
+    hypotheses = [*given, *(fact for lemma in lemmas for fact in lemma.given)]
+    if any(case.moments.taken for case in cases) and any(map(is_about_random, hypotheses)):
         raise Undecided("a hypothesis about random quantities would change the expectations")
     return _theorem(claim, setting, lemmas, given, conditions, (a for case in cases for a in case.used))
+
+
+def _model_parts(setting: Setting, with_new: bool) -> list[Expression]:
+    """These have values just when the model has a mean, and a positive variance, in every row."""
+    in_row = node.Plus(setting.mean, node.Log(setting.variance))
+    return [node.Total(node.i, in_row), *[node.substitute(in_row, {node.i: NEW})] * with_new]
 
 
 def is_about_random(fact: Relation) -> bool:
@@ -195,6 +203,7 @@ class _Case(Algebra):
                 if fact.op != "!=":
                     self.signs.learn(difference, _DIRECTION[fact.op])
 
+        learn(Relation(n, ">=", node.ONE))
         # A divisor or radicand n - 2 is a count of degrees of freedom, and so taken to be positive.
         for lost in (1, 2, 3):
             freedom = node.Plus(n, node.Neg(term(lost)))
@@ -213,19 +222,25 @@ class _Case(Algebra):
         return bounds
 
     def holds(self, claim: Relation, hints: list[Expression]) -> bool:
-        gap = self.value(node.Plus(claim.lhs, node.Neg(claim.rhs)), self.at)
+        difference = node.Plus(claim.lhs, node.Neg(claim.rhs))
+        gap = self.value(difference, self.at)
         if claim.op == "=":
             return bool(gap.num.is_zero())
-        if claim.op in ("!=", "<", ">") and not self.signs.is_nonzero(gap):
+        signed_hints = [*hints, *map(node.Neg, hints)]
+        equals_gap = [
+            h for h in signed_hints if self.value(node.Plus(difference, node.Neg(h)), self.at).num.is_zero()
+        ]
+        never_zero = any(evident_sign(hint, strict=True) for hint in equals_gap) or self.signs.is_nonzero(gap)
+        if claim.op in ("!=", "<", ">") and not never_zero:
             return False
         if claim.op == "!=" or gap.num.is_zero():
             return True
+        if any(self.signs.of(hint, self.at) == _DIRECTION[claim.op] for hint in equals_gap):
+            return True
+        for hint in hints:  # a certificate may also show the sign of just one factor
+            self.signs.of(hint, self.at)
         larger, smaller = (claim.lhs, claim.rhs)[:: _DIRECTION[claim.op]]
         surplus = larger if smaller == ZERO else node.Plus(larger, node.Neg(smaller))
-        for hint in hints:
-            is_surplus = self.value(node.Plus(surplus, node.Neg(hint)), self.at).num.is_zero()
-            if self.signs.of(hint, self.at) == 1 and is_surplus:
-                return True
         # A number that is not negative exceeds another if its square does.
         squares = node.Plus(node.Times(larger, larger), node.Neg(node.Times(smaller, smaller)))
         return self.signs.of(surplus, self.at) == 1 or (

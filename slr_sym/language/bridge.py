@@ -173,6 +173,11 @@ class Partial(Term):
     def definition(self) -> Expression:
         return differentiate(*self.args)
 
+    @property
+    def meaning(self) -> tuple[Expression, ...]:
+        """The function counts too: log b needs b > 0, although its derivative does not."""
+        return (self.definition, *self.args)
+
 
 def simplify(expression: Expression) -> Expression:
     """SymPy's simplification of the arithmetic alone, which leaves sums and names as they are."""

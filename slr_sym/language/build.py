@@ -30,6 +30,7 @@ from slr_sym.language.nodes import (
     j,
     n,
     rows,
+    substitute,
     term,
 )
 from slr_sym.language.walk import in_row
@@ -48,7 +49,7 @@ def total(summand: Summand) -> Expression:
 def mean(summand: Summand) -> Expression:
     """The average over all rows. That of a column is written with a bar."""
     average = 1 / n * total(summand)
-    if not isinstance(summand, Column):
+    if not isinstance(summand, Column) or summand.arity == 2:
         return average
     return Named(r"\bar{#1}", average, summand)
 
@@ -83,13 +84,13 @@ def SE(estimator: Any) -> Expression:
 
 def bias(estimator: Any, target: Any) -> Expression:
     estimator = in_row(term(estimator))
-    return Named(r"\operatorname{Bias}(#1)", E(estimator) - target, estimator)
+    return Named(r"\operatorname{Bias}(#1)", E(estimator) - in_row(term(target)), estimator)
 
 
 def mse(estimator: Any, target: Any) -> Expression:
     """The mean squared error of an estimator of `target`."""
     estimator = in_row(term(estimator))
-    return Named("<mse>(#1)", E((estimator - term(target)) ** 2), estimator)
+    return Named("<mse>(#1)", E((estimator - in_row(term(target))) ** 2), estimator)
 
 
 def sqrt(value: Any) -> Expression:
@@ -117,7 +118,10 @@ def column(label: str, *, positive: bool = False) -> Expression:
 
 def define(label: str, value: Summand) -> Expression:
     """Name a quantity. One that varies with the row is a column, and takes an index."""
-    formula = in_row(term(value(i) if callable(value) else value))
+    if callable(value):
+        index = fresh_index()
+        value = substitute(in_row(term(value(index)), index), {index: i})
+    formula = in_row(term(value))
     free = {row for row in rows(formula) if isinstance(row, Index)}
     if free and free not in ({i}, {i, j}):
         raise InputError(f"write the definition of {label} with the index i, or with i and j")
@@ -142,6 +146,11 @@ def relation(value: Any) -> Relation:
         raise InputError(f"{value} is not an equation or an inequality: write Eq(a, b) or a <= b")
     indexed = value.map(in_row)
     return value if indexed == value else Relation(indexed.lhs, indexed.op, indexed.rhs, every=True)
+
+
+def relations(values: Any) -> tuple[Relation, ...]:
+    """One relation, or several."""
+    return tuple(map(relation, values if isinstance(values, list | tuple | set) else [values]))
 
 
 def split_sign(value: Expression) -> tuple[bool, Expression]:

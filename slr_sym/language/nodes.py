@@ -9,11 +9,12 @@ from __future__ import annotations
 import itertools
 import math
 import numbers
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -26,6 +27,7 @@ Expression: TypeAlias = Any
 """A `Term`, or a SymPy rational number."""
 
 ZERO, ONE = sympy.Integer(0), sympy.Integer(1)
+MAX_NESTED_SUMS = 8
 _NODES: WeakValueDictionary[object, Term] = WeakValueDictionary()
 
 
@@ -72,11 +74,15 @@ class Term(sympy.Expr):  # type: ignore[misc]
         """What this abbreviates, if it is an abbreviation."""
         return None
 
+    @property
+    def meaning(self) -> tuple[Expression, ...]:
+        """What it is made of: its definition if it has one, else its operands."""
+        return self.parts if self.definition is None else (self.definition,)
+
     @cached_property
     def rows(self) -> frozenset[Expression]:
         """The rows it mentions outside any sum: free indices, and particular ones such as 1 or n."""
-        inner = self.parts if self.definition is None else (self.definition,)
-        return frozenset().union(*map(rows, inner))
+        return frozenset().union(*map(rows, self.meaning))
 
     def __add__(self, other: Any) -> Expression:
         return Plus(*(self.args if isinstance(self, Plus) else [self]), term(other))
@@ -138,6 +144,10 @@ class Term(sympy.Expr):  # type: ignore[misc]
     def _eval_simplify(self, **_options: Any) -> Expression:
         return HOOKS["simplify"](self)
 
+    def _eval_Eq(self, other: Any) -> Any:
+        """Keeps `sympy.Eq(a, a)` a claim, since a may have no value."""
+        return sympy.Eq(self, other, evaluate=False) if other is self else None
+
     def _eval_subs(self, old: Any, new: Any) -> Expression:
         return substitute(self, {term(old): term(new)})
 
@@ -176,6 +186,8 @@ class Constant(Leaf):
     """A real number that is not random."""
 
     def __new__(cls, label: str | Str, positive: bool = False) -> Any:
+        plain = re.sub(r"[\\_{}]", "", str(label))
+        label = plain if plain in ("beta0", "beta1", "beta2", "mu", "sigma", "pi") else label
         return super().__new__(cls, label, sympy.true if positive or str(label) in _POSITIVE else sympy.false)
 
     @property
@@ -306,10 +318,17 @@ def fresh_index() -> Expression:
     return Index(f"?{next(_fresh)}")
 
 
+@lru_cache(maxsize=20_000)
+def _sums_deep(expression: Expression) -> int:
+    return isinstance(expression, Total) + max(map(_sums_deep, parts(expression)), default=0)
+
+
 class Total(Term):
     """The sum over all rows. Its index is the first name that is free, so equal sums are equal nodes."""
 
     def __new__(cls, index: Index, body: Expression) -> Any:
+        if _sums_deep(body) >= MAX_NESTED_SUMS:
+            raise InputError(f"sums are nested more than {MAX_NESTED_SUMS} deep")
         taken = rows(body) - {index}
         name = next(name for name in index_names() if name not in taken)
         return super().__new__(cls, name, body if name == index else substitute(body, {index: name}))

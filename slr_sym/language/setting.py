@@ -34,7 +34,7 @@ class Assumption(Enum):
 
 def error_moment(order: int) -> Expression:
     """E[ε^order], for independent errors that need not be normal."""
-    return Constant(rf"\mu_{{{order}}}")
+    return Constant(f"mu_{order}")
 
 
 @dataclass(frozen=True)

@@ -31,10 +31,8 @@ def written(expression: Expression) -> tuple[Expression, ...]:
 
 
 def meaning(expression: Expression) -> tuple[Expression, ...]:
-    """What a node is made of: its definition if it has one, else its operands."""
-    if isinstance(expression, Term) and expression.definition is not None:
-        return (expression.definition,)
-    return () if isinstance(expression, Entry) else parts(expression)
+    is_data = isinstance(expression, Entry) and expression.definition is None
+    return expression.meaning if isinstance(expression, Term) and not is_data else ()
 
 
 @lru_cache(maxsize=20_000)

@@ -1,4 +1,4 @@
-"""An expression's value on one data set, in exact fractions. Roots and logarithms get 80 digits."""
+"""An expression's value on one data set, in exact fractions. Roots and logarithms get 100 digits."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
 from slr_sym.language.nodes import NEW, Expression, Relation, i, n, rows
 from slr_sym.language.setting import Setting, epsilon, error_moment
-from slr_sym.language.walk import meaning, random_sources
+from slr_sym.language.walk import meaning, random_sources, written
 
-DIGITS = 80
+DIGITS = 100
 NOISE = Fraction(1, 10**30)
 """Once anything has been rounded, a difference smaller than this is no difference."""
 MAX_OUTCOMES, MAX_BITS, MAX_VISITS = 800, 50_000, 300_000
@@ -204,6 +204,8 @@ class Evaluator:
         return int(index)
 
     def _slope(self, function: Expression, variable: Expression, at: Rows) -> Fraction:
+        if sum(isinstance(part, Partial) for part in written(function)) > 1:
+            raise NoValue("a third derivative needs more digits")
         step, here = Fraction(1, 10**25), self._lookup(variable, 0)
         above, below = (
             Evaluator(self.data.changed(variable, 0, here + shift), self.setting).value(function, at)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
 import sympy
 
 from slr_sym.language import nodes as node
-from slr_sym.language.bridge import Partial
 from slr_sym.language.matrices import entrywise
 from slr_sym.language.nodes import NEW, Expression, Relation
 from slr_sym.language.setting import Setting, epsilon, error_moment
@@ -19,7 +19,7 @@ from slr_sym.oracle.evaluate import Data, Evaluator, NoValue, TooLarge
 
 # Above 3 first, since many false claims hold at n = 3.
 SIZES = (4, 4, 5, 4, 3, 4, 5, 3, 4, 6, 2)
-MAX_ROWS = 12
+MAX_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -49,36 +49,60 @@ def examples(
 ) -> Iterator[Example]:
     """Those of `tries` random data sets that meet the hypotheses and give both sides a value."""
     parts = entrywise(claim)
-    comparisons = [fact for fact in given if isinstance(fact.lhs, node.Index)]
+    comparisons = [fact for fact in given if any(isinstance(s, node.Index) for s in (fact.lhs, fact.rhs))]
     facts = [fact for fact in given if fact not in comparisons]
     symbols, in_play = _symbols([*parts, *facts], setting)
-    in_play |= {row for fact in comparisons for row in fact.rows}
+    in_play |= {row for fact in comparisons for side in (fact.lhs, fact.rhs) for row in _as_rows(side)}
     free = sorted((row for row in in_play if isinstance(row, node.Index)), key=lambda index: index.label)
-    least = max((int(row) + (node.n in in_play) for row in in_play if row.is_Integer), default=1)
-    for attempt in range(tries if least <= MAX_ROWS else 0):
-        rng = random.Random(1000 * seed + attempt)
-        size = max(SIZES[attempt % len(SIZES)], least)
-        values = {s: tuple(_draw(s, rng, attempt) for _ in range(_length(s, size, in_play))) for s in symbols}
+    sizes = _sizes(facts, in_play, setting)
+    for attempt in range(tries if sizes else 0):
+        rng, size = random.Random(1000 * seed + attempt), sizes[attempt % len(sizes)]
+        values = {
+            s: tuple(_draw(s, k, rng, attempt) for k in range(_length(s, size, in_play))) for s in symbols
+        }
         data = Data(size, values, {index: rng.randint(1, size) for index in free})
         try:
             evaluator = Evaluator(_adjusted(data, facts, setting, rng), setting)
             if all(map(evaluator.holds, facts)) and all(map(evaluator.orders_rows, comparisons)):
                 pairs = [pair for part in parts for pair in evaluator.sides(part)]
                 broken = [pair for pair in pairs if not evaluator.compare(claim.op, *pair)]
-                yield Example(evaluator.data, *(broken or pairs)[0], not broken, evaluator.rounded)
+                too_close_to_call = evaluator.rounded and any(
+                    evaluator.compare("=", *pair) for pair in broken
+                )
+                if not too_close_to_call:
+                    yield Example(evaluator.data, *(broken or pairs)[0], not broken, evaluator.rounded)
         except TooLarge:
-            if size <= SIZES[0]:
+            if size <= sizes[0]:
                 return
         except NoValue:
             continue
 
 
+def _as_rows(side: Expression) -> set[Expression]:
+    return {side} if side.is_Integer or isinstance(side, node.Index) else set()
+
+
+def _sizes(facts: Sequence[Relation], in_play: set[Expression], setting: Setting) -> list[int]:
+    """The usual sizes, each raised until it has the particular rows and meets any hypothesis about n."""
+    least = max((int(row) + (node.n in in_play) for row in in_play if row.is_Integer), default=1)
+    about_n = [fact for fact in facts if not fact.rows and not _symbols([fact], setting)[0]]
+
+    def fits(size: int) -> bool:
+        with suppress(NoValue):
+            return all(map(Evaluator(Data(size, {}), setting).holds, about_n))
+        return False
+
+    nearest = {size: next(filter(fits, range(max(size, least), MAX_ROWS + 1)), None) for size in {*SIZES, 1}}
+    return [found for size in SIZES if (found := nearest[size] or nearest[1])]
+
+
+def _is_positive(symbol: Expression) -> bool:
+    return bool(getattr(symbol, "positive", False) or getattr(symbol, "kind", "") == "positive")
+
+
 def _symbols(relations: Sequence[Relation], setting: Setting) -> tuple[list[Expression], set[Expression]]:
     sides = [side for relation in relations for side in (relation.lhs, relation.rhs)]
     nodes = [part for side in sides for part in contents(side)]
-    nodes += [
-        inner for part in nodes if isinstance(part, Partial) for arg in part.args for inner in contents(arg)
-    ]
     has_errors = any(isinstance(part, node.Entry) and part.column == epsilon for part in nodes)
     if has_errors:
         nodes += [*contents(setting.mean), setting.response[node.i]]
@@ -99,11 +123,13 @@ def _length(symbol: Expression, size: int, in_play: set[Expression]) -> int:
     return 1 if isinstance(symbol, node.Constant) else 4
 
 
-def _draw(symbol: Expression, rng: random.Random, attempt: int) -> Fraction:
+def _draw(symbol: Expression, position: int, rng: random.Random, attempt: int) -> Fraction:
     """Small whole numbers at first, which read well; later negative and fractional ones too."""
     scale = Fraction(1, 10) if attempt % 8 == 7 else Fraction(1)
-    if getattr(symbol, "positive", False) or getattr(symbol, "kind", "") == "positive":
-        return rng.randint(2, 5) * scale
+    if _is_positive(symbol):
+        return rng.randint(2, 5) * scale**2
+    if attempt in (33, 34) and getattr(symbol, "kind", "") == "fixed":  # a standardised design
+        return Fraction((-1) ** position, attempt - 32)
     if isinstance(symbol, node.Constant):
         return rng.choice([2, 3, 4, 5] if attempt == 0 else [-4, -3, -2, 2, 3, 5, 7]) * scale
     return rng.randint(1 if attempt % 2 == 0 else -7, 9) * scale
@@ -121,16 +147,16 @@ def _adjusted(data: Data, facts: Sequence[Relation], setting: Setting, rng: rand
             if not broken:
                 break
             for position in broken:
-                data = data.changed(rng.choice(columns), position, Fraction(rng.choice([-1, 0, 0, 1, 1, 2])))
+                column = rng.choice(columns)
+                choices = [0.5, 1, 1, 2] if _is_positive(column) else [-1, 0, 0, 1, 1, 2]
+                data = data.changed(column, position, Fraction(rng.choice(choices)))
     equations = [fact for fact in facts if fact.op == "="]
     symbols = _symbols(equations, setting)[0]
     rng.shuffle(symbols)
-    movable = [
-        s for s in symbols if not getattr(s, "positive", False) and getattr(s, "kind", "") != "positive"
-    ]
-    for group in [*([symbol] for symbol in movable), movable]:
+    for group in [*([symbol] for symbol in symbols), symbols]:
         slots = [(symbol, k) for symbol in group for k in range(len(data.values[symbol]))]
-        if solved := _solved(data, equations, slots, setting):
+        solved = _solved(data, equations, slots, setting)
+        if solved and all(min(solved.values[symbol]) > 0 for symbol in filter(_is_positive, group)):
             return solved
     return data
 

@@ -43,7 +43,7 @@ def work_out(page: Page, expression: Any, given: Sequence[Any] = ()) -> Working:
     moments = [m for m in dict.fromkeys(written(last)) if _is_linear_moment(m, page.model)]
     lemmas: list[Result] = []
     for moment in (moment for moment in moments if not _is_assumed(moment, page.model)):
-        page.say("Next," if lemmas else "First,")
+        page.say("Next we find {}:" if lemmas else "We first find {}:", moment)
         lemmas.append(_linear_moment(page.start(moment, given=given)).lemma())
     if lemmas:
         page.say("Putting these together," if len(lemmas) > 1 else "Therefore")
@@ -197,11 +197,15 @@ def _finish(working: Working) -> Working:
     apart = {
         Delta(f.lhs, f.rhs): ZERO for f in working.given if f.op == "!=" and isinstance(f.lhs, node.Index)
     }
-    final = shapes.replace_parts(model.collect(working.line), lambda part: apart.get(part, part))
+    final = shapes.replace_parts(
+        model.collect(working.line, given=working.given), lambda part: apart.get(part, part)
+    )
     with suppress(Undecided):  # too long to show term by term
         split = shapes.split_sums(working.line, is_deviation)
         if length(split) > length(working.line) or length(working.line) > length(final):
             _advance(working, split, "sum term by term", minor=True)
+    if shapes.apply_equations(working.line, [f for f in working.given if f.op == "="]) != working.line:
+        working.use_given()
     kept = set(written(final))
     sums = dict.fromkeys(part for part in written(working.line) if isinstance(part, node.Total))
     identities = [

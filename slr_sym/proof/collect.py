@@ -46,14 +46,18 @@ def collect(
     setting: Setting,
     centrings: Sequence[Centring] = (PLAIN,),
     by: Sequence[Expression] = (),
+    given: Sequence[node.Relation] = (),
 ) -> Expression:
     """Its simplest form, with moments worked out. Terms may be grouped `by` these constants."""
     check_size(expression)
     algebra = Algebra(setting)
+    for fact in (fact for fact in given if fact.op == "=" and not isinstance(fact.lhs, node.Index)):
+        for row in [node.Index("#0"), *rows(expression) - {node.NEW}] if fact.every else [node.i]:
+            algebra.assume_zero(algebra.value(node.Plus(fact.lhs, node.Neg(fact.rhs)), {node.i: row}))
     value = algebra.value(expression)
 
     def again(part: Expression) -> Expression:
-        return collect(part, setting, centrings, by)
+        return collect(part, setting, centrings, by, given)
 
     if any(isinstance(key, _FUNCTIONS) for key in algebra.atoms_in(value.num) + algebra.atoms_in(value.den)):
         while (opened := unfold(expression, needs_signs)) != expression:

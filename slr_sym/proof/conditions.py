@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from slr_sym import kernel
@@ -24,17 +25,27 @@ def readable(
 ) -> tuple[Relation, ...]:
     """Conditions that, with the hypotheses, imply all of these."""
     parts = list(dict.fromkeys(part for condition in conditions for part in _simple(condition, setting)))
-    bounds = [part for part in parts if part.lhs == n and part.rhs.is_Integer]
-    least_n = max((int(bound.rhs) + (bound.op != ">=") for bound in bounds), default=1)
+    least_n = _least_n(parts)
     size = (Relation(n, ">", node.term(least_n - 1)),) if least_n > 1 else ()
     kept: list[Relation] = []
-    for part in (part for part in parts if part not in bounds):
+    for part in (part for part in parts if not _bounds_n(part)):
         known = (*given, *kept, *size)
-        if not _follows(part, setting, known):
+        # That the predictor varies is worth saying even where a hypothesis implies it.
+        if not _follows(part, setting, tuple(kept) if part.lhs == _SPREADS[0] else known):
             kept.append(_familiar(part, setting, known))
     # Two values must differ for a sum of squares about their mean to be positive.
-    is_implied = least_n == 2 and any(c.op == ">" and _label(c) in _FAMILIAR[:3] for c in kept)
+    is_implied = least_n == 2 and any(
+        c.op == ">" and getattr(c.lhs, "definition", None) in [s.definition for s in _SPREADS] for c in kept
+    )
     return tuple(kept) if is_implied else (*kept, *size)
+
+
+def _bounds_n(condition: Relation) -> bool:
+    return bool(condition.lhs == n and condition.op in (">", ">=") and condition.rhs.is_Integer)
+
+
+def _least_n(conditions: Iterable[Relation]) -> int:
+    return max([1, *(int(bound.rhs) + (bound.op == ">") for bound in filter(_bounds_n, conditions))])
 
 
 def _label(condition: Relation) -> str:
@@ -83,7 +94,11 @@ def _simple(condition: Relation, setting: Setting) -> Iterator[Relation]:
         yield from of(worked)
     elif op == "!=" and isinstance(value, node.Neg | node.Sqrt | node.Abs | node.Power):
         yield from of(value.args[0])
-    elif isinstance(value, node.Times | node.Over) and (op == "!=" or all(map(is_size, value.args))):
+    elif isinstance(value, node.Power) and evident_sign(value) == 1:
+        yield from _simple(replace(condition, op="!="), setting)
+    elif isinstance(value, node.Times | node.Over) and (
+        op == "!=" or sum(not is_size(f) for f in value.args) <= (op == ">")
+    ):
         yield from of(*value.args)
     else:
         yield condition
@@ -101,8 +116,13 @@ def _follows(condition: Relation, setting: Setting, known: tuple[Relation, ...])
         return True
     if condition.op == "!=" and (Relation(condition.lhs, ">", ZERO, condition.every) in known or not known):
         return bool(known)
+    # What is wanted of every row must not follow from what is known of row i alone.
+    fresh = {
+        row: node.fresh_index() for row in condition.rows if isinstance(row, node.Index) and condition.every
+    }
+    claim = replace(condition, every=False).map(lambda side: node.substitute(side, fresh))
     try:
-        kernel.prove(condition, setting, known)
+        theorem = kernel.prove(claim, setting, known)
     except kernel.Undecided:
         return False
-    return True
+    return _least_n(theorem.conditions) <= _least_n(known)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 from slr_sym.errors import InputError
 from slr_sym.kernel import Fact, Theorem, Undecided
-from slr_sym.language.build import relation
+from slr_sym.language.build import relations
 from slr_sym.language.nodes import Expression, Relation
 from slr_sym.language.setting import Assumption
 from slr_sym.language.walk import in_row
@@ -47,7 +47,7 @@ class Page:
 
     def start(self, first: Any, *, given: Sequence[Any] = ()) -> Working:
         """Begin a chain of steps, under the hypotheses `given`."""
-        working = Working(self, first, [relation(fact) for fact in given])
+        working = Working(self, first, relations(given))
         self.written.append(working)
         return working
 
@@ -183,7 +183,10 @@ class Derivation:
 
     @property
     def conditions(self) -> tuple[Relation, ...]:
-        return readable((c for result in self.results for c in result.conditions), self.model.setting)
+        """The hypotheses of its main result, and what all its results need in order to have values."""
+        given = getattr(self.main, "given", ()) if self.results else ()
+        needs = readable((c for result in self.results for c in result.conditions), self.model.setting)
+        return tuple(dict.fromkeys([*given, *needs]))
 
     @property
     def references(self) -> list[Result | Cited]:
@@ -225,6 +228,12 @@ class OutOfReach(Derivation):
         return False
 
 
+@overload
+def derivation(title: Callable[[Page], Any]) -> Derivation: ...
+@overload
+def derivation(
+    title: str = "", *, model: Model = ordinary
+) -> Callable[[Callable[[Page], Any]], Derivation]: ...
 def derivation(title: str | Callable[[Page], Any] = "", *, model: Model = ordinary) -> Any:
     """Make a derivation of a function that takes a `Page`. Its docstring opens the page."""
     if not isinstance(title, str):  # used without brackets

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
 
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import rows
+from slr_sym.language.nodes import Relation, rows
 from slr_sym.proof.blocks import Block, Chain, Cited, Computed, Definitions, Prose, Result, listed, say
 from slr_sym.typeset import LatexPrinter, Notation, get_notation, latex, text
 from slr_sym.typeset.escape import latex_text, markdown_text
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from slr_sym.proof.derivation import Derivation
 
 WIDTH = 96
+
+
+def _in_words(conditions: Sequence[Relation]) -> Prose:
+    return listed(say("{} in every row" if condition.every else "{}", condition) for condition in conditions)
 
 
 class TextDisplay:
@@ -49,8 +54,9 @@ class TextDisplay:
 
     def account(self) -> list[Prose]:
         derivation, lines = self.derivation, []
-        if derivation.conditions:
-            lines.append(say("Provided that {}.", listed(derivation.conditions)))
+        hypotheses = [fact for result in derivation.results for fact in getattr(result, "given", ())]
+        if conditions := [condition for condition in derivation.conditions if condition not in hypotheses]:
+            lines.append(say("Provided that {}.", _in_words(conditions)))
         if derivation.assumptions:
             lines.append(say(f"Assumes: {'; '.join(map(str, derivation.assumptions))}."))
         if derivation.cited:
@@ -70,7 +76,9 @@ class TextDisplay:
         return self.numbered(block)
 
     def numbered(self, result: Result | Cited) -> str:
-        return self.display(result.statement, f"({self.numbers[result]})" + ", cited" * bool(result.cited))
+        shown = self.display(result.statement, f"({self.numbers[result]})" + ", cited" * bool(result.cited))
+        given = getattr(result, "given", ())
+        return f"{shown}\n\n{self.paragraph(say('if {}.', _in_words(given)))}" if given else shown
 
     def prose(self, prose: Prose) -> str:
         return "".join(

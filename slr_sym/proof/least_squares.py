@@ -15,7 +15,7 @@ from slr_sym.proof.model import Model
 from slr_sym.proof.shapes import factored
 
 
-def normal_equations(page: Page, model: Model) -> Iterator[Result]:
+def normal_equations(page: Page, model: Model, *, key: bool = True) -> Iterator[Result]:
     """Differentiate the loss, and set each derivative to zero."""
     trials = model.trials
     page.say(
@@ -44,13 +44,13 @@ def normal_equations(page: Page, model: Model) -> Iterator[Result]:
         yield (
             page.start(substitute(without_number, at_estimates))
             .to(0, "from {}", slope)
-            .result(f"normal-{k + 1}")
+            .result(f"normal-{k + 1}", key=key)
         )
 
 
 def estimates(page: Page, model: Model) -> dict[Expression, Result]:
     """Solve the normal equations: for the intercept first, if there is one, and then for the rest."""
-    equations = dict(zip(model.parameters, normal_equations(page, model), strict=True))
+    equations = dict(zip(model.parameters, normal_equations(page, model, key=False), strict=True))
     as_trials = {model.estimate(parameter): trial for parameter, trial in model.trials.items()}
     as_estimates = {trial: estimate for estimate, trial in as_trials.items()}
 

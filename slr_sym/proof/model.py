@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain, count
 from typing import Any
 
 import sympy
@@ -13,13 +14,13 @@ from slr_sym.kernel import Algebra
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, differentiate
 from slr_sym.language.build import Var, add, centred_sum, define, mean, multiply, signed, sqrt, total
-from slr_sym.language.nodes import ONE, Constant, Expression, Named, i, j, n, substitute, term
+from slr_sym.language.nodes import ONE, Constant, Expression, Named, Relation, i, j, n, substitute, term
 from slr_sym.language.setting import Errors, Setting, beta0, beta1, beta2, mu, sigma, x, y
 from slr_sym.language.walk import contents, in_row, written
 from slr_sym.proof.collect import PLAIN, Centring, collect
 from slr_sym.proof.linear import LinearForm, linear_form
 from slr_sym.proof.shapes import factored, marked
-from slr_sym.typeset.notation import ISLR, split_scripts
+from slr_sym.typeset.notation import ISLR, looks, split_scripts
 
 MAX_PARAMETERS = 4
 _ESTIMATES = {beta0: "intercept", beta1: "slope", beta2: "second_slope", mu: "mu_hat"}
@@ -58,6 +59,8 @@ class Model:
         self.parameters = tuple(dict.fromkeys(constants if parameters is None else parameters))
         if not 0 < len(self.parameters) <= MAX_PARAMETERS:
             raise InputError(f"a model needs from 1 to {MAX_PARAMETERS} parameters")
+        if i in contents(self.mean):
+            raise InputError("a row number is not a value: give it a column of its own")
         self.columns = {parameter: differentiate(self.mean, parameter) for parameter in self.parameters}
         if any(set(self.parameters) & set(contents(column)) for column in self.columns.values()):
             raise InputError(f"the mean {self.mean} is not linear in its parameters")
@@ -118,13 +121,15 @@ class Model:
             centred_sum(first, second) if self.weight == 1 else Named("S_{#1 #2,<w>}", value, first, second)
         )
 
-    def collect(self, expression: Expression, by: Sequence[Expression] = ()) -> Expression:
+    def collect(
+        self, expression: Expression, by: Sequence[Expression] = (), given: Sequence[Relation] = ()
+    ) -> Expression:
         """The form that a textbook would print."""
         centrings = [PLAIN] if self.has_intercept else []
         if isinstance(self.weight, node.Entry) and self.has_intercept:
             centrings.insert(0, Centring(self.weight.column, self.average, self.cross))
-        if (key := (expression, *by)) not in self._collected:
-            self._collected[key] = collect(expression, self.setting, centrings, by)
+        if (key := (expression, *by, *given)) not in self._collected:
+            self._collected[key] = collect(expression, self.setting, centrings, by, given)
         return self._collected[key]
 
     def linear_form(self, estimator: Expression) -> LinearForm:
@@ -135,7 +140,16 @@ class Model:
     @cached_property
     def trials(self) -> dict[Expression, Expression]:
         """For each parameter, the variable that stands for a candidate value of it."""
-        return {p: Constant(_TRIALS.get(p, f"a_{k}")) for k, p in enumerate(self.parameters)}
+        known = (
+            part for side in (self.mean, self.weight) for part in contents(side) if isinstance(part, Constant)
+        )
+        taken, trials = {looks(ISLR[constant.label]) for constant in known}, {}
+        for parameter in self.parameters:
+            labels = chain([_TRIALS[parameter]] if parameter in _TRIALS else [], (f"a_{k}" for k in count()))
+            label = next(label for label in labels if looks(ISLR[label]) not in taken)
+            taken.add(looks(ISLR[label]))
+            trials[parameter] = Constant(label)
+        return trials
 
     def misfit(self, values: Mapping[Expression, Expression]) -> Expression:
         """The response less the mean, with these values for the parameters."""

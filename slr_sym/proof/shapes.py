@@ -52,7 +52,7 @@ class Product:
 
     def sign_absorbed(self, keep: Keep) -> Product:
         """-(a - b)c as (b - a)c."""
-        for base, power in self.powers if self.number < 0 else ():
+        for base, power in sorted(self.powers, key=lambda item: item[1] < 0) if self.number < 0 else ():
             terms = [split_sign(part) for part in base.args] if isinstance(base, node.Plus) else []
             if (
                 abs(power) == 1

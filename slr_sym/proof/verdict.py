@@ -13,16 +13,18 @@ from typing import Any, Literal
 from slr_sym import kernel, oracle
 from slr_sym.errors import InputError
 from slr_sym.kernel import Fact, Theorem, Undecided
+from slr_sym.kernel.signs import evident_sign
 from slr_sym.kernel.theorem import check_size, is_about_random, needs_signs
 from slr_sym.language import nodes as node
-from slr_sym.language.build import relation
+from slr_sym.language.build import relation, relations
 from slr_sym.language.nodes import ZERO, Expression, Relation
 from slr_sym.language.setting import Assumption, Setting, x
-from slr_sym.language.walk import contains
+from slr_sym.language.walk import contains, contents, in_row
 from slr_sym.proof.conditions import readable
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.typeset import Notation, latex, text
 from slr_sym.typeset.escape import markdown_text
+from slr_sym.typeset.notation import ISLR, looks
 
 
 class Counterexample(Mapping[str, Any]):
@@ -133,10 +135,11 @@ def judge(
     try:
         for side in (getattr(claim, "lhs", None), getattr(claim, "rhs", None)):
             check_size(side)
-    except Undecided as too_large:
-        return Verdict("undecided", None, str(too_large))
-    hypotheses = tuple(map(relation, given))
-    claim = replace(relation(claim), every=False)  # a claim's free indices are arbitrary already
+        hypotheses = relations(given)
+        claim = replace(relation(claim), every=False)  # a claim's free indices are arbitrary already
+        _require_distinct([claim, *hypotheses], model)
+    except Undecided as unreadable:
+        return Verdict("undecided", None, str(unreadable))
     try:
         theorem = establish(claim, model, hypotheses, using)
         require_example(theorem)
@@ -149,7 +152,7 @@ def judge(
         )
     has_moments = any(contains(side, node.Moment) for side in (claim.lhs, claim.rhs))
     if not (has_moments and any(map(is_about_random, hypotheses))):
-        found = oracle.counterexample(claim, model.setting, hypotheses)
+        found = oracle.counterexample(claim, model.setting, [*hypotheses, *_positive_weights(model)])
         if found is not None:
             return Verdict("refuted", claim, counterexample=Counterexample(found, has_moments))
     return Verdict("undecided", claim, f"{reason}, and no counterexample was found")
@@ -159,6 +162,8 @@ def establish(
     claim: Relation, model: Model, given: Sequence[Relation] = (), using: Sequence[Any] = ()
 ) -> Theorem:
     """The kernel's theorem. If a sign is missing, the model's own sums of squares are offered too."""
+    _require_distinct([claim, *given], model)
+    using = [_certificate(item) for item in (using if isinstance(using, list | tuple) else [using])]
     try:
         return kernel.prove(claim, model.setting, given, using)
     except Undecided:
@@ -170,9 +175,45 @@ def establish(
         raise
 
 
+def _require_distinct(claims: Sequence[Relation], model: Model) -> None:
+    """Two symbols that print alike would make a true statement read as a false one."""
+    sides = [
+        model.mean,
+        model.response[node.i],
+        *(side for claim in claims for side in (claim.lhs, claim.rhs)),
+    ]
+    seen: dict[object, Expression] = {}
+    for part in dict.fromkeys(part for side in sides for part in contents(side)):
+        symbol = part.column if isinstance(part, node.Entry) and part.definition is None else part
+        is_symbol = isinstance(symbol, node.Column | node.Constant)
+        if is_symbol and seen.setdefault((type(symbol), _appearance(symbol.label)), symbol) != symbol:
+            raise Undecided(f"two different symbols are both written {symbol}")
+
+
+@lru_cache(maxsize=1000)
+def _appearance(label: str) -> str:
+    return looks(ISLR[label])
+
+
+def _positive_weights(model: Model) -> list[Relation]:
+    return [] if evident_sign(model.weight) == 1 else [Relation(model.weight, ">", ZERO, every=True)]
+
+
+def _certificate(item: Any) -> Expression | Theorem:
+    """An expression, or the theorem behind a verdict or a result."""
+    if isinstance(proved := getattr(item, "theorem", item), Theorem):
+        return proved
+    return in_row(node.term(item))
+
+
 def _certificates(claim: Relation, model: Model) -> Iterator[list[Expression]]:
     spreads = [model.cross(x, x), model.tss]
     yield spreads
+    if claim.op != "=":
+        with suppress(Undecided):  # the textbook form often shows its sign
+            yield [model.collect(node.Plus(claim.lhs, node.Neg(claim.rhs)))]
+    if isinstance(claim.lhs, node.Variance) and isinstance(claim.rhs, node.Variance):  # as in Gauss-Markov
+        yield [node.Variance(node.Plus(claim.lhs.args[0], node.Neg(claim.rhs.args[0])))]
     with suppress(InputError):
         yield [*spreads, model.rss]
         for row in claim.rows - {node.NEW}:

@@ -160,7 +160,7 @@ class Working:
 
     def collect(self, reason: str = "collect terms", *items: Any) -> Self:
         """Work everything out, in the means and the sums of squares."""
-        return self._rule(self.model.collect(self.line), say(reason, *items))
+        return self._rule(self.model.collect(self.line, given=self.given), say(reason, *items))
 
     def differentiate(self) -> Self:
         line = shapes.unfold(self.line, lambda part: isinstance(part, Partial))

@@ -168,7 +168,15 @@ class LatexPrinter:
         printed = self.print(body, frozenset([index]))
         return f"{self.sum_sign(index)}{self.bracket(printed) if _is_compound(body) else printed}"
 
+    def joined(self, indices: tuple[Expression, ...]) -> str:
+        names = [self.print(index) for index in indices]
+        return ("" if all(len(name) == 1 for name in names) and not "".join(names).isdigit() else ",").join(
+            names
+        )
+
     def call(self, name: str, *operands: Expression, pair: str = "()") -> str:
+        if len(operands) == 1 and isinstance(operands[0], matrices.Grid):  # it has its own brackets
+            return self.symbol(name) + self.print(operands[0])
         return self.symbol(name) + self.bracket(", ".join(map(self.print, operands)), pair)
 
     def raised(self, base: Expression, exponent: str) -> str:
@@ -198,8 +206,7 @@ class LatexPrinter:
         return f"{printed}^{braced(exponent)}"
 
     def subscripted(self, printed: str, indices: tuple[Expression, ...]) -> str:
-        names = [self.print(index) for index in indices]
-        mark = ("" if all(len(name) == 1 for name in names) else ",").join(names)
+        mark = self.joined(indices)
         return f"{printed}_{braced(mark)}" if printed.endswith("]") else with_subscript(printed, mark)
 
     def gap(self, before: Expression, factor: Expression, following: str) -> str:

@@ -66,7 +66,7 @@ class TextPrinter(LatexPrinter):
         return printed + _script(exponent, _HIGH, "^")
 
     def subscripted(self, printed: str, indices: tuple[Expression, ...]) -> str:
-        return printed + _script("".join(map(self.print, indices)), _LOW, "_")
+        return printed + _script(self.joined(indices), _LOW, "_")
 
     def gap(self, before: Expression, factor: Expression, following: str) -> str:
         after_fraction = isinstance(before, node.Over) or (before.is_Rational and not before.is_Integer)
