@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from slr_sym import kernel
 from slr_sym.checker.context import Context
+from slr_sym.checker.inequalities import certificates
 from slr_sym.checker.limits import Unreadable
 from slr_sym.checker.meaning import Reading
 from slr_sym.checker.naming import Variant
@@ -15,8 +17,21 @@ from slr_sym.checker.reading.syntax import Node
 from slr_sym.checker.symbols import INDICES
 from slr_sym.checker.vocabulary import MEAN_ONLY, ORDINARY, UNEQUAL
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import NEW, ZERO, Column, Expression, Index, Plus, Relation, Variance, Variate, i
+from slr_sym.language.nodes import (
+    NEW,
+    ZERO,
+    Column,
+    Expression,
+    Index,
+    Moment,
+    Plus,
+    Relation,
+    Variance,
+    Variate,
+    i,
+)
 from slr_sym.language.setting import beta0, beta1, beta2, mu, w, x, y, z
+from slr_sym.language.walk import contains
 from slr_sym.oracle import Evaluator, NoValue, examples
 from slr_sym.oracle.evaluate import TooLarge
 from slr_sym.proof.model import Model
@@ -42,8 +57,18 @@ class Attempt(NamedTuple):
     def model(self) -> Model:
         return self.reading.variant.regression.model
 
+    @property
+    def has_moments(self) -> bool:
+        return contains(self.relation.lhs, Moment) or contains(self.relation.rhs, Moment)
+
     def verdict(self, given: Sequence[Relation] = ()) -> Verdict:
-        return _judge(self.relation, self.model, tuple(given))
+        found = _judge(self.relation, self.model, tuple(given))
+        if self.relation.op not in ("=", "!=") and found.status == "undecided":
+            for certificate in certificates(self.relation, self.model, given, self.reading.context.proved):
+                with suppress(kernel.Undecided):
+                    kernel.prove(self.relation, self.model.setting, given, certificate)
+                    return _judge(self.relation, self.model, tuple(given), certificate)
+        return found
 
     def on_probe(self, given: Sequence[Relation] = ()) -> bool | None:
         """Whether it holds on one data set, if it has a value there. Far cheaper than a verdict."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from slr_sym.checker import logarithms, vocabulary
+from slr_sym.checker import logarithms, symbols, vocabulary
 from slr_sym.checker.limits import Unreadable
-from slr_sym.checker.naming import BARE, NEW_ROW, SAME_ROW, SAMPLE
+from slr_sym.checker.naming import BARE, NEW_ROW, SAME_ROW, SAMPLE, undecorated
 from slr_sym.checker.reading.syntax import Node, factors, name, product
 from slr_sym.checker.symbols import DOTS, arguments, is_square, key, split_rows, symbols_in
 from slr_sym.checker.vocabulary import PARAMETER_OF, ROLES
@@ -33,19 +33,6 @@ if TYPE_CHECKING:
 SLASH = ("dividing by the next factor only", "dividing by all that follows")
 LINES = ("hat y", "hat Y", "hat mu", "mu", "hat f", "hat m")  # as functions of x
 _REACH = ("applying to its brackets only", "applying to the whole term")
-_OPERATORS = {
-    "E": r"E(?:_(?:epsilon|y|Y))?",
-    "Var": r"(?i:var)|V|Variance",
-    "Cov": r"(?i:cov)",
-    "Corr": r"(?i:corr?)",
-    "SE": r"(?i:se)",
-    "SD": r"(?i:sd|std)",
-    "estimated Var": r"hat (?:(?i:var)|V)",
-    "estimated Cov": r"hat (?i:cov)",
-    "estimated SE": r"hat (?i:se|sd)|ESE",
-    "bias": r"[Bb]ias",
-    "mse": r"mse|MSE",
-}
 _BY_LETTER = {"sigma": "SD", "s": "estimated SE", "S": "estimated SE", "hat sigma": "estimated SE"}
 
 
@@ -65,7 +52,7 @@ def call(reading: Reading, first: Node, rest: list[Node]) -> Expression | None:
     if spelled == "log":
         return logarithms.applied(reading, rest) if power is None else None
     brackets, outer = rest[0].parts if rest[0].kind == "sup" else (rest[0], None)
-    operator = next((kind for kind, pattern in _OPERATORS.items() if re.fullmatch(pattern, spelled)), "")
+    operator = symbols.operator(spelled)
     if brackets.kind != "brackets":
         if operator in ("", "mse", "SE") or function.text == "V":
             return None
@@ -83,10 +70,6 @@ def call(reading: Reading, first: Node, rest: list[Node]) -> Expression | None:
     for exponent in (power, outer):
         value = value if exponent is None else reading.raised(value, exponent, named=True)
     return value
-
-
-def is_operator(spelled: str) -> bool:
-    return any(re.fullmatch(pattern, spelled) for pattern in _OPERATORS.values())
 
 
 def _lettered(reading: Reading, spelled: str, brackets: Node) -> str:
@@ -112,11 +95,14 @@ def _applied(reading: Reading, function: Node, operator: str, brackets: Node) ->
     spelled, inside = key(function), arguments(brackets)
     if operator == "mse" and not (len(inside) == 1 and key(inside[0]) and not inside[0].text == "n"):
         return None
+    named = symbols.Head(spelled, parameters=inside)
+    if operator and (definition := reading.context.definition(*named.slot)):
+        return reading.defined(definition)
     if operator:
         given = brackets.parts[0].parts[1] if brackets.parts[0].kind == "given" else None
         return _moment(reading, operator, inside, given)
-    definition = reading.context.definition(spelled, 0)
-    if definition and definition.head.parameters and len(definition.head.parameters) == len(inside):
+    definition = reading.context.definition(*named.slot)
+    if definition and len(definition.head.parameters) == len(inside):
         return reading.defined(definition, arguments=inside)
     word = vocabulary.scalar(spelled)
     loss = word and (word is ROLES["RSS"] or word.family == "SSR")
@@ -219,9 +205,7 @@ def _target(reading: Reading, estimator: Node) -> Expression:
     spelled = key(estimator.parts[0] if is_square(estimator) else estimator)
     if is_square(estimator) and re.match("(hat|tilde) sigma|[sS]", spelled):
         return sigma**2
-    role = reading.context.roles.get(spelled) or reading.context.roles.get(
-        re.sub(r"^tilde ", "hat ", spelled), ""
-    )
+    role = reading.context.roles.get(spelled) or reading.context.roles.get(undecorated(spelled), "")
     if role in PARAMETER_OF:
         return ROLES[PARAMETER_OF[role]].meanings[0].build(reading.model)
     if spelled == "hat mu":

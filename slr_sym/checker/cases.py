@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from slr_sym.checker.attempts import Attempt, Claim
 from slr_sym.checker.context import Context
-from slr_sym.checker.naming import Variant
+from slr_sym.checker.naming import Variant, undecorated
 from slr_sym.checker.reading.syntax import Node, factors
 from slr_sym.checker.symbols import head, is_summation, key, symbols_in
 from slr_sym.checker.vocabulary import NO_SLOPE, ORDINARY, ORIGIN
 from slr_sym.language.build import Eq, Ne, centred_sum, mean
-from slr_sym.language.nodes import Entry, Index, Moment, Relation, Sqrt
+from slr_sym.language.nodes import Entry, Index, Relation, Sqrt
 from slr_sym.language.setting import beta0, beta1, epsilon, x, y
 from slr_sym.language.walk import contains, written
 
@@ -43,7 +43,7 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
     """Those that could excuse the claim. A formula that writes x̄ is not excused by x̄ = 0: it has a slip."""
     variant, seen, relation = first.reading.variant, first.reading.seen, first.relation
     sides = (relation.lhs, relation.rhs)
-    moments = any(contains(side, Moment) for side in sides)
+    moments = first.has_moments
     announced = context.cases
 
     indices = sorted((row for row in relation.rows if isinstance(row, Index)), key=str)
@@ -105,21 +105,43 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
         if NULL in announced:
             yield Case("in the model with no slope", variant._replace(regression=NO_SLOPE))
     elif context.regression is not ORDINARY:
+        if context.regression is not ORIGIN:  # plain β̂₁ may be kept for the simple fit, beside a marked one
+            marked = any(undecorated(spelled) for spelled, _ in context.learned)
+            yield Case(
+                "for the estimates of the simple regression",
+                variant._replace(fit=ORDINARY.model),
+                stated=marked,
+            )
         moved_on = context.stated_in != context.section
         yield Case("in the ordinary model", Variant(ORDINARY), stated=moved_on)
 
 
 def _hypotheses(first: Attempt, context: Context) -> Iterator[Case]:
-    """The section's own hypotheses: first those that constrain the claim's free symbols, together."""
-    variant, recent = (
-        first.reading.variant,
-        [h for h in context.hypotheses[-8:] if replace(h.relation, every=False) != first.relation],
-    )
+    """The section's own: the constraints on the claim's free symbols, the others singly, then all in force."""
+    recent = [h for h in context.hypotheses[-8:] if h.relation != first.relation]
     constraints = [h for h in recent if h.free & first.reading.free]
-    groups = [constraints] * bool(constraints) + [[h] for h in reversed(recent) if not h.free]
-    for group in groups:
+    others = [h for h in reversed(recent) if not h.free]
+    together = constraints + [h for h in others if h.sentence in (None, context.sentence)]
+    for group in dict.fromkeys(map(tuple, filter(None, [constraints, *([h] for h in others), together]))):
+        # One about a row that the claim does not name is about every row.
+        given = [replace(h.relation, every=not h.relation.rows <= first.relation.rows) for h in group]
         says = " and ".join(f"{h.relation!r} (line {h.line})" for h in group)
-        yield Case(f"if {says}", variant, tuple(h.relation for h in group), all(h.assumed for h in group))
+        in_force = all(h.sentence in (None, context.sentence) for h in group)
+        yield Case(f"if {says}", first.reading.variant, tuple(given), in_force)
+        if any(relation.rows and not relation.every for relation in given):
+            every = tuple(replace(relation, every=len(relation.rows) == 1) for relation in given)
+            yield Case(f"if {says}, in every row", first.reading.variant, every, in_force)
+
+
+def stated_by(claim: Claim, roles: dict[str, str]) -> str | None:
+    """The special case that x̄ = 0, β₁ = 0 or the like states."""
+    if claim.op != "=" or claim.right.text != "0":
+        return None
+    by_role = {"beta1": NULL, "slope": NULL, "beta0": NO_INTERCEPT, "intercept": NO_INTERCEPT}
+    by_symbol = {"bar x": CENTRED_X, "bar y": CENTRED_Y}
+    if re.fullmatch(r"\\sum\S*(?: = 1\}\S*)? [xX]_i", str(claim.left)):
+        return CENTRED_X
+    return by_symbol.get(key(claim.left).lower()) or by_role.get(roles.get(key(claim.left), ""))
 
 
 def _writes(side: Node, subject: str, context: Context) -> bool:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from slr_sym.checker.reading.chains import chains
 from slr_sym.checker.reading.documents import lone_formula
 from slr_sym.checker.reading.syntax import Node
-from slr_sym.checker.symbols import Head, key
+from slr_sym.checker.symbols import Head, Slot, key
 from slr_sym.checker.vocabulary import ORDINARY, ROLES, USUAL_COEFFICIENTS, Regression
+from slr_sym.kernel import Theorem
 from slr_sym.language.nodes import Expression, Relation
 from slr_sym.typeset import Notation, get_notation
 
@@ -38,7 +39,7 @@ class Hypothesis(NamedTuple):
     relation: Relation
     free: frozenset[Expression]  # the undefined symbols that it constrains
     line: int
-    assumed: bool  # for the argument that follows, not only as a case to consider
+    sentence: int | None  # the one sentence in which it is in force, or None for the whole section
 
 
 @dataclass
@@ -47,17 +48,21 @@ class Context:
 
     regression: Regression = ORDINARY
     roles: dict[str, str] = field(default_factory=USUAL_COEFFICIENTS.copy)  # by symbol key
-    learned: dict[tuple[str, int], Definition] = field(default_factory=dict)  # by key and count of rows
+    learned: dict[Slot, Definition] = field(default_factory=dict)
+    defined_here: set[Slot] = field(default_factory=set)  # in this section
     pins: dict[str, Pin] = field(default_factory=dict)  # by family
     hypotheses: list[Hypothesis] = field(default_factory=list)
     cases: set[str] = field(default_factory=set)  # the special cases that this section has announced
     section: int = 0
+    regression_sections: set[int] = field(default_factory=set)
+    sentence: int = 0
+    proved: list[Theorem] = field(default_factory=list)  # the latest equations, and the inequalities
     stated_in: int = -1  # the section that last stated a model
     foreign: int = 0  # the line of a model that is no simple regression, while it is in force
     normal: bool = False  # normal errors have been mentioned
     notation: Notation = field(default_factory=lambda: get_notation("islr"))
     chosen: dict[str, str] = field(default_factory=dict)  # the roles that the user's notation fixes
-    upcoming: Callable[[str, int], Definition | None] = lambda _key, _rows: None
+    upcoming: Callable[[Slot], Definition | None] = lambda _: None
 
     @classmethod
     def following(cls, notation: Notation) -> Context:
@@ -73,4 +78,4 @@ class Context:
     def definition(self, key: str, rows: int) -> Definition | None:
         """A symbol's definition, which may follow its use in a "where" clause."""
         known = self.learned.get((key, rows))
-        return known if known and known.place.section == self.section else self.upcoming(key, rows) or known
+        return known if known and known.place.section == self.section else self.upcoming((key, rows)) or known

@@ -18,7 +18,7 @@ from slr_sym.checker.context import Context
 from slr_sym.checker.findings import Status
 from slr_sym.checker.limits import Unreadable
 from slr_sym.checker.naming import SAME_ROW, Variant
-from slr_sym.checker.reading.syntax import Node
+from slr_sym.checker.reading.syntax import Node, terms
 from slr_sym.checker.symbols import has_measurements, head, is_numeric, key, symbols_in
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Index, Moment, Total, rows
@@ -35,6 +35,8 @@ class Outcome(NamedTuple):
     status: Status
     detail: str
     attempt: Attempt | None = None
+    theorem: kernel.Theorem | None = None
+    mended: Claim | None = None
 
 
 @dataclass
@@ -85,6 +87,18 @@ class Decision:
 
     def is_data(self) -> bool:
         left, _, right = self.claim
+        plain = {key(symbol).lower() for symbol in symbols_in(right)}
+        if re.fullmatch("(hat )?[yY](_i)?", key(left)) and plain < {
+            "x",
+            "x_i",
+            "epsilon",
+            "epsilon_i",
+            "u",
+            "u_i",
+        }:
+            return has_measurements(right) or any(
+                part.kind == "number" for part in terms(right)
+            )  # y = 2 + 3x
         return any(
             has_measurements(a) or ((is_numeric(a) and bool(head(b))) and not _is_call(b))
             for a, b in ((left, right), (right, left))
@@ -104,14 +118,15 @@ class Decision:
                         return None
                     notes = [note for note in attempt.notes() if note != case.variant.regression.says]
                     if case.stated:
-                        return Outcome(Status.PROVED, "; ".join([case.says, *notes]), attempt)
+                        theorem = attempt.verdict(case.given).theorem
+                        return Outcome(Status.PROVED, "; ".join([case.says, *notes]), attempt, theorem)
                     return Outcome(
                         Status.CONDITIONAL, "; ".join([f"holds only {case.says}", *notes]), attempt
                     )
         return self.with_normal_errors(first) or self.under_other_convention(first)
 
     def with_normal_errors(self, first: Attempt) -> Outcome | None:
-        if not _has_moments(first) or "errors are normal" not in first.verdict().reason:
+        if not first.has_moments or "errors are normal" not in first.verdict().reason:
             return None
         if self.context.normal:
             return Outcome(Status.PROVED, "; ".join(["with normal errors", *first.notes()]), first)
@@ -186,14 +201,16 @@ class Decision:
             return lost
         doubts = [*self.doubts, *reading.doubts, *self.shape_doubts(first)]
         at_estimates = reading.variant._replace(at_estimates=True)
-        variants = [None, at_estimates] if "parameter" in reading.seen and not _has_moments(first) else [None]
+        variants = [None, at_estimates] if "parameter" in reading.seen and not first.has_moments else [None]
         edit = None
         setting = re.fullmatch(r"[xyXYnN](_.*|\*)?", key(claim.left)) and "coefficient" not in reading.seen
         if setting:
             return Outcome(
                 Status.UNDECIDED, "it fails as read, but it may set a value rather than make a claim"
             )
-        if not doubts or (self.is_regression(first) and not (self.context.foreign and "x" not in reading.seen)):
+        if not doubts or (
+            self.is_regression(first) and not (self.context.foreign and "x" not in reading.seen)
+        ):
             edit = self.repair(repairs.slips, variants)
         if doubts and edit is None:
             return Outcome(Status.UNDECIDED, f"it fails as read, but {doubts[0]}")
@@ -202,7 +219,8 @@ class Decision:
                 Status.MALFORMED, f"the index {stray} is on one side only, outside any sum over it"
             )
         edit = edit or self.repair(lambda side: repairs.edited(side, repairs.symbol), variants)
-        return self.refutation(first, f"it holds as {edit}" if edit else self.right_formula(first))
+        advice = f"it holds as {edit}" if edit else self.right_formula(first)
+        return self.refutation(first, advice)._replace(mended=edit)
 
     def refutation(self, attempt: Attempt, advice: str = "") -> Outcome:
         example = attempt.verdict().counterexample
@@ -238,7 +256,11 @@ class Decision:
         sure = self.is_regression(first) and not (self.doubts or first.reading.doubts or self.context.foreign)
         if sure and op != "!=" and opposite.holds() and first.verdict().status == "refuted":
             return self.refutation(first, "it holds the other way round")
-        return Outcome(Status.UNDECIDED, "it does not hold for all data, so it is read as a condition")
+        if is_numeric(right) and first.verdict().status != "proved":
+            return Outcome(Status.DEFINITION, "a condition on the data")
+        if first.verdict().status == "undecided":
+            return Outcome(Status.UNDECIDED, first.verdict().reason)
+        return Outcome(Status.UNDECIDED, "it does not hold for all data, so it may be a condition")
 
     def right_formula(self, first: Attempt) -> str:
         quantity = first.relation.lhs
@@ -255,7 +277,7 @@ class Decision:
 def _is_algebra(attempt: Attempt) -> bool:
     """Whether it is about sums of the data alone, such as a formula for x̄, and so right or wrong anywhere."""
     reading, relation = attempt
-    plain = not reading.doubts and "learned" not in reading.seen and not _has_moments(attempt)
+    plain = not reading.doubts and "learned" not in reading.seen and not attempt.has_moments
     return plain and contains(relation.lhs, Total) and (contains(relation.rhs, Total) or relation.rhs == 0)
 
 
@@ -274,15 +296,13 @@ def _holding(attempt: Attempt) -> Outcome:
     if counts := attempt.reading.counts:
         says = " and ".join(f"{letter} = {count}" for letter, count in counts.items())
         return Outcome(Status.CONDITIONAL, "; ".join([f"holds if {says}", *attempt.notes()]), attempt)
-    return Outcome(Status.PROVED, "; ".join(attempt.notes()), attempt)
+    verdict = attempt.verdict()
+    cited = [f"citing {fact}" for fact in verdict.cited]
+    return Outcome(Status.PROVED, "; ".join([*cited, *attempt.notes()]), attempt, verdict.theorem)
 
 
 def _is_call(side: Node) -> bool:
     return side.kind == "product"
-
-
-def _has_moments(attempt: Attempt) -> bool:
-    return any(contains(side, Moment) for side in (attempt.relation.lhs, attempt.relation.rhs))
 
 
 def _stray_index(attempt: Attempt) -> str:

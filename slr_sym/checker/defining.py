@@ -12,7 +12,16 @@ from slr_sym.checker.deciding import Decision, Outcome
 from slr_sym.checker.findings import Status
 from slr_sym.checker.reading.chains import Chain
 from slr_sym.checker.reading.syntax import Node
-from slr_sym.checker.symbols import Head, has_measurements, head, is_numeric, key, split_rows, symbols_in
+from slr_sym.checker.symbols import (
+    Head,
+    has_measurements,
+    head,
+    is_numeric,
+    key,
+    operator,
+    split_rows,
+    symbols_in,
+)
 from slr_sym.checker.vocabulary import Standing, Word
 
 _DEFINES = re.compile(r"(?i)\b(?:let|define[ds]?|denote|write|put|set|now)\b[^.]*$")
@@ -22,12 +31,20 @@ def define(chain: Chain, decision: Decision, new_only: bool = False) -> Outcome 
     """The outcome of the chain's first link, unless its symbol has a fixed meaning and it is a plain claim."""
     context, left = decision.context, decision.claim.left
     named = head(left)
-    if named is None or (named.parameters and (calls.is_operator(named.key) or named.key in calls.LINES)):
+    if named is None or (named.parameters and (operator(named.key) or named.key in calls.LINES)):
         return None
     known = next(decision.readings(Claim(left, "=", left)), None)
-    slot = named.key, len(named.rows)
-    if slot in context.learned:
+    if named.slot in context.learned:
         return None if new_only else _redefine(chain, decision, named)
+    if known and "learned" in known.reading.seen and context.upcoming(named.slot):
+        return None
+    function = (
+        (f"{named.key}()", 0) in context.learned and not named.parameters and not vocabulary.scalar(named.key)
+    )
+    if (
+        function and not new_only and not _holding(decision)
+    ):  # RSS(a, b) was defined, and this is its least value
+        return learn(chain, decision, named)
     column = vocabulary.column(named.key)
     if known is None and column and column.standing is Standing.FIXED and not named.rows:
         return None
@@ -35,12 +52,16 @@ def define(chain: Chain, decision: Decision, new_only: bool = False) -> Outcome 
         fixed = named.key in context.roles or (named.key.startswith("bar ") and known)
         usual = vocabulary.scalar(named.key) if named.parameters else None
         return (
-            None if fixed or (usual and usual.standing is Standing.FIXED) else _learn(chain, decision, named)
+            None if fixed or (usual and usual.standing is Standing.FIXED) else learn(chain, decision, named)
         )
     if new_only or not known.reading.words:
         return None
+    if "marked estimate" in known.reading.seen:  # a marked estimate, whose meaning was a guess
+        found = _holding(decision)
+        defined = learn(chain, decision, named)
+        return Outcome(Status.PROVED, "; ".join(found.notes()), found) if found else defined
     if _is_deviation(named, decision.claim.right):
-        return _learn(chain, decision, named)
+        return learn(chain, decision, named)
     word = known.reading.words[0]
     whole = word is (vocabulary.column(named.key) if named.rows else vocabulary.scalar(named.key))
     if not whole or (word.standing is Standing.FIXED and not word.family):
@@ -54,7 +75,7 @@ def _settle(chain: Chain, decision: Decision, named: Head, word: Word) -> Outcom
     family, place = word.family or named.key, Place(link.line, context.section)
     pin = context.pins.get(family)
     if link.right.tree is None:
-        return None if word.standing is Standing.FIXED else _learn(chain, decision, named)
+        return None if word.standing is Standing.FIXED else learn(chain, decision, named)
     if pin and not pin.place.line:  # the user chose
         return None
     if pin and pin.place.line != link.line and family != "t" and (found := _holding(decision)):
@@ -62,7 +83,7 @@ def _settle(chain: Chain, decision: Decision, named: Head, word: Word) -> Outcom
     if pin and word.standing is Standing.FIXED and pin.place.line != link.line:
         same = pin.symbol == named.key and pin.place.section == context.section
         unbound = replace(decision, context=replace(context, pins={}))
-        return None if same or not _holding(unbound) else _learn(chain, decision, named)
+        return None if same or not _holding(unbound) else learn(chain, decision, named)
     unbound = replace(
         decision, context=replace(context, pins={f: p for f, p in context.pins.items() if f != family})
     )
@@ -76,9 +97,11 @@ def _settle(chain: Chain, decision: Decision, named: Head, word: Word) -> Outcom
         return None
     unbound.doubts = [*decision.doubts, "it may define the symbol"]
     found_otherwise = unbound.outcome()
-    if found_otherwise.status.is_mistake or (found_otherwise.status is Status.CONDITIONAL and word.telling):
+    if found_otherwise.status.is_mistake or (
+        found_otherwise.status is Status.CONDITIONAL and decision.in_scope
+    ):
         return found_otherwise
-    return _learn(chain, decision, named)
+    return learn(chain, decision, named)
 
 
 def _holding(decision: Decision) -> Attempt | None:
@@ -87,10 +110,10 @@ def _holding(decision: Decision) -> Attempt | None:
 
 def _redefine(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
     """For a symbol that the document defined before: a restatement, a slip, or a new use of the letter."""
-    context, slot = decision.context, (named.key, len(named.rows))
+    context, slot = decision.context, named.slot
     old = context.learned[slot]
     if chain.links[0].right.tree is None:
-        return None if old.place.section == context.section else _learn(chain, decision, named)
+        return None if old.place.section == context.section else learn(chain, decision, named)
     fresh = (
         old.place.section != context.section
         or _DEFINES.search(chain.lead)
@@ -113,24 +136,30 @@ def _redefine(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
     return outcome
 
 
-def _learn(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
+def learn(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
     """Define the symbol by the first side that can be read."""
     context, link = decision.context, chain.links[0]
     right = link.right.tree
     if right and (is_numeric(right) or has_measurements(right)):
         return Outcome(Status.DEFINITION, "its numbers are data, not a claim")
-    if right and named.key in map(key, symbols_in(right)) and not named.rows:  # an equation for it
+    if (
+        right and named.key in map(key, symbols_in(right)) and not (named.rows or named.parameters)
+    ):  # an equation for it
         decision.doubts.append("it may hold only in a special case")
         return None
-    slot, place = (named.key, len(named.rows)), Place(link.line, context.section)
+    slot, place = named.slot, Place(link.line, context.section)
     left = decision.claim.left
+    context.defined_here.add(slot)
     for body in (side.tree for side in chain.sides[1:]):
         if (
             body is None
             or is_numeric(body)
-            or any(
-                key(split_rows(s)[0]) == named.key and len(split_rows(s)[1]) == len(named.rows)
-                for s in symbols_in(body)
+            or (
+                not named.parameters
+                and any(
+                    key(split_rows(s)[0]) == named.key and len(split_rows(s)[1]) == len(named.rows)
+                    for s in symbols_in(body)
+                )
             )
         ):
             continue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from slr_sym.checker.context import Context
+from slr_sym.checker.context import Context, Definition
 from slr_sym.checker.limits import Unreadable
 from slr_sym.checker.reading.syntax import Node, factors, product
 from slr_sym.checker.symbols import PRODUCT, arguments, head, is_numeric, is_summation, key, unscripted
@@ -25,15 +25,19 @@ def _is_exponential(node: Node) -> bool:
 def is_needed(side: Node, context: Context) -> bool:
     """Whether the side is a product of exponentials, or a symbol that the document defined as one."""
     named = head(side)
-    definition = context.learned.get((named.key, 0)) if named else None
+    definition = context.definition(f"{named.key}()", 0) or context.definition(*named.slot) if named else None
     parts = factors(definition.body if definition and definition.body else side)
     found = any(unscripted(part) == PRODUCT or key(part) == "exp" or _is_exponential(part) for part in parts)
     return found and parts[0].text != r"\log"
 
 
+def _definition(reading: Reading, spelled: str) -> Definition | None:
+    return reading.context.definition(f"{spelled}()", 0) or reading.context.definition(spelled, 0)
+
+
 def applied(reading: Reading, rest: list[Node]) -> Expression:
     """The logarithm of what follows a log sign, which it takes from `rest`."""
-    if definition := reading.context.definition(f"log {key(rest[0])}", 0):
+    if definition := _definition(reading, f"log {key(rest[0])}"):
         del rest[0]
         inside = arguments(rest.pop(0)) if rest and rest[0].kind == "brackets" else ()
         return reading.defined(definition, arguments=inside)
@@ -46,7 +50,7 @@ def applied(reading: Reading, rest: list[Node]) -> Expression:
 def logarithm(reading: Reading, node: Node) -> Expression:
     of = partial(logarithm, reading)
     first, *rest = factors(node)
-    definition = reading.context.definition(key(first), 0) if key(first) not in reading.bound else None
+    definition = _definition(reading, key(first)) if key(first) not in reading.bound else None
     if (
         definition
         and not definition.head.squared

@@ -7,12 +7,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from slr_sym.checker import limits, vocabulary
 from slr_sym.checker.context import Context, Definition
 from slr_sym.checker.limits import Unreadable
-from slr_sym.checker.reading.syntax import Node
+from slr_sym.checker.reading.syntax import Node, name, sub
 from slr_sym.checker.symbols import INDICES, flat, is_square, key, split_rows, symbols_in
 from slr_sym.checker.vocabulary import ESTIMATE_OF, PARAMETER_OF, ROLES, Regression, Standing, Word
 from slr_sym.language.build import SE, mean
@@ -21,6 +22,7 @@ from slr_sym.language.nodes import (
     Column,
     Constant,
     Delta,
+    Entry,
     Expression,
     Index,
     Over,
@@ -32,17 +34,43 @@ from slr_sym.language.nodes import (
     term,
 )
 from slr_sym.language.setting import epsilon, sigma, x, y
-from slr_sym.language.walk import random_sources
+from slr_sym.language.walk import random_sources, rewrite
+from slr_sym.proof import Model
 
 _NEW_ROW = re.compile(r"0|o|h|p|f|dagger|\*|new|n\+1")
 _FREE = re.compile(
-    r"(?:[a-dfkmpqv]|alpha|beta|gamma|delta|lambda|theta|kappa|tau|mu|sigma)[*']?(?:_\w+)?[*']?"
+    r"(?:[a-dfkmpqv]|alpha|beta|gamma|[dD]elta|lambda|theta|kappa|tau|mu|sigma)[*']?(?:_\w+)?[*']?"
 )
 _FREE_COLUMN = re.compile(r"[a-dgklqv]|alpha|lambda|gamma|delta|omega|ell")
 _COLUMN_ROLES = ("x", "y", "z", "w", "error", "residual", "fitted", "slope_weight", "leverage")
 BARE = ("a new observation", "row i", "a draw from a population", "the whole sample")
 NEW_ROW, SAME_ROW, POPULATION, SAMPLE = range(4)
 STANDARD_ERRORS = ("the true standard error", "the estimated standard error")
+
+
+def undecorated(spelled: str) -> str:
+    """The plain estimate that a marked one resembles: β̂₁ for β̃₁, or for β̂₁ with a further label."""
+    found = re.fullmatch(r"(hat |tilde )?(alpha|beta|b)(_\d)?(_?[A-Za-z].*|\^.*)?", spelled)
+    if not found or not (found[1] or (found[2] == "b" and found[3])):
+        return ""
+    return "hat " * (found[2] != "b" or not found[3]) + found[2] + (found[3] or "")
+
+
+def _with_columns(
+    value: Expression, columns: Mapping[Expression, Callable[[list[Expression]], Expression]]
+) -> Expression:
+    """The value with its definitions written out, and other columns in place of x and y."""
+
+    def replaced(part: Expression) -> Expression:
+        if getattr(part, "definition", None) is not None:
+            return rewrite(part.definition, replaced)
+        return (
+            columns[part.column](list(part.parts))
+            if isinstance(part, Entry) and part.column in columns
+            else part
+        )
+
+    return rewrite(value, replaced)
 
 
 class Variant(NamedTuple):
@@ -52,6 +80,7 @@ class Variant(NamedTuple):
     at_estimates: bool = False  # β stands for β̂
     error_variance: str = ""  # "s" or "ML" if σ² stands for that estimate of it
     x_is_sample: bool = False  # X₁ ... Xₙ are the random sample of a course on one variable
+    fit: Model | None = None  # the model that the estimates come from, if not the true one
     pinned: bool = True  # the document's conventions bind
 
 
@@ -89,8 +118,8 @@ class Naming(ABC):
     def over_rows(self, letter: str, summand: Callable[[Index], Expression], lenient: bool) -> Expression: ...
 
     @property
-    def model(self) -> Any:
-        return self.variant.regression.model
+    def model(self) -> Model:
+        return self.variant.fit or self.variant.regression.model
 
     @property
     def doubts(self) -> list[str]:
@@ -127,7 +156,11 @@ class Naming(ABC):
     def word(self, word: Word, node: Node) -> Expression:
         option = self.choose(word.family, [meaning.says for meaning in word.meanings], str(node))
         self.seen |= {"telling"} if word.telling else set()
-        if word.standing is Standing.GUESS and (word.family or key(node)) not in self.context.pins:
+        if (
+            word.standing is Standing.GUESS
+            and (word.family or key(node)) not in self.context.pins
+            and not (word is ROLES["w"] and self.model.weight != 1)
+        ):
             self.guesses.append(f"{node} is not defined")
         self.words.append(word)
         value = word.meanings[option].build(self.model)
@@ -150,10 +183,26 @@ class Naming(ABC):
             is_coefficient = role in ESTIMATE_OF or role in PARAMETER_OF
             return self.coefficient(role, node) if is_coefficient else self.scalar(ROLES[role], node)
         if word := vocabulary.scalar(spelled):
+            function = self.context.learned.get((f"{spelled}()", 0))
+            if (
+                function
+                and function.place.section == self.context.section
+                and word.standing is not Standing.FIXED
+            ):
+                return self.defined(function)
             return self.scalar(word, node)
-        for read in (self.spread, self.mean_of, self.entry):
+        for read in (self.spread, self.mean_of, self.relabelled, self.entry):
             if (found := read(node)) is not None:
                 return found
+        if definition := self.context.definition(f"{spelled}()", 0):  # a function, without its arguments
+            return self.defined(definition)
+        role = self.context.roles.get(undecorated(spelled), "")
+        if role in PARAMETER_OF and (self.context.regression.says or re.search("(?i)(ls|mle?)$", spelled)):
+            self.seen.add("marked estimate")
+            self.guesses.append(
+                f"{node} is not defined"
+            )  # the estimate in a model of its own, marked as such
+            return self.coefficient(role, node)
         if not _FREE.fullmatch(spelled):
             raise Unreadable(f"{node} is not defined")
         self.free.add(Constant(str(node)))
@@ -163,12 +212,15 @@ class Naming(ABC):
         """The document's own definition, unless it is stale and this reading takes the usual meaning."""
         found = self.context.definition(spelled, rows)
         if found and found.place.section != self.context.section:
-            usual = vocabulary.column(spelled) if rows else vocabulary.scalar(spelled)
+            usual = (
+                vocabulary.column(spelled) if rows else vocabulary.scalar(spelled) or _FREE.fullmatch(spelled)
+            )
             options = ["as defined", "as usual"][: 2 if usual else 1]
             stale = self.choose(f"stale {spelled}", options, spelled)
             self.notes.pop(spelled, None)
             if stale:
                 return None
+            self.seen |= {"telling"} if found.place.section in self.context.regression_sections else set()
             self.guesses.append(f"the definition on line {found.place.line} may no longer apply")
         return found
 
@@ -269,7 +321,32 @@ class Naming(ABC):
     def mean_of(self, node: Node) -> Expression | None:
         if node.kind == "sub" and flat(node.parts[1]) in ("i", "n", "N"):
             node = node.parts[0]
+        elif node.kind == "sub" and node.parts[0].text == r"\bar":  # the mean of the author's own column
+            column = node.having(node.parts[0].parts[0], node.parts[1])
+            return self.average(column) if self.context.definition(key(column), 1) else None
         return self.average(node.parts[0]) if node.text == r"\bar" else None
+
+    def relabelled(self, node: Node, rows: Sequence[Expression] = ()) -> Expression | None:
+        """RSS_new or β̂_{1,new}: the usual quantity, for the data that the document calls x_new and y_new."""
+        if node.kind != "sub":
+            return None
+        base, below = node.parts
+        *marks, label = below.parts if below.kind == "items" else (below,)
+        named = {
+            column: base_of
+            for column in (x, y)
+            for letter in (column.label, column.label.upper())
+            if self.context.definition(key(base_of := sub(name(letter), label)), 1)
+        }
+        if (
+            not named
+            or key(base).lower() in ("x", "y")
+            or len(marks) > 1
+            or self.is_column(base) != bool(rows)
+        ):
+            return None
+        usual = self.cell(base, list(rows)) if rows else self.value(sub(base, marks[0]) if marks else base)
+        return _with_columns(usual, {column: partial(self.cell, own) for column, own in named.items()})
 
     def average(self, node: Node) -> Expression:
         letter = next((row.text for part in node.walk() for row in split_rows(part)[1]), "i")
@@ -316,7 +393,10 @@ class Naming(ABC):
             and spelled not in self.context.roles
         ):
             return False
-        return bool(self.column_word(spelled) or self.context.definition(spelled, 1))
+        own = self.context.definition(spelled, 1)
+        return bool(
+            self.column_word(spelled) or (own and not (bare and own.place.section != self.context.section))
+        )
 
     def column_word(self, spelled: str) -> Word | None:
         role = self.context.roles.get(spelled)
@@ -359,6 +439,8 @@ class Naming(ABC):
             self.seen.add("unequal")
             return Sqrt(substitute(self.model.setting.variance, {i: rows[0]}))
         word = self.column_word(spelled)
+        if word is None and (relabelled := self.relabelled(base, rows)) is not None:
+            return relabelled
         if word is None:
             if not _FREE_COLUMN.fullmatch(spelled) or len(rows) != 1:
                 raise Unreadable(f"{base} with a subscript is not defined")

@@ -6,199 +6,172 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from slr_sym.checker import cases, conventions, laws, vocabulary
+from slr_sym import kernel
+from slr_sym.checker import cases, conventions, laws, prose, vocabulary
 from slr_sym.checker.attempts import Attempt, Claim
-from slr_sym.checker.context import Context, Definition, Hypothesis, Place
+from slr_sym.checker.context import Context, Definition, Hypothesis
 from slr_sym.checker.deciding import Decision, Outcome
-from slr_sym.checker.defining import define
+from slr_sym.checker.defining import define, learn
 from slr_sym.checker.findings import Finding, Status
+from slr_sym.checker.glossary import Glossary
+from slr_sym.checker.inequalities import RECENT
+from slr_sym.checker.prose import Cue, Prose
 from slr_sym.checker.reading.chains import Chain, Link
 from slr_sym.checker.reading.documents import Formula
-from slr_sym.checker.symbols import INDICES, head, is_numeric, key, symbols_in
-from slr_sym.language.nodes import Moment, Relation
+from slr_sym.checker.symbols import INDICES, Slot, head, is_numeric, key, symbols_in
+from slr_sym.errors import InputError
+from slr_sym.language.nodes import Moment, Named
 from slr_sym.language.walk import contains, random_sources
 
+# Symbols that mark a section as being about regression.
 _TELLING = re.compile(
-    r"(hat )?beta_[012]|hat (beta|alpha|[yY](_i)?|[eu]_i)|b_[01]|S_(?i:xy)|R\^2|h_ii|RSS|SS[ER]|SST_x"
+    r"(hat |tilde )?beta_[012]|hat (beta|alpha|[yY](_i)?|[eu]_i)|b_[01]|S_(?i:xy)|h_ii|RSS|SS[ER]|SST_x"
 )
-_ASSUMES = r"suppose|assum(?:e|es|ing)|let|subject to|such that|satisf(?:y|ies|ying)|constraints?|requires?|needs?|must have|given"
-_SUPPOSES = r"if|when(?:ever)?|unless|iff|under|at|set(?:ting)?|case(?: where| of)?|provided|until"
-_CUE = re.compile(
-    rf"(?i)\b(?:(?P<assumes>{_ASSUMES})|{_SUPPOSES})(?: (?:that|also|now|further|we have))*\W*$|H_\S+ :$"
-)
-_HEDGE = re.compile(
-    r"(?i)\b(?:perfect(?:ly)?|special case|extreme|wrong(?:ly)?|incorrect(?:ly)?|false|mistake|tempt\w+|naive(?:ly)?"
-    r"|not (?:true|the case|hold|follow)|if all|if every|ridge|instrument\w*|robust|weighted|posterior|shrink\w*)\b"
-)
-_OTHER_MODELS = re.compile(
-    r"(?i)multiple (?:linear )?regression|logistic|polynomial|multivariate|time series"
-)
-_WHERE = re.compile(r"(?i)\b(?:where|with|here|and)\b")
-_LOOK_AHEAD = 5
+_HYPOTHESIS = Outcome(Status.DEFINITION, "a hypothesis")
 
 
-def claim_of(link: Link) -> Claim | None:
+def _claim(link: Link) -> Claim | None:
     left, right = link.left.tree, link.right.tree
     return Claim(left, link.sign.text.lstrip(":"), right) if left and right else None
+
+
+def _found(formula: Formula, offset: int, latex: str, outcome: Outcome) -> tuple[Formula, Finding]:
+    return formula, Finding(formula.source.name, formula.source.line(offset), latex, *outcome[:2])
 
 
 class Notes:
     def __init__(self, chains: list[Chain], context: Context) -> None:
         self.chains, self.context = chains, context
-        self.position = 0
-        self.sentence = ""  # the words so far of the sentence that the chain stands in
-        self.fitting = False  # the section's prose speaks of fitting a line
-        self.supposing = ""  # the cue, if that sentence has made a hypothesis
+        self.position, self.prose, self.glossary = 0, Prose(), Glossary(chains)
         keys = [
-            {key(symbol) for side in chain.sides if side.tree for symbol in symbols_in(side.tree)}
-            for chain in chains
+            {key(s) for side in chain.sides if side.tree for s in symbols_in(side.tree)} for chain in chains
         ]
         self.hatted = {spelled for found in keys for spelled in found if spelled.startswith("hat ")}
-        self.regression_sections = {
+        context.regression_sections = {
             chain.first.formula.section
             for chain, found in zip(chains, keys, strict=True)
             if any(map(_TELLING.fullmatch, found))
         }
-        equations = (self.equation(chain.links[0]) for chain in chains if chain.links)
-        context.roles = conventions.first_roles(filter(None, equations), set().union(*keys)) | context.chosen
-        context.upcoming = self.upcoming
+        sections = {chain.first.formula.section for chain in chains if chain.links}
+        if 2 * len(context.regression_sections) > len(sections):  # the whole document is about regression
+            context.regression_sections = sections
+        claims = filter(None, (_claim(chain.links[0]) for chain in chains if chain.links))
+        equations = filter(None, (conventions.model_equation(claim, self.hatted) for claim in claims))
+        context.roles = conventions.first_roles(equations, set().union(*keys)) | context.chosen
         self.settle_sums_of_squares()
-
-    def equation(self, link: Link) -> conventions.Equation | None:
-        claim = claim_of(link)
-        return claim and conventions.model_equation(claim, self.hatted)
+        context.upcoming = self.upcoming
 
     def settle_sums_of_squares(self) -> None:
         """SSR means one thing from the first page, wherever it is defined."""
         for chain in self.chains:
-            named = head(chain.first.tree) if chain.links else None
-            word = named and vocabulary.scalar(named.key)
-            claim = claim_of(chain.links[0]) if word else None
-            if word and claim and word.family in ("SSR", "ESS") and word.family not in self.context.pins:
-                scratch = replace(self.context, learned={}, section=chain.first.formula.section)
-                define(chain, Decision(claim, scratch))
+            word = vocabulary.scalar(key(chain.first.tree)) if chain.links and chain.first.tree else None
+            claim = _claim(chain.links[0]) if word and word.family in ("SSR", "ESS") else None
+            if word and claim and word.family not in self.context.pins:
+                define(
+                    chain,
+                    Decision(claim, replace(self.context, learned={}, section=chain.first.formula.section)),
+                )
 
-    def upcoming(self, spelled: str, rows: int) -> Definition | None:
-        """The definition in a "where" clause just after the chain being read."""
+    def upcoming(self, slot: Slot) -> Definition | None:
+        spelled, rows = slot
         word = vocabulary.column(spelled) if rows else vocabulary.scalar(spelled)
-        if spelled in self.context.roles or (
-            word and not (rows and word.standing is vocabulary.Standing.GUESS)
-        ):
-            return None
-        current = head(self.chains[self.position].first.tree)
-        for chain in self.chains[self.position + 1 : self.position + 1 + _LOOK_AHEAD]:
-            named = head(chain.first.tree) if chain.links and _WHERE.search(chain.lead[-40:]) else None
-            if (
-                named
-                and (named.key, len(named.rows)) == (spelled, rows)
-                and not (current and current.key == spelled)
-            ):
-                body, link = chain.links[0].right.tree, chain.links[0]
-                if (
-                    body
-                    and link.sign.text.endswith("=")
-                    and not is_numeric(body)
-                    and link.sign.text in ("=", ":=")
-                ):
-                    return Definition(named, body, Place(link.line, self.context.section))
-        return None
+        usual = word and not (rows and word.standing is vocabulary.Standing.GUESS)
+        found = self.glossary.after(self.position, self.context.section, slot)
+        return None if usual or spelled in self.context.roles else found
 
     def findings(self) -> Iterator[tuple[Formula, Finding]]:
-        for self.position, chain in enumerate(self.chains):  # noqa: B020
-            self.read_prose(chain)
-            source, first = chain.first.formula.source, chain.first
-            if not chain.links and first.tokens and not first.tokens[0].kind:
-                yield (
+        for position, chain in enumerate(self.chains):
+            self.move_to(position)
+            first = chain.first
+            if first.formula.problem or (first.tokens and not first.tokens[0].kind):
+                yield _found(
                     first.formula,
-                    Finding(
-                        source.name,
-                        source.line(first.formula.start),
-                        first.written,
-                        Status.UNDECIDED,
-                        first.problem,
-                    ),
+                    first.formula.start,
+                    first.written,
+                    Outcome(Status.UNDECIDED, first.problem),
                 )
             for side in chain.sides:
                 if mistake := laws.interval(side.tree, self.decision):
                     sign = next(token for token in side.tokens if token.text == r"\pm")
-                    where = side.formula.source
-                    yield (
-                        side.formula,
-                        Finding(where.name, where.line(sign.start), side.written, *mistake[:2]),
-                    )
+                    yield _found(side.formula, sign.start, side.written, mistake)
             settled: dict[str, int] = {}
             for link in chain.links:
-                if link.sign.text == "in" or self.is_about_indices(link):
-                    continue
-                status, detail, attempt = self.judge(chain, link, settled)
-                if attempt and status is Status.PROVED and "SE" in attempt.reading.asked:
-                    settled["SE"] = attempt.reading.choices.get("SE", 0)
-                yield (
-                    link.right.formula,
-                    Finding(link.right.formula.source.name, link.line, link.written, status, detail),
-                )
+                if link.sign.text != "in" and not _is_about_indices(link):
+                    yield _found(
+                        link.right.formula, link.sign.start, link.written, self.outcome(chain, link, settled)
+                    )
 
-    def read_prose(self, chain: Chain) -> None:
-        context, formula = self.context, chain.first.formula
-        if formula.section != context.section:
-            elsewhere = context.section not in self.regression_sections
-            for (spelled, rows), known in list(context.learned.items()):
-                usual = vocabulary.scalar(spelled) or vocabulary.column(spelled)
-                if known.place.section == context.section and (known.body is None or (usual and elsewhere)):
-                    del context.learned[spelled, rows]
-            context.section, context.hypotheses, context.cases = formula.section, [], set()
-            self.sentence, self.supposing, self.fitting = "", "", False
-            if _OTHER_MODELS.search(formula.heading):
-                context.foreign = formula.source.line(formula.start)
-            elif re.search("(?i)simple", formula.heading):
-                context.foreign = 0
-        fresh = self.position == 0 or self.chains[self.position - 1].first.formula is not formula
-        prose = (formula.heading + " " + formula.before[-2000:] if fresh else "") + " " + chain.lead
-        context.cases |= {
-            case for case, words in cases.ANNOUNCEMENTS.items() if re.search(words, prose, re.I)
-        }
-        self.fitting |= bool(re.search(r"(?i)regression|least[- ]squares|best[- ]fit", prose))
-        context.normal |= bool(re.search(r"(?i)\bnormal(?:ly|ity)?\b(?! equation)|gaussian", prose))
-        *earlier, latest = re.split(r"[.?!]\s|\\item|\\end\{frame|\n\s*[-*•]\s|\n\n(?=\W*[A-Z])", chain.lead)
-        self.sentence = latest if earlier else self.sentence[-300:] + latest
-        self.supposing = "" if earlier else self.supposing
-        context.cases -= {cases.DISTINCT, cases.SAME, cases.AT_MEAN}
-        for near in self.chains[max(0, self.position - 3) : self.position + 2]:
+    def outcome(self, chain: Chain, link: Link, settled: dict[str, int]) -> Outcome:
+        try:
+            outcome = self.judge(chain, link, settled)
+        except (InputError, kernel.Undecided) as problem:  # one formula never stops the rest
+            return Outcome(Status.UNDECIDED, str(problem))
+        if outcome.attempt and outcome.status is Status.PROVED and "SE" in outcome.attempt.reading.asked:
+            settled["SE"] = outcome.attempt.reading.choices.get("SE", 0)
+        named = head(chain.first.tree)
+        defined = self.context.learned.get(named.slot) if named and outcome.mended else None
+        if named and outcome.mended and defined and defined.body is link.left.tree:  # report a slip only once
+            self.context.learned[named.slot] = defined._replace(body=outcome.mended.left)
+        if outcome.theorem:
+            older, recent = self.context.proved[:-RECENT], self.context.proved[-RECENT:]
+            self.context.proved = [
+                *[t for t in older if t.statement.op != "="][-100:],
+                *recent,
+                outcome.theorem,
+            ]
+        return outcome
+
+    def move_to(self, position: int) -> None:
+        """Take in what the prose and the neighbouring formulas say about the next chain."""
+        self.position, context, chain = position, self.context, self.chains[position]
+        if chain.first.formula.section != context.section:
+            self.begin_section(chain.first.formula)
+        words = self.prose.read(chain, self.chains[position - 1] if position else None)
+        context.sentence = self.prose.number
+        context.normal |= prose.mentions_normality(words)
+        context.cases = (context.cases - {cases.DISTINCT, cases.SAME, cases.AT_MEAN}) | prose.announced(words)
+        for near in self.chains[max(0, position - 3) : position + 4]:
             if near.last.tree and key(near.last.tree).lower() == "bar x" and near is not chain:
                 context.cases.add(cases.AT_MEAN)
-        for near in self.chains[max(0, self.position - 2) : self.position + 4]:
-            for link in near.links[:1]:
-                if all(side.tree and side.tree.text in INDICES for side in (link.left, link.right)):
-                    context.cases.add(cases.SAME if link.sign.text == "=" else cases.DISTINCT)
+            if near.links and _is_about_indices(near.links[0]) and near.links[0].right.written in INDICES:
+                context.cases.add(cases.SAME if near.links[0].sign.text == "=" else cases.DISTINCT)
+        qualified = False
+        for later in self.chains[position + 1 : position + 4] if not prose.is_qualifier(chain) else ():
+            claim = _claim(later.links[0]) if later.links else None
+            qualified = prose.is_qualifier(later) or (qualified and later.lead.strip() in ("", "and"))
+            if not (qualified and claim and later.first.formula is chain.last.formula):
+                break
+            if attempt := next(self.decision(claim).readings(), None):
+                self.suppose(later.links[0], attempt, Cue.SUPPOSES)
 
-    def is_about_indices(self, link: Link) -> bool:
-        """i = 1, ..., n and i ≠ j say which rows are meant."""
-        left, right = link.left.tree, link.right.tree
-        return bool(
-            left and right and left.text in tuple("ij") and (right.kind == "number" or right.text in INDICES)
-        )
+    def begin_section(self, formula: Formula) -> None:
+        context = self.context
+        elsewhere = context.section not in context.regression_sections
+        for slot in context.defined_here:
+            usual = vocabulary.scalar(slot[0]) or vocabulary.column(slot[0])
+            if slot in context.learned and (context.learned[slot].body is None or (usual and elsewhere)):
+                del context.learned[slot]
+        context.section, context.hypotheses, context.cases = formula.section, [], set()
+        context.defined_here, self.prose = set(), Prose()
+        if prose.names_another_model(formula.heading):
+            context.foreign = formula.source.line(formula.start)
+        elif "simple" in formula.heading.lower():
+            context.foreign = 0
 
     def decision(self, claim: Claim) -> Decision:
-        doubts = (
-            ["the sentence speaks of a special case"]
-            if self.supposing or _HEDGE.search(self.sentence)
-            else []
-        )
-        return Decision(claim, self.context, doubts, self.context.section in self.regression_sections)
+        doubts = ["the sentence speaks of a special case"] * self.prose.is_hedged
+        return Decision(claim, self.context, doubts, self.context.section in self.context.regression_sections)
 
     def judge(self, chain: Chain, link: Link, settled: dict[str, int]) -> Outcome:
-        claim, first = claim_of(link), link is chain.links[0]
+        claim, leads = _claim(link), link is chain.links[0]
         if claim is None:
-            problem = link.left.problem or link.right.problem
-            if first and link.sign.text in ("=", ":="):
-                define(
-                    chain, self.decision(Claim(link.left.tree, "=", link.left.tree))
-                ) if link.left.tree else None
-            return Outcome(Status.UNDECIDED, problem)
-        decision = self.decision(claim)
+            if leads and link.left.tree and link.sign.text in ("=", ":="):
+                define(chain, self.decision(Claim(link.left.tree, "=", link.left.tree)))
+            return Outcome(Status.UNDECIDED, link.left.problem or link.right.problem)
+        decision, cue = self.decision(claim), self.prose.cue(chain)
         decision.settled = settled
         decision.doubts += ["words stand between its sides"] * link.guessed
-        if first and (stated := self.state_model(link, claim)):
+        if leads and (stated := self.state_model(link, claim)):
             found = decision.favourable() if claim.op == "=" else stated
             return found if found.status is Status.MALFORMED else stated
         if claim.op == "~":
@@ -206,30 +179,37 @@ class Notes:
             return laws.distribution(claim, self.decision)
         if claim.op == "approx":
             return Outcome(Status.UNDECIDED, "an approximation cannot be checked")
-        if first and claim.op == "=" and (defined := define(chain, decision)):
-            return self.note_data(chain, link, defined, decision)
+        named = head(claim.left)
+        if leads and named and self.position in self.glossary.listed and not self.holds(decision):
+            return learn(chain, decision, named) or decision.outcome()
+        sets_a_letter = cue is Cue.SUPPOSES and (key(claim.right) or is_numeric(claim.right))
+        if leads and claim.op == "=" and not sets_a_letter and (defined := define(chain, decision)):
+            return self.noting_data(link, decision, cue, defined)
+        return self.noting_data(link, decision, cue, self.judge_claim(chain, link, decision, cue))
+
+    def holds(self, decision: Decision) -> bool:
+        return any(attempt.holds() for attempt in decision.readings())
+
+    def judge_claim(self, chain: Chain, link: Link, decision: Decision, cue: Cue) -> Outcome:
+        claim, context = decision.claim, self.context
         found = decision.favourable()
-        if found.status is Status.UNDECIDED and found.attempt is None and link is chain.links[-1]:
+        attempt = found.attempt
+        if attempt is None:
             flipped = Chain(link.right, chain.lead, [Link(link.right, link.sign, link.left)])
-            if claim.op == "=" and (
-                defined := define(flipped, self.decision(Claim(claim.right, "=", claim.left)), new_only=True)
-            ):
-                return defined
-        if (
-            found.status is Status.PROVED
-            and self.context.foreign
-            and self.context.stated_in == self.context.section
-        ):
-            if found.attempt and "telling" in found.attempt.reading.seen:
+            trailing = found.status is Status.UNDECIDED and claim.op == "=" and link is chain.links[-1]
+            reverse = self.decision(Claim(claim.right, "=", claim.left))
+            return (define(flipped, reverse, new_only=True) if trailing else None) or found
+        if found.status is Status.PROVED:
+            if context.foreign and context.stated_in == context.section and "telling" in attempt.reading.seen:
                 return Outcome(Status.CONDITIONAL, "holds in simple regression, which is not the model here")
-        if found.attempt and found.status in (Status.UNDECIDED, Status.CONDITIONAL) and len(chain.links) == 1:
-            if supposed := self.suppose(chain, link, found.attempt, found.status is Status.CONDITIONAL):
-                return supposed
-        if found.status is Status.UNDECIDED and found.attempt:
-            if re.search("(?i)estimat", self.sentence) and _estimates_a_moment(found.attempt.relation):
+            return found
+        if len(chain.links) == 1 and (supposed := self.hypothesis(link, decision, found, cue)):
+            return supposed
+        if found.status is Status.UNDECIDED:
+            if "estimat" in self.prose.sentence.lower() and _estimates_a_moment(attempt):
                 decision.doubts.append("it may be meant as an estimate")
-            found = decision.unfavourable(found.attempt)
-        return self.note_data(chain, link, found, decision)
+            return decision.unfavourable(attempt)
+        return found
 
     def state_model(self, link: Link, claim: Claim) -> Outcome | None:
         """Take up the model that the link states, if it states a new one."""
@@ -239,10 +219,9 @@ class Notes:
                 return None
             context.regression, context.stated_in = regression, context.section
             return Outcome(Status.DEFINITION, f"what follows is read {regression.says}")
-        equation = self.equation(link)
-        plain_line = equation and equation.fitted and "hat" not in str(claim)  # y = mx + b
-        if equation is None or (plain_line and not self.fitting):
-            return None
+        equation = conventions.model_equation(claim, self.hatted)
+        if equation is None or (equation.fitted and "hat" not in str(claim) and not self.prose.fitting):
+            return None  # y = mx + b is any line, unless the prose speaks of fitting it
         if equation.regression is None:
             context.foreign, context.stated_in = link.line, context.section
             return Outcome(Status.DEFINITION, "a model that is not a simple regression")
@@ -252,71 +231,81 @@ class Notes:
         roles = conventions.with_roles(context.roles, equation.roles) | context.chosen
         changed, context.roles, context.foreign = roles != context.roles, roles, 0
         if not equation.fitted:
-            changed |= equation.regression is not context.regression or context.stated_in != context.section
+            changed |= equation.regression is not context.regression or context.stated_in < 0
             context.regression, context.stated_in = equation.regression, context.section
         for spelled in equation.roles if changed else ():
             context.learned.pop((spelled, 0), None)
         says = equation.regression.says or "in the ordinary model"
         return Outcome(Status.DEFINITION, f"what follows is read {says}") if changed else None
 
-    def suppose(self, chain: Chain, link: Link, attempt: Attempt, conditional: bool) -> Outcome | None:
+    def hypothesis(self, link: Link, decision: Decision, found: Outcome, cue: Cue) -> Outcome | None:
         """Take a link as a hypothesis, if the prose brings it in as one or it constrains a free symbol."""
-        relation, free = attempt.relation, frozenset(attempt.reading.free)
+        assert found.attempt
+        (reading, relation), (left, op, right) = found.attempt, decision.claim
+        if any(replace(known.relation, every=False) == relation for known in self.context.hypotheses):
+            self.prose.hypothetical = cue
+            return _HYPOTHESIS
+        if found.status is Status.CONDITIONAL:
+            return (
+                _HYPOTHESIS
+                if cue is not Cue.NONE and not {"parameter", "y"} & reading.seen and self.announce(link)
+                else None
+            )
         sides = (relation.lhs, relation.rhs)
-        cue = _CUE.search(chain.lead)
-        listed = bool(self.supposing) and re.fullmatch(r"(?i)\W*(?:and|or)?(?: that)?\W*", chain.lead)
-        constraint = (
-            free and not conditional and not any(random_sources(s) or contains(s, Moment) for s in sides)
-        )
-        if (
-            (conditional
-            and "parameter" in attempt.reading.seen)
-            or not (cue or listed or (constraint and is_numeric(link.right.tree or link.left.tree)))
-        ):
+        fixed = not any(random_sources(side) or contains(side, Moment) for side in sides)
+        if cue is Cue.NONE and fixed and not link.right.formula.display and self.prose.opens_with_assumption:
+            cue = Cue.ASSUMES
+        if cue is Cue.NONE and not (reading.free and fixed and is_numeric(right)):
             return None
-        if cue:
-            self.supposing = "assumes" if cue["assumes"] else "supposes"
-        self.announce(link)
-        if not any(contains(side, Moment) for side in sides) and not conditional:
-            assumed = bool(free) or self.supposing == "assumes"
-            stated = replace(relation, every=bool(relation.rows))
+        # "Let Sxx = ..." and "setting Σxᵢ(...) = 0" are claims all the same.
+        if op == "=" and not (key(right) or decision.is_data()):
+            if isinstance(relation.lhs, Named) and key(left) and not is_numeric(right) and cue is Cue.ASSUMES:
+                return None
+            if "coefficient" in reading.seen or isinstance(relation.lhs, Named):
+                decision.doubts.append("it may be a hypothesis")
+                if (mistake := decision.unfavourable(found.attempt)).status.is_mistake:
+                    return mistake
+        self.prose.hypothetical = cue
+        self.suppose(link, found.attempt, cue)
+        return _HYPOTHESIS
+
+    def suppose(self, link: Link, attempt: Attempt, cue: Cue) -> None:
+        context, (reading, relation) = self.context, attempt
+        if not self.announce(link) and not (relation.op == "=" and attempt.has_moments):
+            lasting = cue is Cue.ASSUMES or bool(reading.free)
+            supposed = Hypothesis(
+                relation, frozenset(reading.free), link.line, None if lasting else context.sentence
+            )
             kept = [
                 h
-                for h in self.context.hypotheses
-                if (h.relation.lhs, h.relation.op) != (stated.lhs, stated.op)
+                for h in context.hypotheses
+                if (h.relation.lhs, h.relation.op) != (relation.lhs, relation.op)
+                or (h.relation == relation and h.sentence is None)
             ]
-            self.context.hypotheses = [
-                *kept[-20:],
-                Hypothesis(stated, free, link.line, assumed and not self.announce(link)),
-            ]
-        return Outcome(Status.DEFINITION, "a hypothesis")
+            context.hypotheses = kept[-20:] + [supposed] * all(h.relation != relation for h in kept)
 
-    def note_data(self, chain: Chain, link: Link, outcome: Outcome, decision: Decision) -> Outcome:
+    def noting_data(self, link: Link, decision: Decision, cue: Cue, outcome: Outcome) -> Outcome:
         if outcome.status is Status.DEFINITION and decision.is_data():
             self.announce(link)
-            self.supposing = self.supposing or "supposes" * bool(_CUE.search(chain.lead))
+            self.prose.hypothetical = self.prose.hypothetical if cue is Cue.NONE else cue
         return outcome
 
     def announce(self, link: Link) -> bool:
         """Notice x̄ = 0, β₁ = 0 and their like."""
-        if not link.left.tree or not link.right.tree or link.right.tree.text != "0" or link.sign.text != "=":
-            return False
-        spelled = key(link.left.tree)
-        by_role = {
-            "beta1": cases.NULL,
-            "beta0": cases.NO_INTERCEPT,
-            "intercept": cases.NO_INTERCEPT,
-            "slope": cases.NULL,
-        }
-        case = {"bar x": cases.CENTRED_X, "bar y": cases.CENTRED_Y}.get(spelled.lower())
-        case = case or by_role.get(self.context.roles.get(spelled, ""))
+        claim = _claim(link)
+        case = claim and cases.stated_by(claim, self.context.roles)
         self.context.cases |= {case} if case else set()
         return bool(case)
 
 
-def _estimates_a_moment(relation: Relation) -> bool:
-    return (
-        contains(relation.lhs, Moment)
-        and not random_sources(relation.lhs)
-        and bool(random_sources(relation.rhs))
+def _is_about_indices(link: Link) -> bool:
+    """i = 1, ..., n and i ≠ j say which rows are meant."""
+    left, right = link.left.tree, link.right.tree
+    return bool(
+        left and right and left.text in ("i", "j") and (right.kind == "number" or right.text in INDICES)
     )
+
+
+def _estimates_a_moment(attempt: Attempt) -> bool:
+    left, right = attempt.relation.lhs, attempt.relation.rhs
+    return contains(left, Moment) and not random_sources(left) and bool(random_sources(right))

@@ -71,9 +71,35 @@ def split_rows(node: Node) -> tuple[Node, tuple[Node, ...]]:
     marks = below.parts if below.kind in ("product", "items") else (below,)
     rows = tuple(mark for mark in marks if mark.kind == "name" and mark.text in INDICES)
     rest = tuple(mark for mark in marks if mark not in rows)
-    if not rows or (len(rest) > 1 and all(mark.kind == "name" for mark in rest)):  # a word: x_{fit}
+    if not rows or (
+        below.kind == "product" and len(rest) > 1 and all(mark.kind == "name" for mark in rest)
+    ):  # a word: x_{fit}
         return node, ()
     return (sub(base, rest[0] if len(rest) == 1 else below.having(*rest)) if rest else base), rows
+
+
+Slot = tuple[str, int]
+"""Where a definition is kept: by its symbol's key and its number of indices."""
+
+_OPERATORS = {
+    "E": r"E(?:_(?:epsilon|y|Y))?",
+    "Var": r"(?i:var)|V|Variance",
+    "Cov": r"(?i:cov)",
+    "Corr": r"(?i:corr?)",
+    "SE": r"(?i:se)",
+    "SD": r"(?i:sd|std)",
+    "estimated Var": r"hat (?:(?i:var)|V)",
+    "estimated Cov": r"hat (?i:cov)",
+    "estimated SE": r"hat (?i:se|sd)|ESE",
+    "bias": r"[Bb]ias",
+    "mse": r"mse|MSE",
+}
+
+
+@lru_cache(maxsize=5000)
+def operator(spelled: str) -> str:
+    """The statistical operator that a key names, or the empty string."""
+    return next((kind for kind, pattern in _OPERATORS.items() if re.fullmatch(pattern, spelled)), "")
 
 
 class Head(NamedTuple):
@@ -83,6 +109,13 @@ class Head(NamedTuple):
     rows: tuple[Node, ...] = ()
     parameters: tuple[Node, ...] = ()
     squared: bool = False
+
+    @property
+    def slot(self) -> Slot:
+        """RSS, RSS(a, b) and RSSᵢ are three things. So are SE(a) and SE(b), whose brackets hold no variable."""
+        if self.parameters and operator(self.key):
+            return f"{self.key}({', '.join(map(key, self.parameters))})", 0
+        return self.key + "()" * bool(self.parameters), len(self.rows)
 
 
 def head(node: Node | None) -> Head | None:
@@ -96,7 +129,8 @@ def head(node: Node | None) -> Head | None:
     parameters: tuple[Node, ...] = ()
     if len(rest) == 1 and rest[0].kind == "brackets":
         parameters = arguments(rest[0])
-        if not all(key(part.parts[0] if is_square(part) else part) for part in parameters):
+        keys = [key(part.parts[0] if is_square(part) else part) for part in parameters]
+        if not all(keys) or any(spelled.startswith("mathbf") for spelled in keys):
             return None
     elif rest:
         return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from slr_sym.checker.limits import Unreadable
 from slr_sym.checker.reading.cleaning import clean
@@ -71,7 +72,17 @@ class Chain:
 
 
 def tidy(latex: str) -> str:
-    return " ".join(re.sub(r"(?<!\\)%.*|\\\\|(?<!\\)&", " ", latex).split())
+    return " ".join(
+        re.sub(r"(?<!\\)%.*|\\\\\*?(?:\[[\d.]+\w\w\])?|(?<!\\)&|\\no(?:tag|number)\b", " ", latex).split()
+    )
+
+
+class _Piece(NamedTuple):
+    """A statement of a display, or one row of a chain."""
+
+    gap: list[Token]  # the separators before it
+    tokens: list[Token]
+    worded: bool  # its row has words in it
 
 
 def chains(formulas: Iterable[Formula]) -> list[Chain]:
@@ -83,49 +94,61 @@ def chains(formulas: Iterable[Formula]) -> list[Chain]:
         try:
             if formula.problem:
                 raise Unreadable(formula.problem)
-            pieces = list(_pieces(clean(formula.tokens)))
+            pieces = _pieces(clean(formula.tokens))
         except Unreadable as error:
             whole = Token("", formula.start, min(formula.end, formula.start + 200))
             found.append(Chain(Side(formula, [whole], str(error)), ""))
             main = shown = None
             continue
         adjacent = not re.search(r"[^\W\d]{2}", re.sub(r"<[^<>]*>|&\w+;|\{#[^{}]*\}", "", formula.before))
-        if not adjacent:
-            main = shown if formula.display else None
-        lead = formula.before[-300:]
-        for number, (gap, tokens) in enumerate(pieces):
-            kinds = {token.kind for token in gap}
-            lead += "".join(f" {token.text}" for token in gap if token.kind in ("PROSE", "COLON", "ARROW"))
-            fresh_row = number == 0 or "ROW" in kinds
-            runs_on = number == 0 and adjacent and main and main.links and not main.last.tokens
-            if main and fresh_row and (tokens[0].kind == "REL" or runs_on):
-                chain = main
-                if runs_on:
-                    chain.last.formula = formula
-            else:
-                chain = Chain(Side(formula), lead)
-                found.append(chain)
-                if (number == 0 and adjacent and main and tokens[0].kind in ("SIGN", "OP") and main.links) or (main and "ROW" in kinds and gap[-1].kind in ("TAB", "GAP") and "PROSE" not in kinds):
-                    _spoil_if_continued(main, tokens)
-                aside = "TAB" in kinds or "PROSE" in kinds or "GAP" in kinds
-                if fresh_row or "ARROW" in kinds or not (main and main.links and aside):
-                    main = chain
-            _extend(
-                chain,
-                tokens,
-                formula,
-                guessed=number == 0 and not adjacent and chain.first.formula is not formula,
-            )
-            lead = "" if chain.links else f"{lead} {chain.first.written}"[-300:]
-        if formula.display:
-            shown = main
+        main = _add(
+            formula, pieces, found, main if adjacent else shown if formula.display else None, adjacent
+        )
+        shown = main if formula.display else shown
     return found
 
 
-def _spoil_if_continued(chain: Chain, tokens: list[Token]) -> None:
-    """A piece with no relation may be the rest of the side before it, which then was only half read."""
-    if not any(token.kind == "REL" for token in _outermost(tokens)):
-        chain.last.problem = "it may run on into the next row"
+def _add(
+    formula: Formula, pieces: list[_Piece], found: list[Chain], main: Chain | None, adjacent: bool
+) -> Chain | None:
+    """Add a formula's pieces to the chains found, and return the chain that is then the main one."""
+    lead = formula.before[-300:]
+    for number, (gap, tokens, worded) in enumerate(pieces):
+        kinds = {token.kind for token in gap}
+        lead += "".join(f" {token.text}" for token in gap if token.kind in ("PROSE", "COLON", "ARROW"))
+        starts_row = number == 0 or "ROW" in kinds
+        runs_on = number == 0 and adjacent and main and main.links and not main.last.tokens
+        if main and starts_row and (tokens[0].kind == "REL" or runs_on):
+            chain = main
+            chain.last.formula = formula if runs_on else chain.last.formula
+        else:
+            chain = Chain(Side(formula), lead)
+            found.append(chain)
+            indented = "ROW" in kinds and gap[-1].kind != "ROW"
+            reason = indented and worded and "GAP" in kinds
+            continues = (
+                adjacent and tokens[0].kind in ("SIGN", "OP") if number == 0 else indented and not worded
+            )
+            if main and main.links and continues and not _has_relation(tokens):
+                main.last.problem = "it may run on into the next row"  # so it was only half read
+            aside = reason or (not starts_row and "ARROW" not in kinds and kinds & {"TAB", "PROSE", "GAP"})
+            main = main if aside and main and main.links else chain
+        _extend(
+            chain,
+            tokens,
+            formula,
+            guessed=number == 0 and not adjacent and chain.first.formula is not formula,
+        )
+        lead = "" if chain.links else f"{lead} {chain.first.written}"[-300:]
+    return main
+
+
+def _is_word(tokens: list[Token]) -> bool:
+    return len(tokens) == 1 and bool(re.fullmatch("[A-Za-z][a-z]{2,}", tokens[0].text))
+
+
+def _has_relation(tokens: list[Token]) -> bool:
+    return any(token.kind == "REL" for token in _outermost(tokens))
 
 
 def _extend(chain: Chain, tokens: list[Token], formula: Formula, guessed: bool) -> None:
@@ -161,8 +184,7 @@ def _outermost(tokens: list[Token]) -> Iterator[Token]:
     return (token for token, depth in _depths(tokens) if depth == 0)
 
 
-def _pieces(tokens: list[Token]) -> list[tuple[list[Token], list[Token]]]:
-    """Each statement of a display, or each row of a chain, with the separators that came before it."""
+def _pieces(tokens: list[Token]) -> list[_Piece]:
     runs: list[tuple[list[Token], list[Token]]] = [([], [])]
     for token, depth in _depths(tokens):
         if depth == 0 and token.kind in _SEPARATORS:
@@ -179,7 +201,14 @@ def _pieces(tokens: list[Token]) -> list[tuple[list[Token], list[Token]]]:
             else:
                 joined.append((gap, run))
         runs = joined
-    return [(gap, run) for gap, run in runs if run]
+    pieces, worded = [], False
+    for gap, run in reversed(runs):
+        kinds = [token.kind for token in gap]
+        rows = [place for place, kind in enumerate(kinds) if kind == "ROW"]
+        worded |= "PROSE" in kinds[rows[-1] if rows else 0 :]
+        pieces += [_Piece(gap, run, worded or _is_word(run))] if run else []
+        worded = "PROSE" in kinds[: rows[0]] if rows else worded
+    return pieces[::-1]
 
 
 def _continues(before: list[Token], gap: list[Token], run: list[Token]) -> bool:
@@ -188,9 +217,13 @@ def _continues(before: list[Token], gap: list[Token], run: list[Token]) -> bool:
         return "ROW" not in kinds
     if before[-1].kind in _JOINERS:
         return True
-    relation = any(token.kind == "REL" for token in _outermost(run))
+    relation = _has_relation(run)
     if run[0].kind in _JOINERS:
         indented = "ROW" in kinds and gap[-1].kind != "ROW"
-        return run[0].text != "-" or not relation or (indented and gap[-1].kind == "GAP")
-    remark = run[0].kind == "OPEN" or any(token.kind == "PROSE" for token in run)
+        return (
+            run[0].text != "-"
+            or not (relation and _has_relation(before))
+            or (indented and gap[-1].kind == "GAP")
+        )
+    remark = run[0].kind == "OPEN" or _is_word(run)
     return kinds == {"GAP"} and not relation and not remark

@@ -1,6 +1,7 @@
 """Turning a formula's tokens into the grammar's terminals: layout and decoration go, words are joined."""
 
 import re
+from collections.abc import Iterator
 from itertools import groupby
 
 from slr_sym.checker import limits
@@ -187,7 +188,12 @@ class _Cleaner:
                 option = stream.option() or []
                 if not re.fullmatch(r"[-\d. ]+(?:pt|e[xm]|[cm]m|in|\\\w+)", spell(option)):
                     stream.push([token.becomes("["), *option, self.here("]", "")])
-        elif last and not token.spaced and last.text + token.text in (":=", "=:", "<=", ">=", "!=", "=="):
+        elif (
+            last
+            and token.text
+            and not token.spaced
+            and last.text + token.text in (":=", "=:", "<=", ">=", "!=", "==")
+        ):
             joined = last.text + token.text
             start = self.out.pop().start
             token = token._replace(text={"=:": ":=", "==": "="}.get(joined, joined), start=start, kind="REL")
@@ -212,8 +218,8 @@ class _Cleaner:
             tokens += self.braced(taken, command) if braced and tokens else taken
             if braced:
                 break
-        if command.kind == "SUP" and spell(tokens) in ("*", r"\ast", r"\star", r"\prime"):
-            return [tokens[0].becomes(r"\prime" if spell(tokens) == r"\prime" else r"\dagger")]
+        if command.kind in ("SUB", "SUP") and tokens and tokens[-1].text in ("*", r"\ast", r"\star"):
+            tokens[-1] = tokens[-1].becomes(r"\dagger")  # a mark, not a product
         return tokens
 
     def decoration(self, token: Token) -> None:
@@ -248,11 +254,15 @@ class _Cleaner:
         return False
 
     def lettering(self, token: Token, content: list[Token]) -> None:
+        if token.text in _TEXTS:
+            content = list(_without_styles(content))
         written = spell(t for t in content if t.text not in _SILENT | {"{", "}"} | _FONTS)
         token = token._replace(end=self.stream.reached)
         word = written.replace(".", "") if re.fullmatch(r"s\.[ed]\.?|d\.f\.?", written) else written
-        if re.fullmatch("[A-Za-z]+", word) and not _CONNECTIVES.fullmatch(word):
-            self.out.append(token.becomes(word, "NAME"))
+        apart = token.text in _TEXTS and content and content[0].spaced and re.fullmatch("[a-z]{4,}", word)
+        if re.fullmatch("[A-Za-z]+", word) and not (_CONNECTIVES.fullmatch(word) or apart):
+            label = word in ("k", "l", "m")  # set upright, it is no index
+            self.out.append(token.becomes(rf"\mathrm{{{word}}}" if label else word, "NAME"))
         elif (token.text in _FONTS and not _CONNECTIVES.fullmatch(word)) or token.text == r"\rm":
             self.group(token, content)
         elif re.fullmatch(r"[A-Za-z]+[(\[]|[-+=()\[\]\d.]+|(?:Var|SE|Cov)\W.*", written):
@@ -306,6 +316,15 @@ class _Cleaner:
         else:
             what = "a formula by cases" if "cases" in name else "a matrix"
             self.out.append(token._replace(text=what, end=self.stream.reached, kind="CODE"))
+
+
+def _without_styles(text: list[Token]) -> Iterator[Token]:
+    stream = Stream(text)
+    for token in stream:
+        if token.text == r"\color":
+            _ = stream.option(), stream.argument()
+        elif token.text not in _SILENT or not token.text[1:].isalpha():
+            yield token
 
 
 def _join(tokens: list[Token]) -> list[Token]:

@@ -1,0 +1,58 @@
+"""What is printed is what was proved: our own notes, read back like anyone else's."""
+
+from collections import defaultdict
+
+import pytest
+
+from slr_sym import course, publish
+from slr_sym.checker import check
+from slr_sym.checker.reading.chains import chains
+from slr_sym.checker.reading.documents import lone_formula
+from slr_sym.language import matrices
+from slr_sym.language.nodes import Named
+from slr_sym.language.walk import contents
+from slr_sym.proof.blocks import Chain
+from slr_sym.symbols import Eq, beta1, x_mean
+from slr_sym.typeset import LatexPrinter, get_notation
+
+MATRICES = (matrices.Grid, matrices.Stack, matrices.Identity, matrices.Element, matrices.Trace)
+
+
+def trees(latex):
+    return tuple(side.tree for chain in chains([lone_formula(latex)]) for side in chain.sides)
+
+
+def scalar_steps():
+    for derivation in course.everything():
+        for block in derivation.blocks:
+            for step in block.steps if isinstance(block, Chain) else ():
+                sides = (step.before, step.expression)
+                if not any(isinstance(part, MATRICES) for side in sides for part in contents(side)):
+                    yield step
+
+
+@pytest.mark.parametrize(
+    ("notation", "suffix"),
+    [(notation, suffix) for notation in ("islr", "kutner", "wooldridge") for suffix in ("tex", "md")],
+)
+def test_every_step_of_the_course_reads_back_as_proved(tmp_path, notation, suffix):
+    path = tmp_path / f"course.{suffix}"
+    publish.notes(path, everything=True, notation=notation, figures=False)
+    findings = check(path)
+    assert [str(finding) for finding in findings if finding.status.is_mistake] == []
+
+    statuses = defaultdict(set)
+    for finding in findings:
+        statuses[trees(finding.latex)].add(finding.status)
+    printer = LatexPrinter(get_notation(notation))
+    introduced = set()
+    for step in scalar_steps():
+        printed = printer.print(step.theorem.statement)
+        expected = {"proved"}
+        if any(case in step.theorem.given for case in (Eq(beta1, 0), Eq(x_mean, 0))):
+            expected.add("conditional")
+        # A reader takes the first formula for a quantity that the notes describe only in words as defining it.
+        if isinstance(step.before, Named) and step.before not in introduced:
+            expected.add("definition")
+            introduced.add(step.before)
+        assert statuses[trees(printed)] & expected, printed
