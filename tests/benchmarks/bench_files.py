@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -42,6 +43,7 @@ def timed(command):
 
 
 def main(rows):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     print("| File | Rows | `slr-sym fit` | `read_csv` + `linregress` | Ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for number, (label, table, writing, reading) in enumerate(cases(rows)):

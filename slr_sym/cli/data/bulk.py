@@ -1,111 +1,75 @@
-"""The short way through a long table of plain numbers: one streaming pass that keeps no text.
+"""The short way through a long table of plain numbers, on all cores.
 
-A cast to a fixed number of places rounds without a word. So each cast comes with a cheap test that
-proves it exact, and the few cells that fail the test are looked at again.
+polars reads a decimal exactly only by way of text or a fixed scale, which takes several times as long.
 """
 
-from collections import ChainMap
-from dataclasses import replace
+import math
+from concurrent.futures import Executor, ThreadPoolExecutor
 from fractions import Fraction
-from itertools import chain
-from typing import NamedTuple
+from itertools import accumulate, pairwise
 
-import polars as pl
+import numpy as np
 
-from slr_sym.cli.data.exact import Column, limbs
-from slr_sym.cli.data.grid import RAGGED, ROW, frame_of
-from slr_sym.cli.data.numbers import DECIMAL_DIGITS, Convention, most_places, plain_decimals
+from slr_sym.cli.data import digits
+from slr_sym.cli.data.cells import MISSING
+from slr_sym.cli.data.exact import Column
+from slr_sym.cli.data.grid import Lines
 from slr_sym.cli.data.options import Mark
-from slr_sym.cli.data.rows import MAY_BE_STRAY, SPREADSHEET_ROWS, data_rows
-from slr_sym.cli.data.table import Table
+from slr_sym.numeric import Scaled
+from slr_sym.numeric.columns import Array
+from slr_sym.numeric.threads import thread_count
 
-_FLOAT_DIGITS = 15
-_LONGEST_CELL = 26
-# Later rows may be a thousand times larger than the first ones.
-_HEADROOM = 3
-
-
-class _Cast(NamedTuple):
-    """Stages that each add columns, since polars would work out a repeated expression again."""
-
-    stages: tuple[dict[str, pl.Expr], dict[str, pl.Expr]]
-    """The cell as a number, then the limbs of its integer."""
-    places: int
-    exact: pl.Expr
+PIECE_BYTES = 1 << 22
+_PIECE_ROWS = 1 << 18
+_MISSING = np.array([int.from_bytes(word.encode()) for word in MISSING], np.int64)
+_TENS = np.array([[10**k >> shift & (1 << 64) - 1 for k in range(39)] for shift in (0, 64)], np.uint64)
 
 
-def read_bulk(table: Table, chosen: list[int], convention: Convention) -> dict[int, Column] | None:
+def read_bulk(lines: Lines, width: int, chosen: list[int], mark: Mark) -> dict[int, Column] | None:
     """None if the table needs the long way."""
-    commas = convention.mark is Mark.comma
-    if table.likely_rows <= SPREADSHEET_ROWS or not (commas or convention.point_is_plain):
+    slots = np.full(width, -1, np.int64)
+    slots[chosen] = range(len(chosen))
+    marks = ord(lines.separator), ord("," if mark is Mark.comma else ".")
+    if marks[0] == marks[1]:
         return None
-    top = frame_of(table.sample, len(table.names))
-    if commas:  # A point then separates thousands, which is not plain.
-        cells = pl.col(*map(str, chosen))
-        with_point = cells.str.replace(".", "!", literal=True).str.replace(",", ".", literal=True)
-        table, top = replace(table, frame=table.frame.with_columns(with_point)), top.with_columns(with_point)
-    wide, narrow = {}, {}
-    for j in chosen:
-        sample = plain_decimals(top.select(str(j)).collect().to_series())
-        if sample is None or not sample.count():
+    pieces = _pieces(lines)
+    with ThreadPoolExecutor(thread_count()) as pool:
+        *starts, rows = accumulate(pool.map(digits.count_lines, pieces), initial=0)
+        sizes, codes = np.empty((len(chosen), rows), np.uint64), np.empty((len(chosen), rows), np.int16)
+
+        def read(piece: Array, row: int) -> bool:
+            return digits.read_lines(piece, *marks, slots, _MISSING, sizes, codes, row)
+
+        if not all(pool.map(read, pieces, starts)):
             return None
-        whole_digits, places = (
-            len(str(int(max(map(abs, sample.drop_nulls()))))),
-            getattr(sample.dtype, "scale", 0),
-        )
-        wide[j] = _through_decimal(str(j), max(0, DECIMAL_DIGITS - whole_digits - _HEADROOM))
-        if whole_digits + places < _FLOAT_DIGITS:
-            narrow[j] = _through_float(str(j), places)
-    return (narrow and _attempt(table, wide | narrow)) or _attempt(table, wide)
+        filled = codes[0] != digits.BLANK
+        kept = slice(None) if filled.all() else filled
+        columns = {j: _column(sizes[k][kept], codes[k][kept], pool) for k, j in enumerate(chosen)}
+    return {j: column for j, column in columns.items() if column} if all(columns.values()) else None
 
 
-def _through_float(name: str, places: int) -> _Cast:
-    """Decimals of up to 15 digits that differ at all, differ by more than a float's rounding errors."""
-    scaled, whole, length = pl.col(f"{name} scaled"), pl.col(f"{name} whole"), pl.col(name).str.len_bytes()
-    stages = (
-        {f"{name} scaled": pl.col(name).cast(pl.Float64, strict=False) * float(10**places)},
-        {f"{name} whole": pl.when(scaled.abs() < 1e14).then(scaled.round()).cast(pl.Int64)},
-    )
-    close = (scaled - whole).abs() <= 3e-16 * scaled.abs()
-    cannot_underflow = (whole != 0) | (length < len("1e-400"))
-    return _Cast(stages, places, close & (length <= _FLOAT_DIGITS) & cannot_underflow)
+def _pieces(lines: Lines) -> list[Array]:
+    """Runs of whole lines, each with its line end."""
+    content, end = lines.content, len(lines.content)
+    while end > lines.start and content[end - 1] in b"\r\n":
+        end -= 1
+    last = max(lines.start, content.rfind(b"\n", 0, end) + 1)
+    cuts = [lines.start]
+    while cuts[-1] < last:
+        cuts.append(content.find(b"\n", min(cuts[-1] + PIECE_BYTES, last - 1)) + 1)
+    text = np.frombuffer(content, np.uint8)
+    return [*(text[a:b] for a, b in pairwise(cuts)), np.frombuffer(content[last:end] + b"\n", np.uint8)]
 
 
-def _through_decimal(name: str, places: int) -> _Cast:
-    """An integer with more digits than the cell has characters has lost none of them."""
-    high, length = pl.col(f"{name} high"), pl.col(name).str.len_bytes()
-    stages = (
-        {f"{name} scaled": pl.col(name).cast(pl.Decimal(DECIMAL_DIGITS, places), strict=False).to_physical()},
-        dict(zip((f"{name} high", f"{name} low"), limbs(pl.col(f"{name} scaled")), strict=True)),
-    )
-    large = (high.abs() > 1 + (10**_LONGEST_CELL >> 64)) & (length <= _LONGEST_CELL)
-    brief = high.is_not_null() & (length <= len("1e-9")) & (places >= 9)
-    return _Cast(stages, places, large | brief)
-
-
-def _attempt(table: Table, casts: dict[int, _Cast]) -> dict[int, Column] | None:
-    staged, names = table.frame, {j: list(cast.stages[-1]) for j, cast in casts.items()}
-    for stage in zip(*(cast.stages for cast in casts.values()), strict=True):
-        staged = staged.with_columns(**ChainMap(*stage))
-    doubt = pl.any_horizontal(
-        RAGGED, MAY_BE_STRAY, *(~cast.exact.fill_null(False) for cast in casts.values())
-    )
-    frame = staged.select(*chain(*names.values()), doubt=doubt).collect(engine="streaming")
-    if frame.height <= SPREADSHEET_ROWS:  # It may end in totals.
+def _column(sizes: Array, codes: Array, pool: Executor) -> Column | None:
+    """None if no one scale holds it in 128 bits."""
+    parts = [slice(start, start + _PIECE_ROWS) for start in range(0, len(sizes), _PIECE_ROWS)]
+    extents = list(pool.map(lambda part: digits.extent(sizes[part], codes[part]), parts))
+    places, largest = max((p for p, _ in extents), default=0), max((size for _, size in extents), default=0)
+    bits = (math.log10(largest or 1) + places) / math.log10(2)
+    if bits > 126:
         return None
-    if frame["doubt"].any():
-        doubtful = frame["doubt"].arg_true()
-        again = table.frame.filter(pl.col(ROW).is_in((doubtful + table.first_row).implode()))
-        rows, notes = data_rows(
-            replace(table, frame=again.collect(engine="streaming").lazy()), list(casts), None
-        )
-        kept = rows[ROW] - table.first_row
-        for j, cast in casts.items():
-            decimals = plain_decimals(rows[str(j)])
-            cast_all = decimals is not None and decimals.count() == frame[names[j][0]].gather(kept).count()
-            if notes or not cast_all or most_places(rows[str(j)]) > cast.places:
-                return None
-        if len(kept) < len(doubtful):
-            blank = doubtful.filter(~doubtful.is_in(kept.implode()))
-            frame = frame.filter(~pl.row_index().is_in(blank.implode()))
-    return {j: Column(frame.select(names[j]), Fraction(1, 10**cast.places)) for j, cast in casts.items()}
+    high = np.empty(len(sizes) * (bits > 62), np.uint64)
+    list(pool.map(lambda part: digits.rescale(sizes[part], high[part], codes[part], places, _TENS), parts))
+    limbs = (high.view(np.int64), sizes) if len(high) else (sizes.view(np.int64),)
+    return Column(Scaled(limbs, Fraction(1, 10**places)), codes != digits.ABSENT)

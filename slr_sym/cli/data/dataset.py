@@ -3,31 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
-from importlib import import_module
 from operator import and_
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from slr_sym.cli.data.bulk import read_bulk
 from slr_sym.cli.data.cells import CellError, is_date, is_missing, is_value, quoted, reject
 from slr_sym.cli.data.choice import Choice, choose, label
 from slr_sym.cli.data.dates import read_dates
 from slr_sym.cli.data.exact import Column
-from slr_sym.cli.data.grid import ROW
+from slr_sym.cli.data.grid import ROW, SPREADSHEET_ROWS, frame_of
 from slr_sym.cli.data.numbers import Convention, marks_seen, read_numbers
 from slr_sym.cli.data.options import Hints, Mark, Separator
-from slr_sym.cli.data.rows import (
-    SPREADSHEET_ROWS,
-    confirm_summary,
-    data_rows,
-    labelled_summaries,
-    refuse_bare_total,
-)
+from slr_sym.cli.data.rows import confirm_summary, data_rows, labelled_summaries, refuse_bare_total
 from slr_sym.cli.data.source import open_table
 from slr_sym.cli.data.table import Table, name_key
 from slr_sym.errors import InputError
@@ -36,6 +28,9 @@ from slr_sym.numeric import DataError
 _COMPACT_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
 _MONTH_AND_YEAR = r"[01]\d\.(?:19|20)\d\d"
 _SERIAL_DATE = r"[2-5]\d{4}(?:\.\d*)?"
+
+_Reading = tuple[dict[int, Column], list[str]]
+"""Each chosen column, and remarks on how they were read."""
 
 
 @dataclass(frozen=True)
@@ -91,37 +86,45 @@ def _read(path: Path, xs: Sequence[str], y: str | None, weights: str | None, hin
     table = open_table(path, [name for name in (*xs, y, weights) if name], hints)
     choice = choose(table, xs, y, weights)
     chosen = list(dict.fromkeys(j for j in (*choice.xs, choice.y, choice.weights) if j is not None))
-    if table.likely_rows > SPREADSHEET_ROWS:  # `fit` will need Numba, which can load while polars reads.
-        Thread(target=import_module, args=["slr_sym.numeric.limbs"]).start()
-    is_plain = not hints.footer and not hints.dates
-    columns, notes = read_bulk(table, chosen, _convention(table, hints)) if is_plain else None, list[str]()
-    if columns is None:
-        columns, notes = _columns(table, choice, chosen, hints)
+    columns, notes = _in_bulk(table, choice, chosen, hints) or _columns(table, choice, chosen, hints)
     return [_dataset(table, choice, x, columns, table.notes + notes) for x in choice.xs]
 
 
 def _dataset(table: Table, choice: Choice, x: int, columns: dict[int, Column], remarks: list[str]) -> Dataset:
     used = [j for j in (x, choice.y, choice.weights) if j is not None]
-    complete = reduce(and_, (columns[j].first.is_not_null() for j in used))
-    if len(complete) and not complete.any():
-        names = " or ".join(quoted(label(table, j)) for j in used)
-        raise InputError(f"all {len(complete)} rows miss a value in {names}")
+    complete = reduce(and_, (columns[j].present for j in used))
+    rows, count = len(complete), int(np.count_nonzero(complete))
+    if rows and not count:
+        raise InputError(
+            f"all {rows} rows miss a value in {' or '.join(quoted(label(table, j)) for j in used)}"
+        )
+    xs, ys, *weights = (columns[j].values[complete] if count < rows else columns[j].values for j in used)
+    names = label(table, x), label(table, choice.y)
     return Dataset(
-        x_name=label(table, x),
-        y_name=label(table, choice.y),
-        x=columns[x].values(complete),
-        y=columns[choice.y].values(complete),
-        weights=None if choice.weights is None else columns[choice.weights].values(complete),
-        x_is_date=columns[x].is_date,
-        rows=len(complete),
-        left_out=len(complete) - int(complete.sum()),
-        remarks=remarks,
+        *names, xs, ys, weights[0] if weights else None, columns[x].is_date, rows, rows - count, remarks
     )
 
 
-def _columns(
-    table: Table, choice: Choice, chosen: list[int], hints: Hints
-) -> tuple[dict[int, Column], list[str]]:
+def _in_bulk(table: Table, choice: Choice, chosen: list[int], hints: Hints) -> _Reading | None:
+    """The first rows are read the long way, and settle how the rest is."""
+    convention = _convention(table, hints)
+    if not table.lines or hints.footer or not (convention.point_is_plain or convention.mark):
+        return None
+    top = replace(table, body=lambda: frame_of(table.sample, len(table.names)))
+    try:
+        first, notes = _columns(top, choice, chosen, replace(hints, footer=0))
+    except InputError:
+        return None
+    if any(column.is_date for column in first.values()):
+        return None
+    from slr_sym.cli.data.bulk import read_bulk
+
+    columns = read_bulk(table.lines, len(table.names), chosen, convention.mark or Mark.point)
+    # A table that is short after all may end in totals.
+    return (columns, notes) if columns and len(columns[choice.y].present) > SPREADSHEET_ROWS else None
+
+
+def _columns(table: Table, choice: Choice, chosen: list[int], hints: Hints) -> _Reading:
     rows, notes = data_rows(table, chosen, hints.footer)
     summaries = labelled_summaries(table, rows) if hints.footer is None else []
     if summaries:  # Keep the first of them for now, without its label, to see whether it adds up.

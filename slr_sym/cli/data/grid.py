@@ -1,5 +1,6 @@
 """A sheet of cells, before anything is known about titles or headers."""
 
+import mmap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,18 @@ from slr_sym.cli.data.options import Separator
 TOP_ROWS = 400
 RAGGED = "ragged"
 ROW = "row"
+SPREADSHEET_ROWS = 1 << 20
+
+Content = bytes | mmap.mmap
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The bytes of a text file from `start` on, in an encoding that extends ASCII."""
+
+    content: Content
+    start: int
+    separator: str
 
 
 @dataclass(frozen=True)
@@ -20,7 +33,8 @@ class Grid:
     """From a row of `top` and a width: text columns "0", "1", ..., and RAGGED for rows of another width."""
     first_row: int
     separator: Separator | None = None
-    likely_rows: int = 0
+    lines: Callable[[int], Lines] | None = None
+    """From a row of `top`, where the text is longer than any spreadsheet."""
 
 
 def frame_of(rows: Sequence[Sequence[str]], width: int) -> pl.LazyFrame:

@@ -10,7 +10,7 @@ from slr_sym.cli.data.options import Mark
 
 MAX_DIGITS = 1000
 """The longest cell, and the largest exponent."""
-DECIMAL_DIGITS = 38
+_DECIMAL_DIGITS = 38
 _MISSING = f"(?i)^(?:{'|'.join(map(re.escape, MISSING))})$"
 _SPELLINGS = {Mark.point: spelling(".", ","), Mark.comma: spelling(",", ".")}
 _TYPOGRAPHY = {"−": "-", "–": "-", **{chr(ord(c) + 0xFEE0): c for c in "0123456789+-.,"}}
@@ -47,23 +47,23 @@ def without_missing(cells: pl.Series) -> pl.Series:
 
 def read_numbers(cells: pl.Series, convention: Convention) -> tuple[pl.Series, list[str]]:
     """A Decimal column, or plain decimal text where 38 digits are too few; and how the cells were read."""
-    if convention.point_is_plain and (plain := plain_decimals(cells)) is not None:
+    if convention.point_is_plain and (plain := _plain_decimals(cells)) is not None:
         return plain, []
     cells, remarks = _undecorated(without_missing(cells))
     text, remark = _with_point(cells, convention)
     exponent = text.str.extract("[eE](.*)").cast(pl.Float64).abs()
     oversized = (exponent > MAX_DIGITS) | (text.str.len_bytes() > MAX_DIGITS)
     reject(oversized, cells, f"is past the limit of {MAX_DIGITS} digits")
-    decimals = plain_decimals(text)
+    decimals = _plain_decimals(text)
     return text if decimals is None else decimals, remarks + remark
 
 
-def plain_decimals(cells: pl.Series) -> pl.Series | None:
+def _plain_decimals(cells: pl.Series) -> pl.Series | None:
     """The cells as decimals with no digit lost; None if one is neither missing nor plain, or is too wide."""
-    places = most_places(cells)
-    if places > DECIMAL_DIGITS:
+    places = _most_places(cells)
+    if places > _DECIMAL_DIGITS:
         return None
-    decimals = cells.cast(pl.Decimal(DECIMAL_DIGITS, places), strict=False)
+    decimals = cells.cast(pl.Decimal(_DECIMAL_DIGITS, places), strict=False)
     if decimals.has_nulls():
         unread = cells.filter(decimals.is_null())
         if without_missing(unread).null_count() < len(unread):
@@ -71,7 +71,7 @@ def plain_decimals(cells: pl.Series) -> pl.Series | None:
     return decimals
 
 
-def most_places(cells: pl.Series) -> int:
+def _most_places(cells: pl.Series) -> int:
     """The most decimal places in a cell. A cast to fewer would round without a word."""
     cell = pl.first()
     after = cell.str.len_bytes().cast(pl.Int64) - cell.str.find(".", literal=True) - 1

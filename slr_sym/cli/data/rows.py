@@ -6,16 +6,15 @@ from itertools import dropwhile, takewhile
 import polars as pl
 
 from slr_sym.cli.data.cells import PADDING, SPREADSHEET_ERROR, is_value, quoted
-from slr_sym.cli.data.grid import RAGGED, ROW
+from slr_sym.cli.data.grid import RAGGED, ROW, SPREADSHEET_ROWS
 from slr_sym.cli.data.options import Separator
 from slr_sym.cli.data.table import Table
 from slr_sym.errors import InputError
 
 # A comparison is cheap, and finds every first cell that is blank or starts with a space or #.
-MAY_BE_STRAY = (pl.col("0") < "$") | pl.col("0").str.starts_with("```") | (pl.col("0") == "\xa0")
+_MAY_BE_STRAY = (pl.col("0") < "$") | pl.col("0").str.starts_with("```") | (pl.col("0") == "\xa0")
 _TOTAL = "(?:grand |sub)?totals?|sum|summe|gesamt|totale|totaal|somme|Σ|mean|average|avg"
 _SUMMARY = f"(?i)^(?:{_TOTAL}|median|min|max|count|sd|std|stdev|variance):?$"
-SPREADSHEET_ROWS = 1 << 20
 _LAST_ROWS = 12
 _FOOTER_HELP = "pass --footer {} to leave out the end of the table, or --footer 0 to keep it"
 
@@ -25,10 +24,10 @@ def data_rows(table: Table, columns: list[int], footer: int | None) -> tuple[pl.
     frame = table.frame
     if not table.sample:  # Parquet holds nothing but data.
         return _without_last(frame.select(ROW, *map(str, columns)).collect(), footer or 0), []
-    rows = frame.select(ROW, RAGGED, *map(str, columns), odd=MAY_BE_STRAY).collect()
+    rows = frame.select(ROW, RAGGED, *map(str, columns), odd=_MAY_BE_STRAY).collect()
     notes = []
     if rows["odd"].any():
-        strays = frame.filter(MAY_BE_STRAY).select(ROW, **_kinds_of_stray(table, columns)).collect()
+        strays = frame.filter(_MAY_BE_STRAY).select(ROW, **_kinds_of_stray(table, columns)).collect()
         rows = rows.filter(
             ~pl.col(ROW).is_in(strays.filter(pl.col("blank") | pl.col("comment"))[ROW].implode())
         )

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import polars as pl
 
-from slr_sym.cli.data.grid import RAGGED, ROW
+from slr_sym.cli.data.grid import RAGGED, Content
 from slr_sym.cli.data.options import Hints
 from slr_sym.cli.data.table import Table, find_table, plain_name
-from slr_sym.cli.data.text import Content, read_text
+from slr_sym.cli.data.text import read_text
 from slr_sym.errors import InputError
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -48,4 +48,4 @@ def _parquet(source: Path | bytes, skip: int) -> Table:
     frame = pl.scan_parquet(source, glob=False, hive_partitioning=False)
     names = frame.collect_schema().names()
     frame = frame.rename({name: str(j) for j, name in enumerate(names)}).with_columns(**{RAGGED: False})
-    return Table(list(map(plain_name, names)), frame.with_row_index(ROW, 1).slice(skip), first_row=1 + skip)
+    return Table(list(map(plain_name, names)), lambda: frame.slice(skip), first_row=1 + skip)

@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import pairwise
 
 import polars as pl
 
 from slr_sym.cli.data.cells import SPREADSHEET_ERROR, is_missing, is_value, quoted
-from slr_sym.cli.data.grid import ROW, Grid
+from slr_sym.cli.data.grid import ROW, Grid, Lines
 from slr_sym.cli.data.options import Hints, Separator
 from slr_sym.errors import InputError
 
@@ -26,13 +27,17 @@ _UNIT = re.compile(
 class Table:
     names: list[str]
     """One for each column; empty where the file gives none."""
-    frame: pl.LazyFrame
-    """The grid's body, and under ROW each row's number as a spreadsheet would show it."""
+    body: Callable[[], pl.LazyFrame]
     first_row: int
     sample: list[list[str]] = field(default_factory=list)
     separator: Separator | None = None
     notes: list[str] = field(default_factory=list)
-    likely_rows: int = 0
+    lines: Lines | None = None
+
+    @cached_property
+    def frame(self) -> pl.LazyFrame:
+        """The body, and under ROW each row's number as a spreadsheet would show it."""
+        return self.body().with_row_index(ROW, self.first_row)
 
 
 def plain_name(name: str) -> str:
@@ -81,10 +86,8 @@ def find_table(grid: Grid, wanted: Sequence[str], hints: Hints) -> Table:
     sample = [row for row in rows[start:] if any(row)]
     if not sample:
         raise InputError("it has no rows of data")
-    frame = grid.body(start, len(names)).with_row_index(ROW, start + offset)
-    return Table(
-        list(map(plain_name, names)), frame, start + offset, sample, grid.separator, notes, grid.likely_rows
-    )
+    body, lines = partial(grid.body, start, len(names)), grid.lines(start) if grid.lines else None
+    return Table(list(map(plain_name, names)), body, start + offset, sample, grid.separator, notes, lines)
 
 
 def _shape(rows: list[list[str]]) -> tuple[int, list[int]]:

@@ -3,8 +3,8 @@
 import csv
 import io
 import math
-import mmap
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from slr_sym.cli.data.cells import PADDING, is_missing, is_value
-from slr_sym.cli.data.grid import RAGGED, TOP_ROWS, Grid, frame_of
+from slr_sym.cli.data.grid import RAGGED, SPREADSHEET_ROWS, TOP_ROWS, Content, Grid, Lines, frame_of
 from slr_sym.cli.data.options import Hints, Separator
 from slr_sym.errors import InputError
 
@@ -24,46 +24,51 @@ _CHARACTERS = {Separator.tab: "\t", Separator.semicolon: ";", Separator.pipe: "|
 _WORD = r'"(?:[^"\\]|\\.|"")*"|[^ \t\r\n]+'
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 
-Content = bytes | mmap.mmap
-
 
 def read_text(content: Content, path: Path | None, hints: Hints) -> Grid:
     """`path`, where there is one, holds `content`, and lets polars read it without a copy."""
-    is_ascii = np.frombuffer(content, np.uint8).max() < 128 and content.find(b"\0", 0) < 0
-    if not is_ascii or re.search(rb"\r[^\n]", content[:65536]):
+    if re.search(rb"\0|\r[^\n]", content[:65536]):  # UTF-16, or old line ends: lines cannot be found yet.
         content, path = _as_utf8(content[:]), None
     skip = hints.skip or 0
     csv.field_size_limit(MAX_LINE_BYTES)
-    lines = _first_lines(content, skip)
+    ends = _first_line_ends(content, skip)
+    head = content[ends[0] : ends[-1]]
+    lines = io.StringIO((head if head.isascii() else _as_utf8(head)).decode()).readlines()
     separator = hints.separator or max(Separator, key=lambda each: _plausibility(lines, each))
     records = list(islice(_records(lines, separator), TOP_ROWS))
-    source = path or content[:]
+    lines_above = [0, *(count for count, _ in records)]
 
     def body(start: int, width: int) -> pl.LazyFrame:
-        above = skip + (records[start - 1][0] if start else 0)
+        is_ascii = np.frombuffer(content, np.uint8).max() < 128 and content.find(b"\0", 0) < 0
+        text = content if is_ascii else _as_utf8(content[:])
+        source, above = path if path and is_ascii else text[:], skip + lines_above[start]
         if separator is Separator.space:
-            return _words(content, source, above, width)
-        frame = _fields(content, source, _CHARACTERS[separator], above, width)
+            return _words(source, above, width)
+        frame = _fields(text, source, _CHARACTERS[separator], above, width)
         # Padding is allowed anywhere. Where it is the rule, stripping it here keeps the numbers plain.
         is_padded = re.search(f"(?:^|[{_CHARACTERS[separator]}]) ", lines[-1])
         return frame.with_columns(pl.col(pl.String).str.strip_chars(" ")) if is_padded else frame
 
-    likely_rows = len(content) * len(lines) // max(1, sum(map(len, lines)))
-    return Grid([cells for _, cells in records], body, 1 + skip, separator, likely_rows)
+    def raw(start: int) -> Lines:
+        mark = len(BOM_UTF8) * (content[:3] == BOM_UTF8)
+        return Lines(content, max(mark, ends[lines_above[start]]), _CHARACTERS.get(separator, " "))
+
+    is_long = len(lines) == len(ends) - 1 and len(content) * len(lines) > SPREADSHEET_ROWS * len(head)
+    return Grid([cells for _, cells in records], body, 1 + skip, separator, raw if is_long else None)
 
 
-def _first_lines(content: Content, skip: int) -> list[str]:
-    """Enough to find the table: fewer of them where they are long."""
+def _first_line_ends(content: Content, skip: int) -> list[int]:
+    """Where the skipped lines end, then enough lines to find the table: fewer where they are long."""
     stream = io.BytesIO(content) if isinstance(content, bytes) else content
-    lines, size = list[str](), 0
-    for line in islice(iter(stream.readline, b""), skip, skip + 2 * TOP_ROWS):
+    lines = iter(stream.readline, b"")
+    ends = [sum(map(len, islice(lines, skip)))]
+    for line in islice(lines, 2 * TOP_ROWS):
         if len(line) > MAX_LINE_BYTES:
-            raise InputError(f"line {skip + len(lines) + 1} is past the limit of {MAX_LINE_BYTES:,} bytes")
-        lines.append(line.decode())
-        size += len(line)
-        if size > MAX_LINE_BYTES and len(lines) > _FEWEST_LINES:
+            raise InputError(f"line {skip + len(ends)} is past the limit of {MAX_LINE_BYTES:,} bytes")
+        ends.append(ends[-1] + len(line))
+        if ends[-1] - ends[0] > MAX_LINE_BYTES and len(ends) > _FEWEST_LINES:
             break
-    return lines
+    return ends
 
 
 def _as_utf8(content: bytes) -> bytes:
@@ -127,11 +132,7 @@ def _scan(
     ).fill_null("")
 
 
-def _words(content: Content, source: Path | bytes, above: int, width: int) -> pl.LazyFrame:
-    if content[:1] != b" " and all(content.find(mark, 0) < 0 for mark in (b"\t", b'"', b"  ", b"\n ")):
-        # With single spaces it is a delimited file, which polars splits several times faster.
-        ragged = (pl.col(RAGGED) != "") | (pl.col(str(width - 1)) == "")
-        return _scan(source, above, [*map(str, range(width)), RAGGED], " ", None).with_columns(ragged)
+def _words(source: Path | bytes, above: int, width: int) -> pl.LazyFrame:
     words = pl.col("line").str.extract_all(_WORD)
     cells = {str(j): pl.col("words").list.get(j, null_on_oob=True) for j in range(width)}
     return (
@@ -149,7 +150,8 @@ def _fields(content: Content, source: Path | bytes, separator: str, above: int, 
     if content.find(b'"', 0) < 0 or _quotes_are_regular(source, separator):
         ragged = pl.col(RAGGED).str.strip_chars(PADDING) != ""
         return _scan(source, above, names, separator, '"').with_columns(ragged)
-    lines = io.StringIO(content[:].decode(), newline=None)
+    unpadded = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', content[:].decode())
+    lines = io.StringIO(unpadded, newline=None)
     reader = csv.reader(islice(lines, above, None), delimiter=separator, skipinitialspace=True, strict=True)
     rows: list[list[str]] = []
     try:

@@ -1,6 +1,6 @@
 """The short way through a long file must give what the long way gives."""
 
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import pytest
 from hypothesis import given
@@ -32,19 +32,37 @@ def both_ways(tmp_path_factory):
         path.write_text(content.translate(spelling), encoding="utf-8")
         expected = outcome(path)
         with (
-            patch.object(text, "TOP_ROWS", 5),
-            patch.object(bulk, "SPREADSHEET_ROWS", 0),
-            patch.object(dataset, "_columns", wraps=dataset._columns) as long_way,
+            patch.multiple(text, TOP_ROWS=5, SPREADSHEET_ROWS=0),
+            patch.object(bulk, "PIECE_BYTES", 30),
+            patch.multiple(dataset, SPREADSHEET_ROWS=0, _columns=Mock(wraps=dataset._columns)),
         ):
             assert outcome(path) == expected
-        return not long_way.called
+            return not any(call.args[3].footer is None for call in dataset._columns.call_args_list)
 
     return compare
 
 
 @pytest.mark.parametrize("kind", ORDINARY)
 @pytest.mark.parametrize(
-    "late", ["", ",,", ",,c", "NA,1,", "nan,1,", "0,0.0000,", "1e-9,-0,", "1.001,1,", "1.2500000000000001,1,"]
+    "late",
+    [
+        "",
+        ",,",
+        ",,c",
+        "NA,1,",
+        "nan,1,",
+        "0,0.0000,",
+        "1e-9,-0,",
+        "1.001,1,",
+        "1.2500000000000001,1,",
+        "9.999999999999999999E+2,-0.0000012345678901234567,",
+        '"1","",Größe',
+        '1,2,"a, ""b"""',
+        '1,2,5"',
+        "1,2,a,\r",
+        "1",
+        '1,"2" ,"a" ',
+    ],
 )
 def test_usual_oddities_stay_on_the_short_way(both_ways, kind, late):
     assert both_ways(kind, late)
@@ -53,14 +71,26 @@ def test_usual_oddities_stay_on_the_short_way(both_ways, kind, late):
 @pytest.mark.parametrize("kind", ORDINARY)
 @pytest.mark.parametrize(
     "late",
-    ["1e-400,1,", "1e-40,1,", "1e40,1,", f"1.{'0' * 40}1,1,", "inf,1,", "abc,1,", "#1,2,", '"1,234.5",1,'],
+    [
+        "1e-400,1,",
+        "1e-40,1,",
+        "1e40,1,",
+        f"1.{'0' * 40}1,1,",
+        "inf,1,",
+        "abc,1,",
+        "#1,2,",
+        '"1,234.5",1,',
+        "1,2,3,4",
+        '1,2,"a\nb"',
+        "1 2,3,",
+        "1e,2,",
+        "-,2,",
+        "nab,2,",
+        "99999999999999999999,1,",
+    ],
 )
 def test_the_rest_take_the_long_way(both_ways, kind, late):
     assert not both_ways(kind, late)
-
-
-def test_a_long_row_is_refused_both_ways(both_ways):
-    both_ways("rounded", "1,2,3,4")
 
 
 def test_decimal_commas_and_padding(both_ways):
@@ -68,6 +98,17 @@ def test_decimal_commas_and_padding(both_ways):
     assert both_ways("rounded", "1.125,NA,", european)
     assert not both_ways("rounded", "1_250,1,", european)
     assert both_ways("full", "1.5,,", str.maketrans({",": ", "}))
+
+
+def test_whitespace(both_ways):
+    spaces = str.maketrans({",": "  "})
+    assert both_ways("full", ' -1,NA,"a b" \n', spaces)
+    assert not both_ways("full", "1,2", spaces)
+
+
+@given(st.sampled_from([",", ";", "\t", " "]), st.text('0129,,,.-+e "\tNA\r\n#', max_size=12))
+def test_any_late_text_reads_the_same(both_ways, separator, late):
+    both_ways("rounded", late, str.maketrans(",", separator))
 
 
 @given(
