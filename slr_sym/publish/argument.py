@@ -22,8 +22,8 @@ from slr_sym.publish.document import (
 )
 from slr_sym.publish.voice import Statement, Voice
 
-# These are read off the page as they stand: a bar is a mean, and SE is a standard deviation.
-_SELF_EXPLAINING = (r"\bar{#1}", "<SE>(#1)")
+# These need no definition beforehand: they are standard, or the first step of their chain gives it.
+_SELF_EXPLAINING = (r"\bar{#1}", "<SE>(#1)", "<mse>(#1)", r"\operatorname{Bias}(#1)")
 _LONG = 240  # characters
 
 
@@ -60,17 +60,14 @@ class Argument:
 
     def recalled(self, blocks: Iterable[proved.Block], only_standard: bool = False) -> Iterator[Block]:
         """Define each name in the blocks that has not been defined yet."""
-        if missing := tuple(self._definitions(_formulas(blocks), only_standard)):
+        if missing := tuple(self._definitions(formulas_in(blocks), only_standard)):
             yield from (Paragraph(("We write",)), Display(missing))
 
     def aside(self, result: Statement) -> Prose:
         """What a statement needs beside it, out of its context: its hypotheses, and whether it is cited."""
         given = [self.voice.say("{}", fact) for fact in getattr(result, "given", ())]
-        return prose(
-            *(["if ", listed(given)] if given else []),
-            "; " * bool(given and result.cited),
-            "cited" * bool(result.cited),
-        )
+        text = prose("if ", listed(given)) if given else ()
+        return prose(text, "; " * bool(given), "cited") if result.cited else text
 
     def quoted(self, results: Sequence[Statement]) -> Iterator[Block]:
         """Statements without their derivations."""
@@ -119,7 +116,8 @@ class Argument:
         displayed = (
             r.lhs for b in derivation.blocks if isinstance(b, proved.Definitions) for r in b.relations
         )
-        estimates = derivation.model.estimates.values() if built_in else ()
+        solved = {getattr(result.statement, "lhs", None) for result in derivation.results}
+        estimates = (e for e in derivation.model.estimates.values() if built_in or e in solved)
         self.defined.update(map(self.voice.latex, (*displayed, *estimates)))
         yield from self.recalled(derivation.blocks, only_standard=built_in)
         yield from self.blocks(derivation.blocks)
@@ -132,7 +130,7 @@ class Argument:
             )
 
 
-def _formulas(blocks: Iterable[proved.Block]) -> Iterator[Expression]:
+def formulas_in(blocks: Iterable[proved.Block]) -> Iterator[Expression]:
     for block in blocks:
         match block:
             case proved.Chain():

@@ -295,7 +295,7 @@ def sheets(
         Paragraph(
             voice.say("Unless a question says otherwise, {}. We write", framing.errors_of(ordinary, voice))
         ),
-        framing.glossary(voice),
+        *framing.glossary(voice),
     ]
 
     def sheet(solved: bool) -> Document:

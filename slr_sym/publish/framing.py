@@ -1,12 +1,12 @@
 """What frames the derivations: the model and its assumptions before them, and the account after."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from slr_sym.course.quantities import GLOSSARY, intercept, slope
 from slr_sym.language.build import Cov, E, Eq, Ne, Var
 from slr_sym.language.nodes import Expression, i, j, n
 from slr_sym.language.setting import Assumption, beta0, beta1, epsilon, sigma, x, y
-from slr_sym.language.walk import in_row
+from slr_sym.language.walk import contents, in_row
 from slr_sym.proof import Derivation, Fact, Model, ordinary
 from slr_sym.publish.document import (
     Block,
@@ -76,12 +76,17 @@ def assumptions(used: set[Assumption], voice: Voice) -> Iterator[Block]:
     yield Terms(tuple(((Emphasis(name),), text) for name, text in items))
 
 
-def glossary(voice: Voice, names: Sequence[Expression] = tuple(GLOSSARY)) -> Chain:
+def glossary(voice: Voice, formulas: Iterable[Expression] | None = None) -> Iterator[Block]:
+    """The standard quantities, or only those that the formulas involve."""
+    used = {getattr(part, "column", part) for formula in formulas or () for part in contents(formula)}
+    names = [
+        (in_row(name), meaning) for name, meaning in GLOSSARY.items() if formulas is None or name in used
+    ]
     steps = (
-        Step("=", voice.latex(in_row(name).definition), (GLOSSARY[name],), voice.latex(in_row(name)))
-        for name in names
+        Step("=", voice.latex(name.definition), (meaning,), voice.latex(name)) for name, meaning in names
     )
-    return Chain("", tuple(steps))
+    if names:
+        yield Chain("", tuple(steps))
 
 
 def rests_on(derivation: Derivation, voice: Voice) -> Prose:
@@ -90,7 +95,7 @@ def rests_on(derivation: Derivation, voice: Voice) -> Prose:
     if derivation.cited:
         note = prose("Cited: ", listed([fact.title for fact in derivation.cited]), ". The algebra is proved")
     conditions = listed([voice.say("{}", condition) for condition in derivation.conditions])
-    note += prose(*([" for ", conditions] if conditions else []), ". ")
+    note += prose(" for " * bool(conditions), conditions, ". ")
     used = set(derivation.assumptions) - {Assumption.MODEL}
     assume = "Together they assume" if sum(result.key for result in derivation.results) > 1 else "It assumes"
     if not used:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from slr_sym.proof import Derivation, ordinary
+from slr_sym.course.quantities import normal
+from slr_sym.proof import Derivation
 from slr_sym.publish import framing
-from slr_sym.publish.argument import Argument
+from slr_sym.publish.argument import Argument, formulas_in
 from slr_sym.publish.document import (
     Block,
     Document,
@@ -69,9 +70,10 @@ class Lecture:
         yield Heading(2, ("The model and its assumptions",), "sec:setup:model")
         yield from framing.the_model(voice)
         yield from framing.assumptions({a for d in self.derived for a in d.assumptions}, voice)
-        yield Heading(2, ("Notation",), "sec:setup:notation")
-        yield Pointer(("These quantities appear throughout.",))
-        yield framing.glossary(voice)
+        formulas = [formula for d in self.derived for formula in formulas_in([*d.blocks, *d.references])]
+        for glossary in framing.glossary(voice, None if self.reported else formulas):
+            yield Heading(2, ("Notation",), "sec:setup:notation")
+            yield from (Pointer(("These quantities appear throughout.",)), glossary)
         if self.reported:
             yield Heading(2, ("The data",), "sec:setup:data")
             first = self.data[0]
@@ -100,7 +102,7 @@ class Lecture:
         if not self.reported:
             return
         yield Heading(1, ("The example in full",), "sec:example")
-        yield from self.argument.under(ordinary)
+        yield from self.argument.under(normal)
         yield from self.data[0].in_full()
         if len(self.data) > 1:
             table = comparison_table(self.data)

@@ -1,7 +1,7 @@
 """Numbers as a textbook prints them: significant figures, trailing zeros, and powers of ten."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
 
@@ -53,7 +53,8 @@ def interval_digits(low: Number, high: Number, digits: int) -> int:
     return min(16, max(digits, shared + 2)) if low != high else digits
 
 
-def interval(low: Number, high: Number, digits: int = 4) -> str:
+def interval(ends: Iterable[Number], digits: int = 4) -> str:
+    low, high = ends
     digits = interval_digits(low, high, digits)
     return rf"[{numeral(low, digits)},\; {numeral(high, digits)}]"
 
@@ -76,15 +77,15 @@ def p_value(p: float, log10_p: float, digits: int = 4) -> str:
     return rf"{mantissa.scaleb(-carry):f} \times 10^{{{power + carry}}}"
 
 
-def column(values: Sequence[Number], digits: int = 4, spare: int = 1) -> list[str]:
-    """Numbers to one count of decimals, so that their points line up. The first sets the scale.
+def column(values: Sequence[Number], scale: Number, digits: int = 4, spare: int = 1) -> list[str]:
+    """Numbers to the decimals that give `scale` its digits, so that their points line up.
 
-    Numbers that are exact with fewer decimals, or with up to `spare` more, are written exactly.
+    If all are exact with fewer decimals, or with up to `spare` more, they are written exactly.
     """
-    exact = [decimal(value) for value in values]
-    if max(map(abs, exact)).adjusted() not in _PLAIN:
+    exact, power = [decimal(value) for value in values], decimal(scale).adjusted()
+    if power not in _PLAIN or max(map(abs, exact)) > 1e15:
         return [numeral(value, digits) for value in values]
-    most = max(0, digits - 1 - exact[0].adjusted())
+    most = max(0, digits - 1 - power)
     with localcontext(WIDE):
         whole = (k for k in range(most + spare + 1) if all(round(value, k) == value for value in exact))
         place = Decimal(1).scaleb(-next(whole, most))

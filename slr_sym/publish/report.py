@@ -97,9 +97,12 @@ class Report:
         means = {x_mean: moments["x_mean"], y_mean: moments["y_mean"]}
         rows = self.sample.rows(self.fit.n)
         values = [[evaluate(f, {x[i]: a, y[i]: b, **means}) for f in formulas] for a, b in rows]
+        by_column = list(zip(*values, strict=True))
+        # The data are shown to the decimals that their deviations need.
+        scales = [max(map(abs, each)) for each in (*by_column[2:4], *by_column[2:])]
         columns = [
-            column([max(map(abs, each)), *each, sum(each)], self.digits, spare=4 if k < 2 else 1)[1:]
-            for k, each in enumerate(zip(*values, strict=True))
+            column([*each, sum(each)], scale, self.digits, spare=4 if k < 2 else 1)
+            for k, (each, scale) in enumerate(zip(by_column, scales, strict=True))
         ]
         *body, totals = zip(*columns, strict=True)
         return Table(
@@ -171,7 +174,7 @@ class Report:
             ("slope", prose("Slope"), beta1),
         ):
             values = [numeral(getattr(fit, name + part), self.digits) for part in ("", "_se", "_t")]
-            ends = interval(*getattr(fit, f"{name}_ci")(LEVEL), self.digits)
+            ends = interval(getattr(fit, f"{name}_ci")(LEVEL), self.digits)
             rows.append((self.voice.say("{} {}", term, symbol), *_cells(*values, self.p(name), ends)))
         head = [
             (),
@@ -230,8 +233,8 @@ class Report:
                 "{} The 95% confidence interval for the slope is {}; the rule of two standard errors "
                 "gives {}. With normal errors, intervals made in the first way contain the true slope in "
                 "95% of samples.",
-                *(Emphasis("The interval."), Math(interval(*fit.slope_ci(LEVEL), self.digits))),
-                Math(interval(*rule, self.digits)),
+                *(Emphasis("The interval."), Math(interval(fit.slope_ci(LEVEL), self.digits))),
+                Math(interval(rule, self.digits)),
             )
         )
         yield Paragraph(prose(Emphasis("The test."), " ", self.test_in_words()))

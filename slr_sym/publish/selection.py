@@ -26,7 +26,7 @@ def _proved(derivation: Derivation, source: str) -> Derivation:
 
 
 def _load(path: Path) -> tuple[str, list[Derivation]]:
-    """Run a lecturer's file as Python would. Returns the first line of its docstring, and its derivations."""
+    """Run a lecturer's file as Python would. Returns the title that opens its docstring, and its derivations."""
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     sys.path.insert(0, str(path.resolve().parent))
@@ -50,7 +50,9 @@ def _load(path: Path) -> tuple[str, list[Derivation]]:
         raise InputError(
             f"{path} holds no derivation: use @derivation, or give a name to what slr_sym.derive returns"
         )
-    return (names["__doc__"] or "").strip().partition("\n")[0].rstrip(".") or path.stem, found
+    return (names["__doc__"] or "").strip().partition("\n")[0].partition(":")[0].rstrip(
+        "."
+    ) or path.stem, found
 
 
 class Selection:

@@ -131,7 +131,7 @@ class Numbers:
         return quantity in self._known
 
     def known(self, quantity: Expression) -> Number:
-        return self.sample.fit.n if quantity == n else self._known[quantity]  # type: ignore[no-any-return]
+        return self.sample.fit.n if quantity == n else self._known[quantity]
 
     def value(self, formula: Expression, given: Values | None = None) -> Decimal:
         exact = {quantity: decimal(value) for quantity, value in (given or {}).items()}

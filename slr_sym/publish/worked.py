@@ -77,7 +77,7 @@ class Calculator(Report):
         numerals = self.numbers.numerals(ends, interval_digits(low, high, self.digits), given)
         formula = Phrase(r"#1 \pm #2", centre, half)
         worked = with_numerals(formula, numerals, self.voice.notation)
-        return Step("=", f"{worked} = {interval(low, high, self.digits)}", left=self.voice.latex(formula))
+        return Step("=", f"{worked} = {interval((low, high), self.digits)}", left=self.voice.latex(formula))
 
     @property
     def critical(self) -> Values:
@@ -264,7 +264,7 @@ def confidence_interval(c: Calculator, d: Derivation) -> Iterator[Part]:
 def two_se_rule(c: Calculator, d: Derivation) -> Iterator[Part]:
     yield c.voice.say("The rule gives")
     yield from (c.margin(b, term(2), ordinary.estimated_se(b), {}) for b in (slope, intercept))
-    exact = (Math(interval(*ends, c.digits)) for ends in (c.fit.slope_ci(LEVEL), c.fit.intercept_ci(LEVEL)))
+    exact = (Math(interval(ends, c.digits)) for ends in (c.fit.slope_ci(LEVEL), c.fit.intercept_ci(LEVEL)))
     chance = f"{100 * (1 - student.two_sided(2.0, c.fit.df)[0]):.1f}%"
     yield c.voice.say(
         "The exact intervals are {} and {}. At {} the rule covers {}.", *exact, Eq(n, c.fit.n), chance

@@ -1,6 +1,5 @@
 """`notes`: everything that the command of that name does."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -99,6 +98,6 @@ def _check(detail: str, digits: int, seed: int, title: str, samples: Sequence[Sa
     ):
         raise InputError(f"a title or a column's label may have at most {MAX_TITLE} characters")
     for sample in samples:
-        moments = sample.sums.moments() if math.isfinite(sample.fit.slope) else {"sxx": math.inf}
-        if any(value and not 1e-140 < abs(value) < 1e140 for value in moments.values()):
+        sizes = [sample.fit.slope, *sample.sums.moments().values()]
+        if any(size and not 1e-140 < abs(size) < 1e140 for size in sizes):
             raise InputError("the data's sums of squares lie outside 10^-140 to 10^140: change their units")

@@ -45,7 +45,10 @@ def _character(character: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    return re.sub(r"([-,])(?=\1)", r"\1{}", "".join(map(_character, one_line(text))))
+    # Every twelfth character of a very long word is a place to break a line.
+    pieces = re.sub(r"\S{25,}", lambda word: re.sub(".{12}", "\\g<0>\n", word[0]), one_line(text)).split("\n")
+    escaped = r"\allowbreak{}".join("".join(map(_character, piece)) for piece in pieces)
+    return re.sub(r"([-,])(?=\1)", r"\1{}", escaped)
 
 
 def one_line(text: str) -> str:

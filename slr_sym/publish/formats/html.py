@@ -1,6 +1,7 @@
 """One self-contained web page, with its mathematics as MathML."""
 
 import html
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from xml.etree import ElementTree
@@ -8,15 +9,17 @@ from xml.etree import ElementTree
 from latex2mathml.converter import convert_to_element
 
 from slr_sym.publish.document import Chain, Document, Math, Prose
-from slr_sym.publish.formats.layout import terms
+from slr_sym.publish.formats.layout import broken
 from slr_sym.publish.formats.measure import size
 from slr_sym.publish.formats.rendering import Writer
 from slr_sym.typeset.escape import one_line
 
+_PHONE = 15.5  # ems
+
 
 @lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool = False) -> str:
-    root = convert_to_element(latex, display="block" if display else "inline")
+    root = convert_to_element(re.sub(r"\\big[lr]", "", latex), display="block" if display else "inline")
     root.attrib = {"displaystyle": "true"} if display else {}
     for node in root.iter():
         # The library leaves entities and raw text mixed; serialising here escapes each once.
@@ -30,8 +33,12 @@ def mathml(latex: str, display: bool = False) -> str:
         if node.tag in ("munderover", "msubsup", "msub"):
             for sign in node[1].iter("mo"):
                 sign.attrib.update(lspace="0", rspace="0")
+        if node.text == "~":
+            node.tag, node.text, node.attrib = "mo", "∼", {}
+        if node.tag == "mo" and node.text in ("/", "|", *"()[]"):
+            node.attrib.update(lspace="0", rspace="0")
         if node.tag == "mo" and node.text and node.text.isalpha():  # an operator's name, such as Var
-            node.attrib.update(lspace="0.12em", rspace="0")
+            node.attrib.update(lspace="0.1em", rspace="0")
     return ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
 
 
@@ -40,8 +47,8 @@ class Html(Writer):
         return html.escape(one_line(text))
 
     def math(self, latex: str, display: bool = False) -> str:
-        """Each term is an element of its own, since a browser breaks lines only between those."""
-        first, *rest = terms(latex)
+        """In pieces that fit a phone, since a browser breaks lines only between elements."""
+        first, *rest = broken(latex, _PHONE)
         return "<wbr>".join(mathml(term, display) for term in (first, *(f"{{}}{term}" for term in rest)))
 
     def emphasis(self, escaped: str) -> str:
@@ -54,10 +61,17 @@ class Html(Writer):
         pieces = (piece.latex if isinstance(piece, Math) else piece for piece in prose)
         return "".join(self.text(piece) for piece in pieces if isinstance(piece, str))
 
-    def stacked(self, chain: Chain) -> bool:
-        """Whether the first line needs a row to itself, even on a wide screen."""
-        widest = max((size(step.latex or "").width for step in chain.steps), default=0)
-        return size(chain.first).width > 7 and size(chain.first).width + widest > 27
+    def stacking(self, chain: Chain) -> str:
+        """The class that gives the first line a row to itself: on any screen, on a phone, or on none."""
+        left = max(size(side).width for side in (chain.first, *(step.left for step in chain.steps)))
+        right = max(size(step.latex or "").width for step in chain.steps)
+        return (
+            "stacked"
+            if left > 7 and left + right > 27 and chain.first
+            else "wide"
+            if left > 2 and left + right > 17
+            else ""
+        )
 
 
 def page(document: Document, figures: Mapping[str, str]) -> str:

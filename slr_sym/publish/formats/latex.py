@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 
-from slr_sym.publish.document import Chain, Conclusion, Display, Document, Math, Prose, Ref, Terms
+from slr_sym.publish.document import Chain, Conclusion, Display, Document, Math, Prose, Ref, Table, Terms
 from slr_sym.publish.formats import slides
 from slr_sym.publish.formats.layout import NUMBER_WIDTH, Layout, Row, lay_out, prose_width, side_by_side
 from slr_sym.publish.formats.rendering import Writer
@@ -104,6 +104,10 @@ class Latex(Writer):
 
     def numbered(self, label: str, shown: Callable[[str], str]) -> str:
         return rf" \label{{{self.prefix}{label}}}"
+
+    def too_wide(self, table: Table) -> bool:
+        columns = zip(table.head, *table.rows, *table.foot, strict=True)
+        return sum(max(map(prose_width, cells)) * 0.95 + 1.2 for cells in columns) > self.width
 
     def widest(self, terms: Terms) -> Prose:
         return max((term for term, _ in terms.items), key=prose_width)

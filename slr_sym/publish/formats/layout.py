@@ -59,13 +59,6 @@ def _source(boxes: Sequence[Box]) -> str:
     return "".join(box.latex for box in boxes).strip()
 
 
-def terms(latex: str) -> list[str]:
-    """The formula cut before each sign or relation that is outside all brackets."""
-    boxes = atoms(latex)
-    cuts = [at for at, depth in _cuts(boxes).items() if depth <= (boxes[at].kind == "sign")]
-    return [_source(boxes[start:end]) for start, end in pairwise([0, *cuts, len(boxes)])]
-
-
 def broken(latex: str, width: float) -> list[str]:
     """The formula in as few and as even lines as fit, breaking inside brackets only where it must."""
     boxes = atoms(latex)

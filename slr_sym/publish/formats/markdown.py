@@ -25,7 +25,8 @@ _RESPELLINGS = [
     (r"(?<![A-Za-z0-9])_(?! )", "_ "),  # so that it cannot open emphasis
     (r"<(?! )", "< "),
     (r"\]\(", "] ("),
-    (r"\\\\ *", r"\\\\\n"),
+    (r"\\Big[lr]", r"\\Big"),  # pandoc 2 lacks these two
+    (r"\\\\(\[\w+\])? *", r"\\\\\n"),
 ]
 # In \text, MathJax shows a backslash as it is, so special characters are set as mathematics.
 _IN_TEXT = {"\\": r"\backslash", "{": r"\lbrace", "}": r"\rbrace", "^": r"\wedge", "~": r"\sim"}

@@ -74,7 +74,7 @@ def _height(block: Block, width: float = WIDTH) -> float:
             return sum(_height(inner, width - 1.4) for inner in block.blocks) + 1.1
         case Table():
             rows = len(block.rows) + len(block.foot) + 1
-            return rows * 1.27 + _text_height(block.caption, width) + 2.2
+            return rows * 1.27 + _text_height(block.caption, width) + 3.0
     return HEIGHT
 
 
