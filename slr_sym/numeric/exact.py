@@ -1,12 +1,13 @@
 """Exact power sums of one sample."""
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
 from flint import fmpq
 
 from slr_sym.numeric.columns import Array, Column
-from slr_sym.numeric.table import Table
+from slr_sym.numeric.table import WEIGHTS, Table
 from slr_sym.numeric.threads import share
 
 if TYPE_CHECKING:
@@ -14,35 +15,53 @@ if TYPE_CHECKING:
 
 Monomials = tuple[tuple[int, ...], ...]  # a power of each column, for each sum
 PIECE = 1 << 16
+_RUN = 1 << 8  # terms added in int64 before Python's integers take over
 
-# Python's integers sum this many terms in the time that loading Numba takes, so they go first.
+# Python's integers sum about this many terms in the time that Numba takes to load, so they go first.
 _terms_before_compiling = 1_000_000
 
 
 def power_sums(table: Table, monomials: Monomials) -> list[fmpq]:
     global _terms_before_compiling
-    _terms_before_compiling -= (table.length + 100) * len(monomials)
-    if _terms_before_compiling < 0:
-        from slr_sym.numeric.limbs import MAX_DEGREE, MAX_WORDS
+    parts = [column.parts for column in table.columns.values()]
+    if any(limbs[0].dtype == object for limbs in parts):
+        return python_sums(table, monomials)
+    if _terms_before_compiling >= 0:
+        narrow = is_narrow(table, monomials)
+        _terms_before_compiling -= (table.length // (100 if narrow else 1) + 100) * len(monomials)
+        if _terms_before_compiling >= 0:
+            return python_sums(table, monomials, narrow)
+    from slr_sym.numeric.limbs import MAX_DEGREE, MAX_WORDS
 
-        parts = [column.parts for column in table.columns.values()]
-        fits = max(map(sum, monomials)) <= MAX_DEGREE
-        if fits and parts and all(limbs[0].dtype != object and len(limbs) <= MAX_WORDS for limbs in parts):
-            return compiled_sums(table, monomials)
-    return python_sums(table, monomials)
+    fits = max(map(len, parts)) <= MAX_WORDS and max(map(sum, monomials)) <= MAX_DEGREE
+    return compiled_sums(table, monomials) if fits else python_sums(table, monomials)
+
+
+def is_narrow(table: Table, monomials: Monomials) -> bool:
+    """Whether the columns are integers so small that int64 holds a run of each monomial's terms."""
+    parts = [column.parts for column in table.columns.values()]
+    if any(len(limbs) > 1 or limbs[0].dtype.kind not in "iu" for limbs in parts):
+        return False
+    peaks = [max(int(values.max(initial=1)), -int(values.min(initial=0))) for (values,) in parts]
+    return all(math.prod(map(pow, peaks, powers)) * _RUN < 2**63 for powers in monomials)
 
 
 def compiled_sums(table: Table, monomials: Monomials) -> list[fmpq]:
     from slr_sym.numeric.limbs import Accumulator
 
-    def add(accumulator: "Accumulator", start: int) -> None:
-        accumulator.add(table.usable(start, start + PIECE))
+    columns = table.columns.values()
+    drops_rows = table.omit or WEIGHTS in table.columns or any(c.flaws is not None for c in columns)
 
-    shares = [
-        part.sums() for part in share(range(0, table.length, PIECE), lambda: Accumulator(monomials), add)
-    ]
-    two = fmpq(2)
-    sums = [sum(whole * two**power for whole, power in terms) for terms in zip(*shares, strict=True)]
+    def add(accumulator: "Accumulator", start: int) -> None:
+        if not accumulator.add((table.usable if drops_rows else table.rows)(start, start + PIECE)):
+            table.usable(start, start + PIECE)  # raises the error that names the row
+
+    shares = share(range(0, table.length, PIECE), lambda: Accumulator(monomials), add)
+    two, found = fmpq(2), zip(*(accumulator.sums() for accumulator in shares), strict=True)
+    return _scaled([sum(whole * two**power for whole, power in terms) for terms in found], table, monomials)
+
+
+def _scaled(sums: list[fmpq], table: Table, monomials: Monomials) -> list[fmpq]:
     for at, column in enumerate(table.columns.values()):
         if column.scale != 1:
             scale = fmpq(*column.scale.as_integer_ratio())
@@ -50,20 +69,21 @@ def compiled_sums(table: Table, monomials: Monomials) -> list[fmpq]:
     return sums
 
 
-def python_sums(table: Table, monomials: Monomials) -> list[fmpq]:
-    pieces = [
-        _piece_sums(table.usable(at, at + PIECE), monomials) for at in range(0, table.length or 1, PIECE)
+def python_sums(table: Table, monomials: Monomials, narrow: bool = False) -> list[fmpq]:
+    starts = range(0, table.length or 1, PIECE)
+    pieces = [_piece_sums(table.usable(at, at + PIECE), monomials, narrow) for at in starts]
+    return _scaled([_total(terms) for terms in np.array(pieces, dtype=object).T], table, monomials)
+
+
+def _piece_sums(columns: list[Column], monomials: Monomials, narrow: bool) -> list[fmpq]:
+    exact = [
+        (c.parts[0].astype(np.int64, copy=False), 1) if narrow else Column(c.parts).exact() for c in columns
     ]
-    return [_total(terms) for terms in np.array(pieces, dtype=object).T]
-
-
-def _piece_sums(columns: list[Column], monomials: Monomials) -> list[fmpq]:
-    exact = [column.exact() for column in columns]
     sums = []
     for powers in monomials:
         terms, factor = None, fmpq(1)
-        for (values, scale), power in zip(exact, powers, strict=True):
-            factor *= scale**power
+        for (values, unit), power in zip(exact, powers, strict=True):
+            factor *= unit**power
             for _ in range(power):
                 terms = values if terms is None else terms * values
         sums.append(factor * (len(exact[0][0]) if terms is None else _total(terms)))
@@ -71,7 +91,9 @@ def _piece_sums(columns: list[Column], monomials: Monomials) -> list[fmpq]:
 
 
 def _total(terms: Array) -> fmpq:
-    """Fractions are added in pairs, since a running total's denominator would make the sum quadratic."""
+    if terms.dtype != object:
+        return sum(np.add.reduceat(terms, np.arange(0, len(terms), _RUN)).tolist())
+    # Fractions are added in pairs, since a running total's denominator would make the sum quadratic.
     if len(terms) > 16 and isinstance(terms[0], fmpq):
         return _total(terms[: len(terms) // 2]) + _total(terms[len(terms) // 2 :])
     return terms.sum()

@@ -59,14 +59,17 @@ def _shifted(values: Array, shift: Any) -> Array:
     if values.dtype.kind == "f":
         with np.errstate(all="ignore"):
             moved: Array = np.subtract(values, shift, dtype=float)
-        inexact = abs(moved) >= abs(shift) / 2  # below that it is exact (Sterbenz)
+        bound = abs(shift) / 2  # Sterbenz's lemma
     else:
-        whole = values.astype(np.int64, copy=False) - shift
-        moved = whole.astype(float)
-        inexact = (abs(moved) >= 2.0**62) | (values >= 2**63)  # it may have wrapped around
-        inexact |= np.where(inexact, 0, moved).astype(np.int64) != whole
-    if inexact.any():
-        moved[inexact & np.isfinite(moved)] = _TOO_LARGE
+        # With a shift under 2**62, a difference that wraps around comes out as 2**62 or more.
+        signed = np.minimum(values, np.uint64(2**63 - 1)) if values.dtype.kind == "u" else values
+        whole = signed.astype(np.int64, copy=False) - shift
+        moved, bound = whole.astype(float), WHOLE_FLOATS
+    if not -bound < moved.min() <= moved.max() < bound:
+        inexact = (abs(moved) >= bound) & np.isfinite(moved)
+        if values.dtype.kind != "f":  # whole seconds, in nanoseconds, are still exact
+            inexact &= np.where(abs(moved) < 2.0**62, moved, 0).astype(np.int64) != whole
+        moved[inexact] = _TOO_LARGE
     return moved
 
 
@@ -95,13 +98,12 @@ def _arguments(
 
 
 def one(table: Table, kind: Kind, frame: Frame) -> tuple[float, ...]:
-    kernel, columns = kernels.one_fit(kind), list(table.columns.values())
+    kernel = kernels.one_fit(kind)
     if table.length <= PIECE:
-        return kernel(*_arguments(columns, table.omit, frame), np.zeros(kernels.TOTALS_SIZE))
+        return kernel(*_arguments(table.rows(0, PIECE), table.omit, frame), np.zeros(kernels.TOTALS_SIZE))
 
     def add(totals: Array, start: int) -> None:
-        piece = [column.map(lambda array: array[start : start + PIECE]) for column in columns]
-        kernel(*_arguments(piece, table.omit, frame), totals)
+        kernel(*_arguments(table.rows(start, start + PIECE), table.omit, frame), totals)
 
     shares = share(range(0, table.length, PIECE), lambda: np.zeros(kernels.TOTALS_SIZE), add)
     return kernel(_EMPTY, _EMPTY, _EMPTY, False, 0.0, frame.units, np.concatenate(shares))
@@ -144,6 +146,6 @@ def tails(t: Array, df: Array) -> tuple[Array, Array]:
     """`student.two_sided` for arrays."""
     kernel, step = kernels.many_tails(), 1 << 13
     t, df = np.broadcast_arrays(t, df)
-    arrays = [t.astype(float).ravel(), df.astype(float).ravel(), np.empty(t.size), np.empty(t.size)]
+    arrays = [np.asarray(t, float).ravel(), np.asarray(df, float).ravel(), np.empty(t.size), np.empty(t.size)]
     share(range(0, t.size, step), tuple, lambda _, at: kernel(*(array[at : at + step] for array in arrays)))
     return arrays[2].reshape(t.shape), arrays[3].reshape(t.shape)

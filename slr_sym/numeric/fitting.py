@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from slr_sym.numeric.columns import WHOLE_FLOATS, Array, DataError, position
-from slr_sym.numeric.exact import power_sums
+from slr_sym.numeric.exact import is_narrow, power_sums
 from slr_sym.numeric.record import (
     FIELDS,
     MODELS,
@@ -26,7 +26,6 @@ from slr_sym.numeric.table import WEIGHTS, NanPolicy, Table, read_table
 _FLOAT = np.dtype(float)
 _MACHINE = "?bBhHiIlLqQefd"
 _SHORT = 1 << 17
-_FEW_DECIMALS = 100_000  # summed exactly in less time than Numba takes to load
 
 
 def fit(
@@ -124,7 +123,7 @@ def fit_table(
     if table.shape:
         fields, exact, failures = _many(table, kind)
         return Fit(fields, about(fields[0].astype(int)), exact), failures
-    for frame in _frames(table):
+    for frame in _frames(table, kind):
         record = _filtered().one(table, kind, frame)
         if record[0] > 0:
             return Fit(record, about(int(record[0])), None, _filtered().kernels.one_tail()), {}
@@ -132,24 +131,30 @@ def fit_table(
     return Fit(ExactRecord(formulas), about(int(formulas["n"].numerator)), formulas), {}
 
 
-def _frames(table: Table) -> Iterator[Any]:
+def _frames(table: Table, kind: Kind) -> Iterator[Any]:
     """The frames in which the fast path is worth a try."""
     columns, size = table.columns.values(), table.length * math.prod(table.shape)
-    if size and all(column.is_plain for column in columns):
-        yield _filtered().AS_GIVEN
-    elif (
-        not size
-        or any(len(c.parts) > 1 or c.parts[0].dtype == object or c.scale <= 0 for c in columns)
-        or (size <= _FEW_DECIMALS and not table.shape and not table.columns["x"].dated)
-    ):
+    is_plain = all(column.is_plain for column in columns)
+    if not size:
         return
+    if not is_plain:
+        if any(len(c.parts) > 1 or c.parts[0].dtype == object or c.scale <= 0 for c in columns):
+            return
+        are_decimals = not table.shape and not table.columns["x"].dated
+        if are_decimals and (size <= _SHORT or is_narrow(table, MODELS[kind].MONOMIALS)):
+            return  # summed exactly in less time than Numba takes to load
+    # Looking for an offset takes as long as fitting a short sample.
+    if is_plain and size <= _SHORT:
+        yield _filtered().AS_GIVEN
     if frame := _filtered().frame_for(table):
         yield frame
+    if is_plain and size > _SHORT:
+        yield _filtered().AS_GIVEN
 
 
 def _many(table: Table, kind: Kind) -> tuple[list[Array], dict[int, Formulas], dict[int, DataError]]:
     records = None
-    for frame in _frames(table):
+    for frame in _frames(table, kind):
         found = _filtered().many(table, kind, frame)
         records = found if records is None else np.where(np.isnan(records[0]), found, records)
         if not (np.isnan(records[0]) & (records[1] > 0)).any():

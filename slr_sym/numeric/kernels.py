@@ -88,7 +88,7 @@ def one_fit(kind: tuple[bool, bool]) -> Callable[..., tuple[float, ...]]:
                 (y[start:].ctypes.data, WIDTH * y.strides[0], y.strides[0]),
                 (w[start:].ctypes.data, WIDTH * w.strides[0], w.strides[0]),
             )
-            _add_block(key, (at, sources, rows, valid, omit, limit))
+            _add_block(key, (at, sources, rows, valid, omit, limit, 2 * ROWS, 0))
             start += rows * valid
         for other in range(TOTALS_SIZE, len(totals), TOTALS_SIZE):
             _merge(key, (at, totals[other:].ctypes.data))
@@ -118,7 +118,10 @@ def many_fits(kind: tuple[bool, bool]) -> Callable[..., None]:
                     (y[fit, row:].ctypes.data, y.strides[1], y.strides[0]),
                     (w[fit, row:].ctypes.data, w.strides[1], w.strides[0]),
                 )
-                _add_block(key, (at, sources, min(ROWS, length - row), min(WIDTH, fits - fit), omit, limit))
+                _add_block(
+                    key,
+                    (at, sources, min(ROWS, length - row), min(WIDTH, fits - fit), omit, limit, 0, 4 * WIDTH),
+                )
             _store_records(key, (at, frame.ctypes.data, records[0, fit:].ctypes.data, records.strides[0]))
 
     signature = (_GRID, _GRID, _GRID, types.boolean, types.float64, _ROW, _ROW, types.float64[:, :])
@@ -171,14 +174,14 @@ def _sources(_context: Any, arrays: Any, start: Any) -> Any:
     return returns(arrays, start), generate
 
 
-for _function in (student.density_parts, student.split, student.two_sided):
+for _function in (student.density_scale, student.density_parts, student.split, student.scaled_two_sided):
     helper(_function)
 
 
 @cache
 def one_tail() -> Callable[[float, float], tuple[float, float]]:
     def tail(t: float, df: float) -> tuple[float, float]:
-        return student.two_sided(t, df)
+        return student.scaled_two_sided(t, df, student.density_scale(df))
 
     return compiled(tail, (types.float64, types.float64))
 
@@ -186,7 +189,10 @@ def one_tail() -> Callable[[float, float], tuple[float, float]]:
 @cache
 def many_tails() -> Callable[[Array, Array, Array, Array], None]:
     def tails(t: Array, df: Array, p: Array, log10_p: Array) -> None:
+        scale = 0.0
         for k in range(len(t)):
-            p[k], log10_p[k] = student.two_sided(t[k], df[k])
+            if k == 0 or df[k] != df[k - 1]:
+                scale = student.density_scale(df[k])
+            p[k], log10_p[k] = student.scaled_two_sided(t[k], df[k], scale)
 
     return compiled(tails, (_FLAT, _FLAT, types.float64[::1], types.float64[::1]))

@@ -110,8 +110,8 @@ def _add_dot(a: Array, b: Array, store: Array, size: int, digits: Array) -> None
                 digits[(place >> 5) + 2] += upper >> 32
 
 
-def _add_rows(words: Array, kinds: Array, slots: Array, dots: Array, store: Array, totals: Array) -> None:
-    """Add the rows of `words` into `totals`, whose rows are integers in base 2**32.
+def _add_rows(words: Array, kinds: Array, slots: Array, dots: Array, store: Array, totals: Array) -> bool:
+    """Add the rows of `words` into `totals`, whose rows are integers in base 2**32, if all are finite.
 
     `kinds` gives each row of `words` its slot and kind, least significant word first. `dots` pairs
     up the slots to sum. The rows of `store` past the limbs are scratch.
@@ -127,6 +127,8 @@ def _add_rows(words: Array, kinds: Array, slots: Array, dots: Array, store: Arra
                 parts, block = store[scratch + 3 * end :], words[end, start : start + size]
                 span = _decode(block, kinds[end, 1], 64 * (end - begin), parts[0], parts[1], parts[2])
                 low, high, end = min(low, span[0]), max(high, span[1]), end + 1
+            if high > TOP:
+                return False
             slot[COUNT], slot[BASE] = max(0, (high - low + BITS - 1) // BITS), low
             for k in range(slot[COUNT]):
                 limb = store[slot[FIRST] + k]
@@ -141,6 +143,7 @@ def _add_rows(words: Array, kinds: Array, slots: Array, dots: Array, store: Arra
         for k in range(totals.shape[1] - 1):
             totals[at, k + 1] += totals[at, k] >> 32
             totals[at, k] &= 0xFFFFFFFF
+    return True
 
 
 _kernel = compiled(_add_rows, (types.int64[:, ::1],) * 6)
@@ -184,7 +187,8 @@ class Accumulator:
         self._plan = plan = _plan(monomials)
         self._totals = np.zeros((len(monomials), max(plan.degrees) * MAX_LIMBS * BITS // 32 + 6), np.int64)
 
-    def add(self, columns: Sequence[Column]) -> None:
+    def add(self, columns: Sequence[Column]) -> bool:
+        """Returns False, with the sums spoilt, if a value is not finite."""
         parts = [(slot, part) for slot, column in enumerate(columns, 1) for part in reversed(column.parts)]
         plan, length = self._plan, len(parts[0][1])
         words, kinds = np.empty((len(parts), length), np.int64), []
@@ -192,7 +196,7 @@ class Accumulator:
             kinds.append((slot, kind := "fiu".index(part.dtype.kind)))
             row.view("dqQ"[kind])[:] = part
         store = _aligned(plan.limb_rows + 3 * len(parts), min(length, BLOCK) // 8 * 8 + 8)
-        _kernel(words, np.array(kinds, np.int64), plan.slots.copy(), plan.dots, store, self._totals)
+        return _kernel(words, np.array(kinds, np.int64), plan.slots.copy(), plan.dots, store, self._totals)
 
     def sums(self) -> list[tuple[int, int]]:
         """Each sum as an integer, and the power of two to multiply it by."""

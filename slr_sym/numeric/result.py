@@ -338,6 +338,8 @@ class Fit:
         """The columns, shaped to broadcast against each other and the fits."""
         check_indexes(given)
         columns = [read_column(name, values) for name, values in given.items()]
+        if columns[0].dated and not self._about.dates:
+            raise DataError("x is a date or a duration here, but was plain numbers in the fit")
         fits, axis = np.shape(self.slope), self._about.axis
         if fits:
             along = [1] * (len(fits) + 1)

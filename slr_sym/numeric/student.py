@@ -11,23 +11,26 @@ HUGE = 1e100  # past this, 1 + t²/df is t²/df, and t² may overflow
 _LN_10 = math.log(10)
 
 
-def density_parts(t: float, df: float) -> tuple[float, float, float]:
-    """For t > 0: t times the density is root * scale * exp(exponent)."""
-    # scale = Γ(a + ½) / (Γ(a) √π), from its asymptotic series once a is raised to 16.
-    a, top, bottom = df / 2, 1.0, 1.0
+def density_scale(df: float) -> float:
+    """Γ(a + ½) / (Γ(a) √π) for a = df/2, from its asymptotic series once a is raised to 16."""
+    a, top, bottom = max(df / 2, 0.0), 1.0, 1.0
     while a < 16:
         top, bottom, a = top * a, bottom * (a + 0.5), a + 1
     v = 1 / (a * a)
     series = 1 / 8 - v * (1 / 192 - v * (1 / 640 - v * (17 / 14336 - v * (31 / 18432 - v * 691 / 180224))))
-    scale = top / bottom * math.sqrt(a / math.pi) * math.exp(-series / a)
+    return top / bottom * math.sqrt(a / math.pi) * math.exp(-series / a)
+
+
+def density_parts(t: float, df: float) -> tuple[float, float]:
+    """For t > 0: t times the density is root * density_scale(df) * exp(exponent)."""
     if t > HUGE:
-        return 1.0, scale, -df * math.log(t / math.sqrt(df))
-    return t / math.sqrt(df + t * t), scale, -df / 2 * math.log1p(t * t / df)
+        return 1.0, -df * math.log(t / math.sqrt(df))
+    return t / math.sqrt(df + t * t), -df / 2 * math.log1p(t * t / df)
 
 
-def split(t: float, df: float) -> tuple[float, float, float]:
+def split(t: float, df: float, scale: float) -> tuple[float, float, float]:
     """For finite t ≥ 0: P(|T| < t), P(|T| > t), and the logarithm of the second."""
-    root, scale, exponent = density_parts(t, df)
+    root, exponent = density_parts(t, df)
     a = df / 2
     if t * t < min(7.0, 0.7 * df):
         # The series ₂F₁(a + ½, 1; 3/2; root²). The tail is above 0.008 here, so 1 - central is safe.
@@ -56,11 +59,15 @@ def split(t: float, df: float) -> tuple[float, float, float]:
 
 def two_sided(t: float, df: float) -> tuple[float, float]:
     """The two-sided p-value of `t`, and its logarithm to base 10, which does not underflow."""
+    return scaled_two_sided(t, df, density_scale(df))
+
+
+def scaled_two_sided(t: float, df: float, scale: float) -> tuple[float, float]:
     if math.isnan(t) or not df > 0:
         return math.nan, math.nan
     if math.isinf(t):
         return 0.0, -math.inf
-    _, tail, log_tail = split(abs(t), df)
+    _, tail, log_tail = split(abs(t), df, scale)
     return tail, log_tail / _LN_10 + 0.0
 
 
@@ -75,10 +82,10 @@ def critical(level: Any, df: float) -> float:
     target = math.log(level if inner else 1 - level)
     t = float(level) if inner else math.sqrt(-2 * target)
     # Both log probabilities are concave in log t, so Newton's method converges from anywhere.
-    step = 1.0
+    step, scale = 1.0, density_scale(df)
     while abs(step) > 1e-10:
-        root, scale, exponent = density_parts(t, df)
-        central, _, log_tail = split(t, df)
+        root, exponent = density_parts(t, df)
+        central, _, log_tail = split(t, df, scale)
         reached = math.log(central) if inner else log_tail
         step = (reached - target) * math.exp(reached - exponent) / (2 * root * scale)
         t *= math.exp(-step if inner else step)

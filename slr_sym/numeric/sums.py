@@ -102,8 +102,8 @@ def fit_summary(*, n: Any, x_mean: Any, y_mean: Any, sxx: Any, sxy: Any, syy: An
             raise DataError(f"{name} is a sum of squares, so it cannot be {given[name]}")
     # Floats can miss by a rounding the exact line that their digits describe.
     typed = {name: _number(name, Fraction(str(v))) for name, v in given.items() if isinstance(v, float)}
-    for reading in (moments, moments | typed):
-        formulas = exact_formulas(kind, reading)
+    readings = [exact_formulas(kind, reading) for reading in (moments, moments | typed)]
+    for formulas in sorted(readings, key=lambda formulas: formulas["rss"].numerator != 0):
         rss = value_of(formulas["rss"])
         if rss == 0 or (rss > 0 and n > 2):
             return Fit(ExactRecord(formulas), About(kind), formulas)

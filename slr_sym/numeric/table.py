@@ -26,10 +26,15 @@ class Table(NamedTuple):
         columns = self._map(lambda array: np.broadcast_to(array, (*shape, self.length)))
         return Table(columns, shape, self.length, self.omit)
 
+    def rows(self, start: int, stop: int) -> list[Column]:
+        """The rows of one sample from `start` up to `stop`, unchecked."""
+        if start == 0 and stop >= self.length:
+            return list(self.columns.values())
+        return [column.map(lambda array: array[start:stop]) for column in self.columns.values()]
+
     def usable(self, start: int, stop: int) -> list[Column]:
-        """The rows of one sample that count, from `start` up to `stop`. A bad one is an error."""
-        whole = start == 0 and stop >= self.length
-        columns = self.columns if whole else self._map(lambda array: array[start:stop])
+        """Those of the `rows` that count. A bad one is an error."""
+        columns = dict(zip(self.columns, self.rows(start, stop), strict=True))
         flaws = {name: found for name, column in columns.items() if (found := column.all_flaws()) is not None}
         if not flaws and WEIGHTS not in columns:
             return list(columns.values())

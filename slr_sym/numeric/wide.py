@@ -83,11 +83,14 @@ def block_sums(
     valid: Any,
     omit: Any,
     limit: Any,
+    rows_ahead: Any,
+    lanes_ahead: Any,
 ) -> list[Ball]:
     """The monomials of degree up to 3, summed over `rows` rows of the first `valid` lanes.
 
     A source is a column's address, row stride and lane stride; a third one holds weights. A bad
     value makes the count NaN, and one of size `limit` or more makes the sums infinitely wide.
+    Memory is prefetched `rows_ahead` and `lanes_ahead`.
     """
     zero, row_count = Lanes.zero(builder), _spread(builder, rows)
     count, peaks, places = _screen(builder, sources, rows, valid, omit)
@@ -104,8 +107,9 @@ def block_sums(
     highs, lows = [Variable(anchor) for anchor in anchors], [Variable(zero) for _ in anchors]
     one = row_count / row_count  # hidden from LLVM, so that the work stays spread over adders and multipliers
     with cgutils.for_range(builder, rows) as loop:
-        for at, down, _ in sources:
-            _prefetch(builder, _at(builder, at, builder.add(loop.index, _WORD(2 * ROWS)), down))
+        for at, down, across in sources:
+            later = _at(builder, at, builder.add(loop.index, rows_ahead), down)
+            _prefetch(builder, _at(builder, later, lanes_ahead, across))
         values = [Lanes.load(builder, _at(builder, at, loop.index, down)) for at, down in places]
         for columns, high, low in zip(factors, highs, lows, strict=True):
             *others, last = (values[c] for c in columns)

@@ -121,12 +121,13 @@ def test_common_input_stays_on_the_fast_path(name, monkeypatch):
     [
         [1e9, 1e-30, 1e9 + 1, 5e-324, 1e9 + 3, 0.1, 1e9, 0.3, 1e9],
         [2**61, -(2**63), 2**61 + 1, 0, 2**61 + 3, 0, 2**61, 0, 2**61],
+        [2**60, 2**64 - 1, 2**60 + 1, 2**60, 2**60 + 3, 2**60, 2**60, 2**60, 2**60],
         [2**60, 1, 2**60 + 1, 7, 2**60 + 3, 11, 2**60, 2, 2**60],
     ],
 )
 def test_an_offset_that_cannot_be_taken_out_exactly_is_not(x):
     y = np.array([1.0, 0, 1, 0, 1, 0, 1, 0, 1])
-    table = read_table({"x": np.array(x), "y": y})
+    table = read_table({"x": np.array(x, np.uint64 if max(x) > 2**63 else None), "y": y})
     frame = filtered.frame_for(table)
     assert frame.shifts[0] == x[0]
     assert np.isnan(filtered.one(table, Kind(True, False), frame)[0])
@@ -159,6 +160,18 @@ def test_long_scaled_columns():
     x, y = np.random.default_rng(2).integers(0, 10**6, (2, 150_000))
     x, y = Scaled((x,), Fraction(1, 1000)), Scaled((y + 10**12,), Fraction(1, 7))
     assert bits(slr.fit(x, y)) == bits(slr.Sums(x, y).fit())
+
+
+@pytest.mark.parametrize("peak", [2**27, 189_812_531, 189_812_532, 2**31])
+def test_int64_sums_are_used_only_where_they_cannot_overflow(peak, either_exact_path):
+    x, y = np.resize([peak, -peak, peak - 1], 700), np.full(700, -peak) + np.arange(700) % 2
+    assert bits(slr.Sums(x, y).fit()) == expected(x, y)
+
+
+@pytest.mark.parametrize("bad", [np.nan, -np.nan, np.inf, -np.inf])
+def test_exact_sums_refuse_what_is_not_finite(bad, either_exact_path):
+    with pytest.raises(slr.DataError, match=r"y is .* at position 2"):
+        slr.Sums([1, 2, 3], [0.0, 1.7e308, bad])
 
 
 def test_fractions_with_many_denominators():

@@ -111,6 +111,11 @@ def test_residuals_refuse_columns_that_do_not_pair_up():
             fit.residuals(x, y)
 
 
+def test_a_fit_of_numbers_does_not_predict_at_a_date():
+    with pytest.raises(slr.DataError, match="plain numbers in the fit"):
+        slr.fit(X, Y).predict(np.datetime64("2024-01-01"))
+
+
 def test_two_points():
     fit = slr.fit([1, 3], [2, 8])
     assert (fit.slope, fit.intercept, fit.df, fit.rss, fit.r_squared) == (3, -1, 0, 0, 1)
@@ -166,6 +171,7 @@ def test_fit_summary():
     assert bits(slr.fit_summary(**slr.Sums(X, Y).moments())) == bits(slr.fit(X, Y))
     fit = slr.fit_summary(n=5, x_mean=3, y_mean=4, sxx=10, sxy=6, syy=6)
     assert (fit.slope, fit.intercept, fit.predict(10)) == (0.6, 2.2, 8.2)
+    assert slr.fit_summary(n=4, x_mean=1, y_mean=1, sxx=0.1, sxy=0.3, syy=0.9).rse == 0
     assert slr.fit_summary(n=5, x_mean=0, y_mean=0, sxx=10, sxy=0.1, syy=0.001).rse == 0
 
 
