@@ -1,6 +1,7 @@
 """Exact power sums of one sample."""
 
 import math
+import sys
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,7 +29,9 @@ def power_sums(table: Table, monomials: Monomials) -> list[fmpq]:
         return python_sums(table, monomials)
     if _terms_before_compiling >= 0:
         narrow = is_narrow(table, monomials)
-        _terms_before_compiling -= (table.length // (100 if narrow else 1) + 100) * len(monomials)
+        terms = (table.length // (100 if narrow else 1) + 100) * len(monomials)
+        # Once Numba is loaded, one more kernel is quick to add.
+        _terms_before_compiling -= terms * (30 if "numba" in sys.modules else 1)
         if _terms_before_compiling >= 0:
             return python_sums(table, monomials, narrow)
     from slr_sym.numeric.limbs import MAX_DEGREE, MAX_WORDS

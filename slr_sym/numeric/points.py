@@ -9,7 +9,7 @@ from flint import fmpq
 
 from slr_sym.numeric.ball import two_sum
 from slr_sym.numeric.columns import Array, Column
-from slr_sym.numeric.record import doubled
+from slr_sym.numeric.record import doubled, rational
 from slr_sym.numeric.rounding import Quotient, rounded
 
 FEW = 1000  # up to this many points, exact coefficients are used as they are
@@ -30,6 +30,10 @@ class Coefficient(NamedTuple):
         """Whether it underflowed."""
         return bool(self.exact) and self.high == 0
 
+    def value(self) -> fmpq:
+        """For one fit."""
+        return rational(self.high) + rational(self.low) if self.exact is None else self.exact
+
     def columns(self) -> list[Column]:
         """Exact numbers that add up to it."""
         parts = [self.high, self.low] if self.exact is None else [np.array(self.exact, dtype=object)]
@@ -38,6 +42,12 @@ class Coefficient(NamedTuple):
 
 ZERO, ONE = Coefficient(0.0, exact=fmpq(0)), Coefficient(1.0, exact=fmpq(1))
 NOTHING = Column((np.zeros(()),))
+
+
+def affine_at(offset: Coefficient, factor: Coefficient, x: float) -> float:
+    """`affine` for one fit at one finite number, without the cost of arrays."""
+    value = rounded(Quotient(offset.value() + factor.value() * rational(x), 1))
+    return 0.0 if offset.exact is None and abs(value) < offset.radius + abs(x) * factor.radius else value
 
 
 def affine(offset: Coefficient, factor: Coefficient, x: Column, y: Column = NOTHING) -> Array:

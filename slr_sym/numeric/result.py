@@ -8,7 +8,7 @@ import numpy as np
 
 from slr_sym.numeric import student
 from slr_sym.numeric.columns import Array, Column, DataError, read_column
-from slr_sym.numeric.points import ONE, ZERO, Coefficient, affine
+from slr_sym.numeric.points import ONE, ZERO, Coefficient, affine, affine_at
 from slr_sym.numeric.record import INDEX, ExactRecord, Formulas, Kind, value_of
 from slr_sym.numeric.table import check_indexes
 
@@ -187,6 +187,8 @@ class Fit:
 
     def predict(self, x0: Any) -> Value:
         """The fitted value at x0. For many fits, a 1-D x0 runs along the fit's axis."""
+        if type(self.slope) is float and isinstance(x0, float | int) and abs(x0) < 1e300:
+            return affine_at(self._wide("intercept"), self._wide("slope"), x0)
         return _plain(self._line(*self._points(x=x0)))
 
     def residuals(self, x: Any, y: Any) -> Value:

@@ -63,6 +63,7 @@ def test_points_count_as_given():
 def test_a_residual_that_is_zero_comes_out_as_zero():
     x, y = [1, 2, 3, 4, 5], [1, 2, 3, 6, 3]
     assert slr.fit(x, y).residuals(x, y)[2] == 0
+    assert slr.fit(x, [-2, -1, 0, 3, 0]).predict(3) == 0
 
 
 def test_weighted_leverage_and_intervals():

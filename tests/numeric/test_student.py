@@ -16,11 +16,13 @@ def tail(t, df):
     """P(|T| > t), from the series of the incomplete beta function or, where that is slow, by quadrature."""
     t, a = mpmath.mpf(t), mpmath.mpf(df) / 2
     x = df / (df + t * t)
-    if x < 0.9:
+    if x < 0.8:
         return x**a * mpmath.sqrt(1 - x) / (a * mpmath.beta(a, 0.5)) * mpmath.hyp2f1(a + 0.5, 1, a + 1, x)
     if t < 8:
         return 1 - 2 * x**a * mpmath.sqrt(1 - x) / mpmath.beta(a, 0.5) * mpmath.hyp2f1(a + 0.5, 1, 1.5, 1 - x)
-    area = mpmath.quad(lambda u: (x * (1 + (t + u / t) ** 2 / df)) ** (-a - 0.5), [0, 10, 120]) / t
+    area = (
+        mpmath.quad(lambda u: (x * (1 + (t + u / t) ** 2 / df)) ** (-a - 0.5), [0, 10, 120, mpmath.inf]) / t
+    )
     return 2 * area * x ** (a + 0.5) / (mpmath.sqrt(df) * mpmath.beta(a, 0.5))
 
 
