@@ -58,7 +58,7 @@ def verify(
     title = (
         f"Checked numerically: each statistic against its definition in mpmath ({100 * level:g}% intervals)"
     )
-    headings = ("Statistic", "slr-sym", "mpmath", "Digits", "SciPy's", "Result")
+    headings = ("Statistic", "slr-sym", "mpmath", "Digits", "SciPy digits", "Result")
     return Report((Section(title, headings, checks), simulate(numeric.fit, sample, intercept, level)))
 
 
