@@ -87,20 +87,16 @@ def _most_places(cells: pl.Series) -> int:
 
 
 def _undecorated(cells: pl.Series) -> tuple[pl.Series, list[str]]:
-    """Take off typography, a unit sign that every cell bears, and accountants' ways with negatives."""
-    if not cells.str.contains("[^-+0-9.,eE]|-$").any():
+    """Take off typography, and a unit sign that every cell bears."""
+    if not cells.str.contains("[^-+0-9.,eE]").any():
         return cells, []
     text, remarks = cells.str.replace_many(_TYPOGRAPHY), []
-    signed = rf"^([-+(]?)(?:{CURRENCY}\s?(.*)|(.*?)\s?(?:{CURRENCY}|%)(\)?))$"
+    signed = rf"^([-+]?)(?:{CURRENCY}\s?(.*)|(.*?)\s?(?:{CURRENCY}|%))$"
     if text.str.contains(signed).all():
         signs = text.str.extract(f"({CURRENCY}|%)").drop_nulls()
         if signs.n_unique() == 1:
-            text = text.str.replace(signed, "${1}${2}${3}${4}")
+            text = text.str.replace(signed, "${1}${2}${3}")
             remarks.append(f"the sign {signs[0]} was dropped")
-    negative = r"^(?:\(([0-9.,][^()]*)\)|([0-9.,].*)-)$"
-    if text.str.contains(negative).any() and not text.str.starts_with("-").any():
-        remarks.append(f"{cells.filter(text.str.contains(negative))[0]} was read as negative")
-        text = text.str.replace(negative, "-${1}${2}")
     text = text.str.replace(r"^([-+]?[0-9]*\.[0-9]+)[dD]([-+][0-9]+)$", "${1}e${2}")  # Fortran's exponent
     # A message about what is still no number should show it as the file does.
     return text.zip_with(text.str.contains("|".join(_SPELLINGS.values())).fill_null(True), cells), remarks

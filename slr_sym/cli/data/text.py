@@ -16,13 +16,13 @@ import polars as pl
 from slr_sym.cli.data.cells import PADDING, is_missing, is_value
 from slr_sym.cli.data.grid import RAGGED, SPREADSHEET_ROWS, TOP_ROWS, Content, Grid, Lines, frame_of
 from slr_sym.cli.data.options import Hints, Separator
+from slr_sym.decoding import decode
 from slr_sym.errors import InputError
 
 MAX_LINE_BYTES = 2_000_000
 _FEWEST_LINES = 10
 _CHARACTERS = {Separator.tab: "\t", Separator.semicolon: ";", Separator.pipe: "|", Separator.comma: ","}
 _WORD = r'"(?:[^"\\]|\\.|"")*"|[^ \t\r\n]+'
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 
 
 def read_text(content: Content, path: Path | None, hints: Hints) -> Grid:
@@ -72,18 +72,11 @@ def _first_line_ends(content: Content, skip: int) -> list[int]:
 
 
 def _as_utf8(content: bytes) -> bytes:
-    from charset_normalizer import from_bytes
-
-    # Its ranking is made for prose: among digits it takes a UTF-8 minus sign for Windows-1252.
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=9, preemptive_behaviour=False)
-    texts = (
-        str(readings[name]) for name in _ENCODINGS if any(name in r.could_be_from_charset for r in readings)
-    )
-    text = next((text for text in texts if 4 * text.count("\0") <= len(text)), None)
-    if text is None:
-        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or Parquet")
+    text = decode(content)
+    if 4 * text.count("\0") > len(text):
+        raise InputError("it is not text in UTF-8, Windows-1252 or marked UTF-16, nor a workbook or Parquet")
     # Fixed-width exports pad with NUL, which must be free to serve as no separator at all.
-    return io.StringIO(text, newline=None).read().replace("\0", " ").encode()
+    return text.replace("\0", " ").encode()
 
 
 def _records(lines: list[str], separator: Separator) -> Iterator[tuple[int, list[str]]]:
