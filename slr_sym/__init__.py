@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from slr_sym.numeric import fit as fit
     from slr_sym.numeric import fit_summary as fit_summary
     from slr_sym.numeric import linregress as linregress
+    from slr_sym.publish import notes as notes
 
 _HOMES = {
     "derive": "api",
@@ -31,6 +32,7 @@ _HOMES = {
     "fit": "numeric",
     "fit_summary": "numeric",
     "linregress": "numeric",
+    "notes": "publish",
 }
 
 __all__ = list(_HOMES)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from slr_sym.course.quantities import GLOSSARY, intercept, slope
 from slr_sym.language.nodes import Expression, Relation
-from slr_sym.language.setting import Setting
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import Derivation, Model, ordinary
 from slr_sym.proof import blocks as proved
@@ -35,7 +34,7 @@ class Argument:
     def __init__(self, voice: Voice) -> None:
         self.voice = voice
         self._fit = ordinary.setting.equation, ordinary.weight
-        self._errors: Setting | None = ordinary.setting
+        self._errors: object = ordinary.setting.variance, ordinary.setting.errors
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -44,9 +43,10 @@ class Argument:
 
     def under(self, model: Model, with_errors: bool = True) -> Iterator[Block]:
         """State the model, unless it is the one in force. Mere algebra needs only its equation."""
-        fit, errors = (model.setting.equation, model.weight), model.setting if with_errors else None
-        if fit != self._fit or errors not in (None, self._errors):
-            self._fit, self._errors = fit, errors
+        fit, errors = (model.setting.equation, model.weight), (model.setting.variance, model.setting.errors)
+        with_errors |= errors == self._errors
+        if fit != self._fit or (with_errors and errors != self._errors):
+            self._fit, self._errors = fit, errors if with_errors else None
             yield framing.model_in_force(model, self.voice, with_errors)
 
     def _definitions(self, formulas: Iterable[Expression], only_standard: bool) -> Iterator[str]:

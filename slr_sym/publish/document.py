@@ -205,7 +205,7 @@ class Document:
 
     @property
     def has_contents(self) -> bool:
-        return sum(section.numbered for section in self.sections) > 3
+        return sum(section.numbered for section in self.sections) > 4
 
     def in_order(self, text: Prose) -> Prose:
         """A reason that is only "by (9) and (4)", with its numbers ascending."""

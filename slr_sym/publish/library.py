@@ -1,5 +1,6 @@
 """The ready-made files of derivations/: one .tex and one .md for each topic, and an index."""
 
+import re
 from pathlib import Path
 
 from slr_sym import course
@@ -10,6 +11,11 @@ from slr_sym.publish.writing import notes
 from slr_sym.typeset import latex
 
 RENEW = "python -m slr_sym.publish derivations"
+
+
+def _in_one_line(formula: str) -> str:
+    r"""For a table's cell on GitHub, where \cr can end a matrix's row but a double backslash cannot."""
+    return re.sub(r"\\\\(\[\w+\])?", r"\\cr", formula)
 
 
 def write_library(folder: Path) -> list[Path]:
@@ -29,7 +35,7 @@ def write_library(folder: Path) -> list[Path]:
         )
     ]
     topics = [course.topic(name) for name in course.TOPICS]
-    statements = {d: (Math(latex(d.statement)),) for topic in topics for d in topic.derivations}
+    statements = {d: (Math(_in_one_line(latex(d.statement))),) for topic in topics for d in topic.derivations}
     writer = Markdown(Document((), []), quarto=False)
     index = writer.render("index.md.jinja", topics=topics, statements=statements, renew=RENEW)
     write_all({folder / "README.md": index.encode()}, force=True)

@@ -22,6 +22,7 @@ _WITH_ARGUMENT = (
 )
 # Every format can set these, and none of them can read a file or run anything.
 _COMMANDS = {*_GREEK.split(), *_WITH_ARGUMENT.split(), "ell", "ast", "star", "prime", "circ", "cdot"}
+_SPARE_TRIALS = {"trial_intercept": "a_0", "trial_slope": "a_1"}
 
 
 def _greek(letter: re.Match[str]) -> str:
@@ -76,7 +77,9 @@ def _read(path: Path) -> Notation:
         stray = f"{next(iter(settings))} is not a setting: " if settings else ""
         raise InputError(f"{stray}the file holds base = 'islr' (or another), then a [symbols] table")
     overrides = {role: _symbol(role, value) for role, value in symbols.items()}
-    return get_notation(base).override(overrides, path.stem)
+    # A lecturer who calls the estimates a and b should not have to rename the trial values too.
+    spare = _SPARE_TRIALS if {"a", "b"} & set(overrides.values()) else {}
+    return get_notation(base).override(spare | overrides, path.stem)
 
 
 def load_notation(notation: str | Path | Notation) -> Notation:

@@ -13,7 +13,7 @@ from slr_sym.errors import InputError
 _SECONDS = 900
 _INSTALL = (
     "install TeX Live (Debian and Ubuntu: apt install latexmk lmodern texlive-latex-recommended "
-    "texlive-fonts-recommended), MacTeX or MiKTeX, or write .html, which needs no TeX"
+    "texlive-fonts-recommended texlive-pictures), MacTeX or MiKTeX, or write .html, which needs no TeX"
 )
 
 

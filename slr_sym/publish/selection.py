@@ -26,7 +26,7 @@ def _proved(derivation: Derivation, source: str) -> Derivation:
 
 
 def _load(path: Path) -> tuple[str, list[Derivation]]:
-    """Run a lecturer's file as Python would. Returns the title that opens its docstring, and its derivations."""
+    """Run a lecturer's file as Python would. Returns its docstring's title, and its derivations."""
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     sys.path.insert(0, str(path.resolve().parent))

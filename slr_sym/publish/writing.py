@@ -8,6 +8,7 @@ from slr_sym.errors import InputError
 from slr_sym.publish.exercises import sheets
 from slr_sym.publish.files import refuse_to_overwrite, write_all
 from slr_sym.publish.lecture import Lecture
+from slr_sym.publish.letters import kept_apart
 from slr_sym.publish.notation_file import load_notation
 from slr_sym.publish.output import Output
 from slr_sym.publish.pdf import compile_pdf
@@ -52,9 +53,10 @@ def notes(
         outputs.append(replace(outputs[0], path=Path(output).with_stem(f"{Path(output).stem}-solutions")))
     documents = list(dict.fromkeys(path for each in outputs for path in (each.path, each.source)))
     refuse_to_overwrite(documents, force)
-    voice = Voice(load_notation(notation), brief=detail == "brief")
+    symbols = load_notation(notation)
     progress("Checking every step")
     chosen = Selection(selection, everything)
+    voice = Voice(kept_apart(symbols, chosen.in_order), brief=detail == "brief")
     progress("Working the examples")
     calculators = [Calculator(sample, voice, digits) for sample in samples]
     if exercises:

@@ -78,13 +78,14 @@ class Latex(Writer):
 
     def rows(self, chain: Chain, layout: Layout, start: int = 0) -> Iterator[str]:
         """The lines of an alignment. With `start`, its steps come one a click from that click on."""
+        stepwise = bool(start and chain.first)  # a list of definitions comes all at once
         for row, following in zip(layout.rows, [*layout.rows[1:], None], strict=True):
 
-            def shown(cell: str, click: int = start + row.step if start and row.step else 0) -> str:
+            def shown(cell: str, click: int = start + row.step if stepwise and row.step else 0) -> str:
                 return rf"\uncover<{click}->{{{cell}}}" if click and cell else cell
 
             # Inside a group a leading relation needs something on its left, or TeX spaces it wrongly.
-            right = shown("{}" + row.right) if start and row.step else row.right
+            right = shown("{}" + row.right) if stepwise and row.step else row.right
             line = f"{shown(row.left)} &{right}".lstrip()
             reason = shown(self._reason(layout, row)) if row.reason else ""
             is_numbered = bool(chain.label) and following is None

@@ -9,13 +9,12 @@ from itertools import pairwise
 from typing import Literal
 
 from slr_sym.publish.document import Chain, Emphasis, Math, Prose, Ref
-from slr_sym.publish.formats.measure import Box, atoms, beside, size, text_width
+from slr_sym.publish.formats.measure import GAP, Box, atoms, beside, size, text_width
 
 _SAFETY = 0.96  # the share of a width that estimates may fill
 _RELATION, _GUTTER, _INDENT = 1.34, 1.5, 2.0
 _SMALL = 0.93  # reasons are set a size smaller
 _NARROWEST_REASON, NUMBER_WIDTH = 8.5, 3.2
-GAP = r"\rule[-1.1em]{0pt}{2.6em}\underline{\hspace{12em}}"
 
 
 def prose_width(text: Prose) -> float:

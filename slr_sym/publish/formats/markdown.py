@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 
 from slr_sym.publish.document import Chain, Conclusion, Display, Document, Emphasis, Math, Prose, Ref
-from slr_sym.publish.formats.layout import GAP, lay_out, side_by_side
+from slr_sym.publish.formats.layout import lay_out, side_by_side
+from slr_sym.publish.formats.measure import GAP
 from slr_sym.publish.formats.rendering import Writer
 from slr_sym.typeset.escape import markdown_text, one_line
 
@@ -57,7 +58,9 @@ class Markdown(Writer):
         return re.sub(r"^ *(\w{1,4}(?=[.)] )|(?=[-+:]))", r"\1\\", line)
 
     def math(self, latex: str) -> str:
-        return f"${portable(latex)}$".replace("\\\\\n", r"\cr ")
+        formula = portable(latex)
+        # GitHub keeps a matrix's row ends only in a display.
+        return f"\n\n$$\n{formula}\n$$\n\n" if "\n" in formula else f"${formula}$"
 
     def emphasis(self, escaped: str) -> str:
         return f"*{escaped}*"

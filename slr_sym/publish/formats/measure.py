@@ -20,6 +20,7 @@ _UPRIGHT = {rf"\{name}" for name in ["text", "mathrm", "operatorname", "textrm",
 _FACES = {rf"\{name}" for name in ["mathbf", "boldsymbol", "mathbb", "mathcal"]}
 _ACCENTS = {rf"\{name}" for name in ["hat", "bar", "tilde", "widehat", "overline", "widetilde", "check"]}
 _AXIS = 0.25
+GAP = r"\slrgap"  # a line for the student to fill in
 
 
 def _widths(classes: dict[str, float]) -> dict[str, float]:
@@ -158,6 +159,8 @@ class _Reader:
             return Box(0.78 if style == 2 else 1.34, kind="relation")
         if token in _SIGNS:
             return Box(0.78 if style == 2 else 1.23, kind="sign")
+        if token == GAP:
+            return Box(14, 1.7, 0.9)
         if token in _SPACES:
             return Box(_SPACES[token])
         kind = "open" if token in _OPEN else "close" if token in _CLOSE else "plain"

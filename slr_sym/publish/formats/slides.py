@@ -27,7 +27,7 @@ from slr_sym.publish.document import (
 from slr_sym.publish.formats.layout import lay_out, line_count, side_by_side
 from slr_sym.publish.formats.measure import size
 
-WIDTH, HEIGHT = 40.0, 19.6  # of a 16:9 slide at 10 pt, below the title, in ems
+WIDTH, HEIGHT = 40.0, 19.7  # of a 16:9 slide at 10 pt, below the title, in ems
 _LINE = 1.2
 
 
@@ -39,6 +39,11 @@ class Frame:
     blocks: tuple[tuple[int, Block], ...]
     recall: Prose
     continued: bool
+
+    @property
+    def crowded(self) -> bool:
+        """Whether it holds one thing that cannot be split and is too tall, which beamer must shrink."""
+        return sum(_height(block) for _, block in self.blocks) > HEIGHT
 
 
 def _text_height(text: Prose, width: float) -> float:
@@ -71,7 +76,7 @@ def _height(block: Block, width: float = WIDTH) -> float:
             formulas = sum(_formulas_height([result.latex], width - 7) for result in block.results)
             return formulas + 0.15 * len(block.results) + _small_height(block.note) + 2.6
         case Panel():
-            return sum(_height(inner, width - 1.4) for inner in block.blocks) + 1.1
+            return sum(_height(inner, width - 1.4) for inner in block.blocks) + 0.7
         case Table():
             rows = len(block.rows) + len(block.foot) + 1
             return rows * 1.27 + _text_height(block.caption, width) + 3.0
@@ -82,7 +87,7 @@ def _units(blocks: Sequence[Block]) -> Iterator[tuple[Block, int]]:
     """The places where a frame may break: each block, or each step, item or row of one."""
     for block in blocks:
         match block:
-            case Chain(steps=parts) | Terms(items=parts) | Panel(blocks=parts):
+            case Chain(steps=parts) | Terms(items=parts) | Panel(blocks=parts) | Summary(results=parts):
                 yield from ((block, k) for k in range(max(1, len(parts))))
             case Table(rows=parts) if _height(block) > HEIGHT:
                 yield from ((block, k) for k in range(len(parts)))
@@ -106,6 +111,8 @@ def _part(block: Block, start: int, end: int) -> Block:
             return replace(block, steps=steps, label=block.label * (end == len(block.steps)))
         case Terms():
             return Terms(block.items[start:end])
+        case Summary():
+            return replace(block, results=block.results[start:end])
         case Panel():
             return replace(block, blocks=block.blocks[start:end])
         case Table() if start >= 0:
@@ -132,7 +139,7 @@ def _break_cost(before: tuple[Block, int], after: tuple[Block, int]) -> float:
     """How much a reader loses if a frame ends between these two."""
     match before[0], after[0]:
         case first, second if first is second:
-            return 2.5 if _height(first) < HEIGHT - 4 else 0.9
+            return 2.5 if _height(first) < HEIGHT - 1.5 else 0.9
         case Paragraph(), Chain() | Display() | Terms():
             return 2.0
         case Panel(kind="model"), _:
@@ -152,27 +159,27 @@ def _clicks(blocks: Sequence[Block]) -> Iterator[tuple[int, Block]]:
         if isinstance(previous, Chain) or (previous and isinstance(block, Panel | Summary | Table)):
             click += 1
         yield click, block
-        click += max(0, len(block.steps) - 1) if isinstance(block, Chain) else 0
+        click += len(block.steps) - 1 if isinstance(block, Chain) and block.first else 0
         previous = block
 
 
-def _deal(title: Prose, blocks: Sequence[Block], document: Document) -> Iterator[Frame]:
+def _deal(title: Prose, blocks: Sequence[Block], document: Document) -> list[Frame]:
     """The breaks that give few, evenly filled frames and part the least that belongs together."""
     units = list(_units(blocks))
-    best: dict[int, tuple[float, list[list[Block]]]] = {0: (0.0, [])}
+    best: dict[int, tuple[float, list[Frame]]] = {0: (0.0, [])}
     for start in range(len(units)):
         for end in range(start + 1, len(units) + 1):
             shown = _gathered(units[start:end])
-            recall = _recall(shown, document)
-            filled = (sum(map(_height, shown)) + _small_height(recall)) / HEIGHT
-            if filled > 1 and end > start + 1:
+            height, recall = sum(map(_height, shown)), _recall(shown, document)
+            if height > HEIGHT and end > start + 1:
                 break
-            parting = _break_cost(units[end - 1], units[end]) if end < len(units) else 0
-            cost = best[start][0] + 0.4 + (1 - filled) ** 2 + parting
+            cost = best[start][0] + 0.5 + (_break_cost(units[end - 1], units[end]) if end < len(units) else 0)
+            if height + _small_height(recall) > HEIGHT:  # better no reminder than a chain in two parts
+                cost, recall = cost + 0.9, ()
+            cost += (1 - (height + _small_height(recall)) / HEIGHT) ** 2
             if end not in best or cost < best[end][0]:
-                best[end] = (cost, [*best[start][1], shown])
-    for number, shown in enumerate(best[len(units)][1]):
-        yield Frame(title, tuple(_clicks(shown)), _recall(shown, document), number > 0)
+                best[end] = (cost, [*best[start][1], Frame(title, tuple(_clicks(shown)), recall, start > 0)])
+    return best[len(units)][1]
 
 
 def frames(document: Document) -> Iterator[Heading | Frame]:
