@@ -5,9 +5,9 @@ from pathlib import Path
 
 from slr_sym.checker.claims import prove_latex as prove_latex
 from slr_sym.checker.claims import read_expression as read_expression
-from slr_sym.checker.context import Context
 from slr_sym.checker.findings import Finding as Finding
 from slr_sym.checker.findings import Status as Status
+from slr_sym.checker.meaning.context import Context
 from slr_sym.checker.notes import Notes
 from slr_sym.checker.reading.chains import chains
 from slr_sym.checker.reading.documents import formulas

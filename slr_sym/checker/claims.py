@@ -6,15 +6,16 @@ from dataclasses import replace
 
 from slr_sym import kernel
 from slr_sym.checker import conventions
-from slr_sym.checker.attempts import Attempt, Claim, attempts
-from slr_sym.checker.context import Context
+from slr_sym.checker.judging.attempts import Attempt, Claim, attempts
 from slr_sym.checker.limits import Unreadable
-from slr_sym.checker.naming import SAME_ROW, STANDARD_ERRORS
+from slr_sym.checker.meaning.columns import SAME_ROW
+from slr_sym.checker.meaning.context import Context, Pin, Place
+from slr_sym.checker.meaning.naming import STANDARD_ERRORS
+from slr_sym.checker.meaning.symbols import INDICES, key, symbols_in
+from slr_sym.checker.meaning.vocabulary import ORDINARY, Regression, coefficient_roles
 from slr_sym.checker.reading.chains import Chain, chains
 from slr_sym.checker.reading.documents import lone_formula
 from slr_sym.checker.reading.syntax import Node
-from slr_sym.checker.symbols import INDICES, key, symbols_in
-from slr_sym.checker.vocabulary import ORDINARY, Regression, coefficient_roles
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Expression, Index, Relation
 from slr_sym.language.walk import contents
@@ -22,6 +23,8 @@ from slr_sym.proof.model import Model
 from slr_sym.proof.verdict import Verdict
 
 _RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+_OPEN = {"t", "bare", "slash", "reach", "index"}  # readings that are all in common use
+_CONVENTIONS = {"SSR", "hat sigma", "tilde sigma"}  # symbols that books disagree about
 
 
 def read_expression(text: str) -> Expression:
@@ -46,7 +49,7 @@ def prove_latex(text: str, model: Model | None = None) -> Verdict:
         verdicts = []
         for se in range(len(STANDARD_ERRORS)):
             links = [_decide(claim, context, given, se) for claim in claims]
-            verdicts.append(_whole(links, [attempt for attempt, _ in links]))
+            verdicts.append(_whole(links))
             if verdicts[-1] or not any("SE" in attempt.reading.asked for attempt, _ in links):
                 break
     except Unreadable as problem:
@@ -63,13 +66,14 @@ def _trees(chain: Chain) -> list[Node]:
 
 def _claims(text: str) -> tuple[list[Claim], list[Relation]]:
     """The links to prove, and any i ≠ j that qualifies them."""
-    claims, given = [], []
+    claims: list[Claim] = []
+    given: list[Relation] = []
     found = chains([lone_formula(text)])
     for chain in found:
         trees = _trees(chain)
-        if chain.lead.strip() and not all(tree.text in INDICES or tree.kind == "number" for tree in trees):
-            if not chain.lead.split()[0] == "and" or len(chain.lead.split()) > 1:
-                raise Unreadable("words and implications cannot be read: give equations or inequalities only")
+        about_rows = all(tree.text in INDICES or tree.kind == "number" for tree in trees)
+        if chain.lead.strip() not in ("", "and") and not about_rows:
+            raise Unreadable("words and implications cannot be read: give equations or inequalities only")
         if not chain.links and not (
             trees[0].text in ("n", "N", r"\dots", *INDICES) or trees[0].kind == "number"
         ):
@@ -89,7 +93,9 @@ def _claims(text: str) -> tuple[list[Claim], list[Relation]]:
 
 def _context(trees: list[Node], model: Model | None) -> Context:
     keys = {key(symbol) for tree in trees for symbol in symbols_in(tree)}
-    context = Context(roles=conventions.first_roles([], keys) | {"u": "error"})
+    context = Context(roles=conventions.first_roles([], keys) | {"u": "error"}, alone=True)
+    if keys & {"hat u_i", "SST_x"}:  # Wooldridge's symbols, in which SSR is the residual sum
+        context.pins["SSR"] = Pin(1, Place())
     if model is not None and model is not ORDINARY.model:
         context.regression = Regression(model)
         context.roles |= coefficient_roles(beta0="beta_0", beta1="beta_1", beta2="beta_2")
@@ -111,14 +117,15 @@ def _decide(claim: Claim, context: Context, given: list[Relation], se: int) -> t
         return first, verdict
     for other in others:
         if not other.reading.lost and other.holds(given, thorough=True):
-            # The letters of a t statistic and the reach of a sign are open; what σ̂² or SSR means is convention.
-            if all(
-                family.split()[0] in ("t", "bare", "slash", "reach", "index", "SE")
-                for family, k in other.reading.choices.items()
-                if k
-            ):
+            departures = {
+                family.split(" of ")[0] for family, k in other.reading.choices.items() if k and family != "SE"
+            }
+            if departures <= _OPEN:
                 return other, other.verdict(given)
-            return first, Verdict("undecided", first.relation, f"it holds only {'; '.join(other.notes())}")
+            if departures <= _OPEN | _CONVENTIONS:
+                return other, Verdict(
+                    "undecided", first.relation, "it fails as usually read, and holds as follows"
+                )
     sides = (first.relation.lhs, first.relation.rhs)
     unknown = [s for s in first.reading.free if not all(_mentions(side, s) for side in sides)]
     if verdict.status == "refuted" and (unknown or first.reading.counts):
@@ -130,12 +137,14 @@ def _mentions(side: Expression, symbol: Expression) -> bool:
     return any(symbol in (part, getattr(part, "column", None)) for part in contents(side))
 
 
-def _whole(links: list[tuple[Attempt, Verdict]], readings: list[Attempt]) -> Verdict:
+def _whole(links: list[tuple[Attempt, Verdict]]) -> Verdict:
     verdicts = [verdict for _, verdict in links]
     worst = max(verdicts, key=lambda verdict: ("proved", "undecided", "refuted").index(verdict.status))
     if worst and len(verdicts) > 1:
         worst = _joined(verdicts)
-    notes = dict.fromkeys(note for attempt in readings for note in attempt.notes())
+    notes = dict.fromkeys(
+        note for attempt, verdict in links if worst or verdict is worst for note in attempt.notes()
+    )
     return replace(worst, reason="; ".join(filter(None, [worst.reason, *notes])))
 
 

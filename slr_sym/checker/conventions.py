@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from slr_sym.checker import vocabulary
-from slr_sym.checker.attempts import Claim
+from slr_sym.checker.judging.attempts import Claim
+from slr_sym.checker.meaning import vocabulary
+from slr_sym.checker.meaning.symbols import DOTS, arguments, is_square, key, split_rows, symbols_in
+from slr_sym.checker.meaning.vocabulary import ESTIMATE_OF, USUAL_COEFFICIENTS, Regression, coefficient_roles
 from slr_sym.checker.reading.syntax import Node, factors, terms
-from slr_sym.checker.symbols import DOTS, arguments, is_square, key, split_rows, symbols_in
-from slr_sym.checker.vocabulary import ESTIMATE_OF, USUAL_COEFFICIENTS, Regression, coefficient_roles
 
 _COEFFICIENT = re.compile(r"(hat )?(alpha|beta|gamma|theta|mu|[abcmwAB])(_\w+)?'?")
 _ERROR = re.compile("epsilon|[eu]|eta|v|xi")
@@ -35,6 +35,8 @@ def model_equation(claim: Claim, hatted: set[str]) -> Equation | None:
         return None
     many = len(list(filter(None, coefficients))) >= 3 and (error or response)
     columns = {c: [f for f in found if key(f) != c] for c, found in zip(coefficients, products, strict=True)}
+    if not response and error and len(coefficients) == 2 and all(coefficients):  # wage = β₀ + β₁ educ + u
+        return Equation(vocabulary.ORDINARY, {})
     if not response or not all(coefficients) or any(len(column) > 1 for column in columns.values()):
         return Equation(None, {}) if many and (DOTS in parts or len(set(coefficients) - {""}) >= 3) else None
     constants = [c for c, column in columns.items() if not column]
@@ -67,6 +69,8 @@ def _line(
 ) -> Equation | None:
     (slope, column), *_ = slopes.items()
     centred = column.kind == "brackets" and [key(s).lower()[:5] for s in symbols_in(column)][1:] == ["bar x"]
+    if error and key(column) and not _is_x(column):
+        return Equation(vocabulary.ORDINARY, {})
     if not (_is_x(column) or centred) or constant.startswith("hat ") != slope.startswith("hat "):
         return None
     names = {
@@ -136,7 +140,7 @@ def error_variance(claim: Claim, roles: dict[str, str]) -> Regression | None:
 
 
 def first_roles(equations: Iterable[Equation], keys: set[str]) -> dict[str, str]:
-    """The coefficients' symbols before any equation is met: the first one's, or those that the symbols suggest."""
+    """The coefficients' roles at the start: the first equation's, or those that the symbols suggest."""
     for equation in equations:
         if equation.regression is vocabulary.ORDINARY and any(
             "beta" in spelled for spelled in equation.roles

@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from slr_sym.checker import calls, vocabulary
-from slr_sym.checker.attempts import Attempt, Claim
-from slr_sym.checker.context import Definition, Pin, Place
-from slr_sym.checker.deciding import Decision, Outcome
 from slr_sym.checker.findings import Status
-from slr_sym.checker.reading.chains import Chain
-from slr_sym.checker.reading.syntax import Node
-from slr_sym.checker.symbols import (
+from slr_sym.checker.judging.attempts import Attempt, Claim
+from slr_sym.checker.judging.deciding import Decision, Outcome
+from slr_sym.checker.meaning import calls, vocabulary
+from slr_sym.checker.meaning.context import Context, Definition, Pin, Place
+from slr_sym.checker.meaning.symbols import (
     Head,
     has_measurements,
     head,
@@ -22,51 +20,63 @@ from slr_sym.checker.symbols import (
     split_rows,
     symbols_in,
 )
-from slr_sym.checker.vocabulary import Standing, Word
+from slr_sym.checker.meaning.vocabulary import Standing, Word
+from slr_sym.checker.reading.chains import Chain
+from slr_sym.checker.reading.syntax import Node
 
 _DEFINES = re.compile(r"(?i)\b(?:let|define[ds]?|denote|write|put|set|now)\b[^.]*$")
 
 
 def define(chain: Chain, decision: Decision, new_only: bool = False) -> Outcome | None:
-    """The outcome of the chain's first link, unless its symbol has a fixed meaning and it is a plain claim."""
+    """The outcome of the chain's first link, or None if it is a plain claim about a known quantity."""
     context, left = decision.context, decision.claim.left
     named = head(left)
-    if named is None or (named.parameters and (operator(named.key) or named.key in calls.LINES)):
+    if named is None:
         return None
-    known = next(decision.readings(Claim(left, "=", left)), None)
     if named.slot in context.learned:
         return None if new_only else _redefine(chain, decision, named)
-    if known and "learned" in known.reading.seen and context.upcoming(named.slot):
-        return None
-    function = (
-        (f"{named.key}()", 0) in context.learned and not named.parameters and not vocabulary.scalar(named.key)
-    )
-    if (
-        function and not new_only and not _holding(decision)
-    ):  # RSS(a, b) was defined, and this is its least value
-        return learn(chain, decision, named)
-    column = vocabulary.column(named.key)
-    if known is None and column and column.standing is Standing.FIXED and not named.rows:
-        return None
+    known = next(decision.readings(Claim(left, "=", left)), None)
+    if named.parameters:
+        return learn(chain, decision, named) if _is_new_function(named, known, context) else None
     if known is None or (known.reading.free and not known.reading.words):
-        fixed = named.key in context.roles or (named.key.startswith("bar ") and known)
-        usual = vocabulary.scalar(named.key) if named.parameters else None
-        return (
-            None if fixed or (usual and usual.standing is Standing.FIXED) else learn(chain, decision, named)
+        column = vocabulary.column(named.key)
+        reserved = named.key in context.roles or (
+            column and column.standing is Standing.FIXED and not named.rows
         )
-    if new_only or not known.reading.words:
+        return None if reserved else learn(chain, decision, named)
+    if new_only or context.upcoming(named.slot):
         return None
-    if "marked estimate" in known.reading.seen:  # a marked estimate, whose meaning was a guess
-        found = _holding(decision)
-        defined = learn(chain, decision, named)
+    if (f"{named.key}()", 0) in context.learned and not vocabulary.scalar(named.key):
+        return (
+            None if _holding(decision) else learn(chain, decision, named)
+        )  # Q(a, b), and now its least value Q
+    if "marked estimate" in known.reading.seen:  # its meaning was a guess until now
+        found, defined = _holding(decision), learn(chain, decision, named)
         return Outcome(Status.PROVED, "; ".join(found.notes()), found) if found else defined
     if _is_deviation(named, decision.claim.right):
         return learn(chain, decision, named)
-    word = known.reading.words[0]
-    whole = word is (vocabulary.column(named.key) if named.rows else vocabulary.scalar(named.key))
-    if not whole or (word.standing is Standing.FIXED and not word.family):
+    word = vocabulary.column(named.key) if named.rows else vocabulary.scalar(named.key)
+    if (
+        word is None
+        or word not in known.reading.words[:1]
+        or (word.standing is Standing.FIXED and not word.family)
+    ):
         return None
     return _settle(chain, decision, named, word)
+
+
+def _is_new_function(named: Head, known: Attempt | None, context: Context) -> bool:
+    """Whether f(...) is the author's own function, and no operator, known function or product."""
+    word = vocabulary.scalar(named.key)
+    if (
+        operator(named.key)
+        or named.key in calls.LINES
+        or named.key in context.roles
+        or (word and calls.is_loss(word))
+    ):
+        return False
+    of_x = [key(parameter).lower() for parameter in named.parameters] == ["x"]
+    return known is None or not word or (of_x and not word.telling and named.key not in ("n", "sigma"))
 
 
 def _settle(chain: Chain, decision: Decision, named: Head, word: Word) -> Outcome | None:

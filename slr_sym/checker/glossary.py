@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from slr_sym.checker.context import Definition, Place
+from slr_sym.checker.meaning.context import Definition, Place
+from slr_sym.checker.meaning.symbols import Slot, head, is_numeric, operator
 from slr_sym.checker.reading.chains import Chain
-from slr_sym.checker.symbols import Slot, head, is_numeric, operator
 
 _WHERE = re.compile(r"(?i)\b(?:(?:where|with|here)\b[^.]{0,60}|and\W*)$")
 _LIST = re.compile(r"(?i)\b(?:stands? for|notation(?: is)?)\W*$")

@@ -8,6 +8,7 @@ INCLUDE_DEPTH = 20
 FORMULA_TOKENS = 20_000  # in one display, counting every macro expansion
 SIDE_TOKENS = 2_000
 NESTING = 40
+SUMS = 10  # one inside another, counting those in the document's definitions
 EXPONENT = 24
 DIGITS = 30
 EXPANSION = 5_000  # nodes in one link, once the document's definitions are written out

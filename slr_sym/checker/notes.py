@@ -7,18 +7,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from slr_sym import kernel
-from slr_sym.checker import cases, conventions, laws, prose, vocabulary
-from slr_sym.checker.attempts import Attempt, Claim
-from slr_sym.checker.context import Context, Definition, Hypothesis
-from slr_sym.checker.deciding import Decision, Outcome
+from slr_sym.checker import conventions, prose
 from slr_sym.checker.defining import define, learn
 from slr_sym.checker.findings import Finding, Status
 from slr_sym.checker.glossary import Glossary
-from slr_sym.checker.inequalities import RECENT
+from slr_sym.checker.judging import cases, laws
+from slr_sym.checker.judging.attempts import Attempt, Claim
+from slr_sym.checker.judging.deciding import Decision, Outcome
+from slr_sym.checker.judging.inequalities import RECENT
+from slr_sym.checker.meaning import vocabulary
+from slr_sym.checker.meaning.context import Context, Definition, Hypothesis
+from slr_sym.checker.meaning.symbols import INDICES, Slot, head, is_numeric, key, symbols_in
 from slr_sym.checker.prose import Cue, Prose
 from slr_sym.checker.reading.chains import Chain, Link
 from slr_sym.checker.reading.documents import Formula
-from slr_sym.checker.symbols import INDICES, Slot, head, is_numeric, key, symbols_in
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Moment, Named
 from slr_sym.language.walk import contains, random_sources
@@ -54,7 +56,7 @@ class Notes:
         }
         sections = {chain.first.formula.section for chain in chains if chain.links}
         if 2 * len(context.regression_sections) > len(sections):  # the whole document is about regression
-            context.regression_sections = sections
+            context.regression_sections |= sections
         claims = filter(None, (_claim(chain.links[0]) for chain in chains if chain.links))
         equations = filter(None, (conventions.model_equation(claim, self.hatted) for claim in claims))
         context.roles = conventions.first_roles(equations, set().union(*keys)) | context.chosen
@@ -108,10 +110,12 @@ class Notes:
             return Outcome(Status.UNDECIDED, str(problem))
         if outcome.attempt and outcome.status is Status.PROVED and "SE" in outcome.attempt.reading.asked:
             settled["SE"] = outcome.attempt.reading.choices.get("SE", 0)
+        if outcome.attempt and outcome.attempt.reading.unknown_estimates:
+            settled["unknowns"] = 1
         named = head(chain.first.tree)
-        defined = self.context.learned.get(named.slot) if named and outcome.mended else None
-        if named and outcome.mended and defined and defined.body is link.left.tree:  # report a slip only once
-            self.context.learned[named.slot] = defined._replace(body=outcome.mended.left)
+        defined = self.context.learned.get(named.slot) if named and outcome.status.is_mistake else None
+        if named and defined and defined.body is link.left.tree:  # which side is meant is now in doubt
+            self.context.learned[named.slot] = defined._replace(body=None)
         if outcome.theorem:
             older, recent = self.context.proved[:-RECENT], self.context.proved[-RECENT:]
             self.context.proved = [
@@ -160,6 +164,7 @@ class Notes:
 
     def decision(self, claim: Claim) -> Decision:
         doubts = ["the sentence speaks of a special case"] * self.prose.is_hedged
+        doubts += ["the section speaks of standardised variables"] * (cases.STANDARD in self.context.cases)
         return Decision(claim, self.context, doubts, self.context.section in self.context.regression_sections)
 
     def judge(self, chain: Chain, link: Link, settled: dict[str, int]) -> Outcome:
@@ -222,6 +227,8 @@ class Notes:
         equation = conventions.model_equation(claim, self.hatted)
         if equation is None or (equation.fitted and "hat" not in str(claim) and not self.prose.fitting):
             return None  # y = mx + b is any line, unless the prose speaks of fitting it
+        if equation.regression is vocabulary.ORDINARY and not equation.roles:
+            return Outcome(Status.DEFINITION, "a model in named variables")
         if equation.regression is None:
             context.foreign, context.stated_in = link.line, context.section
             return Outcome(Status.DEFINITION, "a model that is not a simple regression")
@@ -235,6 +242,8 @@ class Notes:
             context.regression, context.stated_in = equation.regression, context.section
         for spelled in equation.roles if changed else ():
             context.learned.pop((spelled, 0), None)
+        if equation.fitted and key(claim.left).lower() == "y":
+            return Outcome(Status.DEFINITION, "the equation of the fitted line")
         says = equation.regression.says or "in the ordinary model"
         return Outcome(Status.DEFINITION, f"what follows is read {says}") if changed else None
 
@@ -308,4 +317,9 @@ def _is_about_indices(link: Link) -> bool:
 
 def _estimates_a_moment(attempt: Attempt) -> bool:
     left, right = attempt.relation.lhs, attempt.relation.rhs
-    return contains(left, Moment) and not random_sources(left) and bool(random_sources(right))
+    return (
+        "SE" not in attempt.reading.asked
+        and contains(left, Moment)
+        and not random_sources(left)
+        and bool(random_sources(right))
+    )

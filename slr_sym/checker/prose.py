@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 
-from slr_sym.checker import cases
+from slr_sym.checker.judging import cases
 from slr_sym.checker.reading.chains import Chain
 
 
@@ -23,8 +23,9 @@ _JUST_BEFORE = re.compile(
 )
 _OPENING = re.compile(r"(?i)\W*(?:now,? |we )?(?:suppose|assume|let)\b(?!'s| us)")
 _HEDGE = re.compile(
-    r"(?i)\b(?:perfect(?:ly)?|special case|extreme|wrong(?:ly)?|incorrect(?:ly)?|false|mistake|tempt\w+|naive(?:ly)?"
-    r"|not (?:true|the case|hold|follow)|if all|if every|ridge|instrument\w*|robust|weighted|posterior|shrink\w*)\b"
+    r"(?i)\b(?:perfect(?:ly)?|special case|extreme|wrong(?:ly)?|incorrect(?:ly)?|false|mistake"
+    r"|tempt\w+|naive(?:ly)?|not (?:true|the case|hold|follow)|if all|if every"
+    r"|ridge|instrument\w*|robust|weighted|posterior|shrink\w*)\b"
 )
 _BREAK = re.compile(r"[.?!]\s|\\item|\\end\{frame|\n\s*[-*•]\s|\n\n(?=\W*[A-Z])")
 _OTHER_MODELS = re.compile(

@@ -51,7 +51,7 @@ def test_every_step_of_the_course_reads_back_as_proved(tmp_path, notation, suffi
         expected = {"proved"}
         if any(case in step.theorem.given for case in (Eq(beta1, 0), Eq(x_mean, 0))):
             expected.add("conditional")
-        # A reader takes the first formula for a quantity that the notes describe only in words as defining it.
+        # For a quantity described only in words, a reader takes its first formula as its definition.
         if isinstance(step.before, Named) and step.before not in introduced:
             expected.add("definition")
             introduced.add(step.before)

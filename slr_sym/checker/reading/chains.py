@@ -73,7 +73,11 @@ class Chain:
 
 def tidy(latex: str) -> str:
     return " ".join(
-        re.sub(r"(?<!\\)%.*|\\\\\*?(?:\[[\d.]+\w\w\])?|(?<!\\)&|\\no(?:tag|number)\b", " ", latex).split()
+        re.sub(
+            r"\n[ \t]*>(?=[ \t]|$)|(?<!\\)%.*|\\\\\*?(?:\[[\d.]+\w\w\])?|(?<!\\)&|\\no(?:tag|number)\b",
+            " ",
+            latex,
+        ).split()
     )
 
 
@@ -143,6 +147,10 @@ def _add(
     return main
 
 
+def _is_gap(tokens: list[Token]) -> bool:
+    return [token.text for token in tokens] in ([], [r"\dots"])
+
+
 def _is_word(tokens: list[Token]) -> bool:
     return len(tokens) == 1 and bool(re.fullmatch("[A-Za-z][a-z]{2,}", tokens[0].text))
 
@@ -156,8 +164,8 @@ def _extend(chain: Chain, tokens: list[Token], formula: Formula, guessed: bool) 
     for token in tokens:
         if id(token) not in signs:
             chain.last.tokens.append(token)
-        elif chain.links and not chain.last.tokens:  # a row ended with "=", and the next starts with it
-            chain.links[-1].sign = token
+        elif chain.links and _is_gap(chain.last.tokens) and chain.links[-1].sign.text == token.text:
+            chain.links[-1].sign, chain.last.tokens = token, []  # a row ended with "=", or a = ... = b
         else:
             chain.links.append(Link(chain.last, token, Side(formula), guessed))
             guessed = False

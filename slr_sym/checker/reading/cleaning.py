@@ -21,7 +21,7 @@ _SILENT = {"~", "\\ ", "\\\n", "\n\n"} | _commands(
     centering noindent square blacksquare checkmark"""
 )
 _DROP_ARGUMENT = _commands(
-    """label tag color hspace vspace phantom hphantom vphantom textcolor colorbox overset stackrel
+    """label tag color hspace vspace phantom hphantom vphantom textcolor colorbox
     underset mspace class cssId htmlClass require noalign cancelto"""
 )
 _KEEP_ARGUMENT = _commands(
@@ -32,6 +32,7 @@ _KEEP_ARGUMENT = _commands(
 _FONTS = _commands("mathrm mathsf mathtt mathit mathbb mathcal mathscr operatorname Bbb mathnormal")
 _TEXTS = _commands("text textrm textit textbf textsf texttt textsc textup textnormal mbox hbox emph")
 _BREAKS = _commands("intertext shortintertext eqref ref cref Cref autoref footnote")
+_STACKED = {r"\sim": r"\tilde", r"\wedge": r"\hat", r"\land": r"\hat", "-": r"\bar"}
 _ARITY = {"FRAC": 2, "SQRT": 1, "ACCENT": 1, "SUB": 1, "SUP": 1}
 
 _TERMINALS = {
@@ -66,6 +67,7 @@ _TERMINALS = {
         r"\tilde": r"\tilde \widetilde",
         r"\check": r"\check",
         r"\dot": r"\dot",
+        r"\breve": r"\breve",
         r"\mathbf": r"\mathbf \boldsymbol \bm \vec \pmb \underline",
     },
     "NAME": {
@@ -75,7 +77,7 @@ _TERMINALS = {
         r"\log": r"\ln",
         r"\top": r"\intercal",
     },
-    "SUB": {"_": "_"},
+    "SUB": {"_": r"_ \_"},
     "SUP": {"^": "^"},
     "PRIME": {"'": "'"},
     "COMMA": {",": ", ;"},
@@ -103,7 +105,7 @@ _CONNECTIVES = re.compile(
 )
 # Names that authors type as bare letters. Any other run of three letters or more is one unknown name.
 _WORDS = re.compile(
-    r"[Vv]ar|VAR|[Cc]orr?|[Cc]ov|COV|[Bb]ias|S[XY]{2}|S[xy]{2}|[RTE]SS|RMSE|RSE|[SM]S(?:TO|Reg|Res|Tot|[A-Z])?"
+    r"[Vv]ar|VAR|[Cc]orr?|[Cc]ov|COV|[Bb]ias|S[XY]{2}|S[xy]{2}|[RTE]SS|RMSE|RSE|SER|[SM]S(?:TO|Reg|Res|Tot|[A-Z])?"
     r"|SE|SD|\b(?:se|sd|df|ln|log|exp|LL)\b"
 )
 
@@ -138,7 +140,14 @@ class _Cleaner:
         text, stream = token.text, self.stream
         if text in _SILENT or text.startswith(r"\end{"):
             return
-        if text in _DROP_ARGUMENT:
+        if token.kind == "NAME":
+            self.out.append(token)
+        elif text in (r"\overset", r"\stackrel"):
+            mark = spell(stream.argument())
+            stream.push([token.becomes(_STACKED[mark])] if mark in _STACKED else [])
+        elif text == "(" and stream.skip(r"\#"):  # bookdown's label
+            stream.until(")")
+        elif text in _DROP_ARGUMENT:
             _ = stream.skip("*"), stream.option(), stream.argument()
         elif text in _KEEP_ARGUMENT:
             self.decoration(token)
@@ -200,6 +209,9 @@ class _Cleaner:
         self.out.append(token)
         for _ in range(_ARITY.get(token.kind, 0)):
             inner = self.inner(self.argument(token))
+            if not inner and token.kind in ("SUB", "SUP"):  # an empty script, as a macro may leave
+                self.out.pop()
+                return
             stop = token.kind != "SUB" or len(inner) > 2  # the sentence's full stop, shut in by a brace
             self.out += self.braced(
                 inner[:-1] if stop and inner and inner[-1].kind in ("STOP", "COMMA") else inner, token
@@ -210,7 +222,8 @@ class _Cleaner:
         stream = self.stream
         if command.kind == "SQRT" and stream.peek() == "(":  # as typed in Unicode: √(n - 2)
             return [next(stream), *stream.until(")", opener="("), self.here(")", "")]
-        tokens, last = [], ""
+        tokens: list[Token] = []
+        last = ""
         while not tokens or last in _FONTS | _TEXTS or _ARITY.get(_KINDS.get(last, ("", ""))[1]) == 1:
             braced = stream.peek() == "{"
             taken = stream.argument()
@@ -218,21 +231,21 @@ class _Cleaner:
             tokens += self.braced(taken, command) if braced and tokens else taken
             if braced:
                 break
-        if command.kind in ("SUB", "SUP") and tokens and tokens[-1].text in ("*", r"\ast", r"\star"):
-            tokens[-1] = tokens[-1].becomes(r"\dagger")  # a mark, not a product
+        if command.kind in ("SUB", "SUP") and tokens and tokens[-1].text in ("*", r"\*", r"\ast", r"\star"):
+            tokens[-1] = tokens[-1].becomes(r"\ast", "NAME")  # a mark, not a product
         return tokens
 
     def decoration(self, token: Token) -> None:
         stream = self.stream
         if stream.skip("<"):  # a beamer overlay
             stream.until(">")
-        stream.option() if token.text in (r"\smash", r"\bbox") else None
+        if token.text in (r"\smash", r"\bbox"):
+            stream.option()
         if token.text == r"\onslide" and stream.peek() != "{":
             return
         content = stream.argument()
-        if "brace" in token.text or "bracket" in token.text:
-            if stream.skip("_") or stream.skip("^"):
-                stream.argument()
+        if "brac" in token.text and (stream.skip("_") or stream.skip("^")):  # the brace's label
+            self.argument(token)
         self.group(token, content)
 
     def group(self, token: Token, content: list[Token]) -> None:
@@ -273,7 +286,8 @@ class _Cleaner:
                 if fence:
                     mathematics = not mathematics
                 else:
-                    self.out += self.inner(list(run)) if mathematics else [token.becomes(spell(run), "PROSE")]
+                    words = list(run)
+                    self.out += self.inner(words) if mathematics else [token.becomes(spell(words), "PROSE")]
             self.out.append(self.here("", "PROSE"))
 
     def delimiter(self, token: Token) -> None:

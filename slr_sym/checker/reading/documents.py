@@ -65,8 +65,8 @@ _MARKDOWN = re.compile(
       | (?:\A|(?<=\n\n))(?!\\begin|\\\[|\\(?:re)?new|\\def)(?P<bare>[^$`\n\#<|*]*=[^$`\n]*)(?=\n\n|\n?\Z)""",
     re.VERBOSE | re.MULTILINE,
 )
-# What stands inside a Markdown formula without being part of it: inline code, quote marks, MyST options.
-_FOREIGN = re.compile(r"`[^`]*`|(?<=\n)[ \t]*(?:>[ \t>]*(?=[^\n]*\n[ \t]*>)|:\w+:.*)|\A[ \t]*:\w+:.*")
+# What stands inside a Markdown formula without being part of it: inline code, and MyST options.
+_FOREIGN = re.compile(r"`[^`]*`|(?<=\n)[ \t]*:\w+:.*|\A[ \t]*:\w+:.*")
 
 
 def formulas(path: Path) -> list[Formula]:
@@ -235,7 +235,10 @@ class _Document:
         def blank(found: re.Match[str]) -> str:
             return ("`" if found[0].startswith("`") else "").ljust(len(found[0]))
 
-        tokens = lex(_FOREIGN.sub(blank, source.text[start:end]), start)
+        text = _FOREIGN.sub(blank, source.text[start:end])
+        if source.text[source.text.rfind("\n", 0, start) + 1 : start][:9].lstrip().startswith(">"):
+            text = re.sub(r"(?<=\n)[ \t>]+", blank, text)  # it stands in a block quote
+        tokens = lex(text, start)
         self._add(source, start, end, islice(tokens, limits.FORMULA_TOKENS + 1), display)
 
 

@@ -82,6 +82,7 @@ def _markdown_cells(notebook: Source) -> Source:
 def _pieces(cells: list[dict[str, Any]], notebook: Source) -> Iterator[tuple[str, int]]:
     for cell in cells:
         if cell["cell_type"] == "markdown":
-            for piece in [cell["source"]] if isinstance(cell["source"], str) else cell["source"]:
+            pieces: Any = [cell["source"]] if isinstance(cell["source"], str) else cell["source"]
+            for piece in pieces:
                 yield piece, notebook.line(piece.offset)
             yield "\n\f\n", 1  # no formula or code fence runs past a form feed

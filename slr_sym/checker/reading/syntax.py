@@ -73,7 +73,7 @@ def sup(base: Node, above: Node) -> Node:
 
 
 def accent(mark: str, base: Node) -> Node:
-    """\\hat{\\beta_1} is \\hat\\beta_1, and \\hat{\\sigma^2} is \\hat\\sigma^2; but \\overline{x^2} is a mean."""
+    """A hat over β₁ or σ² is a hat on β or σ, but a bar over x² is its mean."""
     if base.kind == "sub" or (base.kind == "sup" and mark != r"\bar"):
         return base.having(accent(mark, base.parts[0]), base.parts[1])
     if base.kind == "product" and mark != r"\bar" and base.parts[-1].kind == "brackets":
@@ -111,6 +111,8 @@ class _Builder(lark.Transformer[Any, Node]):
 
     def product(self, *parts: Node | str) -> Node:
         nodes = (part if isinstance(part, Node) else Node("op", str(part)) for part in parts)
+        if len(parts) > limits.NESTING:
+            raise Unreadable(f"past the limit of {limits.NESTING} factors in a product")
         return product(*nodes)
 
     def script(self, mark: str, part: Node | None = None) -> tuple[str, Node]:
@@ -118,6 +120,8 @@ class _Builder(lark.Transformer[Any, Node]):
 
     def factor(self, base: Node, *scripts: tuple[str, Node]) -> Node:
         marks = [mark for mark, _ in scripts if mark != "'"]
+        if len(scripts) > limits.NESTING:
+            raise Unreadable(f"past the limit of {limits.NESTING} primes")
         if len(set(marks)) < len(marks):
             raise Unreadable("it has a double subscript or superscript")
         for mark, script in scripts:
@@ -181,7 +185,7 @@ def parse(tokens: list[Token]) -> Node:
 @lru_cache(maxsize=4096)
 def _parse(terminals: tuple[tuple[str, str], ...]) -> Node:
     try:
-        tree: Any = _parser().parse(terminals)  # type: ignore[arg-type]
+        tree: Any = _parser().parse(terminals)
     except lark.UnexpectedToken as error:
         kind, text = error.token.type, str(error.token)
         if kind in ("CODE", "PROSE"):

@@ -84,7 +84,8 @@ class Stream:
 
     def until(self, closer: str, opener: str = "{") -> list[Token]:
         """The tokens before the matching closer, which is consumed."""
-        taken, depth = [], 0
+        taken: list[Token] = []
+        depth = 0
         for token in self:
             if token.text == closer and depth == 0:
                 return taken

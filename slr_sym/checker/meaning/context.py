@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from slr_sym.checker.meaning.symbols import Head, Slot, key
+from slr_sym.checker.meaning.vocabulary import ORDINARY, ROLES, USUAL_COEFFICIENTS, Regression
 from slr_sym.checker.reading.chains import chains
 from slr_sym.checker.reading.documents import lone_formula
 from slr_sym.checker.reading.syntax import Node
-from slr_sym.checker.symbols import Head, Slot, key
-from slr_sym.checker.vocabulary import ORDINARY, ROLES, USUAL_COEFFICIENTS, Regression
 from slr_sym.kernel import Theorem
 from slr_sym.language.nodes import Expression, Relation
 from slr_sym.typeset import Notation, get_notation
@@ -59,6 +59,7 @@ class Context:
     proved: list[Theorem] = field(default_factory=list)  # the latest equations, and the inequalities
     stated_in: int = -1  # the section that last stated a model
     foreign: int = 0  # the line of a model that is no simple regression, while it is in force
+    alone: bool = False  # there is no document, so x is fixed whatever the claim suggests
     normal: bool = False  # normal errors have been mentioned
     notation: Notation = field(default_factory=lambda: get_notation("islr"))
     chosen: dict[str, str] = field(default_factory=dict)  # the roles that the user's notation fixes

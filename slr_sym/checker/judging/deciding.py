@@ -6,27 +6,30 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
 from slr_sym import kernel, oracle
-from slr_sym.checker import repairs
-from slr_sym.checker.attempts import Attempt, Claim, attempts
-from slr_sym.checker.cases import special_cases
-from slr_sym.checker.context import Context
 from slr_sym.checker.findings import Status
+from slr_sym.checker.judging import repairs
+from slr_sym.checker.judging.attempts import Attempt, Claim, attempts
+from slr_sym.checker.judging.cases import special_cases
 from slr_sym.checker.limits import Unreadable
-from slr_sym.checker.naming import SAME_ROW, Variant
+from slr_sym.checker.meaning.columns import SAME_ROW
+from slr_sym.checker.meaning.context import Context
+from slr_sym.checker.meaning.record import Variant
+from slr_sym.checker.meaning.symbols import has_measurements, head, is_numeric, key, symbols_in
+from slr_sym.checker.meaning.vocabulary import ORDINARY
 from slr_sym.checker.reading.syntax import Node, terms
-from slr_sym.checker.symbols import has_measurements, head, is_numeric, key, symbols_in
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Index, Moment, Total, rows
-from slr_sym.language.setting import beta0, beta1, sigma
-from slr_sym.language.walk import contains, contents, written
+from slr_sym.language.walk import contains, written
 from slr_sym.typeset import latex
 
 MAX_EDITS = 120
+LONG = 5  # symbols: a formula this long is not one symbol from a true one by chance
+_DATUM = re.compile(r"[xyXYnN](_.*|\*)?")
 _ELSEWHERE = "it does not seem to be about regression"
 _OPPOSITE = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<=", "!=": "="}
 
@@ -36,7 +39,6 @@ class Outcome(NamedTuple):
     detail: str
     attempt: Attempt | None = None
     theorem: kernel.Theorem | None = None
-    mended: Claim | None = None
 
 
 @dataclass
@@ -64,7 +66,9 @@ class Decision:
         try:
             first = next(readings)
         except Unreadable as problem:
-            return self.lost_subscript() or Outcome(Status.UNDECIDED, str(problem))
+            if self.has_moved_on():
+                return self.in_ordinary_model().favourable()
+            return self.misspelt() or Outcome(Status.UNDECIDED, str(problem))
         if self.is_elsewhere(first):
             return Outcome(Status.UNDECIDED, _ELSEWHERE)
         if first.reading.lost:
@@ -84,6 +88,13 @@ class Decision:
                     return self.lost_index(attempt)
         stated_only = self.claim.op != "=" or self.is_data() or not self.is_regression(first)
         return self.special_case(first, stated_only) or Outcome(Status.UNDECIDED, "", first)
+
+    def has_moved_on(self) -> bool:
+        """Whether a special model dates from an earlier section, and so may have been left unsaid."""
+        return self.context.regression is not ORDINARY and self.context.stated_in != self.context.section
+
+    def in_ordinary_model(self) -> Decision:
+        return replace(self, context=replace(self.context, regression=ORDINARY))
 
     def is_data(self) -> bool:
         left, _, right = self.claim
@@ -110,11 +121,7 @@ class Decision:
                 continue
             for attempt in self.readings(variant=case.variant):
                 if not attempt.reading.lost and attempt.holds(case.given, thorough=case.stated):
-                    if (
-                        (case.variant.at_estimates or case.variant.error_variance)
-                        and _is_identity(first)
-                        and self.repair(repairs.slips)
-                    ):
+                    if case.unprompted and self.repair(repairs.slips):
                         return None
                     notes = [note for note in attempt.notes() if note != case.variant.regression.says]
                     if case.stated:
@@ -160,15 +167,15 @@ class Decision:
         sure = self.is_regression(attempt) and not attempt.reading.free and not self.context.foreign
         return Outcome(Status.MALFORMED if sure else Status.UNDECIDED, f"{names} has lost its index")
 
-    def lost_subscript(self) -> Outcome | None:
-        """A symbol that is not defined, in a formula that holds once its subscript is mended."""
+    def misspelt(self) -> Outcome | None:
+        """A symbol that is not defined, in a formula that holds once its spelling is mended."""
         keys = {key(symbol) for side in (self.claim.left, self.claim.right) for symbol in symbols_in(side)}
         if not any(spelled in self.context.roles for spelled in keys):
             keys = {spelled for spelled in keys if spelled.startswith("S_")}
-        edit = self.repair(lambda side: repairs.edited(side, repairs.subscript)) if keys else None
+        edit = self.repair(lambda side: repairs.edited(side, repairs.misspelling)) if keys else None
         if edit is None or self.context.foreign:
             return None
-        return Outcome(Status.MALFORMED, f"a subscript is missing or incomplete\nit holds as {edit}")
+        return Outcome(Status.MALFORMED, f"a symbol in it is not defined\nit holds as {edit}")
 
     def repair(self, edits: repairs.Edit, variants: Iterable[Variant | None] = (None,)) -> Claim | None:
         left, op, right = self.claim
@@ -185,42 +192,58 @@ class Decision:
     def unfavourable(self, first: Attempt) -> Outcome:
         """For a claim that holds under no reading: refuted, malformed or undecided."""
         claim, reading = self.claim, first.reading
+        if self.has_moved_on():
+            return self.in_ordinary_model().outcome()
         if claim.op != "=":
             return self.wrong_way(first)
         if self.is_data() or self.sets_a_number(first):
-            lone = bool(head(claim.left) or head(claim.right) or is_numeric(claim.right))
+            lone = head(claim.left) or head(claim.right) or is_numeric(claim.right)
             return Outcome(
                 Status.DEFINITION if lone else Status.UNDECIDED, "its numbers are data, not a claim"
             )
-        if first.on_probe() is not False and first.verdict().status != "refuted":
-            return Outcome(Status.UNDECIDED, first.verdict().reason)
-        for other in self.readings():
-            if other.on_probe() and other.verdict().status != "refuted":
-                return Outcome(Status.UNDECIDED, other.verdict().reason)
-        if reading.guesses and (lost := self.lost_subscript()):
-            return lost
-        doubts = [*self.doubts, *reading.doubts, *self.shape_doubts(first)]
-        at_estimates = reading.variant._replace(at_estimates=True)
-        variants = [None, at_estimates] if "parameter" in reading.seen and not first.has_moments else [None]
-        edit = None
-        setting = re.fullmatch(r"[xyXYnN](_.*|\*)?", key(claim.left)) and "coefficient" not in reading.seen
-        if setting:
-            return Outcome(
-                Status.UNDECIDED, "it fails as read, but it may set a value rather than make a claim"
+        no_value = first.on_probe() is None and first.verdict().reason.startswith("it divides by zero")
+        for attempt in self.readings() if not no_value else ():
+            open_question = attempt.on_probe() or (
+                attempt.on_probe() is None and attempt.relation == first.relation
             )
-        if not doubts or (
-            self.is_regression(first) and not (self.context.foreign and "x" not in reading.seen)
-        ):
-            edit = self.repair(repairs.slips, variants)
+            if open_question and attempt.verdict().status != "refuted":
+                return Outcome(Status.UNDECIDED, attempt.verdict().reason)
+        if reading.guesses and (misspelt := self.misspelt()):
+            return misspelt
+        doubts = [*self.doubts, *reading.doubts, *self.shape_doubts(first)]
+        edit = self.slip(first, doubts)
         if doubts and edit is None:
             return Outcome(Status.UNDECIDED, f"it fails as read, but {doubts[0]}")
-        if edit is None and (stray := _stray_index(first)):
-            return Outcome(
-                Status.MALFORMED, f"the index {stray} is on one side only, outside any sum over it"
-            )
-        edit = edit or self.repair(lambda side: repairs.edited(side, repairs.symbol), variants)
         advice = f"it holds as {edit}" if edit else self.right_formula(first)
-        return self.refutation(first, advice)._replace(mended=edit)
+        if stray := _stray_index(first):
+            return Outcome(
+                Status.MALFORMED, f"the index {stray} is on one side only, in no sum\n{advice}".strip()
+            )
+        if no_value:
+            return Outcome(
+                Status.MALFORMED, f"it divides by something that is zero for all data\n{advice}".strip()
+            )
+        return self.refutation(first, advice)
+
+    def slip(self, first: Attempt, doubts: list[str]) -> Claim | None:
+        """The claim as one small edit makes it true. Where there are doubts, only a telling edit counts."""
+        reading, seen = first.reading, first.reading.seen
+        sets_a_value = _DATUM.fullmatch(key(self.claim.left)) and not {"coefficient", "telling"} & seen
+        if sets_a_value or (
+            doubts and (not self.is_regression(first) or (self.context.foreign and "x" not in seen))
+        ):
+            return None
+        variants = (
+            [reading.variant._replace(at_estimates=True)]
+            if "parameter" in seen and not first.has_moments
+            else []
+        )
+        edit = self.repair(repairs.slips, [None, *variants])
+        if edit is None and (
+            not doubts or (len(symbols_in(self.claim.right)) >= LONG and not self.context.foreign)
+        ):
+            return self.repair(lambda side: repairs.edited(side, repairs.symbol), [None, *variants])
+        return edit
 
     def refutation(self, attempt: Attempt, advice: str = "") -> Outcome:
         example = attempt.verdict().counterexample
@@ -237,7 +260,7 @@ class Decision:
             yield _ELSEWHERE
         if self.context.foreign:
             yield f"the model on line {self.context.foreign} is not a simple regression"
-        if all(lone) or (re.fullmatch("[xyXYnN](_.*)?", key(left))):
+        if all(lone) or _DATUM.fullmatch(key(left)):
             yield "it may set a condition rather than make a claim"
         if is_numeric(right) and "telling" not in seen and "y" not in seen:
             yield "it may describe particular data"
@@ -250,7 +273,7 @@ class Decision:
         return len({example.lhs for example in found}) != 1
 
     def wrong_way(self, first: Attempt) -> Outcome:
-        """An inequality that fails is most often a condition. It is a mistake if its opposite is a theorem."""
+        """An inequality that fails is most often a condition, unless its opposite is a theorem."""
         left, op, right = self.claim
         opposite = next(self.readings(Claim(left, _OPPOSITE[op], right)))
         sure = self.is_regression(first) and not (self.doubts or first.reading.doubts or self.context.foreign)
@@ -279,12 +302,6 @@ def _is_algebra(attempt: Attempt) -> bool:
     reading, relation = attempt
     plain = not reading.doubts and "learned" not in reading.seen and not attempt.has_moments
     return plain and contains(relation.lhs, Total) and (contains(relation.rhs, Total) or relation.rhs == 0)
-
-
-def _is_identity(attempt: Attempt) -> bool:
-    """Whether both sides are functions of the parameters. At the estimates both may vanish, and hide a slip."""
-    sides = (attempt.relation.lhs, attempt.relation.rhs)
-    return all({beta0, beta1, sigma}.intersection(contents(side)) for side in sides)
 
 
 def _then(first: Attempt, rest: Iterator[Attempt]) -> Iterator[Attempt]:

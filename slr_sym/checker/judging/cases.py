@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from slr_sym.checker.attempts import Attempt, Claim
-from slr_sym.checker.context import Context
-from slr_sym.checker.naming import Variant, undecorated
+from slr_sym.checker.judging.attempts import Attempt, Claim
+from slr_sym.checker.meaning.context import Context
+from slr_sym.checker.meaning.naming import undecorated
+from slr_sym.checker.meaning.record import Variant
+from slr_sym.checker.meaning.symbols import head, is_numeric, is_summation, key, symbols_in
+from slr_sym.checker.meaning.vocabulary import ESTIMATE_OF, NO_SLOPE, ORDINARY, ORIGIN
 from slr_sym.checker.reading.syntax import Node, factors
-from slr_sym.checker.symbols import head, is_summation, key, symbols_in
-from slr_sym.checker.vocabulary import NO_SLOPE, ORDINARY, ORIGIN
 from slr_sym.language.build import Eq, Ne, centred_sum, mean
 from slr_sym.language.nodes import Entry, Index, Relation, Sqrt
-from slr_sym.language.setting import beta0, beta1, epsilon, x, y
-from slr_sym.language.walk import contains, written
+from slr_sym.language.setting import beta0, beta1, epsilon, sigma, x, y
+from slr_sym.language.walk import contains, contents, written
 
 CENTRED_X, CENTRED_Y, NULL, NO_INTERCEPT, STANDARD = "x̄ = 0", "ȳ = 0", "β₁ = 0", "β₀ = 0", "standardised"
 DISTINCT, SAME, AT_MEAN, SIGN = "i ≠ j", "i = j", "x = x̄", "sign"
@@ -37,6 +38,7 @@ class Case(NamedTuple):
     variant: Variant
     given: tuple[Relation, ...] = ()
     stated: bool = False  # the document assumes it, so what follows from it is proved
+    unprompted: bool = False  # nothing in the document points to it, so a slip is the likelier cause
 
 
 def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Case]:
@@ -58,14 +60,25 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
     errors = any(
         isinstance(part, Entry) and part.column == epsilon for side in sides for part in written(side)
     )
-    if "parameter" in seen and not (moments and errors):
-        yield Case("at β = β̂, the least squares estimates", variant._replace(at_estimates=True))
+    roles = {
+        context.roles.get(key(symbol)) for side in (claim.left, claim.right) for symbol in symbols_in(side)
+    }
+    compares = any({parameter, estimate} <= roles for parameter, estimate in ESTIMATE_OF.items()) and not key(
+        claim.right
+    )
+    # Where both sides are functions of the parameters, both may vanish at the estimates and hide a slip.
+    identity = all({beta0, beta1, sigma}.intersection(contents(side)) for side in sides)
+    if "parameter" in seen and not (moments and errors) and not (compares and identity):
+        yield Case(
+            "at β = β̂, the least squares estimates", variant._replace(at_estimates=True), unprompted=identity
+        )
     if "sigma" in seen or moments:
         for estimate, says in (("s", "s²"), ("ML", "RSS/n")):
-            at_estimates = "parameter" in seen and not moments
+            at_estimates = "parameter" in seen and not moments and not (compares and identity)
             yield Case(
                 f"with σ² replaced by its estimate {says}" + " and β by β̂" * at_estimates,
                 variant._replace(error_variance=estimate, at_estimates=at_estimates),
+                unprompted=identity,
             )
 
     def allowed(case: str, subject: str) -> bool:
@@ -73,17 +86,17 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
             return True
         return case in announced and not head(claim.left) and not _writes(claim.left, subject, context)
 
+    unhatted = "parameter" in seen and not moments
+    origin = Case("with no intercept", variant._replace(regression=ORIGIN, at_estimates=unhatted))
+    if NO_INTERCEPT in announced and variant.regression is ORDINARY:
+        yield origin
     centred = [Eq(mean(x), 0), Eq(mean(y), 0)]
     if allowed(CENTRED_X, "x"):
-        yield Case(f"if {CENTRED_X}", variant, (centred[0],))
+        yield Case(f"if {CENTRED_X}", variant, (centred[0],), unprompted=CENTRED_X not in announced)
     if CENTRED_Y in announced and allowed(CENTRED_Y, "y") and not moments:
         yield Case(f"if {CENTRED_Y}", variant, (centred[1],))
         if allowed(CENTRED_X, "x"):
             yield Case("if x̄ = 0 and ȳ = 0", variant, tuple(centred))
-    if STANDARD in announced and not moments:
-        yield Case(
-            "if x and y are standardised", variant, (*centred, Eq(centred_sum(x, x), centred_sum(y, y)))
-        )
     for case, parameter in ((NULL, beta1), (NO_INTERCEPT, beta0)):
         if (moments or case in announced) and allowed(case, parameter.label):
             yield Case(f"if {case}" + ", the null hypothesis" * (case == NULL), variant, (Eq(parameter, 0),))
@@ -92,16 +105,13 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
         yield Case("if the slope is positive", variant, (centred_sum(x, y) > 0,))
         yield Case("if the slope is negative", variant, (centred_sum(x, y) < 0,))
 
-    counts = any(
-        key(symbol) in ("n", "N") for side in (claim.left, claim.right) for symbol in symbols_in(side)
-    )
     if variant.regression is ORDINARY:
         # Unannounced, n - 1 for n - 2 is a slip, though it is right for a line through the origin.
-        if NO_INTERCEPT in announced or (not counts and allowed(NO_INTERCEPT, "x") and not moments):
-            yield Case(
-                "with no intercept",
-                variant._replace(regression=ORIGIN, at_estimates="parameter" in seen and not moments),
-            )
+        counts = any(
+            key(symbol) in ("n", "N") for side in (claim.left, claim.right) for symbol in symbols_in(side)
+        )
+        if not (counts or moments or is_numeric(claim.right)) and allowed(NO_INTERCEPT, "x"):
+            yield origin._replace(unprompted=True)
         if NULL in announced:
             yield Case("in the model with no slope", variant._replace(regression=NO_SLOPE))
     elif context.regression is not ORDINARY:
@@ -117,7 +127,7 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
 
 
 def _hypotheses(first: Attempt, context: Context) -> Iterator[Case]:
-    """The section's own: the constraints on the claim's free symbols, the others singly, then all in force."""
+    """The section's own: the constraints on the claim's free symbols, the rest singly, then together."""
     recent = [h for h in context.hypotheses[-8:] if h.relation != first.relation]
     constraints = [h for h in recent if h.free & first.reading.free]
     others = [h for h in reversed(recent) if not h.free]

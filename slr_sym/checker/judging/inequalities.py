@@ -8,7 +8,8 @@ from slr_sym.language.nodes import Constant, Expression, Log, Plus, Relation
 from slr_sym.language.walk import contents, written
 from slr_sym.proof import Model
 
-RECENT = 12
+RECENT = 12  # equations
+TRIES = 4  # of each kind
 
 
 def _terms(side: Expression) -> tuple[Expression, ...]:
@@ -31,13 +32,13 @@ def certificates(
 
     usable = [theorem for theorem in reversed(proved) if set(theorem.given) <= set(given)]
     sums = [theorem.statement.rhs for theorem in usable[:RECENT] if isinstance(theorem.statement.rhs, Plus)]
-    yield from ((add(found.args[1:]),) for found in sums)  # a = b + c² was shown, so a ≥ b
+    yield from ((add(found.args[1:]),) for found in sums[:TRIES])  # a = b + c² was shown, so a ≥ b
 
     lemmas = [t for t in usable if t.statement.op != "=" and t.setting == model.setting]
     lemmas.sort(key=lambda lemma: len(_constants(lemma.statement) ^ _constants(claim)))
-    yield from ((lemma,) for lemma in lemmas[:RECENT])
+    yield from ((lemma,) for lemma in lemmas[:TRIES])
 
     logarithms = dict.fromkeys(
         part for side in (claim.lhs, claim.rhs) for part in written(side) if isinstance(part, Log)
     )
-    yield from ((log_bound(part.args[0], model.setting),) for part in list(logarithms)[:RECENT])
+    yield from ((log_bound(part.args[0], model.setting),) for part in list(logarithms)[:TRIES])

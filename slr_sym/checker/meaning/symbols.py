@@ -9,7 +9,7 @@ from slr_sym.checker.reading.syntax import Node, factors, name, sub
 INDICES = set("ijklmt")
 DOTS, SUM, PRODUCT = map(name, (r"\dots", r"\sum", r"\prod"))
 TWO = name("2")
-_MARKS = {r"\prime": "'", r"\dagger": "*"}
+_MARKS = {r"\prime": "'", r"\ast": "*"}
 
 
 @lru_cache(maxsize=20_000)
@@ -112,7 +112,7 @@ class Head(NamedTuple):
 
     @property
     def slot(self) -> Slot:
-        """RSS, RSS(a, b) and RSSᵢ are three things. So are SE(a) and SE(b), whose brackets hold no variable."""
+        """RSS, RSS(a, b) and RSSᵢ differ. So do SE(a) and SE(b), whose brackets hold no variable."""
         if self.parameters and operator(self.key):
             return f"{self.key}({', '.join(map(key, self.parameters))})", 0
         return self.key + "()" * bool(self.parameters), len(self.rows)

@@ -50,6 +50,7 @@ class Word(NamedTuple):
     standing: Standing = Standing.FIXED
     family: str = ""  # words of one family take the same choice among their meanings
     telling: bool = True  # it is seldom seen outside regression
+    follows: bool = False  # it has its first meaning unless its family has been settled otherwise
 
 
 def _one(
@@ -58,8 +59,12 @@ def _one(
     return Word((Meaning("", build),), standing, telling=telling)
 
 
+def _always(value: Expression) -> Callable[[Model], Expression]:
+    return lambda _: value
+
+
 def _plain(value: Expression, standing: Standing = Standing.FIXED) -> Word:
-    return _one(lambda _: value, standing, telling=False)
+    return _one(_always(value), standing, telling=False)
 
 
 _SXX, _SXY, _SYY = centred_sum(x, x), centred_sum(x, y), centred_sum(y, y)
@@ -125,7 +130,7 @@ def _either_sum(family: str, first: str, second: str, per_freedom: bool = False)
             return Meaning(f"{says} sum of squares", ROLES[role].meanings[0].build)
         return Meaning(f"{says} mean square", lambda m: m.s_squared if role == "RSS" else m.ess)
 
-    return Word((meaning(first), meaning(second)), family=family)
+    return Word((meaning(first), meaning(second)), family=family, follows=per_freedom)
 
 
 def _spread(family: str, *kinds: str, telling: bool = False) -> Word:
@@ -150,9 +155,7 @@ def _sample(
     divided = [wrap(squares / (n - 1)), wrap(squares / n), squares if summed else wrap(squares / (n - 1))]
     says = ["a sample moment with divisor n - 1", "a sample moment with divisor n"]
     says.append("a sum with no divisor" if summed else says[0])
-    meanings = (
-        Meaning(text, lambda _, value=value: value) for text, value in zip(says, divided, strict=True)
-    )  # type: ignore[misc]
+    meanings = (Meaning(text, _always(value)) for text, value in zip(says, divided, strict=True))
     return Word(tuple(meanings), standing, "divisor", telling=False)
 
 
@@ -186,12 +189,12 @@ _SCALARS = {
     "S_?xx|SXX|SS_xx?|SSX|SST_x|TSS_x": ROLES["Sxx"],
     "S_?(xy|yx)|SXY|SS_xy|SP_xy": ROLES["Sxy"],
     "S_?yy|SYY|SS_yy?|SSY|SST_y": ROLES["Syy"],
-    "RSS|SS_?(?i:res|resid|residuals?|err|error)|SS_[Ee]": ROLES["RSS"],
+    "RSS|rss|SS_?(?i:res|resid|residuals?|err|error)|SS_[Ee]": ROLES["RSS"],
     "SS_?(?i:reg|regression|model|mod|expl?)|SSM|MSS|RegSS": ROLES["ESS"],
-    "TSS|SS_?(?i:t|to|tot|total)": ROLES["TSS"],
+    "TSS|tss|SS_?(?i:t|to|tot|total)": ROLES["TSS"],
     "SSR|SS_R": _either_sum("SSR", "ESS", "RSS"),
     "SSE": _either_sum("SSR", "RSS", "ESS"),
-    "ESS": _either_sum("ESS", "ESS", "RSS"),
+    "ESS|ess": _either_sum("ESS", "ESS", "RSS"),
     "MSR|MS_R": _either_sum("SSR", "ESS", "RSS", per_freedom=True),
     "MS_?(?i:reg|regression|model)|MSM": ROLES["ESS"],
     "MS_?(?i:e|res|error)": Word(_MEAN_SQUARE, Standing.USUAL, "MSE", telling=False),
@@ -202,7 +205,7 @@ _SCALARS = {
     "tilde sigma": _spread("tilde sigma", "RSS2", "RSS0", "RSS1", "Syy0", "Syy1", "Sxx0", "Sxx1"),
     "hat sigma_(?i:mle?)": _spread("ML", "RSS0"),
     "s|S": _spread("s", "RSS2", "RSS0", "Syy1", "Sxx1", "Syy0", "Sxx0"),
-    "[sS]_(e|epsilon|u|res|R)": _spread("s_e", "RSS2", "RSS0"),
+    "[sS]_((hat )?(e|epsilon|u)|res|R)": _spread("s_e", "RSS2", "RSS0"),
     "s_x|SD_x": _sample(_SXX, root=True),
     "s_y|SD_y": _sample(_SYY, root=True),
     "(S|sigma|hat sigma)_x": _sample(_SXX, root=True, standing=Standing.GUESS),
@@ -234,7 +237,7 @@ _COLUMNS = {
     "hat mu": _one(lambda m: m.fitted, Standing.USUAL, telling=False),
     "mu": _one(lambda m: define("mu", m.mean), Standing.USUAL, telling=False),
     "hat (e|epsilon|u)": ROLES["residual"],
-    "e": _one(lambda m: m.residual, telling=False),
+    "e": ROLES["residual"],
     "r|E": _one(lambda m: m.residual, Standing.GUESS, telling=False),
     "k": ROLES["slope_weight"],
     "h|H": _one(lambda m: m.leverage, telling=False),

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from slr_sym.checker import calls, limits, logarithms, vocabulary
+from slr_sym.checker import limits
 from slr_sym.checker.limits import Unreadable
-from slr_sym.checker.naming import Naming
-from slr_sym.checker.reading.syntax import Node, factors, name, product
-from slr_sym.checker.symbols import DOTS, INDICES, SUM, TWO, is_summation, key, split_rows
+from slr_sym.checker.meaning import calls, derivatives, logarithms, vocabulary
+from slr_sym.checker.meaning.naming import Naming
+from slr_sym.checker.meaning.symbols import DOTS, INDICES, SUM, TWO, is_numeric, is_summation, key, split_rows
+from slr_sym.checker.reading.syntax import Node, factors, name, product, sub
+from slr_sym.kernel.theorem import check_size
 from slr_sym.language.nodes import (
     Abs,
     Delta,
@@ -38,16 +40,30 @@ class Reading(Naming):
         logs = op == "=" and any(logarithms.is_needed(side, self.context) for side in (left, right))
         if logs:
             self.notes["both sides"] = "their logarithms"
+        varied = self.choices.get("unknowns") or any(
+            derivatives.varies_an_estimate(s, self.context.roles) for s in (left, right)
+        )
+        if varied and not (is_numeric(left) or is_numeric(right) or self.variant.at_estimates):
+            self.unknown_estimates, self.trial = True, {p: p for p in self.model.parameters}
+            self.seen.add("parameter")
         sides = []
         for side in (left, right):
             self.indexed_side = any(split_rows(part)[1] for part in side.walk())
             sides.append(logarithms.logarithm(self, side) if logs else self.value(side))
+            check_size(sides[-1])
         return Relation(sides[0], op, sides[1])
 
     def value(self, node: Node) -> Expression:
-        self.work += 1
+        self.work, self.nesting = self.work + 1, self.nesting + 1
+        if self.nesting > limits.NESTING:
+            raise Unreadable(f"past the limit of {limits.NESTING} levels of nesting")
         if self.work > limits.EXPANSION:
             raise Unreadable(f"past the limit of {limits.EXPANSION} symbols once definitions are written out")
+        found = self.arithmetic(node)
+        self.nesting -= 1
+        return found
+
+    def arithmetic(self, node: Node) -> Expression:
         kind, text, parts = node
         if kind == "number":
             if len(text) > limits.DIGITS:
@@ -64,7 +80,7 @@ class Reading(Naming):
             case "product":
                 return self.product(parts)
             case "fraction":
-                return self.product([node]) if calls.variables(node) else Over(*map(self.value, parts))
+                return self.product([node]) if derivatives.variables(node) else Over(*map(self.value, parts))
             case "sup":
                 return self.power(*parts)
             case "root":
@@ -133,6 +149,12 @@ class Reading(Naming):
     def summation(self, sign: Node, body: list[Node], read: Callable[[list[Node]], Expression]) -> Expression:
         if not body or body[0].kind == "op":
             raise Unreadable("a sum has no summand")
+        if (
+            sign.kind == "sub"
+            and len(split_rows(sub(name("x"), sign.parts[1]))[1]) == len(sign.parts[1].parts) == 2
+        ):  # Σ over i, j
+            first, second = (sub(SUM, letter) for letter in sign.parts[1].parts)
+            return self.summation(first, [second, *body], read)
         letter, skipped = _range(sign)
         stated = bool(letter)
         if not letter:
@@ -149,8 +171,12 @@ class Reading(Naming):
 
     def over_rows(self, letter: str, summand: Callable[[Index], Expression], lenient: bool) -> Expression:
         """A sum. A column with no index takes the sum's, which is a slip unless `lenient`."""
+        if self.open_sums >= limits.SUMS:
+            raise Unreadable(f"past the limit of {limits.SUMS} nested sums")
         index = fresh_index() if self.bound or self.depth else Index(letter)
-        with self.setting(indices={**self.indices, letter: index}, summing=(index, lenient)):
+        with self.setting(
+            indices={**self.indices, letter: index}, summing=(index, lenient), open_sums=self.open_sums + 1
+        ):
             return Total(index, summand(index))
 
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from slr_sym.checker.attempts import Claim
-from slr_sym.checker.deciding import Decision, Outcome
 from slr_sym.checker.findings import Status
+from slr_sym.checker.judging.attempts import Claim
+from slr_sym.checker.judging.deciding import Decision, Outcome
+from slr_sym.checker.meaning.symbols import key, unscripted
 from slr_sym.checker.reading.syntax import Node, factors, name, product, sub, terms
-from slr_sym.checker.symbols import key, unscripted
 
 Decide = Callable[[Claim], Decision]
 
@@ -68,8 +68,16 @@ def _freedom(decide: Decide, subject: Node, law: tuple[Node, ...]) -> Outcome | 
 def distribution(claim: Claim, decide: Decide) -> Outcome:
     subject, law = claim.left, factors(claim.right)
     parameters, mistake = _parameters(law), None
-    about = next(decide(claim).readings(Claim(subject, "=", subject)), None)
-    if about is None or "telling" not in about.reading.seen or len(law) > 2:
+    decision = decide(claim)
+    about = next(decision.readings(Claim(subject, "=", subject)), None)
+    if (
+        about is None
+        or not (
+            "telling" in about.reading.seen
+            or (decision.in_scope and about.reading.notes and not about.reading.doubts)
+        )
+        or len(law) > 2
+    ):
         return Outcome(Status.UNDECIDED, "a distribution cannot be checked")
     if is_normal(claim.right) and len(parameters) == 2:
         spreads = (Claim(_of(name(operator), subject), "=", parameters[1]) for operator in ("Var", "SD"))

@@ -5,14 +5,22 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from slr_sym.checker.context import Context, Definition
 from slr_sym.checker.limits import Unreadable
+from slr_sym.checker.meaning.context import Context, Definition
+from slr_sym.checker.meaning.symbols import (
+    PRODUCT,
+    arguments,
+    head,
+    is_numeric,
+    is_summation,
+    key,
+    unscripted,
+)
 from slr_sym.checker.reading.syntax import Node, factors, product
-from slr_sym.checker.symbols import PRODUCT, arguments, head, is_numeric, is_summation, key, unscripted
 from slr_sym.language.nodes import Expression, Log, Neg, Plus
 
 if TYPE_CHECKING:
-    from slr_sym.checker.meaning import Reading
+    from slr_sym.checker.meaning.arithmetic import Reading
 
 
 def _is_exponential(node: Node) -> bool:
@@ -87,7 +95,7 @@ def _spreads(node: Node) -> bool:
 
 
 def _terms(reading: Reading, rest: list[Node]) -> list[Expression]:
-    found = []
+    found: list[Expression] = []
     while rest:
         first = rest.pop(0)
         if unscripted(first) == PRODUCT:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from slr_sym.checker.meaning.symbols import SUM, TWO, is_square, key
 from slr_sym.checker.reading.syntax import Node, accent, factors, name, product, sub, sup, terms
-from slr_sym.checker.symbols import SUM, TWO, is_square, key
 
 Edit = Callable[[Node], Iterator[Node]]
 ONE = name("1")
@@ -79,6 +79,8 @@ def division(node: Node) -> Iterator[Node]:
     """Times for over, and a fraction upside down."""
     if node.kind == "fraction":
         yield _fraction(*reversed(node.parts))
+    if len(node.parts) == 3 and node.parts[1].text == "/":
+        yield node.having(*reversed(node.parts))
     for place, part in enumerate(node.parts if node.kind == "product" else ()):
         if part in _SIZES:
             rest = [other for other in (*node.parts[:place], *node.parts[place + 1 :]) if other.kind != "op"]
@@ -119,10 +121,14 @@ def _respelled(node: Node) -> Iterator[Node]:
         yield from (node.having(*node.parts[:place], p, *node.parts[place + 1 :]) for p in _respelled(part))
 
 
-def subscript(node: Node) -> Iterator[Node]:
-    """A subscript that lost a character, or was lost whole: S_x for S_xx, β̂ for β̂₁."""
+def misspelling(node: Node) -> Iterator[Node]:
+    """A symbol that lost its subscript or part of it: S_x for S_xx, β̂ for β̂₁. Also x̂ for x̄."""
     if key(node) in ("hat beta", "beta", "b"):
         yield from (sub(node, name(digit)) for digit in "102")
+    elif key(node) in ("hat beta_0", "beta_0", "b_0"):  # where the intercept is β₁
+        yield sub(node.parts[0], ONE)
+    elif key(node).lower() == "hat x":
+        yield node._replace(text=r"\bar")
     elif node.kind == "sub" and node.parts[0].text == "S" and node.parts[1].text in tuple("xyXY"):
         letter = node.parts[1]
         yield sub(node.parts[0], product(letter, letter))

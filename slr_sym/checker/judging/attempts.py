@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from slr_sym import kernel
-from slr_sym.checker.context import Context
-from slr_sym.checker.inequalities import certificates
+from slr_sym.checker.judging.inequalities import certificates
 from slr_sym.checker.limits import Unreadable
-from slr_sym.checker.meaning import Reading
-from slr_sym.checker.naming import Variant
+from slr_sym.checker.meaning.arithmetic import Reading
+from slr_sym.checker.meaning.context import Context
+from slr_sym.checker.meaning.record import Variant
+from slr_sym.checker.meaning.symbols import INDICES
+from slr_sym.checker.meaning.vocabulary import MEAN_ONLY, ORDINARY, UNEQUAL
 from slr_sym.checker.reading.syntax import Node
-from slr_sym.checker.symbols import INDICES
-from slr_sym.checker.vocabulary import MEAN_ONLY, ORDINARY, UNEQUAL
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import (
     NEW,
@@ -65,8 +64,7 @@ class Attempt(NamedTuple):
         found = _judge(self.relation, self.model, tuple(given))
         if self.relation.op not in ("=", "!=") and found.status == "undecided":
             for certificate in certificates(self.relation, self.model, given, self.reading.context.proved):
-                with suppress(kernel.Undecided):
-                    kernel.prove(self.relation, self.model.setting, given, certificate)
+                if _certifies(certificate, self.relation, self.model, tuple(given)):
                     return _judge(self.relation, self.model, tuple(given), certificate)
         return found
 
@@ -74,7 +72,7 @@ class Attempt(NamedTuple):
         """Whether it holds on one data set, if it has a value there. Far cheaper than a verdict."""
         probe = _probe(self.model, tuple(given), frozenset(self.reading.free))
         try:
-            return probe and probe.holds(self.relation)
+            return probe.holds(self.relation) if probe else None
         except TooLarge:
             _probe.cache_clear()
         except NoValue:
@@ -95,6 +93,17 @@ class Attempt(NamedTuple):
 
 
 _judge = lru_cache(maxsize=10_000)(judge)
+
+
+@lru_cache(maxsize=10_000)
+def _certifies(
+    certificate: tuple[Expression, ...], claim: Relation, model: Model, given: tuple[Relation, ...]
+) -> bool:
+    try:
+        kernel.prove(claim, model.setting, given, certificate)
+    except kernel.Undecided:
+        return False
+    return True
 
 
 def attempts(
@@ -123,9 +132,9 @@ def attempts(
 
 
 def _implied_model(reading: Reading) -> Variant:
-    """A formula in μ, or in the moments of X₁ ... Xₙ, is about one sample. One in σᵢ has unequal variances."""
+    """A formula in μ, or in moments of X₁ ... Xₙ, is about one sample; one in σᵢ has unequal variances."""
     variant, seen = reading.variant, reading.seen
-    random_x = {"fixed moment", "x"} <= seen and "y" not in seen
+    random_x = {"fixed moment", "x"} <= seen and "y" not in seen and not reading.context.alone
     if random_x or ("mu" in seen and "coefficient" not in seen):
         return variant._replace(regression=MEAN_ONLY, x_is_sample="y" not in seen)
     if "unequal" in seen and variant.regression is ORDINARY:
@@ -145,4 +154,4 @@ def _probe(model: Model, given: tuple[Relation, ...], free: frozenset[Expression
         values = found.data.values[x]
         if found.data.n == 4 and len(set(values)) == len(values):  # so that no difference of x's is zero
             break
-    return found and Evaluator(found.data, model.setting)
+    return Evaluator(found.data, model.setting) if found else None

@@ -1,0 +1,1 @@
+"""From syntax trees to expressions: what each symbol stands for, under each reading."""

@@ -1,0 +1,121 @@
+"""What a single symbol stands for: the author's own definition first, then its usual meaning."""
+
+from __future__ import annotations
+
+import re
+
+from slr_sym.checker.limits import Unreadable
+from slr_sym.checker.meaning import vocabulary
+from slr_sym.checker.meaning.columns import COLUMN_ROLES, Columns
+from slr_sym.checker.meaning.record import may_be_free
+from slr_sym.checker.meaning.symbols import key
+from slr_sym.checker.meaning.vocabulary import ESTIMATE_OF, PARAMETER_OF, ROLES, Standing, Word
+from slr_sym.checker.reading.syntax import Node
+from slr_sym.language.build import SE
+from slr_sym.language.nodes import (
+    Constant,
+    Expression,
+    Sqrt,
+    n,
+    term,
+)
+from slr_sym.language.setting import sigma
+from slr_sym.language.walk import random_sources
+
+_SPREADS = {"sigma": 0, "hat sigma": 1, "s": 1, "S": 1, "hat SE": 1, "SE": None, "se": None}  # 1: estimated
+STANDARD_ERRORS = ("the true standard error", "the estimated standard error")
+
+
+def undecorated(spelled: str) -> str:
+    """The plain estimate that a marked one resembles: β̂₁ for β̃₁, or for β̂₁ with a further label."""
+    found = re.fullmatch(r"(hat |tilde )?(alpha|beta|b)(_\d)?(_?[A-Za-z].*|\^.*)?", spelled)
+    if not found or not (found[1] or (found[2] == "b" and found[3])):
+        return ""
+    return "hat " * (found[2] != "b" or not found[3]) + found[2] + (found[3] or "")
+
+
+class Naming(Columns):
+    def symbol(self, node: Node) -> Expression:
+        spelled = key(node)
+        if spelled in self.bound:
+            return self.bound[spelled]
+        if spelled in self.counts:
+            return term(self.counts[spelled])
+        if definition := self.definition(spelled, 0):
+            return self.defined(definition)
+        if (role := self.context.roles.get(spelled)) and role not in COLUMN_ROLES:
+            is_coefficient = role in ESTIMATE_OF or role in PARAMETER_OF
+            return self.coefficient(role, node) if is_coefficient else self.scalar(ROLES[role], node)
+        if word := vocabulary.scalar(spelled):
+            function = self.context.learned.get((f"{spelled}()", 0))
+            if (
+                function
+                and function.place.section == self.context.section
+                and word.standing is not Standing.FIXED
+            ):
+                return self.defined(function)
+            return self.scalar(word, node)
+        for read in (self.spread, self.mean_of, self.relabelled, self.entry):
+            if (found := read(node)) is not None:
+                return found
+        if definition := self.context.definition(f"{spelled}()", 0):  # a function, without its arguments
+            return self.defined(definition)
+        role = self.context.roles.get(undecorated(spelled), "")
+        if role in PARAMETER_OF and (self.context.regression.says or re.search("(?i)(ls|mle?)$", spelled)):
+            self.seen.add("marked estimate")  # marked as belonging to the model in force
+            self.guesses.append(f"{node} is not defined")
+            return self.coefficient(role, node)
+        if not may_be_free(spelled):
+            raise Unreadable(f"{node} is not defined")
+        self.free.add(Constant(str(node)))
+        return Constant(str(node))
+
+    def coefficient(self, role: str, node: Node) -> Expression:
+        if self.unknown_estimates:
+            role = PARAMETER_OF.get(role, role)
+        elif role in ESTIMATE_OF:
+            self.seen.add("parameter")
+            role = ESTIMATE_OF[role] if self.variant.at_estimates else role
+        self.seen |= {"y", "coefficient"}
+        return self.word(ROLES[role], node)
+
+    def scalar(self, word: Word, node: Node) -> Expression:
+        if word is ROLES["sigma"]:
+            self.seen.add("sigma")
+            return sigma if self.unknown_estimates else self.sigma()
+        self.seen |= {"mu"} if word in (ROLES["mu"], ROLES["mu_hat"]) else set()
+        self.seen |= {"x"} if word in (ROLES["Sxx"], ROLES["Sxy"]) else set()
+        self.seen |= {"y"} if word.telling else set()
+        return self.word(word, node)
+
+    def sigma(self) -> Expression:
+        if not self.variant.error_variance:
+            return sigma
+        return Sqrt(self.model.s_squared if self.variant.error_variance == "s" else self.model.rss / n)
+
+    def spread(self, node: Node) -> Expression | None:
+        """σ, s or SE with an estimator as its subscript."""
+        if node.kind != "sub" or key(node.parts[0]) not in _SPREADS:
+            return None
+        kind, below = key(node.parts[0]), node.parts[1]
+        role = self.context.roles.get(key(below), "")
+        if not (role or re.match("hat |bar |[eE]_", key(below)) or below.kind == "sum"):
+            return None
+        with self.setting(variant=self.variant._replace(at_estimates=True), averaging=True):
+            estimator = self.value(below)
+        return self.standard_error(estimator, _SPREADS[kind])
+
+    def standard_error(self, estimator: Expression, estimated: int | None) -> Expression:
+        """The true one, its estimate, or with None whichever this reading takes."""
+        self.require_random(estimator)
+        if estimated is None:
+            estimated = self.choose("SE", STANDARD_ERRORS, "SE")
+        return (
+            vocabulary.estimated_se(self.model, estimator)
+            if estimated or self.variant.error_variance
+            else SE(estimator)
+        )
+
+    def require_random(self, operand: Expression) -> None:
+        """Notice a moment of something fixed: there the author may take x to be random."""
+        self.seen |= set() if random_sources(operand) else {"fixed moment"}

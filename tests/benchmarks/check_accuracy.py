@@ -1,0 +1,129 @@
+"""How well `slr-sym check` reads public notes. docs/checking.md gives the method and lists the files.
+
+Usage: python tests/benchmarks/check_accuracy.py FOLDER [--verbose]
+
+FOLDER holds a checkout of each repository, under the repository's name.
+"""
+
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from slr_sym.checker import check
+
+
+class Notes(NamedTuple):
+    pattern: str
+    lines: tuple[tuple[int, int], ...] = ()  # the parts on simple regression; by default, all
+    known: tuple[str, ...] = ()  # mistakes listed before the checker was written, as file:line or line
+    confirmed: tuple[str, ...] = ()  # further reports, model-labelled as real on reading the source
+
+
+DEVELOPED_ON = [
+    Notes(
+        "StatProofBook.github.io/P/slr-*.md",
+        known=("slr-pss.md:108",),
+        confirmed=("slr-mle.md:50", "slr-olsdist.md:98", "slr-olsdist.md:99"),
+    ),
+    Notes("appliedstats/slr*.Rmd"),
+    Notes("mixtape/class material/workshop.tex", ((950, 1980),), ("1920",)),
+    Notes("cam-notes/IB_L/statistics.tex", ((1723, 1792), (2150, 2185), (2418, 2460)), ("1763", "2444")),
+    Notes(
+        "IPSUR/vignettes/IPSUR.Rnw",
+        ((13990, 15420),),
+        ("14238", "14452", "14550", "14641"),
+        ("10498", "14574", "14654"),
+    ),
+    Notes("lecture-python-intro/lectures/simple_linear_regression.md", known=("324",)),
+    Notes("numerical_stats/unit_12/lectures/lecture_1.ipynb", ((1, 860),), ("637",), ("527",)),
+    Notes("EC320_Econometrics/Lectures/07-*/*handout.tex"),
+    Notes("EC320_Econometrics/Lectures/08-*/*.Rmd"),
+]
+FURTHER = [
+    Notes("EconometricsWithR/0[45]-ch[45].Rmd"),
+    Notes("stat-learning/ch3/[567].Rmd"),
+    Notes("linear-models-book/Week04*/*.qmd"),
+    Notes("ScPoEconometrics/0[36]-*.Rmd"),
+    Notes("EC421W19/LectureNotes/0[24]*/0[24]_*.Rmd"),
+    Notes("stat-cookbook/stat-cookbook.tex"),
+    Notes("all-of-statistics/Chapter 14*.ipynb"),
+    Notes("book/06-regression-01*.Rmd"),
+]
+
+# Which links count is settled by how they are written, never by what the checker made of them.
+EQUALITY = re.compile(r"(?<![<>!])\s(?::?=|\\equiv|\\overset\{.*\}\{=\})\s")
+REGRESSION = re.compile(
+    r"\\(?:wide)?hat\W*(?:\\beta|\\alpha|\\sigma|[abyYue]\b|[yYue]_)|\\beta\s*_|\bb_\{?[01]|[xXyYeu]_\{?i"
+    r"|\\(?:bar|overline)\W*[xXyY]|[sS]_\{?[xyXY]|[RTE]SS|SS[TER]|MSE|RSE|R\^\{?2"
+)
+MATRIX = re.compile(
+    r"matrix|array|\\mathbf|\\bold|\\bm\b|\bX\s*(?:\^\W*(?:\\mathrm\W)?T|'|\\beta)|\^\\mathrm\{T\}[^xy]*[A-Z]|\\top|I_n|\b[VW]\b"
+)
+DATA = re.compile(r"`|\\Sexpr|\d\.\d|(?<![_{\d])\d\d|^\S+ = -?\d+$|^= |= $")
+
+
+def is_counted(finding, notes):
+    within = not notes.lines or any(first <= finding.line <= last for first, last in notes.lines)
+    latex = finding.latex
+    scalar = not MATRIX.search(latex) and not DATA.search(latex)
+    return (
+        within
+        and scalar
+        and EQUALITY.search(re.sub(r"[_^]\{[^{}]*\}", "", latex))
+        and REGRESSION.search(latex)
+    )
+
+
+def measure(folder, notes, verbose):
+    counts, reported = Counter(), set()
+    paths = sorted(folder.glob(notes.pattern))
+    if not paths:
+        sys.exit(f"{folder / notes.pattern} matches no file")
+    for path in paths:
+        for finding in check(path):
+            if finding.status.is_mistake:
+                reported.add(f"{path.name}:{finding.line}" if len(paths) > 1 else str(finding.line))
+            if is_counted(finding, notes):
+                counts[finding.status] += 1
+            if verbose and (
+                finding.status.is_mistake or (finding.status == "undecided" and is_counted(finding, notes))
+            ):
+                print(finding, file=sys.stderr)
+    total = counts.total()
+    found, alarms = reported & set(notes.known), reported - {*notes.known, *notes.confirmed}
+    others = reported & set(notes.confirmed)
+    return [
+        total,
+        total - counts["undecided"],
+        counts["definition"],
+        len(notes.known),
+        len(found),
+        len(others),
+        len(alarms),
+    ]
+
+
+def row(name, figures):
+    total, decided, definitions, known, found, others, alarms = figures
+    share = f"{decided} ({decided / max(total, 1):.0%})"
+    print(f"| {name} | {total} | {share} | {definitions} | {found} of {known} | {others} | {alarms} |")
+
+
+def main(folder, verbose):
+    for title, collection in (("Developed on", DEVELOPED_ON), ("Further notes", FURTHER)):
+        print(
+            f"\n| {title} | Equalities | Decided | Definitions | Known found | Others found | False alarms |"
+        )
+        print("|---|--:|--:|--:|--:|--:|--:|")
+        table = [measure(folder, notes, verbose) for notes in collection]
+        for notes, figures in zip(collection, table, strict=True):
+            row(f"`{notes.pattern}`", figures)
+        row("All", [sum(column) for column in zip(*table, strict=True)])
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]), "--verbose" in sys.argv)
