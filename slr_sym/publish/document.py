@@ -145,7 +145,7 @@ class Figure:
     caption: Prose
     alt: str
     draw: Callable[["Canvas"], object]
-    inches: tuple[float, float] = (4.6, 2.8)
+    inches: tuple[float, float] = (4.6, 2.5)
 
 
 Block = Heading | Paragraph | Terms | Chain | Display | Summary | Panel | Table | Figure

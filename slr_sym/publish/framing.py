@@ -94,7 +94,8 @@ def rests_on(derivation: Derivation, voice: Voice) -> Prose:
     note = prose("Proved")
     if derivation.cited:
         note = prose("Cited: ", listed([fact.title for fact in derivation.cited]), ". The algebra is proved")
-    conditions = listed([voice.say("{}", condition) for condition in derivation.conditions])
+    needs = dict.fromkeys(condition for result in derivation.results for condition in result.conditions)
+    conditions = listed([voice.say("{}", condition) for condition in needs])
     note += prose(" for " * bool(conditions), conditions, ". ")
     used = set(derivation.assumptions) - {Assumption.MODEL}
     assume = "Together they assume" if sum(result.key for result in derivation.results) > 1 else "It assumes"

@@ -6,6 +6,7 @@ import unicodedata
 from itertools import accumulate
 from pathlib import Path
 
+from slr_sym.decoding import decode
 from slr_sym.errors import InputError
 from slr_sym.typeset import Notation, get_notation
 
@@ -61,15 +62,12 @@ def _symbol(role: str, value: object) -> str:
 
 
 def _read(path: Path) -> Notation:
-    from charset_normalizer import from_bytes
-
     with path.open("rb") as stream:
         content = stream.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"a notation file may have at most {MAX_BYTES:,} bytes")
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     try:
-        settings = tomllib.loads("\n".join(str(text).splitlines()))
+        settings = tomllib.loads(decode(content).replace("\xa0", " "))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{error}; write each line as role = 'LaTeX', in single quotes") from None
     base, symbols = settings.pop("base", "islr"), settings.pop("symbols", {})

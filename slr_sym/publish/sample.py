@@ -1,6 +1,7 @@
 """The data that worked examples and figures use."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -59,4 +60,5 @@ class Sample:
         return np.asarray(x, float).ravel(), y
 
 
-BUILT_IN = Sample(example.x, example.y)
+# As decimals, so that its sums are those that a reader gets from the printed table.
+BUILT_IN = Sample(*([Decimal(str(value)) for value in column] for column in (example.x, example.y)))

@@ -93,6 +93,8 @@ def _check(detail: str, digits: int, seed: int, title: str, samples: Sequence[Sa
         raise InputError(f"digits must be from 2 to {MAX_DIGITS}, not {digits}")
     if not 0 <= seed < 2**32:
         raise InputError(f"the seed must be from 0 to {2**32 - 1}, not {seed}")
+    if not all(isinstance(sample, Sample) for sample in samples):
+        raise InputError("data must be a slr_sym.publish.Sample(x, y), or a list of them")
     if len(samples) > MAX_PREDICTORS:
         raise InputError(f"the notes compare at most {MAX_PREDICTORS} predictors, not {len(samples)}")
     if any(

@@ -116,38 +116,46 @@ def partition(
     return ax
 
 
+def _pivot(sample: Sample) -> float:
+    """Where a trial line's height is read: at 0, unless the data lie so far off that contours would merge."""
+    moments = sample.sums.moments()
+    is_far = moments["n"] * moments["x_mean"] ** 2 > 25 * moments["sxx"]
+    return float(moments["x_mean"]) if is_far else 0.0
+
+
 def _bowl(sample: Sample) -> tuple[Floats, Floats, Floats]:
-    """Trial intercepts, trial slopes and their RSS, on rings that are its contours."""
+    """Trial heights, trial slopes and their RSS, on rings that are its contours. The first is the minimum."""
     fit, moments = sample.fit, {name: float(value) for name, value in sample.sums.moments().items()}
     reach = np.sqrt(fit.rss or fit.tss or 1) * np.linspace(0, 1.1, 25)[:, None]
     angle = np.linspace(0, 2 * np.pi, 121)
-    tilt = reach * np.sin(angle) / np.sqrt(moments["sxx"])
-    intercepts = fit.intercept + reach * np.cos(angle) / np.sqrt(fit.n) - tilt * moments["x_mean"]
-    return intercepts, fit.slope + tilt, rss_at(sample, intercepts, fit.slope + tilt)
+    slopes = fit.slope + reach * np.sin(angle) / np.sqrt(moments["sxx"])
+    at_mean = moments["y_mean"] + reach * np.cos(angle) / np.sqrt(fit.n)
+    heights = at_mean - slopes * (moments["x_mean"] - _pivot(sample))
+    return heights, slopes, rss_at(sample, at_mean - slopes * moments["x_mean"], slopes)
 
 
-def _label_trials(ax: Axes, notation: str | Notation) -> None:
-    ax.set_xlabel(f"intercept {symbol('trial_intercept', notation)}")
+def _label_trials(ax: Axes, sample: Sample, notation: str | Notation) -> None:
+    height = ("height at", r"\bar{<x>}") if _pivot(sample) else ("intercept", "trial_intercept")
+    ax.set_xlabel(f"{height[0]} {symbol(height[1], notation)}")
     ax.set_ylabel(f"slope {symbol('trial_slope', notation)}")
 
 
 def rss_contours(x: Any, y: Any = None, ax: Axes | None = None, *, notation: str | Notation = "islr") -> Axes:
     """Contours of the residual sum of squares over trial lines, with its minimum marked."""
     ax, sample = axes(ax), _sample(x, y, ("", ""))
-    intercepts, slopes, rss = _bowl(sample)
+    heights, slopes, rss = _bowl(sample)
     levels = [
         level for level in MaxNLocator(4).tick_values(rss[0, 0], rss[-1].min()) if level < rss[-1].min()
     ]
     levels = [level for level in levels if level > rss[3].max()]
-    contours = ax.contour(intercepts, slopes, rss, levels, colors=BLUE, linewidths=0.9)
+    contours = ax.contour(heights, slopes, rss, levels, colors=BLUE, linewidths=0.9)
     if all(1e-3 < level < 1e6 for level in levels):
         ax.clabel(contours, fmt="%g", fontsize=7.5, inline_spacing=2)
-    estimates = symbol("(<intercept>, <slope>)", notation)
-    ax.plot(sample.fit.intercept, sample.fit.slope, "o", color=VERMILION, markersize=4.5, label=estimates)
+    ax.plot(heights[0, 0], slopes[0, 0], "o", color=VERMILION, markersize=4.5, label="minimum")
     ax.legend(frameon=False, handletextpad=0, loc="best")
     ax.use_sticky_edges = False
     ax.margins(0.04)
-    _label_trials(ax, notation)
+    _label_trials(ax, sample, notation)
     return ax
 
 
@@ -161,12 +169,9 @@ def rss_surface(x: Any, y: Any = None, ax: Any = None, *, notation: str | Notati
         raise ValueError('a surface needs axes made with projection="3d"')
     sample = _sample(x, y, ("", ""))
     ax.computed_zorder = False
-    ax.plot_surface(
-        *_bowl(sample), rstride=3, cstride=4, color=PALE, shade=False, edgecolor=BLUE, linewidth=0.3
-    )
-    ax.plot(
-        [sample.fit.intercept], [sample.fit.slope], [sample.fit.rss], "o", color=VERMILION, markersize=4.5
-    )
+    bowl = _bowl(sample)
+    ax.plot_surface(*bowl, rstride=3, cstride=4, color=PALE, shade=False, edgecolor=BLUE, linewidth=0.3)
+    ax.plot(*(values[0, :1] for values in bowl), "o", color=VERMILION, markersize=4.5)
     # Look across the valley, whose direction follows the sign of the mean of x.
     ax.view_init(elev=24, azim=-130 if sample.sums.moments()["x_mean"] > 0 else -50)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
@@ -174,6 +179,6 @@ def rss_surface(x: Any, y: Any = None, ax: Any = None, *, notation: str | Notati
         axis.set_pane_color("white")
         axis.set_tick_params(pad=-1, grid_color="0.88")
         axis.labelpad = -2
-    _label_trials(ax, notation)
+    _label_trials(ax, sample, notation)
     ax.text2D(0.04, 0.86, symbol("RSS", notation), transform=ax.transAxes, ha="center")
     return ax

@@ -37,7 +37,7 @@ def repeated_fits(
 ) -> Axes:
     """The true line, and the lines fitted to repeated samples of six points from it."""
     ax, fits, ends = axes(ax), simulated_fits(samples, seed, stride=5), example.x[[0, -1]]
-    ax.plot(ends, true_line(ends), "--", color=VERMILION, linewidth=2.2, label="true line", zorder=3)
+    ax.plot(ends, true_line(ends), "--", color=VERMILION, linewidth=2.6, label="true line", zorder=3)
     fitted = ax.plot(ends, [fits.predict(end) for end in ends], color=BLUE, linewidth=0.6, alpha=0.75)
     fitted[0].set_label(f"lines fitted to {samples} samples")
     ax.set(xlabel=symbol("x", notation), ylabel=symbol("y", notation))

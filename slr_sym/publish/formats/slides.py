@@ -1,5 +1,6 @@
 """Dealing a document onto slides: where frames break, and what each click reveals."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -83,6 +84,20 @@ def _height(block: Block, width: float = WIDTH) -> float:
     return HEIGHT
 
 
+def _after_sentence(paragraph: Paragraph) -> list[Paragraph]:
+    """Words that finish the sentence around a display can stay with it, and the rest move on."""
+    text = paragraph.text
+    if text and isinstance(text[0], str) and text[0][0].islower():
+        for at, piece in enumerate(text):
+            if isinstance(piece, str) and (end := re.search(r"\. (?=[A-Z])", piece)):
+                before, after = (
+                    prose(text[:at], piece[: end.start() + 1]),
+                    prose(piece[end.end() :], text[at + 1 :]),
+                )
+                return [Paragraph(before), Paragraph(after)]
+    return [paragraph]
+
+
 def _units(blocks: Sequence[Block]) -> Iterator[tuple[Block, int]]:
     """The places where a frame may break: each block, or each step, item or row of one."""
     for block in blocks:
@@ -91,6 +106,8 @@ def _units(blocks: Sequence[Block]) -> Iterator[tuple[Block, int]]:
                 yield from ((block, k) for k in range(max(1, len(parts))))
             case Table(rows=parts) if _height(block) > HEIGHT:
                 yield from ((block, k) for k in range(len(parts)))
+            case Paragraph():
+                yield from ((part, -1) for part in _after_sentence(block))
             case _:
                 yield block, -1
 
@@ -131,6 +148,7 @@ def _recall(blocks: Sequence[Block], document: Document) -> Prose:
     steps = (step for block in blocks if isinstance(block, Chain) for step in block.steps)
     cited = dict.fromkeys(piece.label for step in steps for piece in step.reason if isinstance(piece, Ref))
     wanted = [label for label in cited if label not in here and document.targets[label].latex]
+    wanted.sort(key=lambda label: int(document.targets[label].number))
     lines = [prose("; ", Ref(label), "\xa0", Math(document.targets[label].latex)) for label in wanted]
     return prose("Recall ", prose(*lines)[1:], ".") if lines else ()
 
@@ -142,7 +160,7 @@ def _break_cost(before: tuple[Block, int], after: tuple[Block, int]) -> float:
             return 2.5 if _height(first) < HEIGHT - 1.5 else 0.9
         case Paragraph(), Chain() | Display() | Terms():
             return 2.0
-        case Panel(kind="model"), _:
+        case (Panel(kind="model"), _) | (Paragraph(), Table()):
             return 1.0
         case Chain() | Display(), Paragraph(text=(str(opening), *_)) if opening[0].islower():
             return 1.0  # in the middle of a sentence
