@@ -19,7 +19,7 @@ from slr_sym.publish.document import (
     listed,
     prose,
 )
-from slr_sym.publish.voice import Statement, Voice
+from slr_sym.publish.voice import Statement, Voice, hypotheses
 
 # These need no definition beforehand: they are standard, or the first step of their chain gives it.
 _SELF_EXPLAINING = (r"\bar{#1}", "<SE>(#1)", "<mse>(#1)", r"\operatorname{Bias}(#1)")
@@ -65,7 +65,7 @@ class Argument:
 
     def aside(self, result: Statement) -> Prose:
         """What a statement needs beside it, out of its context: its hypotheses, and whether it is cited."""
-        given = [self.voice.say("{}", fact) for fact in getattr(result, "given", ())]
+        given = [self.voice.say("{}", fact) for fact in hypotheses(result)]
         text = prose("if ", listed(given)) if given else ()
         return prose(text, "; " * bool(given), "cited") if result.cited else text
 

@@ -10,7 +10,7 @@ from slr_sym.language.build import Eq
 from slr_sym.language.setting import beta1
 from slr_sym.proof import ordinary
 from slr_sym.publish import figures
-from slr_sym.publish.document import Figure, Math, Prose
+from slr_sym.publish.document import Figure, Math
 from slr_sym.publish.figures.fitted import MAX_POINTS
 from slr_sym.publish.figures.sampling import covered, true_se
 from slr_sym.publish.figures.style import literal, symbol
@@ -30,11 +30,6 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
     def alone(draw: Callable[..., Any], *data: Any) -> Callable[[Canvas], object]:
         return lambda canvas: draw(*data, ax=canvas.add_subplot(), notation=notation)
 
-    def figure(
-        name: str, title: str, caption: Prose, alt: str, draw: Callable[[Canvas], object], **size: Any
-    ) -> Figure:
-        return Figure(f"fig:{name}", title, caption, alt, draw, **size)
-
     def bowl(canvas: Canvas) -> None:
         figures.rss_contours(sample, ax=canvas.add_subplot(1, 2, 1), notation=notation)
         figures.rss_surface(sample, ax=canvas.add_subplot(1, 2, 2, projection="3d"), notation=notation)
@@ -52,7 +47,7 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
         alt = f"Scatter plot of {axes}, with the fitted line and a vertical segment from it to each point."
         yield (
             "normal-equations",
-            figure("scatter", "The line and its residuals", caption, alt, alone(figures.scatter, sample)),
+            Figure("fig:scatter", "The line and its residuals", caption, alt, alone(figures.scatter, sample)),
         )
     if "least-squares-minimum" in names:
         caption = say(
@@ -61,7 +56,9 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
         alt = "Nested ellipses of equal residual sum of squares around the estimates, and the same as a bowl."
         yield (
             "least-squares-minimum",
-            figure("rss", "The sum of squares of every possible line", caption, alt, bowl, inches=(6.2, 2.8)),
+            Figure(
+                "fig:rss", "The sum of squares of every possible line", caption, alt, bowl, inches=(6.2, 2.8)
+            ),
         )
     if "intercept-unbiased" in names or "slope-unbiased" in names:
         caption = say(
@@ -71,7 +68,9 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
         after = "intercept-unbiased" if "intercept-unbiased" in names else "slope-unbiased"
         yield (
             after,
-            figure("repeated-fits", "Fits to repeated samples", caption, alt, alone(figures.repeated_fits)),
+            Figure(
+                "fig:repeated-fits", "Fits to repeated samples", caption, alt, alone(figures.repeated_fits)
+            ),
         )
     if "slope-variance" in names:
         fits = simulated_fits()
@@ -82,7 +81,7 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
         )
         alt = "A histogram of simulated slopes, centred on the true slope and matched by a normal curve."
         draw = alone(figures.slope_distribution)
-        yield "slope-variance", figure("slope-distribution", "How the slope varies", caption, alt, draw)
+        yield "slope-variance", Figure("fig:slope-distribution", "How the slope varies", caption, alt, draw)
     if "t-statistic" in names:
         caption = say(
             "With few degrees of freedom (df) the tails are heavier than the normal's. The shaded "
@@ -92,7 +91,7 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
         alt = "Densities of t with 1, 2 and 5 degrees of freedom and the normal, with two tails shaded."
         yield (
             "t-statistic",
-            figure("t-densities", "The t distribution", caption, alt, alone(figures.t_densities)),
+            Figure("fig:t-densities", "The t distribution", caption, alt, alone(figures.t_densities)),
         )
     if "confidence-interval" in names:
         hits = int(covered(simulated_fits(100)).sum())
@@ -104,7 +103,10 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
         )
         alt = f"One hundred vertical intervals, of which {hits} cross the horizontal line at the true slope."
         draw = alone(figures.coverage)
-        yield "confidence-interval", figure("coverage", "What 95% means", caption, alt, draw, inches=_WIDE)
+        yield (
+            "confidence-interval",
+            Figure("fig:coverage", "What 95% means", caption, alt, draw, inches=_WIDE),
+        )
     after = next(
         (name for name in ("prediction-interval", "mean-response", "two-se-rule") if name in names), ""
     )
@@ -115,7 +117,10 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
             *(report.x, report.y, x_mean, some),
         )
         alt = f"Scatter plot of {axes}, with a narrow confidence band inside a wide prediction band."
-        yield after, figure("bands", "Intervals along the line", caption, alt, alone(figures.bands, sample))
+        yield (
+            after,
+            Figure("fig:bands", "Intervals along the line", caption, alt, alone(figures.bands, sample)),
+        )
     if "sum-of-squares-partition" in names:
         caption = say(
             "Each point's deviation from {} (left) is the line's deviation (middle) plus a residual (right). "
@@ -125,7 +130,7 @@ def illustrations(report: Report, names: set[str]) -> Iterator[tuple[str, Figure
         alt = f"Three scatter plots of {axes}, showing total, explained and residual deviations as segments."
         yield (
             "sum-of-squares-partition",
-            figure("partition", "The three sums of squares", caption, alt, split, inches=_WIDE),
+            Figure("fig:partition", "The three sums of squares", caption, alt, split, inches=_WIDE),
         )
 
 

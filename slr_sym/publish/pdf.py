@@ -27,23 +27,31 @@ def compile_pdf(tex: Path, source: bytes, figures: Mapping[str, bytes]) -> bytes
         for name, content in {"notes.tex": source, **figures}.items():
             Path(scratch, name).parent.mkdir(exist_ok=True)
             Path(scratch, name).write_bytes(content)
-        flags = ["-norc", "-pdf", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"]
-        try:
-            run = subprocess.run(
-                [latexmk, *flags, "notes.tex"],
-                cwd=scratch,
-                env=os.environ | {"max_print_line": "1000"},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise InputError(f"wrote {tex}, but latexmk did not finish in {_SECONDS} s") from None
-        if run.returncode:
-            raise InputError(f"wrote {tex}, but it does not compile: {_fault(run.stdout + run.stderr)}")
+        # latexmk can stop a pass early when passes are quicker than its clock's one second.
+        for _ in range(2):
+            _run(latexmk, scratch, tex)
+            if b"Rerun to get" not in Path(scratch, "notes.log").read_bytes():
+                break
         return Path(scratch, "notes.pdf").read_bytes()
+
+
+def _run(latexmk: str, folder: str, tex: Path) -> None:
+    flags = ["-norc", "-g", "-pdf", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"]
+    try:
+        run = subprocess.run(
+            [latexmk, *flags, "notes.tex"],
+            cwd=folder,
+            env=os.environ | {"max_print_line": "1000"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise InputError(f"wrote {tex}, but latexmk did not finish in {_SECONDS} s") from None
+    if run.returncode:
+        raise InputError(f"wrote {tex}, but it does not compile: {_fault(run.stdout + run.stderr)}")
 
 
 def _fault(log: str) -> str:

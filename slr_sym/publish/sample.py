@@ -61,4 +61,5 @@ class Sample:
 
 
 # As decimals, so that its sums are those that a reader gets from the printed table.
-BUILT_IN = Sample(*([Decimal(str(value)) for value in column] for column in (example.x, example.y)))
+_x, _y = ([Decimal(str(value)) for value in column] for column in (example.x, example.y))
+BUILT_IN = Sample(_x, _y)

@@ -13,6 +13,13 @@ from slr_sym.typeset import LatexPrinter, Notation
 Statement = proved.Result | proved.Cited
 
 
+def hypotheses(result: Statement) -> list[Relation]:
+    """A cited statement holds under those of its premises, as F has its law only if the slope is zero."""
+    if isinstance(result, proved.Result):
+        return list(result.given)
+    return list(dict.fromkeys(fact for premise in result.premises for fact in hypotheses(premise)))
+
+
 class Voice:
     def __init__(self, notation: Notation, brief: bool = False) -> None:
         self.notation, self.brief = notation, brief
@@ -63,7 +70,7 @@ class Voice:
         return say(template, *map(self.inline, items))
 
     def in_full(self, result: Statement) -> str:
-        given = r",\ ".join(map(self.latex, getattr(result, "given", ())))
+        given = r",\ ".join(map(self.latex, hypotheses(result)))
         return self.latex(result.statement) + rf" \text{{ if }} {given}" * bool(given)
 
     def chain(self, chain: proved.Chain, result: proved.Result | None = None) -> Chain:

@@ -29,17 +29,15 @@ def compiles(program):
     """Compile a file, fail on anything that a careful author would mend, and return the PDF's text."""
 
     def compiles(path):
-        command = [
-            program("latexmk"),
-            "-norc",
-            "-pdf",
-            "-interaction=nonstopmode",
-            "-halt-on-error",
-            path.name,
-        ]
-        run = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, errors="replace")
-        assert run.returncode == 0, run.stdout[-2000:]
-        log = path.with_suffix(".log").read_text(errors="replace")
+        flags = ["-norc", "-g", "-pdf", "-interaction=nonstopmode", "-halt-on-error"]
+        for _ in range(2):  # latexmk can stop early when a pass takes under a second
+            run = subprocess.run(
+                [program("latexmk"), *flags, path.name], cwd=path.parent, capture_output=True
+            )
+            assert run.returncode == 0, run.stdout[-2000:]
+            log = path.with_suffix(".log").read_text(errors="replace")
+            if "Rerun to get" not in log:
+                break
         faults = (
             r"^(?:Overfull|Missing character|LaTeX Warning|Package \w+ Warning|Class beamer|pdfTeX warning).*"
         )

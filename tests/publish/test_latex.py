@@ -4,17 +4,20 @@ from pathlib import Path
 
 import pytest
 
+from slr_sym.errors import InputError
 from slr_sym.publish import Sample, notes
+from slr_sym.publish.pdf import compile_pdf
 from slr_sym.typeset import NOTATIONS
 from slr_sym.typeset.escape import latex_text
 
 pytestmark = pytest.mark.tex
+TITLE = r"Week #3: CO₂ & β_1 ~ 5% {a} [b] \x $"
 DERIVATIONS = Path(__file__).parents[2] / "derivations"
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
 def test_the_whole_course_as_an_article(tmp_path, compiles, awkward, notation):
-    path = notes(tmp_path / "my notes.tex", everything=True, notation=notation, data=awkward)[0]
+    path = notes(tmp_path / "my notes.tex", everything=True, notation=notation, data=awkward, title=TITLE)[0]
     text = " ".join(compiles(path).split())
     assert "cost_$ & 5% <b>" in text
     assert r"\input{x} Größe" in text
@@ -22,7 +25,7 @@ def test_the_whole_course_as_an_article(tmp_path, compiles, awkward, notation):
 
 @pytest.mark.parametrize("notation", NOTATIONS)
 def test_the_whole_course_fits_on_slides(tmp_path, compiles, notation):
-    (path,) = notes(tmp_path / "s.tex", everything=True, slides=True, notation=notation)
+    (path,) = notes(tmp_path / "s.tex", everything=True, slides=True, notation=notation, title=TITLE)
     source = path.read_text(encoding="utf-8")
     assert r"\pause" not in source and "[shrink]" not in source
     path.write_text(
@@ -81,6 +84,13 @@ def test_any_character_compiles(tmp_path, compiles):
     preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,amsmath,amssymb}"
     (tmp_path / "c.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}", encoding="utf-8")
     assert "a[U+4EF7]b" in compiles(tmp_path / "c.tex")
+
+
+def test_shell_escape_is_off_and_a_failure_is_named(program):
+    program("latexmk")
+    check = rb"\ifnum\pdfshellescape=0 \errmessage{no shell}\fi\documentclass{article}\stop"
+    with pytest.raises(InputError, match=r"wrote n\.tex, but it does not compile: no shell"):
+        compile_pdf(Path("n.tex"), check, {})
 
 
 def test_a_pdf_is_the_same_each_time_and_leaves_no_litter(tmp_path, program):

@@ -103,6 +103,10 @@ def test_cited_is_never_shown_as_proved(write):
         assert box.count("cited}") == sum(bool(r.cited) for r in derivation.results if r.key)
 
 
+def test_a_cited_law_keeps_its_hypothesis(write):
+    assert r"\text{if }\beta_1 = 0\text{; cited}" in write("n.md", "f-test", quote_lemmas=True)
+
+
 def test_a_change_of_model_is_announced(write):
     models = re.findall(
         r"\*\*Model\.\*\* (.*)", write("n.md", "mean-unbiased", "slope-unbiased", examples=False)

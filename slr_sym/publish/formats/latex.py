@@ -1,10 +1,9 @@
 """LaTeX: an article, a fragment to \\input, or slides."""
 
-import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 
-from slr_sym.publish.document import Chain, Conclusion, Display, Document, Math, Prose, Ref, Table, Terms
+from slr_sym.publish.document import Chain, Conclusion, Display, Document, Math, Prose, Table, Terms
 from slr_sym.publish.formats import slides
 from slr_sym.publish.formats.layout import NUMBER_WIDTH, Layout, Row, lay_out, prose_width, side_by_side
 from slr_sym.publish.formats.rendering import Writer
@@ -41,16 +40,6 @@ class Latex(Writer):
             for piece in prose
         )
         return textwrap.fill(joined, 100, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
-
-    def heading(self, title: Prose) -> str:
-        """Bold for the page, and plain for the PDF's bookmarks."""
-        if self.prefix or not any(isinstance(piece, Math | Ref) for piece in title):
-            return self(title)
-        plain = (
-            re.sub(r"\\(?:hat|bar|mathrm)|[\\{}_^]", "", piece.latex) if isinstance(piece, Math) else piece
-            for piece in title
-        )
-        return rf"\texorpdfstring{{\boldmath {self(title)}}}{{{self(tuple(plain))}}}"
 
     def room(self, inset: bool) -> float:
         return self.width - _PANEL_INSET * inset
