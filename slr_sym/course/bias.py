@@ -25,12 +25,13 @@ def mean_unbiased(page: Page) -> None:
         .collect("{} equal terms", n)
         .result()
     )
-    page.say("One sample's mean may be too high or too low, but it has no tendency to be either.")
+    page.say("One sample's mean may be too high or too low, but over many samples its errors cancel.")
 
 
 @derivation("The plain variance estimate is biased", model=mean_only)
 def variance_estimate_biased(page: Page) -> None:
-    """Not every natural estimator is unbiased."""
+    """Not every natural estimator is unbiased. The obvious estimate of the error variance is the mean
+    squared deviation of the observations from their mean. We find its expected value in three stages."""
     error_mean = mean(epsilon)
     page.say("Write {} for the mean of the errors. Since they have mean zero, its mean square is", error_mean)
     mean_square = (
@@ -118,7 +119,7 @@ def slope_unbiased(page: Page) -> None:
 
 @derivation("The intercept is unbiased")
 def intercept_unbiased(page: Page) -> None:
-    """The mean response is, on average, on the population line:"""
+    """The sample mean of the responses is, on average, on the population line:"""
     on_line = (
         page.start(E(y_mean))
         .unfold(y_mean)

@@ -59,7 +59,11 @@ def leverage(page: Page) -> Result:
     )
     page.say("is a sum of squares, so")
     page.start(h[i, i]).at_most(1, "by {}", complement, using=[squares]).result("upper")
-    page.say("A point far from {} has leverage near 1, and drags the line almost through itself.", x_mean)
+    page.say(
+        """A point that supplies nearly all of {} has leverage near 1, and drags the line almost through
+        itself.""",
+        Sxx,
+    )
     return weighted_sum
 
 
@@ -122,7 +126,8 @@ def residual_moments(page: Page) -> Result:
         .variance_of_sum()
         .use_assumptions()
         .to(sigma**2 / n * (1 - total(lambda j: h[i, j])), "sum term by term", minor=True)
-        .to(0, "by {}", centred_sums["deviations"])
+        .to(-(sigma**2) * (x - x_mean) / (n * Sxx) * total(x - x_mean), "definition of {}", h[i, j])
+        .use(centred_sums["deviations"])
         .result("with-intercept")
     )
     return variance
@@ -140,12 +145,12 @@ def leave_one_out(page: Page) -> Result:
     deleted = define("d", y[i] - predicted)
     given = [h[i, i] < 1]
     page.say(
-        "Suppose that {}. Removing point {} from the sums and the means, least squares gives the slope",
+        """Suppose that {}, and fit the line again without point {}. We shall not need the formulas, but
+        taking that point out of the sums gives the slope""",
         *given,
         i,
     )
-    share = n / (n - 1)
-    without = (Sxy - share * (x - x_mean) * (y - y_mean)) / (Sxx - share * (x - x_mean) ** 2)
+    without = ((n - 1) * Sxy - n * (x - x_mean) * (y - y_mean)) / ((n - 1) * Sxx - n * (x - x_mean) ** 2)
     page.start(b, given=given).to(without, "").lemma("slope")
     page.say("and the intercept")
     page.start(a, given=given).to(

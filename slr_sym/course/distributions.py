@@ -70,11 +70,14 @@ def rss_distribution(page: Page) -> Result:
     page.say("and, since the estimates are functions of {} and {},", standard_mean, standard_slope)
     page.cite(laws.independent(RSS, intercept, slope), [Fact.COCHRAN], [chi_squared], "independent")
     everything = define("U", split.statement.lhs)
-    page.say("The variance needs only the fourth moment of a normal variable, and no citation. Write")
+    page.say(
+        """Its variance can be read from that distribution, or found directly from the fourth moments of the
+        errors. Write"""
+    )
     page.define(everything)
     page.say(
-        """The square of a standard normal variable has variance 2, and the squares of two that are jointly
-        normal have covariance twice their squared correlation. So"""
+        """By those moments, the square of a standard normal variable has variance 2, and the squares of two
+        that are jointly normal have covariance twice their squared correlation. So"""
     )
     first, second = standard_mean**2, standard_slope**2
     scaled = (
@@ -102,7 +105,8 @@ def rss_distribution(page: Page) -> Result:
 @derivation("Expected mean squares")
 def expected_mean_squares(page: Page) -> None:
     page.say(
-        "The residual mean square {} always estimates {}. The explained sum of squares does not:",
+        """The residual mean square {} is unbiased for {}, whatever the slope. The explained sum of squares
+        has one degree of freedom, and so is its own mean square. Its expected value is""",
         s_squared,
         sigma**2,
     )
@@ -115,8 +119,9 @@ def expected_mean_squares(page: Page) -> None:
         .result()
     )
     page.say(
-        "The two agree on average only if {}. So a large ratio of one to the other is evidence of a slope.",
+        "The two agree on average only if {}. So a large value of {} is evidence of a slope.",
         Eq(beta1, 0),
+        ESS / s_squared,
     )
 
 

@@ -37,7 +37,7 @@ def residual_identities(page: Page) -> Result:
     page.start(total(fitted * e)).unfold(fitted).split_sums().use(zero, against_x).result("against-fitted")
     page.say("The line passes through the point of means:")
     page.start(intercept + slope * x_mean).use(intercept_estimate).collect("cancel").result("through-means")
-    page.say("So each fitted value departs from {} in proportion to its predictor:", y_mean)
+    page.say("So each fitted value departs from {} in proportion to {}:", y_mean, x[i] - x_mean)
     (
         page.start(fitted[i] - y_mean)
         .unfold(fitted)

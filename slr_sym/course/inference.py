@@ -32,8 +32,8 @@ def studentised(estimate: Expression, target: Expression) -> Expression:
 @derivation("The t statistic", model=normal)
 def t_statistic(page: Page) -> Cited:
     """Means and variances are not enough for a test: we need a whole distribution. So from here we assume
-    that the errors are independent and normal, and we cite some classical theory. Standardise the mean
-    response and the slope:"""
+    that the errors are independent and normal, and we cite some classical theory. Standardise the sample
+    mean of the responses, and the slope:"""
     page.define(standard_mean, standard_slope)
     moments = [
         intercept_unbiased["mean-response"],
@@ -43,9 +43,9 @@ def t_statistic(page: Page) -> Cited:
         estimates_covariance["mean-and-slope"],
     ]
     page.say(
-        """Both are linear in the errors. They have mean zero by {} and {}, variance one by {} and {}, and are
-        uncorrelated by {}. They also account for the difference between the errors and the residuals, as we
-        see by comparing the population line with the fitted one:""",
+        """Both are linear in the errors, and so normal. They have mean zero by {} and {}, variance one by
+        {} and {}, and are uncorrelated by {}. They also account for the difference between the errors and
+        the residuals, as we see by comparing the population line with the fitted one:""",
         *moments,
     )
     truth = dict(zip(normal.trials.values(), (beta0, beta1), strict=True))
@@ -62,7 +62,12 @@ def t_statistic(page: Page) -> Cited:
         )
         .lemma("split")
     )
-    page.say("These are the premises of Cochran's theorem. It says that")
+    page.say(
+        """The left side is a sum of {} squared standard normal variables. Cochran's theorem says that
+        taking away the squares of two uncorrelated standard normal combinations of them costs two degrees
+        of freedom,""",
+        n,
+    )
     by = [Fact.NORMAL_LINEAR, Fact.COCHRAN]
     chi_squared = page.cite(
         laws.is_chi_squared(RSS / sigma**2, normal.df), by, [split, *moments], "chi-squared"
@@ -124,7 +129,7 @@ def confidence_interval(page: Page) -> Cited:
     error = normal.estimated_se(slope)
     page.say(
         """Let {} be the value that a t variable with {} degrees of freedom exceeds with probability {}. By
-        {}, the statistic""",
+        {}, the quantity""",
         critical,
         normal.df,
         alpha / 2,
@@ -147,7 +152,7 @@ def confidence_interval(page: Page) -> Cited:
     page.cite(laws.covers(intercept, margin, beta0), [], [t_statistic["intercept"]], "intercept")
     page.say(
         """It is the interval that is random, not the coefficient. With {}, the intervals from 95% of samples
-        contain the true value, and we cannot tell whether ours is one of them.""",
+        contain the true value, and with real data we cannot tell whether ours is one of them.""",
         Phrase("#1 = 0.05", alpha),
     )
     return for_slope
@@ -166,6 +171,7 @@ def two_se_rule(page: Page) -> None:
     )
     page.say("This depends on the sample size alone. The table gives it, computed numerically.")
     page.table(
+        say("The true coverage of the rule of two standard errors."),
         [say("{}", n), say("coverage of the rule"), say("exact {} for 95%", critical)],
         (
             [str(size), f"{100 * _coverage(2, size):.1f}%", f"{_multiplier(size):.3f}"]

@@ -11,9 +11,9 @@ from slr_sym.proof.blocks import Result
 @derivation("What the coefficients mean")
 def coefficient_meaning(page: Page) -> Result:
     page.say(
-        """The error {} stands for all that a straight line leaves out: curvature in the true relationship,
-        other variables that affect the response, and error in measuring it. Averaging over the errors
-        leaves the population line.""",
+        """The error {} stands for all that the line leaves out: other variables that affect the response,
+        error in measuring it, and any way in which the relationship is not straight. The model takes that
+        last part to be negligible, so that averaging over the errors leaves the population line.""",
         epsilon[i],
     )
     line = page.start(E(y[i])).substitute_model().linearity().use_assumptions().result("population-line")

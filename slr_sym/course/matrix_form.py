@@ -37,7 +37,12 @@ def matrix_estimates(page: Page) -> Result:
         )
         .lemma("inverse")
     )
-    page.say("The matrix formula then gives the estimates that we already have:")
+    page.say(
+        """The normal equations say that {} times the vector of estimates is {}. Their solution is the one
+        that we already have:""",
+        gram,
+        Transpose(design) @ responses,
+    )
     estimates = (
         page.start(estimator @ responses)
         .to(
@@ -66,7 +71,7 @@ def matrix_estimates(page: Page) -> Result:
 def hat_matrix(page: Page) -> Result:
     """The matrix that turns the responses into the fitted values is"""
     page.define(hat)
-    page.say("Its entries are the weights that we met as leverages:")
+    page.say("Its entries are the weights {}, whose diagonal holds the leverages:", h[i, j])
     inverse = matrix_estimates["inverse"]
     entries = (
         page.start(Element(hat, i, j))
@@ -83,5 +88,5 @@ def hat_matrix(page: Page) -> Result:
     ).result("idempotent")
     page.say("Its trace counts the coefficients:")
     page.start(Trace(hat)).to(total(h[i, i]), "by {}", entries).use(leverage["total"]).result("trace")
-    page.say("So it projects the responses orthogonally onto a plane, that of all straight lines.")
+    page.say("So it projects the responses orthogonally onto the plane spanned by the columns of {}.", design)
     return entries

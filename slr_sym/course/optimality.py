@@ -6,7 +6,7 @@ from slr_sym.course.quantities import RSS, intercept, k, normal, s_squared, slop
 from slr_sym.course.standard_errors import error_variance_unbiased, intercept_variance, slope_variance
 from slr_sym.kernel import log_bound
 from slr_sym.language.build import Cov, E, Eq, Var, add, column, constant, define, log, total
-from slr_sym.language.nodes import Expression, Named, Phrase, Relation, Variate, i, n, substitute
+from slr_sym.language.nodes import Expression, Named, Relation, Variate, i, n, substitute
 from slr_sym.language.setting import Assumption, beta0, beta1, sigma, x, y
 from slr_sym.proof import Derivation, Page, derivation, ordinary
 from slr_sym.proof.blocks import Result
@@ -51,7 +51,13 @@ def gauss_markov(page: Page) -> Result:
         .unfold(k)
         .split_sums(x)
         .use_given()
-        .to(total(g**2), "by {} and {}", slope_weights["total"], slope_weights["squares"])
+        .to(
+            1 / n - 2 * x_mean / n * total(k) + x_mean**2 * total(k**2),
+            "by {} and {}",
+            slope_weights["total"],
+            slope_weights["squares"],
+        )
+        .to(total(g**2), "definition of {}", g[i])
         .lemma("intercept-overlap")
     )
     page.say("The argument is now the same:")
@@ -112,11 +118,12 @@ def maximum_likelihood(page: Page) -> Result:
             least_squares_minimum["bound"],
             using=[add(identity.statement.rhs.args[1:]) / (2 * v)],
         )
-        .to(-n / 2 * log(2 * pi * best_v) + n / 2 * (log(ratio) - ratio), "definition of {}", best_v)
+        .to(-n / 2 * log(2 * pi * v) - n / 2 * ratio, "definition of {}", best_v, minor=True)
+        .to(-n / 2 * log(2 * pi * best_v) + n / 2 * (log(ratio) - ratio), "logarithm of a ratio")
         .at_most(
             -n / 2 * log(2 * pi * best_v) - n / 2,
             "cited: {}",
-            Phrase(r"\log \theta \le \theta - 1"),
+            bound.statement,
             using=[bound],
         )
         .to(substitute(likelihood, {a: intercept, b: slope, v: best_v}), "definition of the log-likelihood")
@@ -128,7 +135,7 @@ def maximum_likelihood(page: Page) -> Result:
     return maximum
 
 
-@derivation("The population line")
+@derivation("The best line for a population")
 def population_line(page: Page) -> Result:
     X, Y = Variate("X"), Variate("Y")
     a, b = ordinary.trials.values()

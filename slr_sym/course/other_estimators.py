@@ -39,10 +39,16 @@ def endpoint_estimator(page: Page) -> Result:
 @derivation("Ridge regression")
 def ridge_slope(page: Page) -> Result:
     penalty = constant("lambda", positive=True)
-    page.say("A penalty {} shrinks the slope towards zero:", penalty > 0)
+    page.say(
+        """Ridge regression adds {} times the squared slope to the sum of squares, where {}. This shrinks
+        the slope towards zero:""",
+        penalty,
+        penalty > 0,
+    )
     _, variance = _bias_and_variance(page, "ridge", Sxy / (Sxx + penalty))
     page.say(
-        "As {} grows the variance falls and the bias grows. A little bias can buy a smaller total error.",
+        """As {} grows the variance falls and the bias grows. A little bias can buy a smaller mean squared
+        error, which is the variance plus the squared bias.""",
         penalty,
     )
     return variance

@@ -46,7 +46,9 @@ def mean_response(page: Page) -> Result:
     page.say("Its estimated standard error is therefore")
     page.define(error)
     page.say(
-        "Being linear in the two estimates, it is normal and independent of {}. So, as for the slope,", RSS
+        "Since {} is linear in the two estimates, it is normal and independent of {}. So, as for the slope,",
+        prediction,
+        RSS,
     )
     statement = laws.covers(prediction, critical * error, unbiased.statement.rhs)
     page.cite(
@@ -63,7 +65,10 @@ def mean_response(page: Page) -> Result:
 def prediction_interval(page: Page) -> Result:
     miss = y0 - prediction
     page.say(
-        "A new observation {} at {} has an error of its own. The prediction is right on average:", y0, x0
+        """A new observation {} at {} follows the same model, with an error of its own that is independent
+        of the others. The prediction is right on average:""",
+        y0,
+        x0,
     )
     unbiased = (
         page.start(E(miss))
@@ -94,6 +99,7 @@ def prediction_interval(page: Page) -> Result:
         "interval",
     )
     page.say(
-        "More data shrink the interval for the mean to a point. This one keeps the width of a single error."
+        """More data shrink the interval for the mean to a point. This one never shrinks below the range of
+        the new error."""
     )
     return variance

@@ -11,6 +11,7 @@ from slr_sym.course.quantities import (
     e,
     fitted,
     intercept,
+    k,
     mean_only,
     s_squared,
     slope,
@@ -27,7 +28,8 @@ from slr_sym.proof.blocks import Result
 @derivation("The variance of the sample mean", model=mean_only)
 def mean_variance(page: Page) -> None:
     """An unbiased estimate can still be far off in any one sample. Its standard error, the square root of
-    its variance, says how far it typically is. Again we start without a predictor."""
+    its variance, says how far it typically is. Again we start without a predictor. Each response is a
+    constant plus its error, so the responses have the variances and covariances of the errors."""
     (
         page.start(Var(y_mean))
         .unfold(y_mean)
@@ -62,17 +64,23 @@ def slope_variance(page: Page) -> Result:
 
 @derivation("The covariance of the estimates")
 def estimates_covariance(page: Page) -> None:
-    """The mean response and the slope are computed from the same data, and yet they are uncorrelated:"""
+    """The sample mean of the responses and the slope are computed from the same data, and yet they are
+    uncorrelated:"""
     uncorrelated = (
         page.start(Cov(y_mean, slope))
         .use(slope_weights)
         .unfold(y_mean)
-        .variance_of_sum()
+        .to(
+            1 / n * total(lambda i: total(lambda j: k[j] * Cov(y[i], y[j]))),
+            "covariance is linear",
+            minor=True,
+        )
+        .to(1 / n * total(k * Var(y)), "the errors are uncorrelated")
         .use_assumptions()
         .use(slope_weights["total"])
         .result("mean-and-slope")
     )
-    page.say("The intercept depends on the slope, so those two are correlated:")
+    page.say("The intercept depends on the slope, so those two are correlated, unless {}:", Eq(x_mean, 0))
     (
         page.start(Cov(intercept, slope))
         .use(intercept_estimate)
@@ -81,13 +89,13 @@ def estimates_covariance(page: Page) -> None:
         .result("intercept-and-slope")
     )
     page.say(
-        "If {}, a sample whose slope is too steep tends to have an intercept that is too low.", x_mean > 0
+        "If {}, a sample whose slope is too high tends to have an intercept that is too low.", x_mean > 0
     )
 
 
 @derivation("The variance of the intercept")
 def intercept_variance(page: Page) -> None:
-    """The intercept inherits uncertainty from both the mean response and the slope."""
+    """The intercept inherits uncertainty from both the sample mean and the slope."""
     (
         page.start(Var(intercept))
         .use(intercept_estimate)
@@ -135,7 +143,7 @@ def spread_and_precision(page: Page) -> Result:
         .result("centred")
     )
     page.say(
-        "The two are equal when {}, so the intercept is most precise in the middle of the data.",
+        "The two are equal when {}, so the intercept is most precise when the predictor is centred on zero.",
         Eq(x_mean, 0),
     )
     return for_slope

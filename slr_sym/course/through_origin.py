@@ -11,7 +11,7 @@ from slr_sym.proof.shapes import on_other_data
 
 @derivation("The line through the origin", model=origin)
 def origin_estimate(page: Page) -> Result:
-    """Sometimes the response must be zero when the predictor is, and the model has no intercept."""
+    """Sometimes the mean response must be zero when the predictor is, and the model has no intercept."""
     slope, rss, fitted, residual = origin.slope, origin.rss, origin.fitted, origin.residual
     estimate = least_squares.estimates(page, origin)[beta1]
     page.say("It is unbiased,")
@@ -30,7 +30,8 @@ def origin_estimate(page: Page) -> Result:
     page.say("Only one degree of freedom is lost:")
     (
         page.start(E(rss))
-        .to(n * sigma**2 - Var(slope) * total(x**2), "by {}", split)
+        .to(total(E(epsilon**2)) - E((slope - beta1) ** 2) * total(x**2), "by {}", split)
+        .to(n * sigma**2 - Var(slope) * total(x**2), "variances, by {}", page["unbiased"])
         .use(variance)
         .collect("cancel")
         .result("rss")

@@ -2,7 +2,7 @@
 
 from slr_sym.course.quantities import Sxx, slope, two_predictors
 from slr_sym.language.build import Cov, E, Var, add, bias, centred_sum, define, mean, sqrt, total
-from slr_sym.language.nodes import n
+from slr_sym.language.nodes import i, n
 from slr_sym.language.setting import beta1, beta2, epsilon, sigma, x, y, z
 from slr_sym.proof import Page, derivation, least_squares
 from slr_sym.proof.blocks import Result
@@ -27,12 +27,21 @@ def two_predictor_estimates(page: Page) -> Result:
     covariance = page.start(Cov(first, second)).collect("as for {}", variance).lemma("covariance")
     page.say("The fitted values, the residuals and their sum of squares are")
     page.define(model.fitted, model.residual, model.rss)
-    page.say("By the normal equations, the residuals have no cross terms with the rest of the errors:")
+
     miss_x, miss_z = first - beta1, second - beta2
     rest = mean(epsilon) + miss_x * (x - mean(x)) + miss_z * (z - mean(z))
+    page.say("Measured from the means, an error and its residual differ only in their slopes:")
+    centred = mean(epsilon) + (y - mean(y)) - beta1 * (x - mean(x)) - beta2 * (z - mean(z))
+    parts = (
+        page.start(epsilon[i])
+        .to(centred, "the model, less its mean")
+        .to(add([model.residual, rest]), "by {}", page["intercept"])
+        .lemma("parts")
+    )
+    page.say("By the normal equations, the residuals have no cross terms with the rest:")
     split = (
         page.start(total(epsilon**2))
-        .to(total(add([model.residual, rest]) ** 2), "substitute the model")
+        .use(parts)
         .to(
             model.rss
             + n * mean(epsilon) ** 2
@@ -43,13 +52,22 @@ def two_predictor_estimates(page: Page) -> Result:
         )
         .lemma("split")
     )
-    page.say("So three degrees of freedom are lost:")
+    page.say(
+        """The slopes are unbiased, and {} has mean zero and variance {}. So three degrees of freedom are
+        lost:""",
+        mean(epsilon),
+        sigma**2 / n,
+    )
     (
         page.start(E(model.rss))
         .to(
-            n * sigma**2 - sigma**2 - Sxx * Var(first) - 2 * Sxz * Cov(first, second) - Szz * Var(second),
+            total(E(epsilon**2)) - n * E(mean(epsilon) ** 2) - E(add(split.statement.rhs.args[2:])),
             "by {}",
             split,
+        )
+        .to(
+            n * sigma**2 - sigma**2 - Sxx * Var(first) - 2 * Sxz * Cov(first, second) - Szz * Var(second),
+            "mean squares are variances",
         )
         .to(n * sigma**2 - sigma**2 - 2 * sigma**2, "by {}, {} and {}", variance, other, covariance)
         .collect("simplify")
@@ -74,7 +92,8 @@ def omitted_variable_bias(page: Page) -> Result:
 
 @derivation("Variance inflation", model=two_predictors)
 def variance_inflation(page: Page) -> None:
-    """Including the second predictor has a price, which depends on the correlation"""
+    """For the same error variance, including the second predictor has a price, which depends on the
+    correlation"""
     correlation = define("<r>_{<x><z>}", Sxz / sqrt(Sxx * Szz))
     page.define(correlation)
     page.say("between the two:")

@@ -32,6 +32,13 @@ def weighted_estimates(page: Page) -> Result:
         weighted.setting.variance,
     )
     page.define(weighted.average(x), weighted.average(y), weighted.cross(x, x), weighted.cross(x, y))
+    page.say("As before, deviations from a mean sum to zero, now with weights:")
+    (
+        page.start(weighted.total(weighted.deviation(x)))
+        .split_sums(x)
+        .to(0, "definition of {}", weighted.average(x))
+        .lemma("deviations")
+    )
     estimate = least_squares.estimates(page, weighted)[beta1]
     page.say("These are the ordinary formulas, with weighted means and sums. The slope is unbiased,")
     page.derive(E(weighted.slope), "unbiased")
@@ -59,7 +66,8 @@ def generalised_estimates(page: Page) -> Result:
     page.say(
         """Now let the errors be correlated as well, with a known covariance matrix {} that is positive
         definite. Generalised least squares minimises the quadratic form of the residual vector in {}. Write
-        {} for {}, and so on for each pair of the vectors {}, {} and {}. The form is then""",
+        {} for {}, and so on for each pair of the vectors {} (all ones), {} (the predictor) and {} (the
+        responses). The form is then""",
         Phrase(r"#1 \mathbf{V}", sigma**2),
         Phrase(r"\mathbf{V}^{-1}"),
         q1x,
@@ -77,9 +85,9 @@ def generalised_estimates(page: Page) -> Result:
         define(rf"<{role}:\mathrm{{g}}>", v) for role, v in zip(("intercept", "slope"), solution, strict=True)
     )
     page.say("Both are zero at")
-    page.start(best_a).unfold(best_a).result("intercept")
+    page.start(best_a).to(best_a.definition, "by elimination").result("intercept")
     page.say("and")
-    estimate = page.start(best_b).unfold(best_b).result("slope")
+    estimate = page.start(best_b).to(best_b.definition, "by elimination").result("slope")
     determinant = q11 * qxx - q1x**2
     given = [q11 > 0, determinant > 0]
     page.say("Positive definiteness, with a predictor that is not constant, means that {} and {}. So", *given)

@@ -214,7 +214,9 @@ def _finish(working: Working) -> Working:
     identities = [each for each in identities if length(each.rhs) < length(each.lhs)]
     if identities:
         reason = (
-            listed(identities) if len(identities) <= MAX_IDENTITIES_SHOWN else "write each sum by its name"
+            listed(identities)
+            if len(identities) <= MAX_IDENTITIES_SHOWN
+            else "work out each sum about the means"
         )
         _advance(working, shapes.apply_equations(working.line, identities), "{}", reason)
     if length(final) < length(working.line) or not working.steps:

@@ -166,6 +166,7 @@ class Cited:
 class Computed:
     """A table of numbers that were computed, not proved."""
 
+    caption: Prose
     header: tuple[Prose, ...]
     rows: tuple[tuple[str, ...], ...]
 

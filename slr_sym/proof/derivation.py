@@ -75,8 +75,8 @@ class Page:
         """Record what a definition takes for granted, which no step can detect."""
         self.assumed.update(assumptions)
 
-    def table(self, header: Iterable[Prose], rows: Iterable[Iterable[str]]) -> None:
-        self.written.append(Computed(tuple(header), tuple(map(tuple, rows))))
+    def table(self, caption: Prose, header: Iterable[Prose], rows: Iterable[Iterable[str]]) -> None:
+        self.written.append(Computed(caption, tuple(header), tuple(map(tuple, rows))))
 
     def __getitem__(self, label: str) -> Any:
         """A result written earlier on this page."""

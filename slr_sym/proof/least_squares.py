@@ -72,8 +72,10 @@ def estimates(page: Page, model: Model) -> dict[Expression, Result]:
         )
         chain = page.start(0).to(equations[parameter].statement.lhs, "by {}", equations[parameter])
         if has_intercept:
-            chain.to(_centred(model, parameter, slopes), "by {}", listed(solved.values()))
-            chain.to(summed(chain.line), "deviations sum to zero")
+            misfit, column = _centred_misfit(model, slopes), model.columns[parameter]
+            chain.to(model.total(column * misfit), "by {}", listed(solved.values()))
+            chain.to(model.total(_deviation(model, column) * misfit), "the residuals sum to zero")
+            chain.to(summed(chain.line), "sum term by term")
         else:
             chain.split_sums()
         if len(slopes) == 1:
@@ -90,20 +92,18 @@ def estimates(page: Page, model: Model) -> dict[Expression, Result]:
     return solved
 
 
-def _centred(model: Model, parameter: Expression, slopes: list[Expression]) -> Expression:
-    """A normal equation's left side, with the intercept put in and each column next to its mean."""
+def _deviation(model: Model, column: Expression) -> Expression:
+    if isinstance(column, Entry):
+        return model.deviation(column.column)
+    return column - model.collect(model.total(column) / model.total(ONE))
 
-    def deviation(column: Expression) -> Expression:
-        return (
-            model.deviation(column.column)
-            if isinstance(column, Entry)
-            else column - model.total(column) / model.total(ONE)
-        )
 
-    misfit = group(deviation(model.response[i]))
+def _centred_misfit(model: Model, slopes: list[Expression]) -> Expression:
+    """A residual with the intercept put in, and so with each column next to its mean."""
+    misfit = group(_deviation(model, model.response[i]))
     for slope in slopes:
-        misfit -= model.estimate(slope) * deviation(model.columns[slope])
-    return model.total(model.columns[parameter] * misfit)
+        misfit -= model.estimate(slope) * _deviation(model, model.columns[slope])
+    return misfit
 
 
 def minimiser(function: Expression, *variables: Expression) -> list[Expression]:

@@ -164,7 +164,10 @@ class Working:
 
     def differentiate(self) -> Self:
         line = shapes.unfold(self.line, lambda part: isinstance(part, Partial))
-        return self._rule(moment_rules.pull_constants(line), say("chain rule, term by term"))
+        in_sum = any(isinstance(part, node.Total) for part in written(line))
+        return self._rule(
+            moment_rules.pull_constants(line), say("chain rule, term by term" if in_sum else "differentiate")
+        )
 
     def substitute_model(self) -> Self:
         line = moment_rules.substitute_model(self.line, self.model.setting)

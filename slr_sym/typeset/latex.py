@@ -210,7 +210,9 @@ class LatexPrinter:
         return f"{printed}_{braced(mark)}" if printed.endswith("]") else with_subscript(printed, mark)
 
     def gap(self, before: Expression, factor: Expression, following: str) -> str:
-        if following[0].isdigit() or (before.is_Rational and following.startswith(r"\frac")):
+        if following[0].isdigit() or (
+            (before.is_Rational or _is_fraction(before)) and following.startswith(r"\frac")
+        ):
             return r" \cdot "
         # A name of several letters needs air, or n RSS reads as one word.
         wordy = r"\\(mathrm|widehat\{\\operatorname)"
