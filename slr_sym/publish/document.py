@@ -64,6 +64,11 @@ class Heading:
 class Paragraph:
     text: Prose
 
+    @property
+    def mid_sentence(self) -> bool:
+        """Whether it carries on the sentence that a display interrupted."""
+        return bool(self.text) and isinstance(self.text[0], str) and self.text[0][0].islower()
+
 
 class Pointer(Paragraph):
     """A paragraph that only points at a table or a figure. Slides do without."""

@@ -87,7 +87,7 @@ def _height(block: Block, width: float = WIDTH) -> float:
 def _after_sentence(paragraph: Paragraph) -> list[Paragraph]:
     """Words that finish the sentence around a display can stay with it, and the rest move on."""
     text = paragraph.text
-    if text and isinstance(text[0], str) and text[0][0].islower():
+    if paragraph.mid_sentence:
         for at, piece in enumerate(text):
             if isinstance(piece, str) and (end := re.search(r"\. (?=[A-Z])", piece)):
                 before, after = (
@@ -162,8 +162,8 @@ def _break_cost(before: tuple[Block, int], after: tuple[Block, int]) -> float:
             return 2.0
         case (Panel(kind="model"), _) | (Paragraph(), Table()):
             return 1.0
-        case Chain() | Display(), Paragraph(text=(str(opening), *_)) if opening[0].islower():
-            return 1.0  # in the middle of a sentence
+        case Chain() | Display(), Paragraph(mid_sentence=True):
+            return 1.0
         case Chain(), Paragraph():
             return 0.1
         case _, Summary():
