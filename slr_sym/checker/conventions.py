@@ -10,7 +10,7 @@ from slr_sym.checker.judging.attempts import Claim
 from slr_sym.checker.meaning import vocabulary
 from slr_sym.checker.meaning.symbols import DOTS, arguments, is_square, key, split_rows, symbols_in
 from slr_sym.checker.meaning.vocabulary import ESTIMATE_OF, USUAL_COEFFICIENTS, Regression, coefficient_roles
-from slr_sym.checker.reading.syntax import Node, factors, terms
+from slr_sym.checker.reading.syntax import Node, factors, name, terms
 
 _COEFFICIENT = re.compile(r"(hat )?(alpha|beta|gamma|theta|mu|[abcmwAB])(_\w+)?'?")
 _ERROR = re.compile("epsilon|[eu]|eta|v|xi")
@@ -22,6 +22,20 @@ class Equation(NamedTuple):
     regression: Regression | None
     roles: dict[str, str]
     fitted: bool = False  # it gives the fitted line, and so only names the estimates
+
+
+def in_usual_letters(claim: Claim, chosen: dict[str, str]) -> Claim:
+    """With x and y for the letters that the user's notation has in their place."""
+
+    def renamed(node: Node) -> Node:
+        role = chosen.get(key(node))
+        return (
+            name(role)
+            if role in ("x", "y") and key(node).lower() != role
+            else node.having(*map(renamed, node.parts))
+        )
+
+    return Claim(renamed(claim.left), claim.op, renamed(claim.right)) if chosen else claim
 
 
 def model_equation(claim: Claim, hatted: set[str]) -> Equation | None:
@@ -79,7 +93,9 @@ def _line(
     }
     latin = not re.match("hat |alpha|beta|gamma|theta", slope) and f"hat {slope}" not in hatted
     if latin and (fitted or error == "e"):
-        return Equation(vocabulary.ORDINARY, {name: ESTIMATE_OF[role] for role, name in names.items()}, True)
+        return Equation(
+            vocabulary.ORDINARY, {spelled: ESTIMATE_OF[role] for role, spelled in names.items()}, True
+        )
     return Equation(
         vocabulary.ORDINARY, coefficient_roles(**names) | _error_roles("" if fitted else error), fitted
     )

@@ -169,6 +169,13 @@ class Notes:
 
     def judge(self, chain: Chain, link: Link, settled: dict[str, int]) -> Outcome:
         claim, leads = _claim(link), link is chain.links[0]
+        if (
+            link.left.tree
+            and link.right.tree
+            and is_numeric(link.right.tree)
+            and re.fullmatch(r"[xX]_\w+", key(link.left.tree))
+        ):
+            self.prose.hypothetical = Cue.SUPPOSES  # the sentence goes on to speak of this value of x
         if claim is None:
             if leads and link.left.tree and link.sign.text in ("=", ":="):
                 define(chain, self.decision(Claim(link.left.tree, "=", link.left.tree)))
@@ -213,6 +220,8 @@ class Notes:
         if found.status is Status.UNDECIDED:
             if "estimat" in self.prose.sentence.lower() and _estimates_a_moment(attempt):
                 decision.doubts.append("it may be meant as an estimate")
+            if cases.ROBUST in context.cases and attempt.has_moments and random_sources(attempt.relation.rhs):
+                decision.doubts.append("it may be a robust estimate")
             return decision.unfavourable(attempt)
         return found
 
@@ -224,7 +233,9 @@ class Notes:
                 return None
             context.regression, context.stated_in = regression, context.section
             return Outcome(Status.DEFINITION, f"what follows is read {regression.says}")
-        equation = conventions.model_equation(claim, self.hatted)
+        equation = conventions.model_equation(
+            conventions.in_usual_letters(claim, context.chosen), self.hatted
+        )
         if equation is None or (equation.fitted and "hat" not in str(claim) and not self.prose.fitting):
             return None  # y = mx + b is any line, unless the prose speaks of fitting it
         if equation.regression is vocabulary.ORDINARY and not equation.roles:

@@ -85,4 +85,6 @@ def names_another_model(heading: str) -> bool:
 
 def is_qualifier(chain: Chain) -> bool:
     """Whether it is the "if ..." that follows a formula in the same display."""
-    return bool(re.fullmatch(r"(?i)\W*(?:if|when(?:ever)?|provided(?: that)?)\W*", chain.lead))
+    return bool(
+        re.fullmatch(r"(?i)\W*(?:if|when(?:ever)?|provided(?: that)?)\W*", re.sub(r"\\\w+", "", chain.lead))
+    )

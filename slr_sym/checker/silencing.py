@@ -35,5 +35,5 @@ def _comments(source: Source) -> Iterator[tuple[int, int, bool]]:
         yield (
             start,
             source.line(start),
-            not source.text[source.text.rfind("\n", 0, start) + 1 : start].strip(),
+            not source.line_up_to(start, 200).strip(),
         )

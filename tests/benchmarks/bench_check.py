@@ -9,13 +9,21 @@ from pathlib import Path
 
 # Each chain is scaled by a number of its own, so that no verdict can be reused.
 CHAINS = [
-    (r"\hat\beta_1", r"\frac{S_{xy}}{S_{xx}}", r"\frac{\sum_{i=1}^n (x_i - \bar x) y_i}{\sum x_i^2 - n\bar x^2}"),
-    (r"\operatorname{Var}(\hat\beta_0)", r"\sigma^2 (\frac1n + \frac{\bar x^2}{S_{xx}})", r"\frac{\sigma^2 \sum x_i^2}{n S_{xx}}"),
+    (
+        r"\hat\beta_1",
+        r"\frac{S_{xy}}{S_{xx}}",
+        r"\frac{\sum_{i=1}^n (x_i - \bar x) y_i}{\sum x_i^2 - n\bar x^2}",
+    ),
+    (
+        r"\operatorname{Var}(\hat\beta_0)",
+        r"\sigma^2 (\frac1n + \frac{\bar x^2}{S_{xx}})",
+        r"\frac{\sigma^2 \sum x_i^2}{n S_{xx}}",
+    ),
     (r"\mathrm{RSS}", r"\sum_i (y_i - \hat y_i)^2", r"(S_{yy} - \hat\beta_1^2 S_{xx})"),
     (r"E[\hat\beta_0]", r"E[\bar y - \hat\beta_1 \bar x]", r"\beta_0"),
     (r"SE(\hat\beta_1)", r"\frac{s}{\sqrt{S_{xx}}}", r"\sqrt{\frac{RSS}{(n - 2) S_{xx}}}"),
     (r"R^2", r"(1 - \frac{RSS}{TSS})", r"r^2"),
-]  # fmt: skip
+]
 HOSTILE = {
     "a recursive macro": r"\def\a{\a\a} $\a = 1$",
     "an \\input cycle": r"\input{notes}",

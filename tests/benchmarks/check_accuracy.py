@@ -42,14 +42,36 @@ DEVELOPED_ON = [
     Notes("EC320_Econometrics/Lectures/08-*/*.Rmd"),
 ]
 FURTHER = [
-    Notes("EconometricsWithR/0[45]-ch[45].Rmd"),
-    Notes("stat-learning/ch3/[567].Rmd"),
+    Notes("EconometricsWithR/0[45]-ch[45].Rmd", confirmed=("05-ch5.Rmd:682",)),
+    Notes("stat-learning/ch3/7.Rmd", confirmed=("93", "95")),
     Notes("linear-models-book/Week04*/*.qmd"),
-    Notes("ScPoEconometrics/0[36]-*.Rmd"),
-    Notes("EC421W19/LectureNotes/0[24]*/0[24]_*.Rmd"),
-    Notes("stat-cookbook/stat-cookbook.tex"),
-    Notes("all-of-statistics/Chapter 14*.ipynb"),
+    Notes("ScPoEconometrics/0[36]-*.Rmd", confirmed=tuple(f"03-linear-reg.Rmd:{n}" for n in (307, 371, 372))),
+    Notes(
+        "EC421W19/LectureNotes/0[24]*/0[24]_*.Rmd",
+        confirmed=("02_review.Rmd:727", "04_heteroskedasticity.Rmd:391"),
+    ),
+    Notes("stat-cookbook/stat-cookbook.tex", confirmed=("1664",)),
+    Notes("all-of-statistics/Chapter 14*.ipynb", confirmed=("272", "874")),
     Notes("book/06-regression-01*.Rmd"),
+    Notes("ml-book/part3/1_simple_linear_regression.md", confirmed=("52",)),
+    Notes("lm/0[34]_*egression.tex"),
+    Notes("ISLR/ch03soln.Rmd"),
+    Notes("ISLRv2-solutions/03-linear-regression.Rmd", confirmed=("177",)),
+    Notes("570/10_Regression.Rmd", confirmed=("283",)),
+    Notes("textbook/content/Chapter_12/0[12]_*.ipynb"),
+    Notes(
+        "DataScienceSpCourseNotes/7_REGMODS/Regression Models Course Notes.Rmd",
+        confirmed=("445", "638", "649", "746"),
+    ),
+]
+ADDED_LAST = [
+    Notes("Applied-Linear-Models/docs/_main.tex"),
+    Notes("gov2002-book/least_squares.qmd"),
+    Notes(
+        "metricsf21/content/content/2.[3-6]-content.Rmd",
+        confirmed=("2.3-content.Rmd:101", *(f"2.4-content.Rmd:{n}" for n in (97, 158, 284, 288, 292, 296))),
+    ),
+    Notes("PSLS/06-linear*.Rmd"),
 ]
 
 # Which links count is settled by how they are written, never by what the checker made of them.
@@ -112,7 +134,11 @@ def row(name, figures):
 
 
 def main(folder, verbose):
-    for title, collection in (("Developed on", DEVELOPED_ON), ("Further notes", FURTHER)):
+    for title, collection in (
+        ("Developed on", DEVELOPED_ON),
+        ("Further notes", FURTHER),
+        ("Added last", ADDED_LAST),
+    ):
         print(
             f"\n| {title} | Equalities | Decided | Definitions | Known found | Others found | False alarms |"
         )

@@ -15,17 +15,20 @@ from slr_sym.checker.meaning.symbols import head, is_numeric, is_summation, key,
 from slr_sym.checker.meaning.vocabulary import ESTIMATE_OF, NO_SLOPE, ORDINARY, ORIGIN
 from slr_sym.checker.reading.syntax import Node, factors
 from slr_sym.language.build import Eq, Ne, centred_sum, mean
-from slr_sym.language.nodes import Entry, Index, Relation, Sqrt
+from slr_sym.language.nodes import NEW, Entry, Index, Relation, Sqrt
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma, x, y
 from slr_sym.language.walk import contains, contents, written
 
 CENTRED_X, CENTRED_Y, NULL, NO_INTERCEPT, STANDARD = "x̄ = 0", "ȳ = 0", "β₁ = 0", "β₀ = 0", "standardised"
 DISTINCT, SAME, AT_MEAN, SIGN = "i ≠ j", "i = j", "x = x̄", "sign"
+ROBUST, PREDICTION = "robust", "prediction"
 
 ANNOUNCEMENTS = {
     CENTRED_X: r"cent(?:e?r|er)(?:ed|ing)|demean|standardi[sz]ed",
     CENTRED_Y: r"cent(?:e?r|er)(?:ed|ing)|demean|standardi[sz]ed",
     STANDARD: r"standardi[sz]ed|z-scores",
+    ROBUST: r"robust|heteros[ck]edastic|sandwich",
+    PREDICTION: r"prediction interval|new observation|future",
     SIGN: r"positive|negative|\bsign\b",
     NULL: r"null (?:hypothesis|model)|reduced model|restricted model|intercept[- ]only",
     NO_INTERCEPT: r"(?:no|without(?: an| the| a)?|zero)[- ](?:intercept|constant)|through the origin",
@@ -101,6 +104,8 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
         if (moments or case in announced) and allowed(case, parameter.label):
             yield Case(f"if {case}" + ", the null hypothesis" * (case == NULL), variant, (Eq(parameter, 0),))
 
+    if PREDICTION in announced and moments and NEW in relation.rows:
+        yield Case("for the error in predicting a new observation", variant._replace(predicting=True))
     if SIGN in announced and not moments and any(contains(side, Sqrt) for side in sides):
         yield Case("if the slope is positive", variant, (centred_sum(x, y) > 0,))
         yield Case("if the slope is negative", variant, (centred_sum(x, y) < 0,))

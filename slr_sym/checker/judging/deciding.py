@@ -120,7 +120,8 @@ class Decision:
             if stated and not case.stated:
                 continue
             for attempt in self.readings(variant=case.variant):
-                if not attempt.reading.lost and attempt.holds(case.given, thorough=case.stated):
+                unlikely = attempt.reading.lost or attempt.reading.choices.get("sample")
+                if not unlikely and attempt.holds(case.given, thorough=case.stated):
                     if case.unprompted and self.repair(repairs.slips):
                         return None
                     notes = [note for note in attempt.notes() if note != case.variant.regression.says]
@@ -214,7 +215,8 @@ class Decision:
         edit = self.slip(first, doubts)
         if doubts and edit is None:
             return Outcome(Status.UNDECIDED, f"it fails as read, but {doubts[0]}")
-        advice = f"it holds as {edit}" if edit else self.right_formula(first)
+        advice = "" if edit and edit.left == claim.left else self.right_formula(first)
+        advice = advice or (f"it holds as {edit}" if edit else "")
         if stray := _stray_index(first):
             return Outcome(
                 Status.MALFORMED, f"the index {stray} is on one side only, in no sum\n{advice}".strip()

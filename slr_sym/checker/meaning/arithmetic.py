@@ -9,7 +9,17 @@ from slr_sym.checker import limits
 from slr_sym.checker.limits import Unreadable
 from slr_sym.checker.meaning import calls, derivatives, logarithms, vocabulary
 from slr_sym.checker.meaning.naming import Naming
-from slr_sym.checker.meaning.symbols import DOTS, INDICES, SUM, TWO, is_numeric, is_summation, key, split_rows
+from slr_sym.checker.meaning.symbols import (
+    DOTS,
+    INDICES,
+    SUM,
+    TWO,
+    is_numeric,
+    is_summation,
+    key,
+    split_rows,
+    symbols_in,
+)
 from slr_sym.checker.reading.syntax import Node, factors, name, product, sub
 from slr_sym.kernel.theorem import check_size
 from slr_sym.language.nodes import (
@@ -46,6 +56,9 @@ class Reading(Naming):
         if varied and not (is_numeric(left) or is_numeric(right) or self.variant.at_estimates):
             self.unknown_estimates, self.trial = True, {p: p for p in self.model.parameters}
             self.seen.add("parameter")
+        self.subscripted = any(
+            key(s) in self.context.roles and "_" in key(s) for side in (left, right) for s in symbols_in(side)
+        )
         sides = []
         for side in (left, right):
             self.indexed_side = any(split_rows(part)[1] for part in side.walk())

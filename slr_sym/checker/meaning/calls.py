@@ -20,15 +20,20 @@ from slr_sym.language.nodes import (
     Expression,
     Sqrt,
     Variance,
+    i,
     n,
+    rows,
+    substitute,
 )
-from slr_sym.language.setting import beta0, beta1, mu, sigma, x
+from slr_sym.language.setting import beta0, beta1, epsilon, mu, sigma, x, y
+from slr_sym.language.walk import contents
 
 if TYPE_CHECKING:
     from slr_sym.checker.meaning.arithmetic import Reading
 
 SLASH = ("dividing by the next factor only", "dividing by all that follows")
 LINES = ("hat y", "hat Y", "hat mu", "mu", "hat f", "hat m")  # as functions of x
+_OVER = ("", "sample moments")
 _REACH = ("applying to its brackets only", "applying to the whole term")
 _RANDOM = re.compile("hat |bar [yY]|[eyY]_|epsilon_|b_")
 _BY_LETTER = {"sigma": "SD", "s": "estimated SE", "S": "estimated SE", "hat sigma": "estimated SE"}
@@ -54,8 +59,8 @@ def call(reading: Reading, first: Node, rest: list[Node]) -> Expression | None:
     if brackets.kind != "brackets" and (operator in ("", "mse", "SE") or function.text == "V"):
         return None
     if brackets.kind != "brackets" or (operator == "E" and _reaches_on(reading, rest)):
-        operand, rest[:], outer = product(*rest), [], None
-        value = _moment(reading, operator, (operand,), None)
+        whole, rest[:], outer = product(*rest), [], None
+        value = _moment(reading, operator, (whole,), None)
     elif (
         value := _applied(reading, function, operator or _lettered(reading, spelled, brackets), brackets)
     ) is None:
@@ -103,7 +108,8 @@ def _applied(reading: Reading, function: Node, operator: str, brackets: Node) ->
         return reading.defined(definition) if definition else _moment(reading, operator, inside, given)
     if definition and len(definition.head.parameters) == len(inside):
         return reading.defined(definition, arguments=inside)
-    word, parameters = vocabulary.scalar(spelled), reading.model.parameters
+    word = ROLES.get(reading.context.chosen.get(spelled, "")) or vocabulary.scalar(spelled)
+    parameters = reading.model.parameters
     if word and is_loss(word) and len(inside) == len(parameters) and (lone or len(inside) > 1):
         with reading.setting(trial=dict(zip(parameters, map(reading.value, inside), strict=True))):
             return reading.word(word, function)
@@ -127,16 +133,27 @@ def is_loss(word: Word) -> bool:
 def _moment(reading: Reading, operator: str, operands: tuple[Node, ...], given: Node | None) -> Expression:
     if len(operands) != (2 if operator.endswith(("Cov", "Corr")) else 1):
         raise Unreadable("it contains a matrix" if "Cov" in operator else f"{operator} takes one argument")
-    bare = all(key(part) and not split_rows(part)[1] and reading.is_column(part) for part in operands)
+    columns = [split_rows(part) for part in operands]
     if (
-        bare
-        and given is None
+        given is None
         and operator != "E"
-        and reading.choose("bare", BARE, "a symbol with no index") == SAMPLE
+        and all(key(base) and reading.is_column(base, not marks) for base, marks in columns)
     ):
-        return _sample_moment(reading, operator, operands)
-    with reading.setting(point=_point(reading, given), averaging=True):
+        indices = {marks for _, marks in columns}
+        if indices == {()} and reading.choose("bare", BARE, "a symbol with no index") == SAMPLE:
+            return _sample_moment(reading, operator, operands)
+        if (
+            len(indices) == 1
+            and indices != {()}
+            and "SE" not in operator
+            and reading.choose("sample", _OVER, "Var and Cov")
+        ):
+            return _sample_moment(reading, operator, tuple(base for base, _ in columns))
+    point = _point(reading, given)
+    with reading.setting(point=point, averaging=True):
         values = [reading.value(part) for part in operands]
+    if given and any(part.kind == "relation" for part in given.parts):
+        values = [_at(reading, value, point) for value in values]
     keys = {key(symbol) for part in operands for symbol in symbols_in(part)}
     in_model = any(
         k.startswith("hat") or k in reading.context.roles for k in keys - {"x", "X", "u", "e", "epsilon"}
@@ -146,12 +163,12 @@ def _moment(reading: Reading, operator: str, operands: tuple[Node, ...], given: 
         raise Unreadable("it takes x to be random")
     for value in values:
         reading.require_random(value)
-    first = values[0]
+    first = values[0] if operator == "E" else reading.with_new_error(values[0])
     match operator:
         case "E":
             return Expect(first)
         case "SE" | "SD" | "estimated SE":
-            return reading.standard_error(first, {"SD": 0, "SE": None}.get(operator, 1))
+            return reading.standard_error(values[0], {"SD": 0, "SE": None}.get(operator, 1))
         case "Corr":
             return Covariance(*values) / (SE(first) * SE(values[1]))
         case "bias" | "mse":
@@ -190,17 +207,27 @@ def _point(reading: Reading, given: Node | None) -> Expression | None:
     """The value of x in E(Y | X = x₀). To condition on x alone changes nothing, as it is fixed."""
     point = reading.point
     for part in given.parts if given else ():
-        subject = part.parts[0] if part.kind == "relation" and part.text == "=" else part
-        subject = (
-            subject.parts[0] if subject.kind == "sup" and subject.parts[1].text == "n" else subject
-        )  # Xⁿ
+        is_set = part.kind == "relation" and part.text == "="
+        subject = part.parts[0] if is_set or (part.kind == "sup" and part.parts[1].text == "n") else part
         if subject != DOTS and not re.fullmatch(r"(mathbf )?[xX](_\w+)?", key(subject)):
             raise Unreadable(f"it is conditional on {part}")
-        if key(subject) in ("x", "X") and part.kind == "relation":
+        if is_set and (key(subject) in ("x", "X") or split_rows(subject)[1]):
             point = x[NEW] if key(part.parts[1]) in ("x", "X") else reading.value(part.parts[1])
-        elif split_rows(subject)[1] and subject is part:
+        elif is_set:
+            raise Unreadable(f"it is conditional on {part}")
+        elif split_rows(subject)[1]:
             point = reading.value(subject)
     return point
+
+
+def _at(reading: Reading, value: Expression, point: Expression) -> Expression:
+    """The operand of E(Yᵢ | xᵢ = 1), with that value for x in its row."""
+    for row in rows(value) - {NEW} - rows(point):
+        response = substitute(reading.model.mean, {x[i]: point, i: row}) + epsilon[row]
+        value = substitute(value, {y[row]: response, x[row]: point})
+        if x[row] in contents(value):
+            raise Unreadable("it sets an x that the estimates depend on")
+    return value
 
 
 def _target(reading: Reading, estimator: Node) -> Expression:

@@ -70,18 +70,13 @@ class Columns(Record):
             return None
         base, below = node.parts
         *marks, label = below.parts if below.kind == "items" else (below,)
-        named = {
-            column: base_of
-            for column in (x, y)
-            for letter in (column.label, column.label.upper())
-            if self.context.definition(key(base_of := sub(name(letter), label)), 1)
+        letters = {"x": x, "X": x, "y": y, "Y": y}
+        letters |= {
+            letter: letters[role] for letter, role in self.context.chosen.items() if role in ("x", "y")
         }
-        if (
-            not named
-            or key(base).lower() in ("x", "y")
-            or len(marks) > 1
-            or self.is_column(base) != bool(rows)
-        ):
+        labelled = ((column, sub(name(letter), label)) for letter, column in letters.items())
+        named = {column: own for column, own in labelled if self.context.definition(key(own), 1)}
+        if not named or key(base) in letters or len(marks) > 1 or self.is_column(base) != bool(rows):
             return None
         usual = self.cell(base, list(rows)) if rows else self.value(sub(base, marks[0]) if marks else base)
         return _with_columns(usual, {column: partial(self.cell, own) for column, own in named.items()})
@@ -127,12 +122,8 @@ class Columns(Record):
 
     def is_column(self, node: Node, bare: bool = True) -> bool:
         spelled = key(node)
-        if (
-            spelled in ("k", "h", "H", "E", "w", "z", "Z", "u")
-            and bare
-            and not self.summing
-            and spelled not in self.context.roles
-        ):
+        other_uses = spelled == "u" or (spelled in ("k", "h", "H", "E", "w", "z", "Z") and not self.summing)
+        if bare and other_uses and spelled not in self.context.roles:
             return False
         own = self.context.definition(spelled, 1)
         return bool(
@@ -194,6 +185,9 @@ class Columns(Record):
             raise Unreadable(f"{base} does not vary from row to row in this model")
         if column == x and self.variant.x_is_sample:
             column = y
+        elif spelled == "mu":
+            self.seen.add("parameter")
+            column = self.model.fitted if self.variant.at_estimates else column
         elif column == epsilon:
             self.seen.add("parameter")
             column = self.model.residual if self.variant.at_estimates else column

@@ -13,13 +13,15 @@ from slr_sym.checker.meaning.vocabulary import ESTIMATE_OF, PARAMETER_OF, ROLES,
 from slr_sym.checker.reading.syntax import Node
 from slr_sym.language.build import SE
 from slr_sym.language.nodes import (
+    NEW,
     Constant,
     Expression,
     Sqrt,
     n,
+    rows,
     term,
 )
-from slr_sym.language.setting import sigma
+from slr_sym.language.setting import epsilon, sigma
 from slr_sym.language.walk import random_sources
 
 _SPREADS = {"sigma": 0, "hat sigma": 1, "s": 1, "S": 1, "hat SE": 1, "SE": None, "se": None}  # 1: estimated
@@ -46,7 +48,7 @@ class Naming(Columns):
         if (role := self.context.roles.get(spelled)) and role not in COLUMN_ROLES:
             is_coefficient = role in ESTIMATE_OF or role in PARAMETER_OF
             return self.coefficient(role, node) if is_coefficient else self.scalar(ROLES[role], node)
-        if word := vocabulary.scalar(spelled):
+        if not role and (word := vocabulary.scalar(spelled)):
             function = self.context.learned.get((f"{spelled}()", 0))
             if (
                 function
@@ -61,7 +63,12 @@ class Naming(Columns):
         if definition := self.context.definition(f"{spelled}()", 0):  # a function, without its arguments
             return self.defined(definition)
         role = self.context.roles.get(undecorated(spelled), "")
-        if role in PARAMETER_OF and (self.context.regression.says or re.search("(?i)(ls|mle?)$", spelled)):
+        in_own_model = self.context.regression is not vocabulary.ORDINARY
+        marked = role in PARAMETER_OF and (in_own_model or bool(re.search("(?i)(ls|mle?)$", spelled)))
+        if spelled in ("beta", "hat beta") and not self.subscripted:
+            marked, role = True, "beta1" if spelled == "beta" else "slope"
+            self.notes[str(node)] = "the slope"
+        if marked:
             self.seen.add("marked estimate")  # marked as belonging to the model in force
             self.guesses.append(f"{node} is not defined")
             return self.coefficient(role, node)
@@ -108,6 +115,7 @@ class Naming(Columns):
     def standard_error(self, estimator: Expression, estimated: int | None) -> Expression:
         """The true one, its estimate, or with None whichever this reading takes."""
         self.require_random(estimator)
+        estimator = self.with_new_error(estimator)
         if estimated is None:
             estimated = self.choose("SE", STANDARD_ERRORS, "SE")
         return (
@@ -115,6 +123,9 @@ class Naming(Columns):
             if estimated or self.variant.error_variance
             else SE(estimator)
         )
+
+    def with_new_error(self, estimator: Expression) -> Expression:
+        return estimator + epsilon[NEW] if self.variant.predicting and NEW in rows(estimator) else estimator
 
     def require_random(self, operand: Expression) -> None:
         """Notice a moment of something fixed: there the author may take x to be random."""

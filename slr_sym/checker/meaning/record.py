@@ -44,6 +44,7 @@ class Variant(NamedTuple):
     error_variance: str = ""  # "s" or "ML" if σ² stands for that estimate of it
     x_is_sample: bool = False  # X₁ ... Xₙ are the random sample of a course on one variable
     fit: Model | None = None  # the model that the estimates come from, if not the true one
+    predicting: bool = False  # the spread of ŷ₀ stands for that of a prediction's error
     pinned: bool = True  # the document's conventions bind
 
 
@@ -73,6 +74,7 @@ class Record(ABC):
     unknown_estimates: bool = False  # β̂ is the variable of a derivative
     indexed_side: bool = False
     averaging: bool = False
+    subscripted: bool = False  # the link writes a coefficient, so a bare β has lost its subscript
     depth: int = 0  # of definitions
     open_sums: int = 0
 
@@ -95,6 +97,7 @@ class Record(ABC):
             *self.guesses,
             *(f"{label} is not defined" for label in undefined),
             *["it is about one sample"] * other,
+            *["it may take x to be random"] * ({"fixed moment", "x"} <= self.seen),
         ]
 
     @contextmanager
@@ -114,7 +117,10 @@ class Record(ABC):
         if pin is None:
             self.asked[family] = len(options)
         option = pin.option if pin else self.choices.get(family, 0)
-        self.notes[symbol] = options[option] + (f" (line {pin.place.line})" if pin and pin.place.line else "")
+        if options[option]:
+            self.notes[symbol] = options[option] + (
+                f" (line {pin.place.line})" if pin and pin.place.line else ""
+            )
         self.seen |= {f"pin {family}"} if pin else set()
         return option
 
@@ -144,10 +150,7 @@ class Record(ABC):
         found = self.context.definition(spelled, rows)
         if found and found.place.section != self.context.section:
             usual = vocabulary.column(spelled) if rows else vocabulary.scalar(spelled) or may_be_free(spelled)
-            options = ["as defined", "as usual"][: 2 if usual else 1]
-            stale = self.choose(f"stale {spelled}", options, spelled)
-            self.notes.pop(spelled, None)
-            if stale:
+            if usual and self.choose(f"stale {spelled}", ("", ""), spelled):
                 return None
             self.seen |= {"telling"} if found.place.section in self.context.regression_sections else set()
             self.guesses.append(f"the definition on line {found.place.line} may no longer apply")

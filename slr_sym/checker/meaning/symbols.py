@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from slr_sym.checker.reading.syntax import Node, factors, name, sub
 
-INDICES = set("ijklmt")
+INDICES = {*"ijklmt", "i'", "i''", "j'"}
 DOTS, SUM, PRODUCT = map(name, (r"\dots", r"\sum", r"\prod"))
 TWO = name("2")
 _MARKS = {r"\prime": "'", r"\ast": "*"}
@@ -86,8 +86,8 @@ _OPERATORS = {
     "Var": r"(?i:var)|V|Variance",
     "Cov": r"(?i:cov)",
     "Corr": r"(?i:corr?)",
-    "SE": r"(?i:se)",
-    "SD": r"(?i:sd|std)",
+    "SE": r"(?i:se|stderr)",
+    "SD": r"(?i:sd|std|stddev)",
     "estimated Var": r"hat (?:(?i:var)|V)",
     "estimated Cov": r"hat (?i:cov)",
     "estimated SE": r"hat (?i:se|sd)|ESE",
@@ -144,10 +144,12 @@ def arguments(brackets: Node) -> tuple[Node, ...]:
 
 
 def symbols_in(node: Node) -> list[Node]:
-    """The symbols written in a tree, whole: subscripts are not entered."""
+    """The symbols written in a tree, whole: subscripts and the limits of sums are not entered."""
     if key(node):
         return [node]
-    return [] if node.kind == "sub" else [symbol for part in node.parts for symbol in symbols_in(part)]
+    if node.kind == "sub" or unscripted(node) in (SUM, PRODUCT):
+        return []
+    return [symbol for part in node.parts for symbol in symbols_in(part)]
 
 
 def is_numeric(node: Node) -> bool:

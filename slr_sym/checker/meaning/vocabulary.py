@@ -96,6 +96,7 @@ ROLES = {
     "ESS": _one(lambda m: m.ess),
     "TSS": _one(lambda m: m.tss),
     "RSE": _one(lambda m: m.rse),
+    "s_squared": _one(lambda m: m.s_squared),
     "R_squared": _one(lambda m: m.r_squared),
     "r": _one(lambda m: m.r, telling=False),
     "slope_weight": _one(

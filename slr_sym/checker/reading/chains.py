@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from slr_sym.checker.limits import Unreadable
@@ -13,6 +14,7 @@ from slr_sym.checker.reading.syntax import Node, parse
 from slr_sym.checker.reading.tokens import Token
 
 _SEPARATORS = {"ROW", "TAB", "GAP", "COMMA", "COLON", "STOP", "ARROW", "PROSE"}
+_Run = tuple[list[Token], list[Token]]  # some separators, and the tokens after them
 _JOINERS = {"REL", "SIGN", "OP"}
 
 
@@ -122,7 +124,8 @@ def _add(
         lead += "".join(f" {token.text}" for token in gap if token.kind in ("PROSE", "COLON", "ARROW"))
         starts_row = number == 0 or "ROW" in kinds
         runs_on = number == 0 and adjacent and main and main.links and not main.last.tokens
-        if main and starts_row and (tokens[0].kind == "REL" or runs_on):
+        in_words = "PROSE" in [token.kind for token in takewhile(lambda t: t.kind != "ROW", reversed(gap))]
+        if main and starts_row and ((tokens[0].kind == "REL" and not in_words) or runs_on):
             chain = main
             chain.last.formula = formula if runs_on else chain.last.formula
         else:
@@ -193,7 +196,7 @@ def _outermost(tokens: list[Token]) -> Iterator[Token]:
 
 
 def _pieces(tokens: list[Token]) -> list[_Piece]:
-    runs: list[tuple[list[Token], list[Token]]] = [([], [])]
+    runs: list[_Run] = [([], [])]
     for token, depth in _depths(tokens):
         if depth == 0 and token.kind in _SEPARATORS:
             if runs[-1][1]:

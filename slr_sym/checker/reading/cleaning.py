@@ -20,6 +20,7 @@ _SILENT = {"~", "\\ ", "\\\n", "\n\n"} | _commands(
     negthinspace allowbreak displaybreak pause hline strut mathstrut relax xspace protect it cal nobreak
     centering noindent square blacksquare checkmark"""
 )
+_WIDE = {"~", "\\ ", r"\;"}
 _DROP_ARGUMENT = _commands(
     """label tag color hspace vspace phantom hphantom vphantom textcolor colorbox
     underset mspace class cssId htmlClass require noalign cancelto"""
@@ -49,8 +50,8 @@ _TERMINALS = {
         "in": r"\in \notin \to \rightarrow \mapsto \leftarrow \subset \subseteq \perp \longrightarrow",
     },
     "ARROW": {
-        "": r"""\Rightarrow \Longrightarrow \implies \Leftrightarrow \Longleftrightarrow \iff \therefore
-        \Downarrow \Leftarrow \Updownarrow"""
+        "implies": r"""\Rightarrow \Longrightarrow \implies \Leftrightarrow \Longleftrightarrow \iff
+        \therefore \Downarrow \Leftarrow \Updownarrow"""
     },
     "PROSE": {"since": r"\because", "for all": r"\forall", "and": r"\land \wedge \&"},
     "SIGN": {"+": "+", "-": "-", r"\pm": r"\pm \mp"},
@@ -106,7 +107,7 @@ _CONNECTIVES = re.compile(
 # Names that authors type as bare letters. Any other run of three letters or more is one unknown name.
 _WORDS = re.compile(
     r"[Vv]ar|VAR|[Cc]orr?|[Cc]ov|COV|[Bb]ias|S[XY]{2}|S[xy]{2}|[RTE]SS|RMSE|RSE|SER|[SM]S(?:TO|Reg|Res|Tot|[A-Z])?"
-    r"|SE|SD|\b(?:se|sd|df|ln|log|exp|LL)\b"
+    r"|SE|SD|Sd|Std(?:Err|Dev)?|\b(?:se|sd|df|ln|log|exp|LL)\b"
 )
 
 
@@ -138,7 +139,10 @@ class _Cleaner:
 
     def step(self, token: Token) -> None:
         text, stream = token.text, self.stream
+        if text in _WIDE and stream.peek() in _WIDE:  # spaces by the handful part two statements
+            self.out.append(token.becomes("", "GAP"))
         if text in _SILENT or text.startswith(r"\end{"):
+            self.out += [token.becomes("", "SPACE")] * (text in _WIDE)
             return
         if token.kind == "NAME":
             self.out.append(token)
@@ -160,7 +164,7 @@ class _Cleaner:
             stream.push([token.becomes(r"\mathbf")])
         elif text in _BREAKS:
             stream.argument()
-            self.out.append(token.becomes("by", "PROSE"))
+            self.out += [token.becomes("by", "PROSE"), *[token.becomes("", "ROW")] * ("intertext" in text)]
         elif text == r"\parbox":
             _ = stream.option(), stream.argument(), stream.argument()
             self.out.append(token.becomes("by", "PROSE"))
@@ -206,6 +210,9 @@ class _Cleaner:
             joined = last.text + token.text
             start = self.out.pop().start
             token = token._replace(text={"=:": ":=", "==": "="}.get(joined, joined), start=start, kind="REL")
+        elif token.kind == "PRIME" and self.depth and last and last.text.rstrip("'") in ("i", "j"):
+            self.out[-1] = last._replace(text=last.text + "'", end=token.end, kind="NAME")  # an index: i'
+            return
         self.out.append(token)
         for _ in range(_ARITY.get(token.kind, 0)):
             inner = self.inner(self.argument(token))
@@ -355,12 +362,13 @@ def _join(tokens: list[Token]) -> list[Token]:
             runs.append([token])
     for run in runs:
         if run[0].kind not in ("DIGIT", "STOP", "LETTER"):
-            out += run
+            out += [token for token in run if token.kind != "SPACE"]
             continue
         text = "".join(token.text for token in run)
         for found in re.finditer(_pieces(text), text):
             piece = found[0]
             kind = "NAME" if piece[0].isalpha() or piece == "..." else "STOP" if piece in ".?" else "NUMBER"
+            kind = "PROSE" if len(piece) > 2 and kind == "NAME" and _CONNECTIVES.fullmatch(piece) else kind
             piece = {"...": r"\dots", "ln": r"\log", "log": r"\log"}.get(piece, piece)
             out.append(run[found.start()]._replace(text=piece, end=run[found.end() - 1].end, kind=kind))
     return out

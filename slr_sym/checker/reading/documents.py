@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -62,7 +61,8 @@ _MARKDOWN = re.compile(
       | (?P<definer>\\(?:{"|".join(name[1:] for name in sorted(DEFINERS))})\b)
       | \\[\\$`]
       | (?:\A|(?<=\n\n))(?P<code>(?:(?:\ {{4}}|\t)[^$\\\n]*(?:\n|\Z))++)
-      | (?:\A|(?<=\n\n))(?!\\begin|\\\[|\\(?:re)?new|\\def)(?P<bare>[^$`\n\#<|*]*=[^$`\n]*)(?=\n\n|\n?\Z)""",
+      | (?:\A|(?<=\n\n))(?!\\begin|\\\[|\\(?:re)?new|\\def)
+        (?P<bare>[^$`\n\#<|*=]*+=[^$`\n]*+)(?=\n\n|\n?\Z)""",
     re.VERBOSE | re.MULTILINE,
 )
 # What stands inside a Markdown formula without being part of it: inline code, and MyST options.
@@ -217,10 +217,13 @@ class _Document:
                     unclosed[closer] = close.start()
                 self._refuse(source, *found.span(), f"a closing {closer} is missing")
             elif found["definer"]:
-                stream = Stream(lex(text[offset : offset + limits.SIDE_TOKENS], offset))
-                with suppress(Unreadable):
+                paragraph = text[offset : offset + limits.SIDE_TOKENS].partition("\n\n")[0]
+                stream = Stream(lex(paragraph, offset))
+                try:
                     self._macros.define(found["definer"], stream)
-                    offset = stream.reached
+                except Unreadable as error:
+                    self._refuse(source, *found.span(), str(error))
+                offset = max(offset, stream.reached)
             elif found["include"]:
                 self._include(found["include"], source, *found.span(), "")
             elif found["heading"] is not None:
@@ -236,7 +239,7 @@ class _Document:
             return ("`" if found[0].startswith("`") else "").ljust(len(found[0]))
 
         text = _FOREIGN.sub(blank, source.text[start:end])
-        if source.text[source.text.rfind("\n", 0, start) + 1 : start][:9].lstrip().startswith(">"):
+        if source.line_up_to(start, 9).lstrip().startswith(">"):
             text = re.sub(r"(?<=\n)[ \t>]+", blank, text)  # it stands in a block quote
         tokens = lex(text, start)
         self._add(source, start, end, islice(tokens, limits.FORMULA_TOKENS + 1), display)

@@ -11,9 +11,8 @@ from json.scanner import py_make_scanner  # type: ignore[attr-defined]
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from slr_sym.checker import limits
+from slr_sym.decoding import decode
 from slr_sym.errors import InputError
 
 LATEX = {".tex", ".ltx", ".sty", ".rnw"}
@@ -32,6 +31,11 @@ class Source:
         starts = [0, *(found.end() for found in re.finditer("\n", text))]
         return cls(name, text, starts, list(range(1, len(starts) + 1)))
 
+    def line_up_to(self, offset: int, most: int) -> str:
+        """The first few characters of the line that an offset is on, before that offset."""
+        start = self.starts[bisect_right(self.starts, offset) - 1]
+        return self.text[start : min(offset, start + most)]
+
     def line(self, offset: int) -> int:
         return self.lines[bisect_right(self.starts, offset) - 1]
 
@@ -45,11 +49,7 @@ def load(path: Path) -> Source:
     limit = limits.NOTEBOOK_BYTES if suffix == ".ipynb" else limits.FILE_BYTES
     if path.stat().st_size > limit:
         raise InputError(f"{path}: larger than the limit of {limit // 10**6} MB")
-    decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if decoded is None:
-        raise InputError(f"{path}: not text in UTF-8, UTF-16 or Windows-1252")
-    text = re.sub("\r\n?", "\n", str(decoded))
-    source = Source.of(text, str(path))
+    source = Source.of(decode(path.read_bytes()), str(path))
     return _markdown_cells(source) if suffix == ".ipynb" else source
 
 

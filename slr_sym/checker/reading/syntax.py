@@ -1,5 +1,6 @@
 """The syntax tree of one side of a link: what was written, before any symbol has a meaning."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -40,7 +41,8 @@ class Node(NamedTuple):
                 return text + "".join(f"{{{part}}}" for part in shown)
             case "sub" | "sup":
                 base = f"{{{shown[0]}}}" if parts[0].kind in ("sum", "product", "sup") else shown[0]
-                return base + text + (shown[1] if len(shown[1]) == 1 else f"{{{shown[1]}}}")
+                script = re.sub(r"(?<!\w\w)(?<!\\\w) (?=\w)|(?<=\b\w) (?==)", "", shown[1])  # S_{xx}, and i=1
+                return base + text + (script if len(script) == 1 else f"{{{script}}}")
             case "signed":
                 return f"{text} {shown[0]}"
             case "product":
