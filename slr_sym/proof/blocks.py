@@ -148,6 +148,11 @@ class Cited:
     key: bool = True
 
     @property
+    def given(self) -> tuple[Relation, ...]:
+        """It holds under its premises' hypotheses, as F has its law only if the slope is zero."""
+        return tuple(dict.fromkeys(fact for premise in self.premises for fact in premise.given))
+
+    @property
     def conditions(self) -> tuple[Relation, ...]:
         return readable(
             (c for premise in self.premises for c in premise.conditions), self.owner.model.setting

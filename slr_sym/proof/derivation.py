@@ -184,7 +184,7 @@ class Derivation:
     @property
     def conditions(self) -> tuple[Relation, ...]:
         """The hypotheses of its main result, and what all its results need in order to have values."""
-        given = getattr(self.main, "given", ()) if self.results else ()
+        given = self.main.given if self.results else ()
         needs = readable((c for result in self.results for c in result.conditions), self.model.setting)
         return tuple(dict.fromkeys([*given, *needs]))
 

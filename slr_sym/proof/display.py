@@ -54,7 +54,7 @@ class TextDisplay:
 
     def account(self) -> list[Prose]:
         derivation, lines = self.derivation, []
-        hypotheses = [fact for result in derivation.results for fact in getattr(result, "given", ())]
+        hypotheses = [fact for result in derivation.results for fact in result.given]
         if conditions := [condition for condition in derivation.conditions if condition not in hypotheses]:
             lines.append(say("Provided that {}.", _in_words(conditions)))
         if derivation.assumptions:
@@ -77,7 +77,7 @@ class TextDisplay:
 
     def numbered(self, result: Result | Cited) -> str:
         shown = self.display(result.statement, f"({self.numbers[result]})" + ", cited" * bool(result.cited))
-        given = getattr(result, "given", ())
+        given = result.given
         return f"{shown}\n\n{self.paragraph(say('if {}.', _in_words(given)))}" if given else shown
 
     def prose(self, prose: Prose) -> str:

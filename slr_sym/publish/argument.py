@@ -19,7 +19,7 @@ from slr_sym.publish.document import (
     listed,
     prose,
 )
-from slr_sym.publish.voice import Statement, Voice, hypotheses
+from slr_sym.publish.voice import Statement, Voice
 
 # These need no definition beforehand: they are standard, or the first step of their chain gives it.
 _SELF_EXPLAINING = (r"\bar{#1}", "<SE>(#1)", "<mse>(#1)", r"\operatorname{Bias}(#1)")
@@ -65,7 +65,7 @@ class Argument:
 
     def aside(self, result: Statement) -> Prose:
         """What a statement needs beside it, out of its context: its hypotheses, and whether it is cited."""
-        given = [self.voice.say("{}", fact) for fact in hypotheses(result)]
+        given = [self.voice.say("{}", fact) for fact in result.given]
         text = prose("if ", listed(given)) if given else ()
         return prose(text, "; " * bool(given), "cited") if result.cited else text
 
@@ -82,7 +82,7 @@ class Argument:
         rows = tuple(tuple(prose(cell) for cell in row) for row in table.rows)
         return Table(
             self.voice.unique("tab:computed"),
-            ("These values are computed, not proved.",),
+            self.voice.say("{} These values are computed, not proved.", table.caption),
             "r" * len(head),
             head,
             rows,
@@ -106,7 +106,11 @@ class Argument:
                 case proved.Chain():
                     yield self.voice.chain(block, following if isinstance(following, proved.Result) else None)
                 case proved.Cited():
-                    yield self.voice.statement(block, ("cited",))
+                    laws = [self.voice.say("{}", p) for p in block.premises if isinstance(p, proved.Cited)]
+                    is_corollary = laws and not block.facts
+                    yield self.voice.statement(
+                        block, prose("cited, through ", listed(laws)) if is_corollary else ("cited",)
+                    )
                 case proved.Computed():
                     yield self._table(block)
 

@@ -8,6 +8,7 @@ from slr_sym.language.nodes import Expression, i, j, n
 from slr_sym.language.setting import Assumption, beta0, beta1, epsilon, sigma, x, y
 from slr_sym.language.walk import contents, in_row
 from slr_sym.proof import Derivation, Fact, Model, ordinary
+from slr_sym.proof.conditions import readable
 from slr_sym.publish.document import (
     Block,
     Chain,
@@ -94,7 +95,10 @@ def rests_on(derivation: Derivation, voice: Voice) -> Prose:
     note = prose("Proved")
     if derivation.cited:
         note = prose("Cited: ", listed([fact.title for fact in derivation.cited]), ". The algebra is proved")
-    needs = dict.fromkeys(condition for result in derivation.results for condition in result.conditions)
+    key = (result for result in derivation.results if result.key)
+    needs = readable(
+        (condition for result in key for condition in result.conditions), derivation.model.setting
+    )
     conditions = listed([voice.say("{}", condition) for condition in needs])
     note += prose(" for " * bool(conditions), conditions, ". ")
     used = set(derivation.assumptions) - {Assumption.MODEL}
@@ -118,9 +122,9 @@ def account(
     steps = sum(len(derivation.steps) for derivation in derivations)
     yield Paragraph(
         (
-            "Every line of every derivation above was checked by computer algebra, for any sample size and "
+            "Every algebraic step above was checked by computer algebra, for any sample size and "
             f"any data that meet the stated conditions: {steps} step{'s' * (steps != 1)} in all. "
-            "The prose between the lines is explanation, and is not checked.",
+            "The reasons and the prose are explanation, and are not checked; nor are the lines marked cited.",
             " Examples, tables and figures are computed: they illustrate the results and prove nothing."
             * numeric,
         )

@@ -79,7 +79,7 @@ class Lecture:
             first = self.data[0]
             yield first.description()
             table = first.hand_table() if first.fit.n <= self.hand_rows else first.sums_table()
-            yield from (Pointer(say("{} has the sums that we need.", Ref(table.label))), table)
+            yield from (Pointer(say("{} has the sums about the means.", Ref(table.label))), table)
         quoted = (r for d in self.derived for r in d.references if r.owner not in self.derived)
         if results := sorted(set(quoted), key=self.selection.position):
             yield Heading(2, ("Results used here",), "sec:setup:quoted")

@@ -4,20 +4,13 @@ from typing import Any
 
 import sympy
 
-from slr_sym.language.nodes import Expression, Over, Relation, Times, Total, rows
+from slr_sym.language.nodes import Expression, Over, Relation, Total, rows
 from slr_sym.language.walk import written
 from slr_sym.proof import blocks as proved
 from slr_sym.publish.document import Chain, Inline, Math, Prose, Ref, Step, prose, say
 from slr_sym.typeset import LatexPrinter, Notation
 
 Statement = proved.Result | proved.Cited
-
-
-def hypotheses(result: Statement) -> list[Relation]:
-    """A cited statement holds under those of its premises, as F has its law only if the slope is zero."""
-    if isinstance(result, proved.Result):
-        return list(result.given)
-    return list(dict.fromkeys(fact for premise in result.premises for fact in hypotheses(premise)))
 
 
 class Voice:
@@ -51,7 +44,10 @@ class Voice:
                 return self.aliases.get(item) or Ref(self.label(item))
             case Relation():
                 sign = LatexPrinter.RELATIONS[item.op]
-                return Math(f"{self.in_text(item.lhs, item.rows)} {sign} {self.in_text(item.rhs, item.rows)}")
+                shown = Math(
+                    f"{self.in_text(item.lhs, item.rows)} {sign} {self.in_text(item.rhs, item.rows)}"
+                )
+                return prose(shown, " in every row") if item.every else shown
             case sympy.Expr():
                 return Math(self.in_text(item))
         return item  # type: ignore[no-any-return]
@@ -61,8 +57,7 @@ class Voice:
         if isinstance(value, Over) and not any(
             isinstance(p, Over | Total) for a in value.args for p in written(a)
         ):
-            top, bottom = (self._printer.operand(part) for part in value.args)
-            return f"{top}/({bottom})" if isinstance(value.args[1], Times) else f"{top}/{bottom}"
+            return self._printer.slashed(*value.args)
         return self._printer.print(value, free)
 
     def say(self, template: str, *items: Any) -> Prose:
@@ -70,7 +65,7 @@ class Voice:
         return say(template, *map(self.inline, items))
 
     def in_full(self, result: Statement) -> str:
-        given = r",\ ".join(map(self.latex, hypotheses(result)))
+        given = r",\ ".join(map(self.latex, result.given))
         return self.latex(result.statement) + rf" \text{{ if }} {given}" * bool(given)
 
     def chain(self, chain: proved.Chain, result: proved.Result | None = None) -> Chain:

@@ -67,7 +67,11 @@ class Calculator(Report):
         return self.line(Named(label, formula, *statement.lhs.args))
 
     def with_s_squared(self) -> Prose:
-        return self.voice.say("With {} estimated by {},", sigma**2, self.equals(s_squared, defined=True))
+        return self.voice.say(
+            "A hat marks an estimate. With {} estimated from the residuals by {},",
+            sigma**2,
+            self.equals(s_squared, defined=True),
+        )
 
     def margin(self, centre: Expression, multiplier: Expression, error: Expression, given: Values) -> Step:
         """centre ± multiplier × error, in numbers and then as an interval."""
@@ -172,6 +176,12 @@ def least_squares_minimum(c: Calculator, d: Derivation) -> Iterator[Part]:
     yield c.result(d.statement, trial)
 
 
+def _ignoring_x(c: Calculator) -> Prose:
+    return c.voice.say(
+        "This counts all the variation in {} as error. If {} matters, it overstates {}.", c.y, c.x, sigma**2
+    )
+
+
 @_example
 def mean_unbiased(c: Calculator, d: Derivation) -> Iterator[Part]:
     yield c.voice.say("If we ignore {}, the unbiased estimate of the mean of {} is", c.x, c.y)
@@ -184,6 +194,7 @@ def variance_estimate_biased(c: Calculator, d: Derivation) -> Iterator[Part]:
         "The squared deviations of {} from its mean sum to {}. The two estimates are", c.y, c.equals(Syy)
     )
     yield from (c.line(Syy / divisor, Syy / divisor) for divisor in (n, n - 1))
+    yield _ignoring_x(c)
 
 
 @_example
@@ -216,7 +227,7 @@ def mean_variance(c: Calculator, d: Derivation) -> Iterator[Part]:
     yield c.voice.say(
         "Ignoring {}, we estimate {} by {}. Then", c.x, sigma**2, c.equals(spread, defined=True)
     )
-    yield c.estimated(d.statement, spread)
+    yield from (c.estimated(d.statement, spread), _ignoring_x(c))
 
 
 def _estimated(c: Calculator, d: Derivation) -> Iterator[Part]:
