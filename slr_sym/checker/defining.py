@@ -75,6 +75,8 @@ def _is_new_function(named: Head, known: Attempt | None, context: Context) -> bo
         or (word and calls.is_loss(word))
     ):
         return False
+    if word and named.key in ("s", "S", "sigma") and len(named.parameters) == 1 and known is None:
+        return named.key == "S" and not named.squared  # s²{pred} is a variance, and S(β) a sum of squares
     of_x = [key(parameter).lower() for parameter in named.parameters] == ["x"]
     return known is None or not word or (of_x and not word.telling and named.key not in ("n", "sigma"))
 

@@ -71,16 +71,16 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
     )
     # Where both sides are functions of the parameters, both may vanish at the estimates and hide a slip.
     identity = all({beta0, beta1, sigma}.intersection(contents(side)) for side in sides)
+    unhatted = "parameter" in seen and not moments and not (compares and identity)
     if "parameter" in seen and not (moments and errors) and not (compares and identity):
         yield Case(
             "at β = β̂, the least squares estimates", variant._replace(at_estimates=True), unprompted=identity
         )
     if "sigma" in seen or moments:
         for estimate, says in (("s", "s²"), ("ML", "RSS/n")):
-            at_estimates = "parameter" in seen and not moments and not (compares and identity)
             yield Case(
-                f"with σ² replaced by its estimate {says}" + " and β by β̂" * at_estimates,
-                variant._replace(error_variance=estimate, at_estimates=at_estimates),
+                f"with σ² replaced by its estimate {says}" + " and β by β̂" * unhatted,
+                variant._replace(error_variance=estimate, at_estimates=unhatted),
                 unprompted=identity,
             )
 
@@ -89,7 +89,6 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
             return True
         return case in announced and not head(claim.left) and not _writes(claim.left, subject, context)
 
-    unhatted = "parameter" in seen and not moments
     origin = Case("with no intercept", variant._replace(regression=ORIGIN, at_estimates=unhatted))
     if NO_INTERCEPT in announced and variant.regression is ORDINARY:
         yield origin
@@ -102,7 +101,8 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
             yield Case("if x̄ = 0 and ȳ = 0", variant, tuple(centred))
     for case, parameter in ((NULL, beta1), (NO_INTERCEPT, beta0)):
         if (moments or case in announced) and allowed(case, parameter.label):
-            yield Case(f"if {case}" + ", the null hypothesis" * (case == NULL), variant, (Eq(parameter, 0),))
+            says = f"if {case}" + ", the null hypothesis" * (case == NULL)
+            yield Case(says, variant, (Eq(parameter, 0),), unprompted=case not in announced)
 
     if PREDICTION in announced and moments and NEW in relation.rows:
         yield Case("for the error in predicting a new observation", variant._replace(predicting=True))

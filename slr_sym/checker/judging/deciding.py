@@ -4,6 +4,7 @@ or when one small edit makes it true."""
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -176,7 +177,9 @@ class Decision:
         edit = self.repair(lambda side: repairs.edited(side, repairs.misspelling)) if keys else None
         if edit is None or self.context.foreign:
             return None
-        return Outcome(Status.MALFORMED, f"a symbol in it is not defined\nit holds as {edit}")
+        before, after = (Counter(symbols_in(c.left) + symbols_in(c.right)) for c in (self.claim, edit))
+        names = ", ".join(map(str, before - after))
+        return Outcome(Status.MALFORMED, f"{names} is not defined\nit holds as {edit}")
 
     def repair(self, edits: repairs.Edit, variants: Iterable[Variant | None] = (None,)) -> Claim | None:
         left, op, right = self.claim

@@ -96,6 +96,9 @@ class Reading(Naming):
                 return self.product([node]) if derivatives.variables(node) else Over(*map(self.value, parts))
             case "sup":
                 return self.power(*parts)
+            case "sub" if derivatives.is_evaluation(node, self.context.roles):
+                with self.setting(variant=self.variant._replace(at_estimates=True)):
+                    return self.value(parts[0])
             case "root":
                 return Sqrt(self.value(parts[0]))
             case "absolute":

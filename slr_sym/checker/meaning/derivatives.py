@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from slr_sym.checker.limits import Unreadable
-from slr_sym.checker.meaning.symbols import arguments, is_square, key
+from slr_sym.checker.meaning.symbols import arguments, is_square, key, symbols_in
 from slr_sym.checker.meaning.vocabulary import PARAMETER_OF
 from slr_sym.checker.reading.syntax import Node, factors
 from slr_sym.language.bridge import differentiate
@@ -38,6 +38,13 @@ def varies_an_estimate(side: Node, roles: dict[str, str]) -> bool:
     return any(
         roles.get(key(variable)) in PARAMETER_OF for part in side.walk() for variable in variables(part)
     )
+
+
+def is_evaluation(node: Node, roles: dict[str, str]) -> bool:
+    """Whether it is a derivative with a bar after it, and the estimates at the bar's foot."""
+    named = [roles.get(key(symbol)) for symbol in symbols_in(node.parts[1])]
+    estimates = [role for role in named if role in PARAMETER_OF]
+    return bool(variables(factors(node.parts[0])[0])) and len(estimates) > 1 and None not in named
 
 
 def derivative(reading: Reading, operand: list[Node], written: list[Node]) -> Expression:

@@ -17,11 +17,13 @@ from slr_sym.language.nodes import (
     Constant,
     Expression,
     Sqrt,
+    i,
     n,
     rows,
+    substitute,
     term,
 )
-from slr_sym.language.setting import epsilon, sigma
+from slr_sym.language.setting import epsilon, sigma, x
 from slr_sym.language.walk import random_sources
 
 _SPREADS = {"sigma": 0, "hat sigma": 1, "s": 1, "S": 1, "hat SE": 1, "SE": None, "se": None}  # 1: estimated
@@ -57,7 +59,7 @@ class Naming(Columns):
             ):
                 return self.defined(function)
             return self.scalar(word, node)
-        for read in (self.spread, self.mean_of, self.relabelled, self.entry):
+        for read in (self.mean_response, self.spread, self.mean_of, self.relabelled, self.entry):
             if (found := read(node)) is not None:
                 return found
         if definition := self.context.definition(f"{spelled}()", 0):  # a function, without its arguments
@@ -99,6 +101,14 @@ class Naming(Columns):
         if not self.variant.error_variance:
             return sigma
         return Sqrt(self.model.s_squared if self.variant.error_variance == "s" else self.model.rss / n)
+
+    def mean_response(self, node: Node) -> Expression | None:
+        """μ_{Y|x₀}, or its estimate."""
+        if not re.match(r"(hat )?mu_[yY]\|[xX]", key(node)) or len(node.parts[1].parts) != 3:
+            return None
+        self.seen |= {"telling", "y"}
+        at = self.value(node.parts[1].parts[2])
+        return self.line(at) if key(node).startswith("hat") else substitute(self.model.mean, {x[i]: at})
 
     def spread(self, node: Node) -> Expression | None:
         """σ, s or SE with an estimator as its subscript."""

@@ -58,7 +58,7 @@ _TERMINALS = {
     "OP": {"*": r"* \cdot \times \ast \star", "/": r"/ \div"},
     "OPEN": {"(": r"( \lparen", "[": r"[ \lbrack", r"\{": r"\{ \lbrace"},
     "CLOSE": {")": r") \rparen", "]": r"] \rbrack", r"\}": r"\} \rbrace"},
-    "BAR": {"|": r"| \vert \lvert \rvert"},
+    "BAR": {"|": r"| \vert", r"\lvert": r"\lvert", r"\rvert": r"\rvert"},
     "GIVEN": {"|": r"\mid"},
     "FRAC": {"": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac"},
     "SQRT": {"": r"\sqrt"},
@@ -219,6 +219,8 @@ class _Cleaner:
             if not inner and token.kind in ("SUB", "SUP"):  # an empty script, as a macro may leave
                 self.out.pop()
                 return
+            if token.kind == "SUB" and [t.text.lower() for t in inner[:2]] in (["y", "|"], ["y", "*"]):
+                inner[1] = inner[1].becomes("|", "NAME")  # part of the name, as in s_{y|x}
             stop = token.kind != "SUB" or len(inner) > 2  # the sentence's full stop, shut in by a brace
             self.out += self.braced(
                 inner[:-1] if stop and inner and inner[-1].kind in ("STOP", "COMMA") else inner, token

@@ -212,7 +212,8 @@ def _with_bars(tokens: list[Token]) -> Iterator[tuple[str, str]]:
         elif kind in ("CLOSE", "RBRACE"):
             bars = levels.pop() if len(levels) > 1 else levels[0]
             for count, bar in enumerate(bars):
-                kinds[bar] = "GIVEN" if len(bars) == 1 else ("LBAR", "RBAR")[count % 2]
+                closes = {r"\lvert": 0, r"\rvert": 1}.get(tokens[bar].text, count % 2)
+                kinds[bar] = "GIVEN" if len(bars) == 1 else ("LBAR", "RBAR")[closes]
         if len(levels) + signs > limits.NESTING:
             raise Unreadable(f"past the limit of {limits.NESTING} nested brackets")
     return zip(kinds, (token.text for token in tokens), strict=True)
