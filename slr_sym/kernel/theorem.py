@@ -241,8 +241,9 @@ class _Case(Algebra):
             self.signs.of(hint, self.at)
         larger, smaller = (claim.lhs, claim.rhs)[:: _DIRECTION[claim.op]]
         surplus = larger if smaller == ZERO else node.Plus(larger, node.Neg(smaller))
-        # A number that is not negative exceeds another if its square does.
+        if self.signs.of(surplus, self.at) == 1:
+            return True
+        # Of two numbers, the one with the larger square decides which is greater, by its own sign.
         squares = node.Plus(node.Times(larger, larger), node.Neg(node.Times(smaller, smaller)))
-        return self.signs.of(surplus, self.at) == 1 or (
-            self.signs.of(larger, self.at) == 1 and self.signs.of_value(self.value(squares, self.at)) == 1
-        )
+        farther = self.signs.of_value(self.value(squares, self.at))
+        return farther != 0 and self.signs.of(larger if farther == 1 else smaller, self.at) == farther

@@ -84,6 +84,8 @@ def test_nested_sums_may_reuse_an_index():
         (Eq(log(a**2), 2 * log(abs(a))), "proved"),
         (abs(r) <= 1, "proved"),
         (r >= 0, "refuted"),
+        (r >= -1, "proved"),
+        (r <= -1, "refuted"),
         (RSS > 0, "refuted"),
         (h[i, i] <= 1, "proved"),
         (h[i, j] >= 0, "refuted"),
