@@ -20,13 +20,16 @@ def derive(subject: Any, model: Model = ordinary, *, given: Sequence[Any] = ()) 
     and for E of a quadratic. For what is out of reach, `status` is "undecided", with a `reason`.
     """
     _require_model(model)
-    if isinstance(subject, str) and re.fullmatch(
-        r"\s*[a-z]{2,}([-_][a-z]{2,})*\s*|\s*[a-z](-[a-z]{2,})+\s*", subject
+    # Words are a name, however misspelt; mathematics has a bracket, an operator, or no long word.
+    if (
+        isinstance(subject, str)
+        and re.fullmatch(r"[\w\s-]*", subject)
+        and re.search("[A-Za-z][a-z]{3}", subject)
     ):
-        found = course.select(subject)
-        if subject.strip() in course.TOPICS:
-            raise InputError(f"{subject} is a topic; its results are {', '.join(d.name for d in found)}")
-        subject = found[0]
+        subject, *others = course.select(subject)
+        if others:
+            names = ", ".join(derivation.name for derivation in (subject, *others))
+            raise InputError(f"{subject.topic} is a topic; its results are {names}")
     elif isinstance(subject, str):
         from slr_sym.checker import read_expression  # its grammar takes time to load
 

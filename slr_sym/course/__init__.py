@@ -53,7 +53,7 @@ def everything() -> list[Derivation]:
 
 def select(name: str) -> tuple[Derivation, ...]:
     """A topic's derivations, or the one with this name."""
-    wanted = name.strip().lower().replace("_", "-")
+    wanted = "-".join(name.lower().replace("_", " ").split())
     if wanted in TOPICS:
         return topic(wanted).derivations
     for derivation in (d for each in TOPICS for d in topic(each).derivations):

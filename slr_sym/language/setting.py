@@ -1,7 +1,7 @@
 """What is assumed about the data: the columns and parameters, and how the response is random."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from typing import Literal
 
 from slr_sym.errors import InputError
@@ -16,7 +16,7 @@ beta0, beta1, beta2, mu, sigma = map(Constant, ["beta0", "beta1", "beta2", "mu",
 Errors = Literal["uncorrelated", "independent", "normal"]
 
 
-class Assumption(Enum):
+class Assumption(StrEnum):
     """What a result may rest on. The value says it in words."""
 
     MODEL = "the model holds, with fixed predictors"
@@ -27,9 +27,6 @@ class Assumption(Enum):
     INDEPENDENT = "the errors are independent"
     IDENTICAL = "the errors are identically distributed"
     NORMAL = "the errors are normal"
-
-    def __str__(self) -> str:
-        return self.value
 
 
 def error_moment(order: int) -> Expression:

@@ -103,6 +103,7 @@ def test_a_model_of_a_few_lines_yields_estimates_and_moments(model):
         (lambda: Model(x), "parameters"),
         (lambda: origin.intercept, "not a parameter"),
         (lambda: slr.derive("slope-varience"), "did you mean slope-variance"),
+        (lambda: slr.derive("No such result 9"), "no result or topic"),
         (lambda: slr.derive("bias"), "is a topic"),
         (lambda: slr.prove(Sxx == Sxy), "write Eq"),
         (lambda: x[0], "not a row"),
