@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from slr_sym.numeric import linregress as linregress
     from slr_sym.publish import notes as notes
 
+__version__ = "0.1.0"
+
 _HOMES = {
     "derive": "api",
     "prove": "api",

@@ -1,5 +1,10 @@
 """A user's file as text."""
 
+import logging
+
+# Bytes that are no text are for the caller to report.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 
 def decode(content: bytes) -> str:
     """By its byte-order mark; without one as UTF-8, or failing that Windows-1252. Line ends become \\n.

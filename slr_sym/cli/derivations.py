@@ -1,9 +1,12 @@
 """The commands `derive`, `list` and `prove`."""
 
 import json
+import re
 from typing import Annotated, Literal
 
 import typer
+
+from slr_sym.errors import InputError
 
 NotationName = Annotated[str, typer.Option("--notation", help="islr, kutner, wooldridge, or a TOML file.")]
 
@@ -61,5 +64,9 @@ def prove(
     from slr_sym import api
 
     verdict = api.prove(claim)
+    if verdict.status == "undecided" and not re.search(
+        r"[=<>≤≥≠]|\\(le|ge|ne|lt|gt|equiv|approx|sim)", claim
+    ):
+        raise InputError("a claim needs a relation sign, such as = or <")
     print(verdict)
     raise typer.Exit(verdict.status == "refuted")

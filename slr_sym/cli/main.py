@@ -2,10 +2,13 @@
 
 import atexit
 import gc
+import signal
 import sys
+from typing import Annotated
 
 import typer
 
+from slr_sym import __version__
 from slr_sym.cli import derivations
 from slr_sym.cli.check import check
 from slr_sym.cli.fit import fit
@@ -28,9 +31,26 @@ app.command("list")(derivations.list_results)
 app.command("prove", context_settings={"ignore_unknown_options": True})(derivations.prove)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"slr-sym {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Options that come before the command."""
+
+
 def run() -> None:
-    # Mathematics needs more than a legacy code page has, and must not crash a pipe that uses one.
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Mathematics needs more than a legacy code page has.
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    if hasattr(signal, "SIGPIPE"):  # or `| head` would give status 1, which means "refuted"
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     atexit.register(gc.freeze)  # a last collection of all that was imported only delays the exit
     try:
         app()

@@ -59,6 +59,9 @@ def select(name: str) -> tuple[Derivation, ...]:
     for derivation in (d for each in TOPICS for d in topic(each).derivations):
         if derivation.name == wanted:
             return (derivation,)
-    near = difflib.get_close_matches(wanted, [*TOPICS, *(d.name for d in everything())], n=1)
-    hint = f"did you mean {near[0]}? " if near else ""
+    names = [*TOPICS, *(derivation.name for derivation in everything())]
+    near = [each for each in names if wanted in each.split("-")] or difflib.get_close_matches(
+        wanted, names, n=1
+    )
+    hint = f"did you mean {' or '.join(near[:4])}? " if near else ""
     raise InputError(f"no result or topic is called {name!r}: {hint}`slr-sym list` shows them all")

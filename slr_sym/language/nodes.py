@@ -84,6 +84,10 @@ class Term(sympy.Expr):  # type: ignore[misc]
         """The rows it mentions outside any sum: free indices, and particular ones such as 1 or n."""
         return frozenset().union(*map(rows, self.meaning))
 
+    def __array_function__(self, function: Any, *_: Any) -> Any:
+        """NumPy would take a column for one number, and its mean for the column itself."""
+        raise TypeError(f"numpy.{function.__name__} is for data: use total or mean from slr_sym.symbols")
+
     def __add__(self, other: Any) -> Expression:
         return Plus(*(self.args if isinstance(self, Plus) else [self]), term(other))
 
@@ -243,7 +247,8 @@ class Column(Leaf):
     def __getitem__(self, index: Any) -> Expression:
         return Entry(self, *map(term, index if isinstance(index, tuple) else [index]))
 
-    __iter__ = None
+    def __iter__(self) -> Iterator[Expression]:
+        raise TypeError(f"{self} has n rows, for any n: sum it with total({self})")
 
 
 def _require_rows(*indices: Expression) -> None:

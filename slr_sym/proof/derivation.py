@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import inspect
+import re
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, overload
@@ -33,6 +35,8 @@ class Page:
 
     def say(self, text: str, *items: Any) -> None:
         """A paragraph. Each `{}` takes an item: an expression, or a result to refer to."""
+        if re.search(r"\$[^$]*[\\_^][^$]*\$", text):
+            warnings.warn("$...$ is printed as typed: write {} there, and pass the expression", stacklevel=2)
         if self.written == [self._opening]:  # the docstring and the first words make one paragraph
             self.written = [say("{} {}", self._opening, say(text, *items))]
         else:

@@ -16,7 +16,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, Partial
 from slr_sym.language.nodes import Expression, Relation, substitute, term
 from slr_sym.language.setting import epsilon
-from slr_sym.language.walk import in_row, random_sources, written
+from slr_sym.language.walk import contains, in_row, random_sources, written
 from slr_sym.proof import moment_rules, shapes
 from slr_sym.proof.blocks import Chain, Prose, Result, Step, listed, say
 from slr_sym.proof.shapes import is_deviation
@@ -80,7 +80,13 @@ class Working:
         except Undecided as failure:
             verdict = judge(claim, self.model, self.given, using)
             if verdict.status == "refuted":
-                raise StepError(f"this step is false: {claim}\n  {verdict.counterexample}", verdict) from None
+                uses_model = any(
+                    contains(s, node.Moment) or epsilon in random_sources(s) for s in (claim.lhs, claim.rhs)
+                )
+                where = f" in the model {self.model.setting.equation}" * uses_model
+                raise StepError(
+                    f"this step is false{where}: {claim}\n  {verdict.counterexample}", verdict
+                ) from None
             raise StepError(
                 f"this step is not proved: {claim}\n  {verdict.reason or failure}", verdict
             ) from None
@@ -111,6 +117,10 @@ class Working:
 
     def use(self, *lemmas: Result | Derivation, backwards: bool = False, at: Any = None) -> Self:
         """Replace each lemma's left side by its right. `at` maps its constants to values."""
+        if any(isinstance(lemma, str) for lemma in lemmas):
+            raise StepError(
+                'use takes a result, such as slr.derive("centred-sums")["deviations"], not its name'
+            )
         results = [lemma if isinstance(lemma, Result) else lemma.main for lemma in lemmas]
         stated = [
             result.statement.map(lambda side: substitute(side, at) if at else side) for result in results

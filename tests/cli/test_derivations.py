@@ -42,3 +42,13 @@ def test_an_unknown_name_is_one_line():
     assert finished.returncode == 2
     assert finished.stderr.count("\n") == 1
     assert "slope-variance" in finished.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["prove", r"\sum e_i"], "relation sign"), (["fit", "any.csv", "--x", "a", "--x", "b"], "--x once")],
+)
+def test_bad_usage_is_status_2(arguments, cause):
+    finished = run(*arguments)
+    assert finished.returncode == 2
+    assert cause in finished.stderr

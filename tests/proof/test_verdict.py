@@ -1,5 +1,6 @@
 """A verdict must carry every condition that it needs, and refute only with data that the claim allows."""
 
+import numpy as np
 import pytest
 import sympy
 
@@ -83,3 +84,9 @@ def test_a_known_constant_is_not_taken_for_a_trial_value():
 def test_hypotheses_in_the_wrong_place_are_an_error():
     with pytest.raises(InputError, match="given="):
         slr.prove(Sxx >= 1, [Eq(x_mean, 0)])
+
+
+@pytest.mark.parametrize("function", [np.mean, np.sum, np.median, sum])
+def test_a_column_is_not_taken_for_one_number(function):
+    with pytest.raises(TypeError, match="total"):
+        function(y)

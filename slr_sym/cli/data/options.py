@@ -12,7 +12,18 @@ from typer import Option
 from slr_sym.errors import InputError
 
 FILE_HELP = "CSV, TSV, text, xlsx or Parquet; - for standard input."
-XColumn = Annotated[str | None, Option("--x", metavar="COL", help="The predictor: a name or a position.")]
+
+
+def _at_most_one(columns: list[str] | None) -> list[str] | None:
+    if columns and len(columns) > 1:
+        raise InputError("give --x once: this command fits one predictor")
+    return columns
+
+
+XColumn = Annotated[
+    list[str] | None,
+    Option("--x", metavar="COL", help="The predictor: a name or a position.", callback=_at_most_one),
+]
 XColumns = Annotated[
     list[str] | None, Option("--x", metavar="COL", help="A predictor: a name or a position. May be repeated.")
 ]
