@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from slr_sym.course.quantities import GLOSSARY, intercept, slope
-from slr_sym.language.nodes import Expression, Relation
+from slr_sym.language.nodes import Constant, Expression
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import Derivation, Model, ordinary
 from slr_sym.proof import blocks as proved
@@ -26,20 +26,12 @@ _SELF_EXPLAINING = (r"\bar{#1}", "<SE>(#1)", "<mse>(#1)", r"\operatorname{Bias}(
 _LONG = 240  # characters
 
 
-def _sides(statement: Relation | Expression) -> list[Expression]:
-    return [statement.lhs, statement.rhs] if isinstance(statement, Relation) else [statement]
-
-
 class Argument:
     def __init__(self, voice: Voice) -> None:
         self.voice = voice
         self._fit = ordinary.setting.equation, ordinary.weight
         self._errors: object = ordinary.setting.variance, ordinary.setting.errors
-        self.start_afresh()
-
-    def start_afresh(self) -> None:
-        """Count on nothing but the setup having been read."""
-        self.defined = {self.voice.latex(in_row(name)) for name in (*GLOSSARY, intercept, slope)}
+        self.defined = {voice.latex(in_row(name)) for name in (*GLOSSARY, intercept, slope)}
 
     def under(self, model: Model, with_errors: bool = True) -> Iterator[Block]:
         """State the model, unless it is the one in force. Mere algebra needs only its equation."""
@@ -53,8 +45,12 @@ class Argument:
         for name in (name for formula in formulas for name in named_in(formula)):
             written, label = self.voice.latex(name), getattr(name, "column", name).label
             wanted = label in self.voice.notation.symbols if only_standard else label not in _SELF_EXPLAINING
-            if wanted and written not in self.defined:
-                self.defined.add(written)
+            if wanted and not {written, label * ("#" in label)} & self.defined:
+                # Once Q(a, b) is defined for any a and b, Q at other values needs no definition.
+                is_function = "#" in label and all(
+                    isinstance(each, Constant) for each in getattr(name, "shown", [None])
+                )
+                self.defined.add(label if is_function else written)
                 yield f"{written} = {self.voice.latex(name.definition)}"
                 yield from self._definitions([name.definition], only_standard)
 
@@ -72,7 +68,7 @@ class Argument:
     def quoted(self, results: Sequence[Statement]) -> Iterator[Block]:
         """Statements without their derivations."""
         yield from self.recalled(results)
-        yield Paragraph(("These results come from earlier in the course.",))
+        yield Paragraph(("The following results come from earlier in the course.",))
         for result in results:
             yield from self.under(result.owner.model, bool(result.assumptions))
             yield self.voice.statement(result, self.aside(result))
@@ -142,4 +138,4 @@ def formulas_in(blocks: Iterable[proved.Block]) -> Iterator[Expression]:
             case proved.Definitions():
                 yield from (relation.rhs for relation in block.relations)
             case proved.Result() | proved.Cited():
-                yield from _sides(block.statement)
+                yield from framing.sides_of(block.statement)

@@ -3,6 +3,7 @@
 Mathematics is held as LaTeX. Every `str` inside `Prose` is plain text, which each format escapes.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
@@ -40,6 +41,20 @@ def say(template: str, *items: Inline | Prose) -> Prose:
     """Text with `{}` where each item goes."""
     first, *rest = template.split("{}")
     return prose(first, *(prose(item, text) for item, text in zip(items, rest, strict=True)))
+
+
+def sentences(text: Prose) -> list[Prose]:
+    """The text cut after each full stop that a capital follows."""
+    found: list[Prose] = [()]
+    for piece in text:
+        first, *rest = re.split(r"(?<=\.)(?= [A-Z])", piece) if isinstance(piece, str) else [piece]
+        found[-1:] = [prose(found[-1], first), *map(prose, rest)]
+    return found
+
+
+def cells(*latex: str) -> tuple[Prose, ...]:
+    """A table's row of formulas."""
+    return tuple((Math(cell),) if cell else () for cell in latex)
 
 
 def shortened(name: str, longest: int) -> str:

@@ -16,20 +16,24 @@ from slr_sym.course.quantities import (
     Sxx,
     Sxy,
     Syy,
+    fitted,
     intercept,
     s_squared,
     slope,
+    x0,
     x_mean,
+    y0,
     y_mean,
 )
 from slr_sym.course.standard_errors import error_variance_unbiased
-from slr_sym.language.build import Eq
-from slr_sym.language.nodes import i
-from slr_sym.language.setting import beta1, x, y
+from slr_sym.language.build import Eq, Ne
+from slr_sym.language.nodes import NEW, Constant, Delta, Expression, Variate, i, j, n
+from slr_sym.language.setting import beta1, sigma, x, y
+from slr_sym.language.walk import contents
 from slr_sym.proof import Derivation, ordinary
 from slr_sym.proof import blocks as proved
 from slr_sym.publish import framing
-from slr_sym.publish.argument import Argument
+from slr_sym.publish.argument import Argument, formulas_in
 from slr_sym.publish.document import (
     Block,
     Chain,
@@ -43,8 +47,10 @@ from slr_sym.publish.document import (
     Ref,
     Table,
     Terms,
+    cells,
     listed,
     prose,
+    sentences,
 )
 from slr_sym.publish.sample import Sample
 from slr_sym.publish.selection import Selection
@@ -57,25 +63,12 @@ _SHEET = (
 )
 """With no selection: as much of the core lecture as one sheet holds."""
 _ROWS = 6
-_SOLUTION = Paragraph((Emphasis("Solution."),))
-
+Answer = tuple[Prose, *tuple[Part, ...]]
+_SOLUTION = Emphasis("Solution.")
 _ROMAN = [
-    "i",
-    "ii",
-    "iii",
-    "iv",
-    "v",
-    "vi",
-    "vii",
-    "viii",
-    "ix",
-    "x",
-    "xi",
-    "xii",
-    "xiii",
-    "xiv",
-    "xv",
-    "xvi",
+    tens + units
+    for tens in ("", "x")
+    for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 ]
 
 
@@ -130,17 +123,53 @@ def _with_gaps(block: Block) -> Block:
     )
 
 
-def _proof(derivation: Derivation, argument: Argument, fill_in: bool) -> Iterator[Exercise]:
+def _context(derivation: Derivation, asked: Sequence[Expression], voice: Voice) -> Prose:
+    """What a question must say of the letters that are neither in its model nor defined by a formula."""
+    model, parts = derivation.model, {part for formula in asked for part in contents(formula)}
+    if any(isinstance(part, Delta) for part in parts):
+        return voice.say("Here {} is 1 if {}, and 0 otherwise.", Delta(i, j), Eq(i, j))
+    if x0 in parts:
+        form = "A new observation at {}, outside the sample, has response {} and fitted value {}."
+        return voice.say(form, x0, y0, Eq(fitted[NEW], fitted[NEW].definition))
+    known = {n, sigma, *model.trials.values(), *contents(model.setting.equation.rhs)}
+    strange = [voice.latex(part) for part in parts - known if isinstance(part, Constant | Variate)]
+    for block in derivation.blocks:
+        if isinstance(block, proved.Prose) and not block.references:
+            whole = prose(
+                *(each for each in sentences(voice.say("{}", block)) if str(each[-1]).endswith("."))
+            )
+            if any(Math(letter) in whole for letter in strange):
+                return whole
+    return ()
+
+
+def _proof(derivation: Derivation, voice: Voice, fill_in: bool) -> Iterator[Exercise]:
     if not (tasks := _tasks(derivation)):
         return
-    voice, everything = argument.voice, [block for blocks in tasks.values() for block in blocks]
+    argument = Argument(voice)  # each question stands alone
+    everything = [block for blocks in tasks.values() for block in blocks]
     hints = [result for result in dict.fromkeys(_references(everything)) if result not in tasks]
-    voice.aliases = {result: f"({_ROMAN[k] if k < len(_ROMAN) else k + 1})" for k, result in enumerate(hints)}
+    voice.aliases = {result: f"({_ROMAN[k] if k < len(_ROMAN) else k})" for k, result in enumerate(hints, 1)}
     voice.aliases |= {result: f"part ({chr(ord('a') + k)})" for k, result in enumerate(tasks)}
-    argument.start_afresh()
-    opening = [*argument.under(derivation.model), *argument.recalled([*tasks, *everything, *hints])]
-    needs = dict.fromkeys(need for result in tasks for need in (*result.given, *result.conditions))
-    text = prose("Suppose that ", listed([voice.say("{}", need) for need in needs]), ". ") if needs else ()
+    # An estimate that the student is to find is named, but its formula is not given away.
+    solved = {getattr(result.statement, "lhs", None) for result in derivation.results}
+    sought = [
+        e
+        for e in derivation.model.estimates.values()
+        if e in solved and voice.latex(e) not in argument.defined
+    ]
+    argument.defined.update(map(voice.latex, sought))
+    context = _context(derivation, list(formulas_in(tasks)), voice)
+    opening = [
+        *argument.under(derivation.model),
+        *[Paragraph(context)] * bool(context),
+        *argument.recalled([*tasks, *everything, *hints]),
+    ]
+    given = dict.fromkeys(
+        [*(fact for result in tasks for fact in result.given), *framing.needs(list(tasks), derivation.model)]
+    )
+    text = voice.say("Least squares gives {}. ", listed(list(map(voice.inline, sought)))) if sought else ()
+    text += voice.say("Suppose that {}. ", listed(list(map(voice.inline, given)))) if given else ()
     if hints:
         stated = [voice.say("{}\xa0{}", hint, Math(voice.in_full(hint))) for hint in hints]
         text += prose("You may use ", listed(stated), ".")
@@ -157,7 +186,7 @@ def _proof(derivation: Derivation, argument: Argument, fill_in: bool) -> Iterato
             solution += [ask, *answer]
         else:
             question += [ask := Paragraph((f"{letter}Show that",)), claim]
-            solution += [ask, claim, _SOLUTION, *answer]
+            solution += [ask, claim, Paragraph((_SOLUTION,)), *answer]
     yield Exercise(derivation.title, question, solution)
 
 
@@ -181,99 +210,82 @@ def tidy_sample(seed: int) -> Sample:
             return Sample(across, up, tidy=True)
 
 
-def _parts(title: str, opening: Sequence[Block], parts: Sequence[tuple[Prose, list[Part]]]) -> Exercise:
+def _parts(title: str, opening: Sequence[Block], parts: Sequence[tuple[Prose, Answer]]) -> Exercise:
     lettered = [(f"({chr(ord('a') + k)})", task, answer) for k, (task, answer) in enumerate(parts)]
     question = [*opening, Terms(tuple(((letter,), task) for letter, task, _ in lettered))]
     solution = list(opening)
-    for letter, task, answer in lettered:
-        solution += as_blocks([prose(letter, " ", task), *answer])
+    for letter, task, (first, *rest) in lettered:
+        solution += as_blocks([prose(letter, " ", task, " ", _SOLUTION, " ", first), *rest])
     return Exercise(title, question, solution)
 
 
-def _by_hand(c: Calculator, model: Sequence[Block]) -> Exercise:
-    say, error = c.voice.say, ordinary.estimated_se(slope)
-    rows = [
-        tuple(prose(Math(cell)) for cell in (c.voice.latex(name[i]), *map(str, values)))
-        for name, values in ((x, c.sample.x), (y, c.sample.y))
-    ]
-    head = tuple(prose(Math(cell)) for cell in (c.voice.latex(i), *map(str, range(1, _ROWS + 1))))
-    data, table = Table("tab:question", ("The data.",), "l" + "r" * _ROWS, head, tuple(rows)), c.hand_table()
-    sums = listed([c.equals(quantity) for quantity in (x_mean, y_mean, Sxx, Sxy, Syy)])
-    exercise = _parts(
-        "A fit by hand",
-        [
-            *model,
-            Paragraph(
-                say(
-                    "Use the data in {}, and assume that the errors are independent and normal.",
-                    Ref(data.label),
-                )
-            ),
-            data,
-        ],
-        [
-            (
-                say("Find {}, {}, {}, {} and {}.", x_mean, y_mean, Sxx, Sxy, Syy),
-                [say("From {}, {}.", Ref(table.label), sums)],
-            ),
-            (
-                say("Find the least squares line."),
-                [
-                    say("The line is {}, since", Math(c.equation())),
-                    *(c.result(d.statement) for d in (slope_estimate, intercept_estimate)),
-                ],
-            ),
-            (
-                say("Find {}, {} and {}.", RSS, RSE, R_squared),
-                [
-                    say("From those sums,"),
-                    c.result(error_variance_unbiased["shortcut"].statement),
-                    c.line(RSE),
-                    c.line(R_squared),
-                ],
-            ),
-            (
-                say("Find the slope's standard error, and its 95% confidence interval. Use {}.", c.quantile),
-                [
-                    say("With {},", c.equals(s_squared, defined=True)),
-                    c.line(error),
-                    c.margin(slope, critical, error, c.critical),
-                ],
-            ),
-            (
-                say("Test {} at the 5% level, and state your conclusion.", Eq(beta1, 0)),
-                [say("The statistic is"), c.line(ordinary.t), c.test_in_words()],
-            ),
-        ],
+def _test(c: Calculator) -> tuple[Prose, Answer]:
+    task = c.voice.say(
+        "Test {} against {} at the 5% level, and state your conclusion.", Eq(beta1, 0), Ne(beta1, 0)
     )
-    return replace(exercise, solution=[*exercise.solution, table])
+    return task, (prose("The statistic is"), c.line(ordinary.t), c.test_in_words())
+
+
+def _interval(c: Calculator) -> tuple[Prose, Answer]:
+    task = c.voice.say("Find a 95% confidence interval for the slope. The critical value is {}.", c.quantile)
+    return task, (
+        prose("The interval is"),
+        c.margin(slope, critical, ordinary.estimated_se(slope), c.critical),
+    )
+
+
+def _by_hand(c: Calculator) -> Exercise:
+    say = c.voice.say
+    rows = (
+        cells(c.voice.latex(name[i]), *map(str, values))
+        for name, values in ((x, c.sample.x), (y, c.sample.y))
+    )
+    head = cells(c.voice.latex(i), *map(str, range(1, _ROWS + 1)))
+    data, table = Table("tab:question", ("The data.",), "l" + "r" * _ROWS, head, tuple(rows)), c.hand_table()
+    sums = x_mean, y_mean, Sxx, Sxy, Syy
+    opening = say(
+        "Use the data in {}, and assume that the errors are independent and normal.", Ref(data.label)
+    )
+    estimates = (c.result(d.statement) for d in (slope_estimate, intercept_estimate))
+    rss = c.result(error_variance_unbiased["shortcut"].statement)
+    parts: list[tuple[Prose, Answer]] = [
+        (
+            say("Find {}, {}, {}, {} and {}.", *sums),
+            (say("From {}, {}.", Ref(table.label), listed(list(map(c.equals, sums)))), table),
+        ),
+        (say("Find the least squares line."), (say("The line is {}, since", Math(c.equation())), *estimates)),
+        (
+            say("Find {}, the residual standard error, and {}.", RSS, R_squared),
+            (say("From those sums,"), rss, c.line(RSE), c.line(R_squared)),
+        ),
+        (
+            say("Estimate the slope's standard error."),
+            (say("With {},", c.equals(s_squared, defined=True)), c.line(ordinary.estimated_se(slope))),
+        ),
+        _interval(c),
+        _test(c),
+    ]
+    return _parts("A fit by hand", [Paragraph(opening), data], parts)
 
 
 def _from_summary(c: Calculator) -> Exercise:
     say, error = c.voice.say, ordinary.estimated_se(slope)
-    given = listed([c.equals(quantity) for quantity in (intercept, slope, error, RSS, ordinary.tss)])
-    opening = say(
-        "The regression of {} on {}, with {} observations, gives {}. ", c.y, c.x, str(c.fit.n), given
-    )
-    return _parts(
-        "Reading a fit",
-        [Paragraph(prose(opening, c.sample.note))],
-        [
-            (say("Say what the two coefficients mean."), [c.in_words()]),
-            (
-                say("Find a 95% confidence interval for the slope. Use {}.", c.quantile),
-                [say("The interval is"), c.margin(slope, critical, error, c.critical)],
-            ),
-            (
-                say("Test {} at the 5% level.", Eq(beta1, 0)),
-                [say("The statistic is"), c.line(ordinary.t), c.test_in_words()],
-            ),
-            (
-                say("Find {}, and say what it means.", R_squared),
-                [say("By definition,"), c.line(R_squared), c.share_in_words()],
-            ),
-        ],
-    )
+    # The question gives enough digits for a student to reach the printed answers.
+    answers = {q.definition: c.numbers.value(q) for q in (ordinary.t, R_squared)}
+    digits = c.numbers.numerals(answers | c.ends(slope, critical * error, c.critical), c.digits, c.critical)
+    given = [Math(f"{c.voice.latex(q)} = {digits[q]}") for q in (slope, error, RSS, ordinary.tss)]
+    form = "The regression of {} on {}, with {} observations, gives {}. "
+    opening = say(form, c.y, c.x, str(c.fit.n), listed([c.equals(intercept), *given]))
+    parts: list[tuple[Prose, Answer]] = [
+        (say("Say what the two coefficients mean."), (c.in_words(),)),
+        _interval(c),
+        _test(c),
+        (
+            say("Find {}, and say what it means.", R_squared),
+            (say("By definition,"), c.line(R_squared), c.share_in_words()),
+        ),
+    ]
+    return _parts("Reading a fit", [Paragraph(prose(opening, c.sample.note))], parts)
 
 
 def sheets(
@@ -282,11 +294,8 @@ def sheets(
     """The problem sheet, and the same with its solutions."""
     chosen = [d for d in selection.in_order if d in selection.chosen]
     chosen = [d for d in chosen if d.name in _SHEET.split()] if selection.is_default else chosen
-    argument = Argument(voice)
-    exercises = [each for k, d in enumerate(chosen) for each in _proof(d, argument, fill_in=k % 2 == 1)]
-    exercises.append(
-        _by_hand(Calculator(tidy_sample(seed), voice, data.digits), list(argument.under(ordinary)))
-    )
+    exercises = [each for k, d in enumerate(chosen) for each in _proof(d, voice, fill_in=k % 2 == 1)]
+    exercises.append(_by_hand(Calculator(tidy_sample(seed), voice, data.digits)))
     if data.sample.is_own and data.has_errors:
         exercises.append(_from_summary(data))
     opening = [

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from slr_sym.course.laws import critical
 from slr_sym.course.quantities import GLOSSARY, intercept, slope
 from slr_sym.language.build import Cov, E, Eq, Ne, Var
-from slr_sym.language.nodes import Expression, i, j, n
+from slr_sym.language.nodes import Constant, Expression, Relation, i, j, n
 from slr_sym.language.setting import Assumption, beta0, beta1, epsilon, sigma, x, y
 from slr_sym.language.walk import contents, in_row
 from slr_sym.proof import Derivation, Fact, Model, ordinary
@@ -23,8 +24,9 @@ from slr_sym.publish.document import (
     Terms,
     listed,
     prose,
+    say,
 )
-from slr_sym.publish.voice import Voice
+from slr_sym.publish.voice import Statement, Voice
 
 _ERRORS = {
     "uncorrelated": "uncorrelated",
@@ -90,16 +92,25 @@ def glossary(voice: Voice, formulas: Iterable[Expression] | None = None) -> Iter
         yield Chain("", tuple(steps))
 
 
+def needs(results: Sequence[Statement], model: Model) -> list[Relation]:
+    """The conditions on which the results hold, with the sign of any constant that was declared positive."""
+    sides = (side for result in results for side in sides_of(result.statement))
+    constants = dict.fromkeys(part for side in sides for part in contents(side) if isinstance(part, Constant))
+    signs = [c > 0 for c in constants if c.positive and c not in (n, sigma, critical, Constant("pi"))]
+    return [*readable((need for result in results for need in result.conditions), model.setting), *signs]
+
+
+def sides_of(statement: Relation | Expression) -> list[Expression]:
+    return [statement.lhs, statement.rhs] if isinstance(statement, Relation) else [statement]
+
+
 def rests_on(derivation: Derivation, voice: Voice) -> Prose:
     """The small print under a result: proved or cited, its conditions, and its assumptions."""
     note = prose("Proved")
     if derivation.cited:
         note = prose("Cited: ", listed([fact.title for fact in derivation.cited]), ". The algebra is proved")
-    key = (result for result in derivation.results if result.key)
-    needs = readable(
-        (condition for result in key for condition in result.conditions), derivation.model.setting
-    )
-    conditions = listed([voice.say("{}", condition) for condition in needs])
+    key = [result for result in derivation.results if result.key]
+    conditions = listed([voice.say("{}", condition) for condition in needs(key, derivation.model)])
     note += prose(" for " * bool(conditions), conditions, ". ")
     used = set(derivation.assumptions) - {Assumption.MODEL}
     assume = "Together they assume" if sum(result.key for result in derivation.results) > 1 else "It assumes"
@@ -124,18 +135,21 @@ def account(
         (
             "Every algebraic step above was checked by computer algebra, for any sample size and "
             f"any data that meet the stated conditions: {steps} step{'s' * (steps != 1)} in all. "
-            "The reasons and the prose are explanation, and are not checked; nor are the lines marked cited.",
+            "The reasons and the prose are explanation, and are not checked.",
             " Examples, tables and figures are computed: they illustrate the results and prove nothing."
             * numeric,
         )
     )
     facts = [fact for fact in Fact if any(fact in derivation.cited for derivation in derivations)]
     if not facts:
-        yield Paragraph(("Nothing was cited without proof.",))
+        yield Paragraph(("No derivation cites anything without proof.",))
         return
     resting = listed([places[derivation] for derivation in derivations if derivation.cited])
     yield Paragraph(
-        prose("These classical results were cited without proof. They are used in ", resting, ".")
+        say(
+            "The lines marked cited, in {}, rest on these classical results, which are not proved here.",
+            resting,
+        )
     )
     for fact in facts:
         yield Paragraph((Emphasis(f"{fact.title[0].upper()}{fact.title[1:]}."), f" {fact.statement}"))

@@ -12,6 +12,7 @@ from slr_sym.publish.document import (
     Document,
     Figure,
     Heading,
+    Paragraph,
     Pointer,
     Prose,
     Ref,
@@ -58,7 +59,13 @@ class Lecture:
         self.reported = examples and (any(self.examples.values()) or data[0].sample.is_own)
 
     def document(self, title: str) -> Document:
-        blocks = [*self._setup(), *self._topics(), *self._report()]
+        setup = list(self._setup())
+        blocks = [
+            *[Heading(1, ("Setup",), "sec:setup")] * bool(setup),
+            *setup,
+            *self._topics(),
+            *self._report(),
+        ]
         blocks += framing.account(self.derived, self.places, numeric=self.reported or bool(self.figures))
         return Document(
             prose(title or self.selection.title), blocks, prose(self.selection.subtitle * (not title))
@@ -66,10 +73,11 @@ class Lecture:
 
     def _setup(self) -> Iterator[Block]:
         voice = self.voice
-        yield Heading(1, ("Setup",), "sec:setup")
-        yield Heading(2, ("The model and its assumptions",), "sec:setup:model")
-        yield from framing.the_model(voice)
-        yield from framing.assumptions({a for d in self.derived for a in d.assumptions}, voice)
+        on_line = any(d.model.setting.equation == normal.setting.equation for d in self.selection.in_order)
+        if on_line or self.reported or any(map(self.selection.is_built_in, self.selection.in_order)):
+            yield Heading(2, ("The model and its assumptions",), "sec:setup:model")
+            yield from framing.the_model(voice)
+            yield from framing.assumptions({a for d in self.derived for a in d.assumptions}, voice)
         formulas = [formula for d in self.derived for formula in formulas_in([*d.blocks, *d.references])]
         for glossary in framing.glossary(voice, None if self.reported else formulas):
             yield Heading(2, ("Notation",), "sec:setup:notation")
@@ -106,7 +114,8 @@ class Lecture:
         yield from self.data[0].in_full()
         if len(self.data) > 1:
             table = comparison_table(self.data)
-            yield Pointer(
+            yield Heading(2, ("Comparing the predictors",), "sec:predictors", numbered=False)
+            yield Paragraph(
                 say("{} compares the predictors. Each is fitted without the others.", Ref(table.label))
             )
             yield table

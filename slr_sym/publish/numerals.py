@@ -62,7 +62,8 @@ def interval(ends: Iterable[Number], digits: int = 4) -> str:
 def as_given(value: Number) -> str:
     """LaTeX for a datum, with the digits that it was typed with."""
     exact = decimal(value).normalize(WIDE)
-    return f"{WIDE.plus(exact):f}" if -7 < exact.adjusted() < 16 else _scientific(exact)
+    is_plain = -7 < exact.adjusted() < 16 and not f"{exact:f}".endswith("0" * 9)
+    return f"{WIDE.plus(exact):f}" if is_plain else _scientific(exact)
 
 
 def p_value(p: float, log10_p: float, digits: int = 4) -> str:

@@ -34,6 +34,7 @@ from slr_sym.publish.document import (
     Prose,
     Ref,
     Table,
+    cells,
     prose,
     shortened,
 )
@@ -43,10 +44,6 @@ from slr_sym.publish.substitution import Numbers, evaluate
 from slr_sym.publish.voice import Voice
 
 LEVEL = 0.95
-
-
-def _cells(*latex: str) -> tuple[Prose, ...]:
-    return tuple((Math(cell),) if cell else () for cell in latex)
 
 
 class Report:
@@ -79,7 +76,7 @@ class Report:
         sample, size = self.sample, Eq(n, self.fit.n)
         if not sample.is_own:
             text = self.voice.say("The examples use {} points simulated from {}.", size, self.model())
-        elif sample.x_name and sample.y_name:
+        elif sample.x_name.lower() not in ("", "x") and sample.y_name:
             form = "The examples use {} observations. The predictor {} is {}, and the response {} is {}."
             text = self.voice.say(form, size, x, self.x, y, self.y)
         else:
@@ -111,21 +108,21 @@ class Report:
                 "The calculation by hand, with {} and {}.", self.equals(x_mean), self.equals(y_mean)
             ),
             "r" * 8,
-            _cells(*map(self.voice.latex, [i, *formulas])),
-            tuple(_cells(str(number), *row) for number, row in enumerate(body, 1)),
-            ((("Sum",), *_cells(*totals)),),
+            cells(*map(self.voice.latex, [i, *formulas])),
+            tuple(cells(str(number), *row) for number, row in enumerate(body, 1)),
+            ((("Sum",), *cells(*totals)),),
         )
 
     def sums_table(self) -> Table:
         quantities = (x_mean, y_mean, Sxx, Sxy, Syy)
-        head, row = _cells(*map(self.voice.latex, quantities)), _cells(*map(self.numbers.numeral, quantities))
+        head, row = cells(*map(self.voice.latex, quantities)), cells(*map(self.numbers.numeral, quantities))
         return Table("tab:sums", ("The five numbers from which the fit follows.",), "r" * 5, head, (row,))
 
     def equation(self, with_errors: bool = False) -> str:
         """The fitted line, in the columns' names where those are safe in any format's mathematics."""
         fit, names = self.fit, (self.sample.x_name, self.sample.y_name)
         left, right = self.voice.latex(fitted), rf"\, {self.voice.latex(x)}"
-        if all(re.fullmatch(r"[A-Za-z][A-Za-z0-9 ]{0,15}", name) for name in names):
+        if all(re.fullmatch(r"[A-Za-z][A-Za-z0-9 ]{1,15}", name) for name in names):
             left, right = rf"\widehat{{\text{{{names[1]}}}}}", rf"\times \text{{{names[0]}}}"
         terms = [self.numbers.written(value) for value in (fit.intercept, abs(fit.slope))]
         if with_errors:
@@ -134,17 +131,16 @@ class Report:
         return rf"{left} = {terms[0]} {'-' if fit.slope < 0 else '+'} {terms[1]} {right}"
 
     def in_words(self) -> Prose:
-        fit, across = self.fit, self.sample.points[0]
-        unit, change = "day" if self.sample.dated else "unit", Math(numeral(abs(fit.slope), self.digits))
-        form = "One more {} of {} goes with {} that is {} {} on average."
-        text = self.voice.say(
-            form, unit, self.x, prose("a value of ", self.y), change, "lower" if fit.slope < 0 else "higher"
-        )
-        if fit.slope == 0:
-            text = self.voice.say("The fitted line is flat.")
-        outside = ", but that lies outside the data" * (not across.min() <= 0 <= across.max())
-        return text + self.voice.say(
-            " Where {} is zero the line gives {}{}.", self.x, self.value(intercept), outside
+        fit, across, say = self.fit, self.sample.points[0], self.voice.say
+        step, zero = say("extra unit of {}", self.x), say("Where {} is zero", self.x)
+        if self.sample.dated:
+            step, zero = prose("day that passes"), prose("On 1 January 1970")
+        change = Math(numeral(abs(fit.slope), self.digits)), "lower" if fit.slope < 0 else "higher"
+        text = say("On average, {} is {} {} for each {}.", self.y, *change, step)
+        outside = ", which is outside the range of the data" * (not across.min() <= 0 <= across.max())
+        return say(
+            "{} {}{}, the line gives {}.",
+            *(text if fit.slope else "The fitted line is flat.", zero, outside, self.value(intercept)),
         )
 
     def p(self, name: str) -> str:
@@ -175,7 +171,7 @@ class Report:
         ):
             values = [numeral(getattr(fit, name + part), self.digits) for part in ("", "_se", "_t")]
             ends = interval(getattr(fit, f"{name}_ci")(LEVEL), self.digits)
-            rows.append((self.voice.say("{} {}", term, symbol), *_cells(*values, self.p(name), ends)))
+            rows.append((self.voice.say("{} {}", term, symbol), *cells(*values, self.p(name), ends)))
         head = [
             (),
             ("Estimate",),
@@ -202,7 +198,7 @@ class Report:
             for name, q in (("Regression", ESS), ("Residual", RSS), ("Total", TSS))
         )
         *rows, last = (
-            (name, *_cells(str(source.df), total, *more))
+            (name, *cells(str(source.df), total, *more))
             for name, source, total, more in zip(names, sources, sums, rest, strict=True)
         )
         head = (
@@ -255,7 +251,7 @@ def comparison_table(reports: Sequence[Report]) -> Table:
         return numeral(value, report.digits) if math.isfinite(value) else ""
 
     rows = tuple(
-        ((shortened(report.sample.x_name, 20),), *_cells(*(cell(report, q) for q in quantities)))
+        ((shortened(report.sample.x_name, 20),), *cells(*(cell(report, q) for q in quantities)))
         for report in reports
     )
     caption = first.voice.say("{} on each predictor by itself.", first.y)
@@ -263,6 +259,6 @@ def comparison_table(reports: Sequence[Report]) -> Table:
         "tab:predictors",
         caption,
         "lrrrrr",
-        (("Predictor",), *_cells(*map(first.voice.latex, quantities))),
+        (("Predictor",), *cells(*map(first.voice.latex, quantities))),
         rows,
     )

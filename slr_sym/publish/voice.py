@@ -14,16 +14,18 @@ Statement = proved.Result | proved.Cited
 
 
 class Voice:
-    def __init__(self, notation: Notation, brief: bool = False) -> None:
-        self.notation, self.brief = notation, brief
+    """With `low`, a sum has its limits at its side, so that a slide holds a whole chain."""
+
+    def __init__(self, notation: Notation, brief: bool = False, low: bool = False) -> None:
+        self.notation, self.brief, self.low = notation, brief, low
         self._printer = LatexPrinter(notation)
         self._labels: dict[object, str] = {}
         self._taken: set[str] = set()
         self.aliases: dict[Statement, str] = {}
         """What to call results that have no number, as a problem sheet calls its hints (i) and (ii)."""
 
-    def latex(self, value: Expression | Relation) -> str:
-        return self._printer.print(value)
+    def latex(self, value: Expression | Relation, free: frozenset[Expression] = frozenset()) -> str:
+        return self._printer.print(value, free).replace(r"\sum", r"\sum" + r"\nolimits" * self.low)
 
     def unique(self, label: str) -> str:
         """Two files may give their derivations one name."""
@@ -72,11 +74,7 @@ class Voice:
         """With its result, if it has one, the chain is numbered."""
         shown, free = chain.brief() if self.brief else chain, rows(chain.first)
         steps = tuple(
-            Step(
-                LatexPrinter.RELATIONS[s.op],
-                self._printer.print(s.expression, free),
-                self.say("{}", s.reason),
-            )
+            Step(LatexPrinter.RELATIONS[s.op], self.latex(s.expression, free), self.say("{}", s.reason))
             for s in shown.steps
         )
         numbered = (self.label(result), self.in_full(result)) if result else ()

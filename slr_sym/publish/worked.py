@@ -1,6 +1,7 @@
 """The worked example that follows each result: formula = numbers = value, and what it means."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 
 from slr_sym import example
@@ -32,13 +33,13 @@ from slr_sym.language.setting import beta0, beta1, mu, sigma, x, y
 from slr_sym.numeric import student
 from slr_sym.proof import Derivation, ordinary
 from slr_sym.proof.verdict import establish
-from slr_sym.publish.document import Block, Chain, Math, Panel, Paragraph, Prose, Step
+from slr_sym.publish.document import Block, Chain, Math, Panel, Paragraph, Prose, Step, Table
 from slr_sym.publish.numerals import Number, as_given, interval, interval_digits, numeral
 from slr_sym.publish.report import LEVEL, Report
 from slr_sym.publish.simulation import REPEATS, simulated_fits
 from slr_sym.publish.substitution import Undefined, Values, with_numerals
 
-Part = Prose | Step
+Part = Prose | Step | Table
 
 
 class Calculator(Report):
@@ -66,17 +67,13 @@ class Calculator(Report):
         label = r"\widehat{<Var>}(#1)" if isinstance(statement.lhs, Variance) else r"\widehat{<Cov>}(#1, #2)"
         return self.line(Named(label, formula, *statement.lhs.args))
 
-    def with_s_squared(self) -> Prose:
-        return self.voice.say(
-            "A hat marks an estimate. With {} estimated from the residuals by {},",
-            sigma**2,
-            self.equals(s_squared, defined=True),
-        )
+    def ends(self, centre: Expression, half: Expression, given: Values) -> dict[Expression, Decimal]:
+        return {end: self.numbers.value(end, given) for end in (centre - half, centre + half)}
 
     def margin(self, centre: Expression, multiplier: Expression, error: Expression, given: Values) -> Step:
         """centre ± multiplier × error, in numbers and then as an interval."""
         half = multiplier * error
-        ends = {end: self.numbers.value(end, given) for end in (centre - half, centre + half)}
+        ends = self.ends(centre, half, given)
         low, high = ends.values()
         numerals = self.numbers.numerals(ends, interval_digits(low, high, self.digits), given)
         formula = Phrase(r"#1 \pm #2", centre, half)
@@ -110,14 +107,12 @@ def _example(write: Example) -> Example:
 
 def worked_example(calculator: Calculator, derivation: Derivation) -> Iterator[Panel]:
     """The example for a built-in result, if it has one and the data give it a value."""
-    try:
-        parts = (
-            list(_EXAMPLES[derivation.name](calculator, derivation)) if derivation.name in _EXAMPLES else []
-        )
-    except Undefined:
-        return
-    if parts:
-        yield Panel("example", ("Example",), as_blocks(parts))
+    needs_errors = derivation.topic in ("standard-errors", "inference", "prediction")
+    if derivation.name in _EXAMPLES and (calculator.has_errors or not needs_errors):
+        with suppress(Undefined):
+            yield Panel(
+                "example", ("Example",), as_blocks(list(_EXAMPLES[derivation.name](calculator, derivation)))
+            )
 
 
 def as_blocks(parts: list[Part]) -> tuple[Block, ...]:
@@ -128,7 +123,7 @@ def as_blocks(parts: list[Part]) -> tuple[Block, ...]:
             last = blocks.pop() if blocks and isinstance(blocks[-1], Chain) else None
             blocks.append(Chain("", (*(last.steps if isinstance(last, Chain) else ()), part)))
         else:
-            blocks.append(Paragraph(part))
+            blocks.append(part if isinstance(part, Table) else Paragraph(part))
     return tuple(blocks)
 
 
@@ -205,8 +200,8 @@ def slope_weights(c: Calculator, d: Derivation) -> Iterator[Part]:
 
 def _on_average(c: Calculator, estimate: Expression, target: Expression, values: Number, truth: int) -> Prose:
     return c.voice.say(
-        "Our {} is one draw, and may be too high or too low. In {} samples simulated from a line "
-        "with {}, the estimates average {}.",
+        "Our {} is one draw, and may be too high or too low. In a simulation we know the truth: "
+        "over {} samples from a line with {}, the estimates average {}.",
         *(c.equals(estimate), str(REPEATS), Eq(target, truth), Math(numeral(values, c.digits))),
     )
 
@@ -231,7 +226,8 @@ def mean_variance(c: Calculator, d: Derivation) -> Iterator[Part]:
 
 
 def _estimated(c: Calculator, d: Derivation) -> Iterator[Part]:
-    yield from (c.with_s_squared(), c.estimated(d.statement))
+    form = "Putting {} in place of the unknown {} gives the estimate"
+    yield from (c.voice.say(form, c.equals(s_squared, defined=True), sigma**2), c.estimated(d.statement))
 
 
 _EXAMPLES |= dict.fromkeys(["slope-variance", "intercept-variance", "estimates-covariance"], _estimated)
@@ -267,7 +263,7 @@ def t_statistic(c: Calculator, d: Derivation) -> Iterator[Part]:
 
 @_example
 def confidence_interval(c: Calculator, d: Derivation) -> Iterator[Part]:
-    yield c.voice.say("With {} degrees of freedom {}, so the 95% intervals are", str(c.fit.df), c.quantile)
+    yield c.voice.say("With {} degrees of freedom, {}. The 95% intervals are", str(c.fit.df), c.quantile)
     yield from (c.margin(b, critical, ordinary.estimated_se(b), c.critical) for b in (slope, intercept))
 
 
@@ -278,7 +274,10 @@ def two_se_rule(c: Calculator, d: Derivation) -> Iterator[Part]:
     exact = (Math(interval(ends, c.digits)) for ends in (c.fit.slope_ci(LEVEL), c.fit.intercept_ci(LEVEL)))
     chance = f"{100 * (1 - student.two_sided(2.0, c.fit.df)[0]):.1f}%"
     yield c.voice.say(
-        "The exact intervals are {} and {}. At {} the rule covers {}.", *exact, Eq(n, c.fit.n), chance
+        "The exact intervals are {} and {}. With {}, the rule's true coverage is {}.",
+        *exact,
+        Eq(n, c.fit.n),
+        chance,
     )
 
 

@@ -56,7 +56,7 @@ def notes(
     symbols = load_notation(notation)
     progress("Checking every step")
     chosen = Selection(selection, everything)
-    voice = Voice(kept_apart(symbols, chosen.in_order), brief=detail == "brief")
+    voice = Voice(kept_apart(symbols, chosen.in_order), brief=detail == "brief", low=slides)
     progress("Working the examples")
     calculators = [Calculator(sample, voice, digits) for sample in samples]
     if exercises:

@@ -22,6 +22,24 @@ def test_the_solutions_match_the_sheet_and_only_they_have_answers(write, tmp_pat
     assert "The line is" in solutions and "The line is" not in sheet
 
 
+def test_each_question_states_its_own_model(write):
+    sheet = write("s.md", "mean-unbiased", "variance-estimate-biased", "slope-unbiased", exercises=True)
+    assert [r"\mu + " in question for question in sheet.split("### Exercise")[1:4]] == [True, True, False]
+
+
+def test_a_question_does_not_define_what_it_asks_for(write):
+    question = write("s.md", "through-origin", exercises=True).split("### Exercise")[1]
+    assert question.count(r"\frac") == 1 and "Least squares gives" in question
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("spread-and-precision", r"\Delta > 0"), ("prediction-interval", "A new observation at")],
+)
+def test_a_question_introduces_its_letters(write, name, words):
+    assert words in write("s.md", name, exercises=True)
+
+
 def test_the_seed_changes_the_data(write):
     first, again, other = (write("s.md", "centred-sums", exercises=True, seed=seed) for seed in (1, 1, 2))
     assert first == again != other

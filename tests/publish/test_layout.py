@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from slr_sym import course
-from slr_sym.publish.document import Chain, Document, Heading, Step
+from slr_sym.publish.document import Chain, Document, Heading, Paragraph, Step
 from slr_sym.publish.formats import slides
 from slr_sym.publish.formats.layout import broken
 from slr_sym.publish.formats.measure import size
@@ -41,6 +41,15 @@ def test_a_chain_over_two_frames_restates_where_it_stands():
     assert (*before.steps, *after.steps[1:]) == steps
     assert after.steps[0] == Step(r"\le", before.steps[-1].latex, ("so far",))
     assert (before.label, after.label) == ("", "eq:a")
+
+
+def test_the_sentence_that_leads_into_a_chain_shares_its_frame():
+    chain = Chain("y", tuple(Step("=", rf"\sum_{{i=1}}^n x_{k}") for k in range(4)), "eq:a")
+    text = Paragraph(("This sentence takes up room on the slide. " * 14 + "Hence",))
+    _, first, second = slides.frames(Document((), [Heading(2, ("A",), "sec:a"), text, chain]))
+    (_, lead), (_, shown) = second.blocks
+    assert first.blocks[-1][1].text[-1].endswith(".")
+    assert lead.text[-1].endswith("Hence") and shown == chain
 
 
 @pytest.mark.tex

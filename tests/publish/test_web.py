@@ -42,6 +42,10 @@ def test_text_inside_a_formula_is_escaped():
     assert "<b>" not in mathml(r"\text{<b>} < 1")
 
 
+def test_only_a_negative_sign_is_set_close():
+    assert mathml(r"a - b = [-1,\; -2] - (-3)").count('<mo form="prefix">−') == 3
+
+
 def test_quarto_references_all_have_targets(write):
     text = write("n.qmd", everything=True, title=TITLE)
     labels = re.findall(r"\{#((?:eq|sec|tbl)-[\w-]+)", text)

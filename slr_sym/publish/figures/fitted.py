@@ -7,7 +7,17 @@ from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
-from slr_sym.publish.figures.style import BLUE, GREY, PALE, VERMILION, axes, legend, literal, symbol
+from slr_sym.publish.figures.style import (
+    BLUE,
+    GREY,
+    PALE,
+    VERMILION,
+    axes,
+    has_scale_factor,
+    legend,
+    literal,
+    symbol,
+)
 from slr_sym.publish.sample import Floats, Sample
 from slr_sym.publish.substitution import rss_at
 from slr_sym.typeset import Notation
@@ -151,8 +161,7 @@ def rss_contours(x: Any, y: Any = None, ax: Axes | None = None, *, notation: str
     contours = ax.contour(heights, slopes, rss, levels, colors=BLUE, linewidths=0.9)
     if all(1e-3 < level < 1e6 for level in levels):
         ax.clabel(contours, fmt="%g", fontsize=7.5, inline_spacing=2)
-    ax.plot(heights[0, 0], slopes[0, 0], "o", color=VERMILION, markersize=4.5, label="minimum")
-    ax.legend(frameon=False, handletextpad=0, loc="best")
+    ax.plot(heights[0, 0], slopes[0, 0], "o", color=VERMILION, markersize=4.5)
     ax.use_sticky_edges = False
     ax.margins(0.04)
     _label_trials(ax, sample, notation)
@@ -179,6 +188,8 @@ def rss_surface(x: Any, y: Any = None, ax: Any = None, *, notation: str | Notati
         axis.set_pane_color("white")
         axis.set_tick_params(pad=-1, grid_color="0.88")
         axis.labelpad = -2
+        if has_scale_factor(axis):  # which a 3D axis would print over its label
+            axis.set_ticklabels([])
     _label_trials(ax, sample, notation)
     ax.text2D(0.04, 0.86, symbol("RSS", notation), transform=ax.transAxes, ha="center")
     return ax

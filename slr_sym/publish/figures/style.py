@@ -8,6 +8,7 @@ from typing import Any, Literal
 import matplotlib
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure as Canvas
 from matplotlib.mathtext import MathTextParser
 
@@ -64,6 +65,12 @@ def literal(name: str, longest: int = 40) -> str:
     return shortened(one_line(name), longest).replace("$", r"\$")
 
 
+def has_scale_factor(axis: Axis) -> bool:
+    """Whether matplotlib will write a power of ten, or an offset, at the end of the axis."""
+    axis.get_majorticklabels()
+    return bool(axis.get_major_formatter().get_offset())
+
+
 def legend(ax: Axes, columns: int) -> None:
     """Above the axes, where it can hide no data."""
     ax.legend(
@@ -73,7 +80,7 @@ def legend(ax: Axes, columns: int) -> None:
         frameon=False,
         columnspacing=1.4,
         handletextpad=0.6,
-        borderaxespad=0.2,
+        borderaxespad=1.5 if has_scale_factor(ax.yaxis) else 0.2,
     )
 
 

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree import ElementTree
 
 from latex2mathml.converter import convert_to_element
@@ -15,6 +16,7 @@ from slr_sym.publish.formats.rendering import Writer
 from slr_sym.typeset.escape import one_line
 
 _PHONE = 15.5  # ems
+_BEFORE_UNARY = {*"([,=<>≤≥±×"}
 
 
 @lru_cache(maxsize=4096)
@@ -28,8 +30,16 @@ def mathml(latex: str, display: bool = False) -> str:
         if node.tag == "mover":
             # Chromium sets an accent so low that a bar vanishes into its letter.
             node.attrib.pop("accent", None)
+            if node[-1].text == "&#x0005E;" and any(part.tag in ("mo", "mtext") for part in node[0]):
+                node[-1].text, node[-1].attrib = "\u0302", {"stretchy": "true"}
             if node[-1].text == "&#x000AF;":
                 node[-1].text, node[-1].attrib = "‾", {"stretchy": "false"}
+        if node.tag == "msubsup" and node[0].text == "&#x02211;":
+            node.tag = "munderover"  # the browser moves the limits aside where the style is small
+        for before, sign in pairwise(part for part in node if part.tag != "mspace"):
+            is_open = before.tag == "mo" and html.unescape(before.text or "") in _BEFORE_UNARY
+            if is_open and sign.text == "&#x02212;":
+                sign.attrib["form"] = "prefix"
         if node.tag in ("munderover", "msubsup", "msub"):
             for sign in node[1].iter("mo"):
                 sign.attrib.update(lspace="0", rspace="0")

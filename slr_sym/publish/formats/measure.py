@@ -146,7 +146,8 @@ class _Reader:
             box = self.nucleus(style)
             return replace(box, above=box.above + 0.12)
         if token in (r"\sum", r"\prod"):
-            return Box(1.72, 0.9, 0.44, "operator") if style == 0 else Box(1.4, 0.8, 0.3)
+            kind: Kind = "plain" if self.peek() == r"\nolimits" and self.take() else "operator"
+            return Box(1.72, 0.9, 0.44, kind) if style == 0 else Box(1.4, 0.8, 0.3)
         return self.symbol(token, style)
 
     def symbol(self, token: str, style: int) -> Box:

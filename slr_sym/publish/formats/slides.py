@@ -1,6 +1,5 @@
 """Dealing a document onto slides: where frames break, and what each click reveals."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -24,12 +23,14 @@ from slr_sym.publish.document import (
     Table,
     Terms,
     prose,
+    sentences,
 )
 from slr_sym.publish.formats.layout import lay_out, line_count, side_by_side
 from slr_sym.publish.formats.measure import size
 
-WIDTH, HEIGHT = 40.0, 19.7  # of a 16:9 slide at 10 pt, below the title, in ems
+WIDTH, HEIGHT = 40.0, 19.8  # of a 16:9 slide at 10 pt, below the title, in ems
 _LINE = 1.2
+_SANS = 0.95  # how wide the slides' font is, beside the article's
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Frame:
 
 def _text_height(text: Prose, width: float) -> float:
     heights = [size(piece.latex, display=False).height for piece in text if isinstance(piece, Math)]
-    lines = line_count(text, width)
+    lines = line_count(text, width / _SANS)
     return sum(sorted([*heights, *[_LINE] * lines])[-lines:])
 
 
@@ -75,31 +76,19 @@ def _height(block: Block, width: float = WIDTH) -> float:
             return _formulas_height(block.formulas, width) + 0.7
         case Summary():
             formulas = sum(_formulas_height([result.latex], width - 7) for result in block.results)
-            return formulas + 0.15 * len(block.results) + _small_height(block.note) + 2.6
+            return formulas + 0.3 * len(block.results) + _small_height(block.note) + 1.8
         case Panel():
-            return sum(_height(inner, width - 1.4) for inner in block.blocks) + 0.7
+            first, *rest = block.blocks
+            first = Paragraph(prose(block.title, ". ", first.text)) if isinstance(first, Paragraph) else first
+            return sum(_height(inner, width - 1.4) for inner in (first, *rest)) + 0.7
         case Table():
             rows = len(block.rows) + len(block.foot) + 1
-            return rows * 1.27 + _text_height(block.caption, width) + 3.0
+            return rows * 1.12 + _text_height(block.caption, width) + 3.0
     return HEIGHT
 
 
-def _after_sentence(paragraph: Paragraph) -> list[Paragraph]:
-    """Words that finish the sentence around a display can stay with it, and the rest move on."""
-    text = paragraph.text
-    if paragraph.mid_sentence:
-        for at, piece in enumerate(text):
-            if isinstance(piece, str) and (end := re.search(r"\. (?=[A-Z])", piece)):
-                before, after = (
-                    prose(text[:at], piece[: end.start() + 1]),
-                    prose(piece[end.end() :], text[at + 1 :]),
-                )
-                return [Paragraph(before), Paragraph(after)]
-    return [paragraph]
-
-
 def _units(blocks: Sequence[Block]) -> Iterator[tuple[Block, int]]:
-    """The places where a frame may break: each block, or each step, item or row of one."""
+    """The places where a frame may break: each block, or each step, item, row or sentence of one."""
     for block in blocks:
         match block:
             case Chain(steps=parts) | Terms(items=parts) | Panel(blocks=parts) | Summary(results=parts):
@@ -107,7 +96,7 @@ def _units(blocks: Sequence[Block]) -> Iterator[tuple[Block, int]]:
             case Table(rows=parts) if _height(block) > HEIGHT:
                 yield from ((block, k) for k in range(len(parts)))
             case Paragraph():
-                yield from ((part, -1) for part in _after_sentence(block))
+                yield from ((block, k) for k in range(len(sentences(block.text))))
             case _:
                 yield block, -1
 
@@ -126,6 +115,9 @@ def _part(block: Block, start: int, end: int) -> Block:
             if start and not steps[0].left:
                 steps = (_so_far(block.steps[:start]), *steps)
             return replace(block, steps=steps, label=block.label * (end == len(block.steps)))
+        case Paragraph():
+            first, *rest = prose(*sentences(block.text)[start:end])
+            return Paragraph(prose(first.lstrip() if isinstance(first, str) else first, *rest))
         case Terms():
             return Terms(block.items[start:end])
         case Summary():
@@ -156,16 +148,23 @@ def _recall(blocks: Sequence[Block], document: Document) -> Prose:
 def _break_cost(before: tuple[Block, int], after: tuple[Block, int]) -> float:
     """How much a reader loses if a frame ends between these two."""
     match before[0], after[0]:
+        case Paragraph() as first, second if first is second:
+            return 0.2 if first.mid_sentence and not before[1] else 0.9
         case first, second if first is second:
-            return 2.5 if _height(first) < HEIGHT - 1.5 else 0.9
-        case Paragraph(), Chain() | Display() | Terms():
-            return 2.0
-        case (Panel(kind="model"), _) | (Paragraph(), Table()):
+            is_lone = isinstance(first, Chain) and after[1] in (1, len(first.steps) - 1)
+            return (3.8 if _height(first) < HEIGHT - 3 else 1.5) + is_lone
+        case (Paragraph(), Chain() | Display() | Terms()) | (Panel(kind="model"), _):
+            return 5.0
+        case (
+            (Chain() | Display(), Paragraph(mid_sentence=True))
+            | (Chain(), Chain())
+            | (Chain(label=""), Paragraph())
+        ):
+            return 1.6
+        case Paragraph(), Table():
             return 1.0
-        case Chain() | Display(), Paragraph(mid_sentence=True):
-            return 1.0
-        case Chain(), Paragraph():
-            return 0.1
+        case Chain() | Display(), Paragraph():
+            return 0.2
         case _, Summary():
             return -0.1
     return 0.0
@@ -188,6 +187,8 @@ def _deal(title: Prose, blocks: Sequence[Block], document: Document) -> list[Fra
     for start in range(len(units)):
         for end in range(start + 1, len(units) + 1):
             shown = _gathered(units[start:end])
+            if start and isinstance(shown[0], Paragraph) and shown[0].mid_sentence:
+                shown[0] = Paragraph(prose("…\xa0", shown[0].text))
             height, recall = sum(map(_height, shown)), _recall(shown, document)
             if height > HEIGHT and end > start + 1:
                 break
@@ -213,5 +214,6 @@ def frames(document: Document) -> Iterator[Heading | Frame]:
             yield from (Frame((figure.title,), ((1, figure),), (), False) for figure in figures)
         for heading in blocks:
             if isinstance(heading, Heading):
-                title = heading.title
+                number = document.targets[heading.label].number + "\xa0\xa0" if heading.numbered else ""
+                title = prose(number, heading.title)
                 yield heading
