@@ -86,7 +86,7 @@ class Paragraph:
 
 
 class Pointer(Paragraph):
-    """A paragraph that only points at a table or a figure. Slides do without."""
+    """A paragraph that only guides a reader, as to a table or a figure. Slides do without."""
 
 
 @dataclass(frozen=True)

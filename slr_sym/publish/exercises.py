@@ -152,12 +152,8 @@ def _proof(derivation: Derivation, voice: Voice, fill_in: bool) -> Iterator[Exer
     voice.aliases = {result: f"({_ROMAN[k] if k < len(_ROMAN) else k})" for k, result in enumerate(hints, 1)}
     voice.aliases |= {result: f"part ({chr(ord('a') + k)})" for k, result in enumerate(tasks)}
     # An estimate that the student is to find is named, but its formula is not given away.
-    solved = {getattr(result.statement, "lhs", None) for result in derivation.results}
-    sought = [
-        e
-        for e in derivation.model.estimates.values()
-        if e in solved and voice.latex(e) not in argument.defined
-    ]
+    estimates = [e for e in derivation.model.estimates.values() if voice.latex(e) not in argument.defined]
+    sought = estimates * any(getattr(result.statement, "lhs", None) in estimates for result in tasks)
     argument.defined.update(map(voice.latex, sought))
     context = _context(derivation, list(formulas_in(tasks)), voice)
     opening = [
@@ -227,11 +223,11 @@ def _test(c: Calculator) -> tuple[Prose, Answer]:
 
 
 def _interval(c: Calculator) -> tuple[Prose, Answer]:
-    task = c.voice.say("Find a 95% confidence interval for the slope. The critical value is {}.", c.quantile)
-    return task, (
-        prose("The interval is"),
-        c.margin(slope, critical, ordinary.estimated_se(slope), c.critical),
-    )
+    error = ordinary.estimated_se(slope)
+    quantile = c.numbers.numerals(c.ends(slope, critical * error, c.critical), c.digits, c.critical)[critical]
+    form = "Find a 95% confidence interval for the slope. The critical value is {}."
+    task = c.voice.say(form, Math(f"{c.voice.latex(critical)} = {quantile}"))
+    return task, (prose("The interval is"), c.margin(slope, critical, error, c.critical))
 
 
 def _by_hand(c: Calculator) -> Exercise:

@@ -53,9 +53,9 @@ def write_all(files: Mapping[Path, bytes], force: bool = False) -> None:
     try:
         for path, content in files.items():
             target = path.resolve()  # write through a link, as an editor does
-            target.parent.mkdir(parents=True, exist_ok=True)
             draft = target.with_name(f".slr-sym-{secrets.token_hex(6)}")
             try:
+                target.parent.mkdir(parents=True, exist_ok=True)
                 with draft.open("xb") as stream:
                     staged[draft] = target
                     stream.write(stamped(content, path.suffix.lower()))

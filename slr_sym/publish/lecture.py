@@ -87,7 +87,13 @@ class Lecture:
             first = self.data[0]
             yield first.description()
             table = first.hand_table() if first.fit.n <= self.hand_rows else first.sums_table()
-            yield from (Pointer(say("{} has the sums about the means.", Ref(table.label))), table)
+            rounding = (
+                f"Values have {first.digits} significant figures, or more where a calculation needs them."
+            )
+            yield from (
+                Pointer(say("{} has the sums about the means. {}", Ref(table.label), rounding)),
+                table,
+            )
         quoted = (r for d in self.derived for r in d.references if r.owner not in self.derived)
         if results := sorted(set(quoted), key=self.selection.position):
             yield Heading(2, ("Results used here",), "sec:setup:quoted")

@@ -83,8 +83,7 @@ class Report:
             text = self.voice.say("The examples use {} observations of {} and {}.", size, self.x, self.y)
         dates = " Dates count in days since 1 January 1970." * sample.dated
         exact = " The points lie exactly on a line, so there is nothing to test." * (not self.has_errors)
-        rounding = f" Values have {self.digits} significant figures, or more where a calculation needs them."
-        return Paragraph(prose(text, f" {sample.note}" * bool(sample.note), dates, exact, rounding))
+        return Paragraph(prose(text, f" {sample.note}" * bool(sample.note), dates, exact))
 
     def hand_table(self) -> Table:
         """Each row's deviations and their products, with the column totals."""

@@ -1,5 +1,6 @@
 """What the user asked for: topics, results by name, and the derivations in their own Python files."""
 
+import re
 import runpy
 import sys
 import traceback
@@ -50,9 +51,8 @@ def _load(path: Path) -> tuple[str, list[Derivation]]:
         raise InputError(
             f"{path} holds no derivation: use @derivation, or give a name to what slr_sym.derive returns"
         )
-    return (names["__doc__"] or "").strip().partition("\n")[0].partition(":")[0].rstrip(
-        "."
-    ) or path.stem, found
+    title = re.split("[:\n]", (names["__doc__"] or "").strip())[0].rstrip(".")
+    return title or path.stem, found
 
 
 class Selection:

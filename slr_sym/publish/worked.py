@@ -85,10 +85,6 @@ class Calculator(Report):
         return {critical: student.critical(LEVEL, self.fit.df)}
 
     @property
-    def quantile(self) -> Math:
-        return Math(f"{self.voice.latex(critical)} = {numeral(self.critical[critical], self.digits)}")
-
-    @property
     def new_point(self) -> Decimal:
         """A round value of x about halfway from the mean to the largest."""
         centre = self.numbers.value(x_mean)
@@ -263,7 +259,8 @@ def t_statistic(c: Calculator, d: Derivation) -> Iterator[Part]:
 
 @_example
 def confidence_interval(c: Calculator, d: Derivation) -> Iterator[Part]:
-    yield c.voice.say("With {} degrees of freedom, {}. The 95% intervals are", str(c.fit.df), c.quantile)
+    quantile = Math(f"{c.voice.latex(critical)} = {numeral(c.critical[critical], c.digits)}")
+    yield c.voice.say("With {} degrees of freedom, {}. The 95% intervals are", str(c.fit.df), quantile)
     yield from (c.margin(b, critical, ordinary.estimated_se(b), c.critical) for b in (slope, intercept))
 
 

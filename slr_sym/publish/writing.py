@@ -19,7 +19,7 @@ from slr_sym.publish.worked import Calculator
 from slr_sym.typeset import Notation
 
 MAX_DIGITS, MAX_PREDICTORS, MAX_TITLE = 12, 12, 200
-_HAND_ROWS, _HAND_ROWS_ON_SLIDES = 30, 12
+_HAND_ROWS, _HAND_ROWS_ON_SLIDES = 30, 10
 
 
 def notes(

@@ -154,10 +154,8 @@ def rss_contours(x: Any, y: Any = None, ax: Axes | None = None, *, notation: str
     """Contours of the residual sum of squares over trial lines, with its minimum marked."""
     ax, sample = axes(ax), _sample(x, y, ("", ""))
     heights, slopes, rss = _bowl(sample)
-    levels = [
-        level for level in MaxNLocator(4).tick_values(rss[0, 0], rss[-1].min()) if level < rss[-1].min()
-    ]
-    levels = [level for level in levels if level > rss[3].max()]
+    ticks = MaxNLocator(4).tick_values(rss[0, 0], rss[-1].min())
+    levels = [level for level in ticks if rss[6].max() < level < rss[-1].min()]  # clear of the dot
     contours = ax.contour(heights, slopes, rss, levels, colors=BLUE, linewidths=0.9)
     if all(1e-3 < level < 1e6 for level in levels):
         ax.clabel(contours, fmt="%g", fontsize=7.5, inline_spacing=2)

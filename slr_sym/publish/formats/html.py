@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from latex2mathml.converter import convert_to_element
 
-from slr_sym.publish.document import Chain, Document, Math, Prose
+from slr_sym.publish.document import Chain, Document, Prose
 from slr_sym.publish.formats.layout import broken
 from slr_sym.publish.formats.measure import size
 from slr_sym.publish.formats.rendering import Writer
@@ -68,20 +68,15 @@ class Html(Writer):
         return f'<a href="#{label}">{self.document.cite(label)}</a>'
 
     def plain(self, prose: Prose) -> str:
-        pieces = (piece.latex if isinstance(piece, Math) else piece for piece in prose)
-        return "".join(self.text(piece) for piece in pieces if isinstance(piece, str))
+        return "".join(self.text(piece) for piece in prose if isinstance(piece, str))
 
     def stacking(self, chain: Chain) -> str:
         """The class that gives the first line a row to itself: on any screen, on a phone, or on none."""
         left = max(size(side).width for side in (chain.first, *(step.left for step in chain.steps)))
         right = max(size(step.latex or "").width for step in chain.steps)
-        return (
-            "stacked"
-            if left > 7 and left + right > 27 and chain.first
-            else "wide"
-            if left > 2 and left + right > 17
-            else ""
-        )
+        if chain.first and left > 7 and left + right > 27:
+            return "stacked"
+        return "wide" if left > 2 and left + right > 17 else ""
 
 
 def page(document: Document, figures: Mapping[str, str]) -> str:

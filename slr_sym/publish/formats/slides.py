@@ -83,7 +83,7 @@ def _height(block: Block, width: float = WIDTH) -> float:
             return sum(_height(inner, width - 1.4) for inner in (first, *rest)) + 0.7
         case Table():
             rows = len(block.rows) + len(block.foot) + 1
-            return rows * 1.12 + _text_height(block.caption, width) + 3.0
+            return rows * 1.12 + _text_height(block.caption, width) + 2.3
     return HEIGHT
 
 
