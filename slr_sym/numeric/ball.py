@@ -8,6 +8,7 @@ negative, so MARGIN covers its own rounding. TINY covers underflow. Overflow lea
 infinity in the radius, and such a ball is never `certain`.
 """
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 U = 2.0**-53
@@ -29,6 +30,9 @@ class Ball:
     def __init__(self, high: Element, low: Element, radius: Element) -> None:
         self.high, self.low, self.radius = high, low, radius
 
+    def __iter__(self) -> Iterator[Element]:
+        return iter((self.high, self.low, self.radius))
+
     @classmethod
     def around(cls, high: Element, low: Element, radius: Element) -> "Ball":
         high, low = two_sum(high, low)
@@ -38,10 +42,10 @@ class Ball:
         if isinstance(other, Ball):
             return other
         zero = self.high.constant(0.0)
-        return Ball(self.high.constant(other), zero, zero)
+        return type(self)(self.high.constant(other), zero, zero)
 
     def __neg__(self) -> "Ball":
-        return Ball(-self.high, -self.low, self.radius)
+        return type(self)(-self.high, -self.low, self.radius)
 
     def __add__(self, other: "Ball | int") -> "Ball":
         other = self._ball(other)

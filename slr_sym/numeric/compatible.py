@@ -61,13 +61,13 @@ def linregress(
     """
     if nan_policy not in ("propagate", "omit", "raise"):
         raise ValueError("nan_policy must be one of {'propagate', 'omit', 'raise'}")
-    fit = fit_plain(x, y, True) if axis == 0 and not keepdims else None
-    if fit is not None:
-        values: list[Value] = list(map(np.float64, _values(fit, alternative)))
+    quick = fit_plain(x, y, True) if axis == 0 and not keepdims else None
+    if quick:
+        values: list[Value] = list(map(np.float64, _values(quick, alternative)))
     else:
         table, kept = _table(x, y, axis, nan_policy == "omit")
         shape = kept if keepdims else table.shape
-        fit = _fit(table, nan_policy)
+        fit = _fit(table, nan_policy, quick is False)
         found = [np.full(shape, np.nan)] * 6 if fit is None else _values(fit, alternative)
         values = [np.array(value).reshape(shape)[()] for value in found]
     result = LinregressResult(*values[:5])
@@ -116,13 +116,13 @@ def _table(x: Any, y: Any, axis: int | tuple[int, ...] | None, omit: bool) -> tu
     return table, (1,) * rank if axis is None else tuple(1 if k in axes else s for k, s in enumerate(shape))
 
 
-def _fit(table: Table, nan_policy: str) -> Fit | None:
+def _fit(table: Table, nan_policy: str, tried: bool) -> Fit | None:
     """The fit, or None if it is all NaN, with SciPy's errors and warnings."""
     if nan_policy == "raise" and any(np.any(c.all_flaws() == MISSING) for c in table.columns.values()):
         raise DataError("The input contains nan values")
     fit: Fit | None
     try:
-        fit, failures = fit_table(table, True, -1)
+        fit, failures = fit_table(table, True, -1, tried=tried)
     except DataError as error:
         fit, failures = None, {0: error}
     kinds = {type(error) for error in failures.values()}

@@ -8,9 +8,10 @@ import numpy as np
 from flint import fmpq
 
 from slr_sym.numeric import kernels
+from slr_sym.numeric.ball import TINY, U
 from slr_sym.numeric.columns import MASKED, MISSING, WHOLE_FLOATS, Array, Column
 from slr_sym.numeric.lanes import WIDTH
-from slr_sym.numeric.record import FIELDS, Kind, doubled
+from slr_sym.numeric.record import FIELDS, Kind, doubled, rational
 from slr_sym.numeric.table import Table
 from slr_sym.numeric.threads import share
 
@@ -27,7 +28,7 @@ class Frame(NamedTuple):
     units: Array
 
 
-AS_GIVEN = Frame((0, 0, 0), np.array([0.0, 0, 1, 0, 0, 0, 1, 0, 1, 0]))
+AS_GIVEN = Frame((0, 0, 0), np.array([(unit, 0.0, 0.0) for unit in (0, 1, 0, 1, 1)]).ravel())
 
 
 def frame_for(table: Table) -> Frame | None:
@@ -43,7 +44,7 @@ def frame_for(table: Table) -> Frame | None:
             is_close = 0 < max(abs(other - first) for other in others) <= abs(first) / 256
             is_wide = isinstance(first, int) and abs(first) >= WHOLE_FLOATS
             shifts[at] = first if (is_close or is_wide) and abs(first) < 2**62 else 0
-        units += _units(shifts[at], column.scale)[2 * (at == 2) :]
+        units += _units(shifts[at], column.scale)[3 * (at == 2) :]
     is_needed = any(shifts) or not all(column.is_plain for column in table.columns.values())
     return Frame(tuple(shifts), np.array(units)) if is_needed else None
 
@@ -51,7 +52,13 @@ def frame_for(table: Table) -> Frame | None:
 @lru_cache(maxsize=64)
 def _units(shift: float, scale: Any) -> tuple[float, ...]:
     factor = fmpq(*scale.as_integer_ratio())
-    return *doubled(fmpq(*shift.as_integer_ratio()) * factor), *doubled(factor)
+    return *_ball(fmpq(*shift.as_integer_ratio()) * factor), *_ball(factor)
+
+
+def _ball(value: fmpq) -> tuple[float, float, float]:
+    high, low = doubled(value)
+    is_float = math.isfinite(high) and rational(high) == value
+    return high, low, 0.0 if is_float else 2 * U * abs(low) + TINY
 
 
 def _shifted(values: Array, shift: Any) -> Array:
@@ -97,8 +104,8 @@ def _arguments(
     return arrays[0], arrays[1], arrays[-1], omit or flawed, limit, frame.units
 
 
-def one(table: Table, kind: Kind, frame: Frame) -> tuple[float, ...]:
-    kernel = kernels.one_fit(kind)
+def one(table: Table, kind: Kind, frame: Frame, sharp: bool = False) -> tuple[float, ...]:
+    kernel = kernels.one_fit(kind, sharp)
     if table.length <= PIECE:
         return kernel(*_arguments(table.rows(0, PIECE), table.omit, frame), np.zeros(kernels.TOTALS_SIZE))
 
@@ -109,16 +116,23 @@ def one(table: Table, kind: Kind, frame: Frame) -> tuple[float, ...]:
     return kernel(_EMPTY, _EMPTY, _EMPTY, False, 0.0, frame.units, np.concatenate(shares))
 
 
-def many(table: Table, kind: Kind, frame: Frame) -> Array:
-    """A record in each column, for the samples in flat order."""
+def many(table: Table, kind: Kind, frame: Frame, earlier: Array | None = None) -> Array:
+    """A record in each column, for the samples in flat order.
+
+    Given an `earlier` result of this function, the sharp tier completes that in place.
+    """
     count, columns = math.prod(table.shape), list(table.columns.values())
-    records = np.empty((len(FIELDS), count + -count % WIDTH))
+    sharp = earlier is not None
+    records = np.empty((len(FIELDS), count + -count % WIDTH))[:, :count] if earlier is None else earlier
     is_adjacent = all(column.parts[0].strides[-1] == column.parts[0].itemsize for column in columns)
     if table.length > PIECE // WIDTH and (is_adjacent or count < WIDTH // 2):
         for at, index in enumerate(np.ndindex(table.shape)):
-            records[:, at] = one(table.sample(index), kind, frame)
-        return records[:, :count]
-    kernel, step = kernels.many_fits(kind), WIDTH * max(1, PIECE // WIDTH // (table.length + 30))
+            if not sharp or math.isnan(records[0, at]):
+                record = one(table.sample(index), kind, frame, sharp)
+                if not sharp or record[0] > 0:
+                    records[:, at] = record
+        return records
+    kernel, step = kernels.many_fits(kind, sharp), WIDTH * max(1, PIECE // WIDTH // (table.length + 30))
     columns = [column.map(_merged) for column in columns]
 
     def fit(totals: Array, start: int) -> None:
@@ -131,7 +145,7 @@ def many(table: Table, kind: Kind, frame: Frame) -> Array:
         kernel(*_arguments(piece, table.omit, frame), totals, records[:, start:])
 
     share(range(0, count, step), lambda: np.empty(kernels.TOTALS_SIZE), fit)
-    return records[:, :count]
+    return records
 
 
 def _merged(array: Array) -> Array:

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from slr_sym.numeric.columns import WHOLE_FLOATS, Array, DataError, position
 from slr_sym.numeric.exact import is_narrow, power_sums
 from slr_sym.numeric.record import (
     FIELDS,
+    INDEX,
     MODELS,
     ExactRecord,
     Formulas,
@@ -26,6 +27,8 @@ from slr_sym.numeric.table import WEIGHTS, NanPolicy, Table, read_table
 _FLOAT = np.dtype(float)
 _MACHINE = "?bBhHiIlLqQefd"
 _SHORT = 1 << 17
+_SHARP = 1 << 14  # rows in a sample; past this, the sharp tier gains little on exact sums
+_SLOPE = INDEX["slope"]
 
 
 def fit(
@@ -44,9 +47,11 @@ def fit(
     all of them. `nan_policy="omit"` drops incomplete rows. Data that cannot be fitted raises
     `DataError`; among many fits it gives NaN and one warning.
     """
-    if axis == 0 and nan_policy == "raise" and (quick := fit_plain(x, y, intercept, weights)):
+    quick = fit_plain(x, y, intercept, weights) if axis == 0 and nan_policy == "raise" else None
+    if quick:
         return quick
-    result, failures = fit_table(read_table(named(x, y, weights), axis, nan_policy), intercept, axis, (x, y))
+    table = read_table(named(x, y, weights), axis, nan_policy)
+    result, failures = fit_table(table, intercept, axis, (x, y), tried=quick is False)
     if failures:
         first, shape = min(failures), result.slope.shape
         warnings.warn(
@@ -58,8 +63,11 @@ def fit(
     return result
 
 
-def fit_plain(x: Any, y: Any, intercept: bool, weights: Any = None) -> Fit | None:
-    """Short arrays and lists take microseconds, so they skip the general reader. None if they need it."""
+def fit_plain(x: Any, y: Any, intercept: bool, weights: Any = None) -> Fit | Literal[False] | None:
+    """Short arrays and lists take microseconds, so they skip the general reader.
+
+    None if they need it, and False if they were summed as given, but a rounding is not certain.
+    """
     w = y if weights is None else weights
     if not (type(x) is type(y) is type(w) is np.ndarray and x.dtype is y.dtype is w.dtype is _FLOAT):
         if (x := _floats(x)) is None or (y := _floats(y)) is None:
@@ -72,7 +80,15 @@ def fit_plain(x: Any, y: Any, intercept: bool, weights: Any = None) -> Fit | Non
     record = kernel(x, y, w, False, WHOLE_FLOATS, units, np.zeros(size))
     if record[0] == len(x):
         return Fit(record, about, None, tail)
-    return None
+    # Rows were dropped, or a value is bad or too large to be vouched for.
+    if record[0] > 0 or math.isnan(record[_SLOPE]):
+        return None
+    if len(x) <= _SHARP:
+        kernel = _filtered().kernels.one_fit(about.kind, True)
+        record = kernel(x, y, w, False, WHOLE_FLOATS, units, np.zeros(size))
+        if record[0] > 0:
+            return Fit(record, about, None, tail) if record[0] == len(x) else None
+    return False
 
 
 def _floats(values: Any) -> Array | None:
@@ -110,9 +126,12 @@ def named(x: Any, y: Any, weights: Any) -> dict[str, Any]:
 
 
 def fit_table(
-    table: Table, intercept: bool, axis: int, given: tuple[Any, Any] = (None, None)
+    table: Table, intercept: bool, axis: int, given: tuple[Any, Any] = (None, None), tried: bool = False
 ) -> tuple[Fit, dict[int, DataError]]:
-    """The fit, and among many fits the error of each that failed, by flat index."""
+    """The fit, and among many fits the error of each that failed, by flat index.
+
+    `tried` says that the values as given have already failed to settle it.
+    """
     kind = Kind(bool(intercept), WEIGHTS in table.columns)
     x_name, y_name = (getattr(values, "name", None) for values in given)
     dates = table.columns["x"].dated
@@ -123,15 +142,27 @@ def fit_table(
     if table.shape:
         fields, exact, failures = _many(table, kind)
         return Fit(fields, about(fields[0].astype(int)), exact), failures
-    for frame in _frames(table, kind):
-        record = _filtered().one(table, kind, frame)
+    for frame, sharp in _attempts(table, kind, tried):
+        record = _filtered().one(table, kind, frame, sharp)
         if record[0] > 0:
             return Fit(record, about(int(record[0])), None, _filtered().kernels.one_tail()), {}
+        if not (sharp or record[1] >= 0):  # bad values or too few rows
+            break
     formulas = _exactly(table, kind)
     return Fit(ExactRecord(formulas), about(int(formulas["n"].numerator)), formulas), {}
 
 
-def _frames(table: Table, kind: Kind) -> Iterator[Any]:
+def _attempts(table: Table, kind: Kind, tried: bool = False) -> Iterator[tuple[Any, bool]]:
+    """Each frame for the first tier, then each for the sharp one."""
+    frames = []
+    for frame in _frames(table, kind, tried):
+        frames.append(frame)
+        yield frame, False
+    if table.length <= _SHARP:
+        yield from ((frame, True) for frame in frames)
+
+
+def _frames(table: Table, kind: Kind, tried: bool) -> Iterator[Any]:
     """The frames in which the fast path is worth a try."""
     columns, size = table.columns.values(), table.length * math.prod(table.shape)
     is_plain = all(column.is_plain for column in columns)
@@ -144,7 +175,7 @@ def _frames(table: Table, kind: Kind) -> Iterator[Any]:
         if are_decimals and (size <= _SHORT or is_narrow(table, MODELS[kind].MONOMIALS)):
             return  # summed exactly in less time than Numba takes to load
     # Looking for an offset takes as long as fitting a short sample.
-    if is_plain and size <= _SHORT:
+    if is_plain and size <= _SHORT and not tried:
         yield _filtered().AS_GIVEN
     if frame := _filtered().frame_for(table):
         yield frame
@@ -154,9 +185,12 @@ def _frames(table: Table, kind: Kind) -> Iterator[Any]:
 
 def _many(table: Table, kind: Kind) -> tuple[list[Array], dict[int, Formulas], dict[int, DataError]]:
     records = None
-    for frame in _frames(table, kind):
-        found = _filtered().many(table, kind, frame)
-        records = found if records is None else np.where(np.isnan(records[0]), found, records)
+    for frame, sharp in _attempts(table, kind):
+        found = _filtered().many(table, kind, frame, records if sharp else None)
+        if records is None or sharp:
+            records = found
+        else:
+            np.copyto(records, found, where=np.isnan(records[0]))
         if not (np.isnan(records[0]) & (records[1] > 0)).any():
             break
     if records is None:

@@ -1,5 +1,6 @@
 """The compiled loops around the fast kernel. Each is compiled, or read from the cache, on first use."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -19,11 +20,11 @@ from slr_sym.numeric.wide import BALL_BYTES, ROWS
 _FLAT, _GRID = (types.Array(types.float64, rank, "A", readonly=True) for rank in (1, 2))
 _RECORD = types.UniTuple(types.float64, len(FIELDS))
 _ROW = types.float64[::1]
-_KINDS = list(MODELS)
+_VARIANTS = [(kind, sharp) for sharp in (False, True) for kind in MODELS]
 
 
 def _instructions(returns: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make `write(builder, model, *values)` callable from compiled code as `f(key, *values)`.
+    """Make `write(builder, model, sharp, *values)` callable from compiled code as `f(key, *values)`.
 
     The key must be a constant. A tuple arrives as a list.
     """
@@ -36,7 +37,8 @@ def _instructions(returns: Any) -> Callable[[Callable[..., Any]], Any]:
                         return value
                     return list(map(unpacked, cgutils.unpack_tuple(builder, value), kind))
 
-                result = write(builder, MODELS[_KINDS[key.literal_value]], *unpacked(arguments[1], values))
+                kind, sharp = _VARIANTS[key.literal_value]
+                result = write(builder, MODELS[kind], sharp, *unpacked(arguments[1], values))
                 return context.get_dummy_value() if result is None else result
 
             return (returns(key, values), generate) if isinstance(key, types.IntegerLiteral) else None
@@ -47,36 +49,47 @@ def _instructions(returns: Any) -> Callable[[Callable[..., Any]], Any]:
 
 
 @_instructions(types.void)
-def _add_block(builder: Any, model: Any, totals: Any, sources: Any, *options: Any) -> None:
-    sums = wide.block_sums(builder, model.MONOMIALS, sources[: len(model.MONOMIALS[0])], *options)
-    wide.add_balls(builder, totals, sums)
+def _add_block(
+    builder: Any, model: Any, sharp: bool, totals: Any, sources: Any, block: Any, ahead: Any
+) -> None:
+    sources = sources[: len(model.MONOMIALS[0])]
+    if sharp:
+        wide.add_sharply(builder, totals, model, sources, *block)
+    else:
+        sums = wide.block_sums(builder, model.MONOMIALS, sources, *block, *ahead)
+        wide.add_totals(builder, totals, model, sharp, sums)
 
 
 @_instructions(types.void)
-def _merge(builder: Any, model: Any, totals: Any, others: Any) -> None:
-    wide.add_balls(builder, totals, wide.load_balls(builder, others, len(model.MONOMIALS)))
+def _merge(builder: Any, model: Any, sharp: bool, totals: Any, others: Any) -> None:
+    wide.add_totals(builder, totals, model, sharp, wide.load_totals(builder, others, model, sharp))
 
 
 @_instructions(_RECORD)
-def _one_record(builder: Any, model: Any, totals: Any, frame: Any) -> Any:
-    sums = [wide.fold(ball) for ball in wide.load_balls(builder, totals, len(model.MONOMIALS))]
+def _one_record(builder: Any, model: Any, sharp: bool, totals: Any, frame: Any) -> Any:
+    sums = list(map(wide.fold, wide.load_totals(builder, totals, model, sharp)))
     return cgutils.pack_array(builder, [field.first() for field in wide.record(builder, model, sums, frame)])
 
 
 @_instructions(types.void)
-def _store_records(builder: Any, model: Any, totals: Any, frame: Any, address: Any, stride: Any) -> None:
-    for field in wide.record(builder, model, wide.load_balls(builder, totals, len(model.MONOMIALS)), frame):
-        field.store(address)
+def _store_records(
+    builder: Any, model: Any, sharp: bool, totals: Any, frame: Any, address: Any, stride: Any
+) -> None:
+    fields = wide.record(builder, model, wide.load_totals(builder, totals, model, sharp), frame)
+    is_certain = fields[0].equals(fields[0])
+    for field in fields:
+        (field.where(is_certain, Lanes.load(builder, address)) if sharp else field).store(address)
         address = builder.add(address, stride)
 
 
-TOTALS_SIZE = max(len(model.MONOMIALS) for model in MODELS.values()) * BALL_BYTES // 8
+# A ball for each monomial, and room for a span.
+TOTALS_SIZE = (max(len(model.MONOMIALS) for model in MODELS.values()) + 1) * BALL_BYTES // 8
 
 
 @cache
-def one_fit(kind: tuple[bool, bool]) -> Callable[..., tuple[float, ...]]:
+def one_fit(kind: tuple[bool, bool], sharp: bool = False) -> Callable[..., tuple[float, ...]]:
     """A function that adds rows, then any further `totals`, to the first `totals`, and gives the record."""
-    key = _KINDS.index(kind)
+    key = _VARIANTS.index((kind, sharp))
 
     def fit_one(x: Array, y: Array, w: Array, omit: bool, limit: float, frame: Array, totals: Array) -> Any:
         start, at = 0, totals.ctypes.data
@@ -88,7 +101,7 @@ def one_fit(kind: tuple[bool, bool]) -> Callable[..., tuple[float, ...]]:
                 (y[start:].ctypes.data, WIDTH * y.strides[0], y.strides[0]),
                 (w[start:].ctypes.data, WIDTH * w.strides[0], w.strides[0]),
             )
-            _add_block(key, (at, sources, rows, valid, omit, limit, 2 * ROWS, 0))
+            _add_block(key, (at, sources, (rows, valid, omit, limit), (2 * ROWS, 0)))
             start += rows * valid
         for other in range(TOTALS_SIZE, len(totals), TOTALS_SIZE):
             _merge(key, (at, totals[other:].ctypes.data))
@@ -98,18 +111,26 @@ def one_fit(kind: tuple[bool, bool]) -> Callable[..., tuple[float, ...]]:
 
 
 @cache
-def many_fits(kind: tuple[bool, bool]) -> Callable[..., None]:
+def many_fits(kind: tuple[bool, bool], sharp: bool) -> Callable[..., None]:
     """A function that fits each row of x, y and w, into the columns of `records`.
 
     It writes whole vectors, so each row of `records` needs room up to the next multiple of WIDTH.
+    The sharp tier completes `records`: it passes over settled vectors, and writes only what is certain.
     """
-    key = _KINDS.index(kind)
+    key = _VARIANTS.index((kind, sharp))
 
     def fit_many(
         x: Array, y: Array, w: Array, omit: bool, limit: float, frame: Array, totals: Array, records: Array
     ) -> None:
         (fits, length), at = x.shape, totals.ctypes.data
         for fit in range(0, fits, WIDTH):
+            valid = min(WIDTH, fits - fit)
+            if sharp:
+                pending = False
+                for k in range(fit, fit + valid):
+                    pending |= math.isnan(records[0, k])
+                if not pending:
+                    continue
             for k in range(len(totals)):
                 totals[k] = 0.0
             for row in range(0, length, ROWS):
@@ -118,10 +139,7 @@ def many_fits(kind: tuple[bool, bool]) -> Callable[..., None]:
                     (y[fit, row:].ctypes.data, y.strides[1], y.strides[0]),
                     (w[fit, row:].ctypes.data, w.strides[1], w.strides[0]),
                 )
-                _add_block(
-                    key,
-                    (at, sources, min(ROWS, length - row), min(WIDTH, fits - fit), omit, limit, 0, 4 * WIDTH),
-                )
+                _add_block(key, (at, sources, (min(ROWS, length - row), valid, omit, limit), (0, 4 * WIDTH)))
             _store_records(key, (at, frame.ctypes.data, records[0, fit:].ctypes.data, records.strides[0]))
 
     signature = (_GRID, _GRID, _GRID, types.boolean, types.float64, _ROW, _ROW, types.float64[:, :])
@@ -129,7 +147,7 @@ def many_fits(kind: tuple[bool, bool]) -> Callable[..., None]:
 
 
 @_instructions(types.void)
-def _store_affine(builder: Any, _model: Any, sources: Any, valid: Any, address: Any) -> None:
+def _store_affine(builder: Any, _model: Any, _sharp: bool, sources: Any, valid: Any, address: Any) -> None:
     parts = [wide.gather(builder, at, stride, valid) for at, stride in sources]
     offset, factor = Ball(*parts[:3]), Ball(*parts[3:6])
     zero = parts[0].constant(0.0)

@@ -12,6 +12,7 @@ from numba.core import cgutils
 WIDTH = 8
 VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INDEX = ir.IntType(32)
+_WORDS = ir.VectorType(ir.IntType(64), WIDTH)
 
 
 class Mask:
@@ -101,12 +102,16 @@ class Lanes:
     def where(self, condition: Mask, otherwise: "Lanes | float") -> "Lanes":
         return Lanes(self.builder, self.builder.select(condition.value, self.value, self._operand(otherwise)))
 
+    def flipped(self) -> "Lanes":
+        """With every bit inverted."""
+        bits = self.builder.xor(self.builder.bitcast(self.value, _WORDS), ir.Constant(_WORDS, [-1] * WIDTH))
+        return Lanes(self.builder, self.builder.bitcast(bits, VECTOR))
+
     def larger(self, other: "Lanes") -> "Lanes":
-        """For values with no sign bit. Comparing their bits ranks NaN above infinity."""
-        builder, words = self.builder, ir.VectorType(ir.IntType(64), WIDTH)
-        shape = ir.FunctionType(words, [words, words])
+        """By their bits: the usual order for values with no sign bit, with NaN above infinity."""
+        builder, shape = self.builder, ir.FunctionType(_WORDS, [_WORDS, _WORDS])
         function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.umax.v{WIDTH}i64")
-        bits = builder.call(function, [builder.bitcast(lanes.value, words) for lanes in (self, other)])
+        bits = builder.call(function, [builder.bitcast(lanes.value, _WORDS) for lanes in (self, other)])
         return Lanes(builder, builder.bitcast(bits, VECTOR))
 
 

@@ -59,6 +59,11 @@ class Anova(NamedTuple):
 
         return repr(self) if np.ndim(self.f) else anova_text(self)
 
+    def _repr_html_(self) -> str | None:
+        from slr_sym.numeric.summary import anova_html
+
+        return None if np.ndim(self.f) else anova_html(self)
+
 
 def _field(name: str, meaning: str) -> Value:
     at = INDEX[name]
@@ -281,7 +286,7 @@ class Fit:
         t = self._get(name)
         if type(t) is float:
             p, log10_p = self._two_sided(t)
-            return p, _far_tail(self._exact, name) if math.isinf(t) else log10_p
+            return p, _far_tail(self._exact, name) if math.isinf(t) and self._exact else log10_p
         if name not in self._tails:
             p, log10_p = self._two_sided(t)
             for at, formulas in self._exact.items():

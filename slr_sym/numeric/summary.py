@@ -19,23 +19,35 @@ def as_text(fit: "Fit", about: "About", level: float) -> str:
 
 
 def as_html(fit: "Fit", about: "About", level: float) -> str:
-    title, (header, *rows), lines = _parts(fit, about, level)
+    title, rows, lines = _parts(fit, about, level)
+    return f"{_html_table(title, *rows)}<p>{'<br>'.join(map(escape, lines))}</p>"
+
+
+def _html_table(title: str, header: list[str], *rows: list[str]) -> str:
     head = "".join(f"<th>{escape(cell)}</th>" for cell in header)
     body = "".join(
         f"<tr><th>{escape(name)}</th>{''.join(f'<td>{escape(cell)}</td>' for cell in cells)}</tr>"
         for name, *cells in rows
     )
     table = f"<caption>{escape(title)}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
-    return f"<table>{table}</table><p>{'<br>'.join(map(escape, lines))}</p>"
+    return f"<table>{table}</table>"
 
 
 def anova_text(table: "Anova") -> str:
+    return "\n".join(_aligned(_anova_rows(table)))
+
+
+def anova_html(table: "Anova") -> str:
+    return _html_table("Analysis of variance", *_anova_rows(table))
+
+
+def _anova_rows(table: "Anova") -> Rows:
     rows = [["", "Df", "Sum Sq", "Mean Sq", "F value", "Pr(>F)"]]
     for name, source in zip(("Regression", "Residuals", "Total"), table[:3], strict=True):
         rows.append([name, str(source.df), _number(source.sum_sq), _number(source.mean_sq), "", ""])
     rows[1][4:] = _number(table.f, 4), _number(table.pvalue, 3)
     rows[3][3] = ""
-    return "\n".join(_aligned(rows))
+    return rows
 
 
 def _aligned(rows: Rows) -> list[str]:

@@ -139,9 +139,21 @@ def hard():
             "an exact line": (steps * 0.5, 2.0 + 3 * steps),
             "a rounded line": (x, 2 + 3 * x),
             "constant y": (x, np.full(n, 0.1)),
+            "standardised": (stats.zscore(x), stats.zscore(y)),
         }
         for name, (x, y) in cases.items():
-            yield f"{name}, n = {n:,}", partial(ours, x, y), partial(stats.linregress, x, y)
+            yield f"{name}, n = {n:,}", *(partial(call, x, y) for call in (ours, stats.linregress, by_hand))
+    steps, y = np.arange(30.0), random.normal(size=(20_000, 30))
+    batches = {
+        "centred": (steps - steps.mean(), y - y.mean(1, keepdims=True)),
+        "standardised": (stats.zscore(steps), stats.zscore(y, axis=1)),
+        "constant y": (steps, y[:, :1] * np.ones(30)),
+        "all zeros": (steps, np.zeros_like(y)),
+        "sparse counts": (steps, random.poisson(0.1, y.shape)),
+    }
+    for name, (x, y) in batches.items():
+        calls = (ours, stats.linregress, by_hand_many)
+        yield f"{name}, 20,000 fits of 30", *(partial(call, x, y, axis=1) for call in calls)
 
 
 def kinds():
@@ -194,6 +206,6 @@ if __name__ == "__main__":
         table(
             ["`fit`", "NumPy by hand", "`linregress`", "our `linregress`", "statsmodels", "`x @ y`"], sizes()
         )
-        table(["`fit`", "`linregress`"], hard())
+        table(["`fit`", "`linregress`", "NumPy by hand"], hard())
         table(["`fit`", "NumPy by hand"], kinds())
         table(["`fit`", "`scipy.stats`"], processes())

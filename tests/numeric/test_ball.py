@@ -15,6 +15,7 @@ from slr_sym.numeric.ball import Ball
 from slr_sym.numeric.lanes import WIDTH
 from slr_sym.numeric.record import MODELS
 from slr_sym.numeric.rounding import Quotient, Root, rounded
+from slr_sym.numeric.sharp import Sharp
 from tests.numeric.reference import ratio, rationals, root
 
 
@@ -73,13 +74,41 @@ def test_a_ball_holds_the_true_value(first, second):
             assert max(low, 0) ** 2 <= x <= high**2
 
 
+@st.composite
+def sharp_balls(draw):
+    """Mostly exact ones, so that products and quotients are often exact, or just fail to be."""
+    if not draw(st.integers(0, 3)):
+        ball, edge = draw(balls())
+        return Sharp(*ball), edge
+    size = 2.0 ** draw(st.sampled_from([0, 0, -450, -520, -1060, 520, 1021]))
+    high = draw(st.integers(-6, 6) | st.floats(-2, 2)) * size
+    low = draw(st.sampled_from([0, 0, 0.25, -(2.0**-60)])) * math.ulp(high) / 2
+    return Sharp(Float(high), Float(low), Float(0)), Fraction(high) + Fraction(low)
+
+
+@settings(max_examples=600)
+@given(sharp_balls(), sharp_balls())
+def test_a_sharp_ball_holds_the_true_value(first, second):
+    (a, x), (b, y) = first, second
+    with np.errstate(all="ignore"):
+        for result, top, bottom in [(a + b, x + y, 1), (a - b, x - y, 1), (a * b, x * y, 1), (a / b, x, y)]:
+            if np.isfinite(list(result)).all():
+                low, high = ends(result)
+                assert low <= top / bottom <= high
+            if result.certain():
+                assert np.array_equal(result.high, ratio(top, bottom), equal_nan=True)
+        if x >= 0 and (result := a.sqrt().signed_as(b)).certain():
+            assert result.high == root(x, 1, y)
+
+
+@pytest.mark.parametrize("sharp", [False, True])
 @pytest.mark.parametrize("kind", [(True, False), (True, True)])
 @pytest.mark.parametrize("spread", [0, 30, 250])
-def test_the_kernels_sums_hold_the_true_sums(kind, spread):
+def test_the_kernels_sums_hold_the_true_sums(kind, spread, sharp):
     random, size = np.random.default_rng(spread), 600
     columns = random.uniform(1, 2, (3, size)) * 2.0 ** random.integers(-spread, spread + 1, (3, size))
     totals = np.zeros(kernels.TOTALS_SIZE)
-    kernels.one_fit(kind)(*columns, False, math.inf, filtered.AS_GIVEN.units, totals)
+    kernels.one_fit(kind, sharp)(*columns, False, math.inf, filtered.AS_GIVEN.units, totals)
     for powers, (high, low, radius) in zip(
         MODELS[kind].MONOMIALS, totals.reshape(-1, 3, WIDTH), strict=False
     ):

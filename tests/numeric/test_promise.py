@@ -90,6 +90,59 @@ def test_the_filter_is_never_wrongly_certain(intercept, weighted):
         assert bits(fits, at) == bits(sums.fit(intercept=intercept))
 
 
+@st.composite
+def cancelling_batches(draw):
+    """Series that are centred, standardised, constant or nearly so, with zeros of both signs."""
+    size = draw(st.integers(3, 20))
+
+    def column():
+        values = draw(st.sampled_from([st.floats(-10, 10), st.sampled_from([0.0, -0.0, 1.0, 2.0, -1.0])]))
+        plain = np.array(draw(st.lists(values, min_size=size, max_size=size)))
+        centred, constant = plain - plain.mean(), np.full(size, plain[0])
+        nudged = np.append(constant[1:], np.nextafter(plain[0], 11))
+        shapes = [plain, centred, centred / (centred.std() or 1), constant, nudged]
+        return draw(st.sampled_from(shapes)) * 2.0 ** draw(st.sampled_from([0, 0, 0, -540, -200, 300]))
+
+    x = column() if draw(st.booleans()) else np.arange(size) - (size - 1) / 2
+    weights = np.abs(column()) if draw(st.booleans()) else None
+    assume(len(set(x if weights is None else x[weights > 0])) > 1)
+    return x, np.array([column() for _ in range(3)]), weights, draw(st.booleans())
+
+
+@settings(max_examples=150)
+@given(cancelling_batches())
+def test_input_that_cancels(batch):
+    x, series, weights, intercept = batch
+    fits = slr.fit(x, series, weights=weights, intercept=intercept, axis=1)
+    for at, y in enumerate(series):
+        alone = slr.fit(x, y, weights=weights, intercept=intercept)
+        assert bits(fits, at) == bits(alone) == expected(x, y, weights, intercept)
+
+
+def test_zeros_of_both_signs_do_not_make_y_constant():
+    x, y = np.array([-1.0, 0, 1]), np.array([0.0, 5, -0.0])
+    assert bits(slr.fit(x, y)) == expected(x, y)
+
+
+@pytest.mark.parametrize("name", ["centred", "standardised", "constant", "zeros", "dated", "gaps"])
+def test_centred_and_constant_series_need_no_exact_sums(name, monkeypatch):
+    monkeypatch.setattr("slr_sym.numeric.fitting.power_sums", None)
+    steps, noise = np.arange(30) - 14.5, np.random.default_rng(3).normal(size=(43, 30))
+    centred, constant = noise - noise.mean(1, keepdims=True), noise[:, :1] * np.ones(30)
+    x, series = {
+        "centred": (steps, centred),
+        "standardised": (steps / steps.std(), centred / centred.std(1, keepdims=True)),
+        "constant": (noise[0], constant),
+        "zeros": (steps, 0 * noise),
+        "dated": (np.datetime64("2026-01-01", "ns") + np.arange(30) * 10**9, constant),
+        "gaps": (steps, np.where(noise > 1, np.nan, constant)),
+    }[name]
+    fits = slr.fit(x, series, axis=1, nan_policy="omit")
+    for at, y in enumerate(series):
+        kept = ~np.isnan(y)
+        assert bits(fits, at) == bits(slr.fit(x[kept], y[kept])) == bits(slr.Sums(x[kept], y[kept]).fit())
+
+
 @pytest.mark.parametrize("nudge", [0.0, 2.0**-200, -(2.0**-200)])
 @pytest.mark.parametrize("odd", [1, 3])
 def test_ties_go_to_even_and_near_ties_do_not(odd, nudge):

@@ -155,6 +155,7 @@ def test_the_summary():
     assert "<b>" not in fit.labelled(x="<b>", y="<b>")._repr_html_()
     assert fit.anova()[:4] == ((1, 3.6, 3.6), (3, 2.4, 0.8), (4, 6, 1.5), 4.5)
     assert str(fit.anova()).splitlines()[1].split() == ["Regression", "1", "3.6", "3.6", "4.5", "0.124"]
+    assert "<th>Regression</th><td>1</td><td>3.6</td>" in fit.anova()._repr_html_()
 
 
 def test_the_summary_shows_p_values_that_underflow():
