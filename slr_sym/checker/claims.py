@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from slr_sym import kernel
@@ -9,21 +10,23 @@ from slr_sym.checker import conventions
 from slr_sym.checker.judging.attempts import Attempt, Claim, attempts
 from slr_sym.checker.limits import Unreadable
 from slr_sym.checker.meaning.columns import SAME_ROW
-from slr_sym.checker.meaning.context import Context, Pin, Place
+from slr_sym.checker.meaning.context import Context, Definition, Pin, Place
 from slr_sym.checker.meaning.naming import STANDARD_ERRORS
-from slr_sym.checker.meaning.symbols import INDICES, key, symbols_in
-from slr_sym.checker.meaning.vocabulary import ORDINARY, Regression, coefficient_roles
-from slr_sym.checker.reading.chains import Chain, chains
+from slr_sym.checker.meaning.symbols import Slot, head, key, symbols_in
+from slr_sym.checker.meaning.vocabulary import ORDINARY, ROLES, Regression, coefficient_roles
+from slr_sym.checker.reading.chains import Chain, Link, chains
 from slr_sym.checker.reading.documents import lone_formula
 from slr_sym.checker.reading.syntax import Node
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Expression, Index, Relation
+from slr_sym.language.setting import w
 from slr_sym.language.walk import contents
 from slr_sym.proof.model import Model
 from slr_sym.proof.verdict import Verdict
 
 _RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
-_OPEN = {"t", "bare", "slash", "reach", "index"}  # readings that are all in common use
+_ROWS = re.compile(r"\(?(?:([i-m]) (!?=) ([i-m])|(?:(?:[i-m](?: = 1)?|[2nN]|\\dots)(?:, )?)+)\)?")
+_OPEN = {"t", "bare", "slash", "reach", "index", "pairs", "spread"}  # readings that are all in common use
 _CONVENTIONS = {"SSR", "hat sigma", "tilde sigma"}  # symbols that books disagree about
 
 
@@ -44,9 +47,9 @@ def read_expression(text: str) -> Expression:
 def prove_latex(text: str, model: Model | None = None) -> Verdict:
     """Decide a claim, or a chain of them. SE may be true or estimated, but the same throughout."""
     try:
-        claims, given = _claims(text)
+        claims, given, defined = _claims(text)
         context = _context([side for claim in claims for side in (claim.left, claim.right)], model)
-        verdicts = []
+        context.learned, verdicts = defined, []
         for se in range(len(STANDARD_ERRORS)):
             links = [_decide(claim, context, given, se) for claim in claims]
             verdicts.append(_whole(links))
@@ -64,42 +67,66 @@ def _trees(chain: Chain) -> list[Node]:
     return [side.tree for side in chain.sides if side.tree]
 
 
-def _claims(text: str) -> tuple[list[Claim], list[Relation]]:
-    """The links to prove, and any i ≠ j that qualifies them."""
+def _claims(text: str) -> tuple[list[Claim], list[Relation], dict[Slot, Definition]]:
+    """The links to prove, any i ≠ j that qualifies them, and what a "where" clause defines."""
     claims: list[Claim] = []
     given: list[Relation] = []
-    found = chains([lone_formula(text)])
-    for chain in found:
-        trees = _trees(chain)
-        about_rows = all(tree.text in INDICES or tree.kind == "number" for tree in trees)
-        if chain.lead.strip() not in ("", "and") and not about_rows:
+    defined: dict[Slot, Definition] = {}
+    for chain in chains([lone_formula(text)]):
+        trees, lead = _trees(chain), chain.lead.strip()
+        spelled = " ".join([str(trees[0]), *(f"{link.sign.text} {link.right.tree}" for link in chain.links)])
+        if claims and (rows := _ROWS.fullmatch(spelled)):
+            given += [Relation(Index(rows[1]), rows[2], Index(rows[3]))] if rows[1] else []
+            continue
+        named = head(trees[0]) if len(trees) == 2 and chain.links[0].sign.text in ("=", ":=") else None
+        if claims and named and (lead in ("where", "with") or (lead == "and" and defined)):
+            defined[named.slot] = Definition(named, trees[1], Place())
+            continue
+        if lead not in ("", "and"):
             raise Unreadable("words and implications cannot be read: give equations or inequalities only")
-        if not chain.links and not (
-            trees[0].text in ("n", "N", r"\dots", *INDICES) or trees[0].kind == "number"
-        ):
+        if not chain.links:
             raise Unreadable(f"{trees[0]} is not an equation or an inequality")
         for link, left, right in zip(chain.links, trees, trees[1:], strict=False):
-            op = link.sign.text.lstrip(":")
-            if op not in _RELATIONS:
-                raise Unreadable("only equations and inequalities can be decided")
-            if left.text in INDICES and right.text in INDICES and claims and op in ("=", "!="):
-                given.append(Relation(Index(left.text), op, Index(right.text)))
-            elif not (left.text in ("i", "j") and right.text == "1" and claims):
-                claims.append(Claim(left, op, right))
+            if (
+                link.sign.text == "in"
+                and link.written.count(r"\in")
+                and right.text == "["
+                and len(right.parts) == 2
+            ):
+                claims += [Claim(right.parts[0], "<=", left), Claim(left, "<=", right.parts[1])]
+            else:
+                claims.append(Claim(left, _sign(link), right))
     if not claims:
         raise Unreadable("it holds no equation or inequality")
-    return claims, given
+    return claims, given, defined
+
+
+def _sign(link: Link) -> str:
+    if (op := link.sign.text.lstrip(":")) not in _RELATIONS:
+        raise Unreadable("only equations and inequalities can be decided")
+    return op
 
 
 def _context(trees: list[Node], model: Model | None) -> Context:
     keys = {key(symbol) for tree in trees for symbol in symbols_in(tree)}
-    context = Context(roles=conventions.first_roles([], keys) | {"u": "error"}, alone=True)
+    roles = conventions.size_roles(trees) | conventions.first_roles([], keys) | {"u": "error"}
+    context = Context(roles=roles | _lettered_estimates(keys, key(trees[0])), alone=True)
     if keys & {"hat u_i", "SST_x"}:  # Wooldridge's symbols, in which SSR is the residual sum
         context.pins["SSR"] = Pin(1, Place())
     if model is not None and model is not ORDINARY.model:
         context.regression = Regression(model)
         context.roles |= coefficient_roles(beta0="beta_0", beta1="beta_1", beta2="beta_2")
     return context
+
+
+def _lettered_estimates(keys: set[str], subject: str) -> dict[str, str]:
+    """Other books' estimates. Plain a and b are any constants, unless the claim is a formula for the line."""
+    if not any(re.search(r"alpha|beta|b_\d", spelled) for spelled in keys):
+        plain = [("a", "b")] * bool(re.fullmatch("[ab]|hat [yY](_.)?", subject))
+        for pair in [("hat a", "hat b"), ("hat theta_0", "hat theta_1"), ("B_0", "B_1"), *plain]:
+            if keys.intersection(pair):
+                return dict(zip(pair, ("intercept", "slope"), strict=True))
+    return {}
 
 
 def _require_indices(attempt: Attempt) -> None:
@@ -122,12 +149,17 @@ def _decide(claim: Claim, context: Context, given: list[Relation], se: int) -> t
             }
             if departures <= _OPEN:
                 return other, other.verdict(given)
-            if departures <= _OPEN | _CONVENTIONS:
+            if departures <= _OPEN | _CONVENTIONS and all(
+                other.reading.choices.get(f, 0) < 2 for f in _CONVENTIONS
+            ):
                 return other, Verdict(
                     "undecided", first.relation, "it fails as usually read, and holds as follows"
                 )
     sides = (first.relation.lhs, first.relation.rhs)
-    unknown = [s for s in first.reading.free if not all(_mentions(side, s) for side in sides)]
+    undefined = first.reading.free | (
+        {w} if ROLES["w"] in first.reading.words and first.model.weight == 1 else set()
+    )
+    unknown = [s for s in undefined if not all(_mentions(side, s) for side in sides)]
     if verdict.status == "refuted" and (unknown or first.reading.counts):
         return first, Verdict("undecided", first.relation, first.reading.doubts[0])
     return first, verdict

@@ -8,12 +8,21 @@ from typing import NamedTuple
 
 from slr_sym.checker.judging.attempts import Claim
 from slr_sym.checker.meaning import vocabulary
-from slr_sym.checker.meaning.symbols import DOTS, arguments, is_square, key, split_rows, symbols_in
+from slr_sym.checker.meaning.symbols import (
+    DOTS,
+    SIZES,
+    arguments,
+    is_square,
+    is_summation,
+    key,
+    split_rows,
+    symbols_in,
+)
 from slr_sym.checker.meaning.vocabulary import ESTIMATE_OF, USUAL_COEFFICIENTS, Regression, coefficient_roles
 from slr_sym.checker.reading.syntax import Node, factors, name, terms
 
-_COEFFICIENT = re.compile(r"(hat )?(alpha|beta|gamma|theta|mu|[abcmwAB])(_\w+)?'?")
-_ERROR = re.compile("epsilon|[eu]|eta|v|xi")
+_COEFFICIENT = re.compile(r"(hat )?(alpha|beta|gamma|theta|mu|[abcmwAB])(_(?![ijt]$)\w+)?'?")
+_ERROR = re.compile("epsilon|[euU]|eta|v|xi")
 
 
 class Equation(NamedTuple):
@@ -168,6 +177,13 @@ def first_roles(equations: Iterable[Equation], keys: set[str]) -> dict[str, str]
     if "hat alpha" in keys or ("hat beta" in keys and not numbered):
         return USUAL_COEFFICIENTS | coefficient_roles(beta0="alpha", beta1="beta")
     return dict(USUAL_COEFFICIENTS)
+
+
+def size_roles(trees: Iterable[Node]) -> dict[str, str]:
+    """Where there is no n, the T or m that every sum runs up to is the number of rows."""
+    nodes = [part for tree in trees for part in tree.walk()]
+    tops = {str(part.parts[1]) for part in nodes if part.kind == "sup" and is_summation(part)}
+    return dict.fromkeys(tops, "n") if tops in ({"T"}, {"m"}) and not set(SIZES).intersection(nodes) else {}
 
 
 def with_roles(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:

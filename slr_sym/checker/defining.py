@@ -22,7 +22,7 @@ from slr_sym.checker.meaning.symbols import (
 )
 from slr_sym.checker.meaning.vocabulary import Standing, Word
 from slr_sym.checker.reading.chains import Chain
-from slr_sym.checker.reading.syntax import Node
+from slr_sym.checker.reading.syntax import Node, accent
 
 _DEFINES = re.compile(r"(?i)\b(?:let|define[ds]?|denote|write|put|set|now)\b[^.]*$")
 
@@ -37,7 +37,9 @@ def define(chain: Chain, decision: Decision, new_only: bool = False) -> Outcome 
         return None if new_only else _redefine(chain, decision, named)
     known = next(decision.readings(Claim(left, "=", left)), None)
     if named.parameters:
-        return learn(chain, decision, named) if _is_new_function(named, known, context) else None
+        word = vocabulary.scalar(named.key)
+        scaled = word and calls.is_loss(word) and str(decision.claim.right).startswith(r"\frac{1}")
+        return learn(chain, decision, named) if scaled or _is_new_function(named, known, context) else None
     if known is None or (known.reading.free and not known.reading.words):
         column = vocabulary.column(named.key)
         reserved = named.key in context.roles or (
@@ -48,12 +50,17 @@ def define(chain: Chain, decision: Decision, new_only: bool = False) -> Outcome 
         return None
     if (f"{named.key}()", 0) in context.learned and not vocabulary.scalar(named.key):
         return (
-            None if _holding(decision) else learn(chain, decision, named)
+            None if decision.holding() else learn(chain, decision, named)
         )  # Q(a, b), and now its least value Q
     if "marked estimate" in known.reading.seen:  # its meaning was a guess until now
-        found, defined = _holding(decision), learn(chain, decision, named)
+        found, defined = decision.holding(), learn(chain, decision, named)
         return Outcome(Status.PROVED, "; ".join(found.notes()), found) if found else defined
     if _is_deviation(named, decision.claim.right):
+        if named.key == "y":  # the fitted values are then deviations too
+            response, *rest = decision.claim.right.parts
+            fitted = decision.claim.right.having(accent(r"\hat", response), *rest)
+            own = named._replace(key="hat y")
+            context.learned[own.slot] = Definition(own, fitted, Place(chain.links[0].line, context.section))
         return learn(chain, decision, named)
     word = vocabulary.column(named.key) if named.rows else vocabulary.scalar(named.key)
     if (
@@ -90,22 +97,22 @@ def _settle(chain: Chain, decision: Decision, named: Head, word: Word) -> Outcom
         return None if word.standing is Standing.FIXED else learn(chain, decision, named)
     if pin and not pin.place.line:  # the user chose
         return None
-    if pin and pin.place.line != link.line and family != "t" and (found := _holding(decision)):
+    if pin and pin.place.line != link.line and family != "t" and (found := decision.holding()):
         return Outcome(Status.PROVED, "; ".join(found.notes()), found) if not found.reading.counts else None
     if pin and word.standing is Standing.FIXED and pin.place.line != link.line:
         same = pin.symbol == named.key and pin.place.section == context.section
         unbound = replace(decision, context=replace(context, pins={}))
-        return None if same or not _holding(unbound) else learn(chain, decision, named)
+        return None if same or not unbound.holding() else learn(chain, decision, named)
     unbound = replace(
         decision, context=replace(context, pins={f: p for f, p in context.pins.items() if f != family})
     )
-    if found := _holding(unbound):
+    if found := unbound.holding():
         if family != "t":
             context.pins[family] = Pin(found.reading.choices.get(family, 0), place, named.key)
         settles = len(word.meanings) > 1 and family != "t"
         return Outcome(Status.DEFINITION if settles else Status.PROVED, "; ".join(found.notes()), found)
     later = (Claim(decision.claim.left, "=", side.tree) for side in chain.sides[2:] if side.tree)
-    if word.standing is Standing.FIXED or any(_holding(replace(unbound, claim=claim)) for claim in later):
+    if word.standing is Standing.FIXED or any(unbound.holding(claim) for claim in later):
         return None
     unbound.doubts = [*decision.doubts, "it may define the symbol"]
     found_otherwise = unbound.outcome()
@@ -114,10 +121,6 @@ def _settle(chain: Chain, decision: Decision, named: Head, word: Word) -> Outcom
     ):
         return found_otherwise
     return learn(chain, decision, named)
-
-
-def _holding(decision: Decision) -> Attempt | None:
-    return next((found for found in decision.readings() if not found.reading.lost and found.holds()), None)
 
 
 def _redefine(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
@@ -190,7 +193,5 @@ def learn(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
 def _is_deviation(named: Head, right: Node) -> bool:
     """xᵢ = Xᵢ - X̄, as in many econometrics texts."""
     capital = named.key.upper()
-    return named.key in ("x", "y") and [key(s) for s in symbols_in(right)] == [
-        f"{capital}_i",
-        f"bar {capital}",
-    ]
+    keys = [key(s) for s in symbols_in(right)]
+    return named.key in ("x", "y") and right.kind == "sum" and keys == [f"{capital}_i", f"bar {capital}"]

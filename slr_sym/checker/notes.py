@@ -45,9 +45,8 @@ class Notes:
     def __init__(self, chains: list[Chain], context: Context) -> None:
         self.chains, self.context = chains, context
         self.position, self.prose, self.glossary = 0, Prose(), Glossary(chains)
-        keys = [
-            {key(s) for side in chain.sides if side.tree for s in symbols_in(side.tree)} for chain in chains
-        ]
+        trees = [[side.tree for side in chain.sides if side.tree] for chain in chains]
+        keys = [{key(s) for tree in found for s in symbols_in(tree)} for found in trees]
         self.hatted = {spelled for found in keys for spelled in found if spelled.startswith("hat ")}
         context.regression_sections = {
             chain.first.formula.section
@@ -59,7 +58,8 @@ class Notes:
             context.regression_sections |= sections
         claims = filter(None, (_claim(chain.links[0]) for chain in chains if chain.links))
         equations = filter(None, (conventions.model_equation(claim, self.hatted) for claim in claims))
-        context.roles = conventions.first_roles(equations, set().union(*keys)) | context.chosen
+        size = conventions.size_roles(tree for found in trees for tree in found)
+        context.roles = size | conventions.first_roles(equations, set().union(*keys)) | context.chosen
         self.settle_sums_of_squares()
         context.upcoming = self.upcoming
 
@@ -192,15 +192,12 @@ class Notes:
         if claim.op == "approx":
             return Outcome(Status.UNDECIDED, "an approximation cannot be checked")
         named = head(claim.left)
-        if leads and named and self.position in self.glossary.listed and not self.holds(decision):
+        if leads and named and self.position in self.glossary.listed and not decision.holding():
             return learn(chain, decision, named) or decision.outcome()
         sets_a_letter = cue is Cue.SUPPOSES and (key(claim.right) or is_numeric(claim.right))
         if leads and claim.op == "=" and not sets_a_letter and (defined := define(chain, decision)):
             return self.noting_data(link, decision, cue, defined)
         return self.noting_data(link, decision, cue, self.judge_claim(chain, link, decision, cue))
-
-    def holds(self, decision: Decision) -> bool:
-        return any(attempt.holds() for attempt in decision.readings())
 
     def judge_claim(self, chain: Chain, link: Link, decision: Decision, cue: Cue) -> Outcome:
         claim, context = decision.claim, self.context

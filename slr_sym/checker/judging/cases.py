@@ -60,6 +60,9 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
     for row in relation.rows if AT_MEAN in announced and len(relation.rows) == 1 else ():
         yield Case(f"if {Eq(x[row], mean(x))!r}", variant, (Eq(x[row], mean(x)),))
 
+    if "bare y" in seen and not moments and "parameter" not in seen:
+        yield Case("for the points of the fitted line", variant._replace(on_line=True))
+
     errors = any(
         isinstance(part, Entry) and part.column == epsilon for side in sides for part in written(side)
     )

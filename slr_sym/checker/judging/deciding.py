@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from slr_sym import kernel, oracle
@@ -21,7 +21,7 @@ from slr_sym.checker.meaning.columns import SAME_ROW
 from slr_sym.checker.meaning.context import Context
 from slr_sym.checker.meaning.record import Variant
 from slr_sym.checker.meaning.symbols import has_measurements, head, is_numeric, key, symbols_in
-from slr_sym.checker.meaning.vocabulary import ORDINARY
+from slr_sym.checker.meaning.vocabulary import ORDINARY, PARAMETER_OF
 from slr_sym.checker.reading.syntax import Node, terms
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Index, Moment, Total, rows
@@ -29,7 +29,7 @@ from slr_sym.language.walk import contains, written
 from slr_sym.typeset import latex
 
 MAX_EDITS = 120
-LONG = 5  # symbols: a formula this long is not one symbol from a true one by chance
+LONG = 6  # symbols
 _DATUM = re.compile(r"[xyXYnN](_.*|\*)?")
 _ELSEWHERE = "it does not seem to be about regression"
 _OPPOSITE = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<=", "!=": "="}
@@ -55,6 +55,10 @@ class Decision:
         with suppress(Unreadable):
             yield from attempts(claim or self.claim, self.context, variant, self.settled)
 
+    def holding(self, claim: Claim | None = None, variant: Variant | None = None) -> Attempt | None:
+        """The first reading that is well formed and proved."""
+        return next((a for a in self.readings(claim, variant) if not a.reading.lost and a.holds()), None)
+
     def outcome(self) -> Outcome:
         found = self.favourable()
         return (
@@ -78,13 +82,13 @@ class Decision:
             self.claim.op == "=" and first.on_probe() and first.verdict().status == "undecided"
         ):  # it seems true, and is out of reach
             return self.special_case(first, stated=True) or Outcome(Status.UNDECIDED, first.verdict().reason)
-        for attempt in _then(first, readings):
+        for attempt in chain([first], readings):
             if attempt.holds(thorough=attempt is first):
                 indexed = (
                     attempt.reading.choices.get("bare") != SAME_ROW or "free index" in attempt.reading.seen
                 )
                 if not (attempt.reading.lost and indexed):
-                    return _holding(attempt)
+                    return _as_proved(attempt)
                 if not (key(self.claim.left) and key(self.claim.right)):  # x = xᵢ picks a value
                     return self.lost_index(attempt)
         stated_only = self.claim.op != "=" or self.is_data() or not self.is_regression(first)
@@ -123,7 +127,9 @@ class Decision:
             for attempt in self.readings(variant=case.variant):
                 unlikely = attempt.reading.lost or attempt.reading.choices.get("sample")
                 if not unlikely and attempt.holds(case.given, thorough=case.stated):
-                    if case.unprompted and self.repair(repairs.slips):
+                    if case.unprompted and (
+                        self.repair(repairs.slips) or (self.is_long() and self.repair(repairs.swaps))
+                    ):
                         return None
                     notes = [note for note in attempt.notes() if note != case.variant.regression.says]
                     if case.stated:
@@ -166,7 +172,8 @@ class Decision:
 
     def lost_index(self, attempt: Attempt) -> Outcome:
         names = ", ".join(dict.fromkeys(map(str, attempt.reading.lost)))
-        sure = self.is_regression(attempt) and not attempt.reading.free and not self.context.foreign
+        guessed = attempt.reading.free or "marked estimate" in attempt.reading.seen
+        sure = self.is_regression(attempt) and not guessed and not self.context.foreign
         return Outcome(Status.MALFORMED if sure else Status.UNDECIDED, f"{names} has lost its index")
 
     def misspelt(self) -> Outcome | None:
@@ -187,10 +194,9 @@ class Decision:
         if not head(left) or _is_call(left):
             candidates += [Claim(side, op, right) for side in islice(edits(left), MAX_EDITS)]
         for variant in variants:
-            for candidate in (found for found in candidates if found.left != found.right):
-                for attempt in self.readings(candidate, variant):
-                    if not attempt.reading.lost and attempt.holds():
-                        return candidate
+            for candidate in candidates:
+                if candidate.left != candidate.right and self.holding(candidate, variant):
+                    return candidate
         return None
 
     def unfavourable(self, first: Attempt) -> Outcome:
@@ -244,11 +250,15 @@ class Decision:
             else []
         )
         edit = self.repair(repairs.slips, [None, *variants])
-        if edit is None and (
-            not doubts or (len(symbols_in(self.claim.right)) >= LONG and not self.context.foreign)
-        ):
-            return self.repair(lambda side: repairs.edited(side, repairs.symbol), [None, *variants])
+        if edit is None and (not doubts or self.is_long()):
+            return self.repair(repairs.swaps, [None, *variants])
         return edit
+
+    def is_long(self) -> bool:
+        """Whether it is too long to be one symbol from a true formula by chance."""
+        left, _, right = self.claim
+        estimate = self.context.roles.get(key(left)) in PARAMETER_OF
+        return len(symbols_in(left) + symbols_in(right)) + 2 * estimate >= LONG and not self.context.foreign
 
     def refutation(self, attempt: Attempt, advice: str = "") -> Outcome:
         example = attempt.verdict().counterexample
@@ -267,15 +277,12 @@ class Decision:
             yield f"the model on line {self.context.foreign} is not a simple regression"
         if all(lone) or _DATUM.fullmatch(key(left)):
             yield "it may set a condition rather than make a claim"
-        if is_numeric(right) and "telling" not in seen and "y" not in seen:
+        if is_numeric(right) and "telling" not in seen and "y" not in seen and _varies(first):
             yield "it may describe particular data"
 
     def sets_a_number(self, first: Attempt) -> bool:
         """Σx² = 1 is data, since Σx² could be anything. Σhᵢᵢ = 1 is a claim, since Σhᵢᵢ is always 2."""
-        if not is_numeric(self.claim.right) or self.claim.right.text == "0":
-            return False
-        found = oracle.examples(first.relation, first.model.setting, tries=3)
-        return len({example.lhs for example in found}) != 1
+        return is_numeric(self.claim.right) and self.claim.right.text != "0" and _varies(first)
 
     def wrong_way(self, first: Attempt) -> Outcome:
         """An inequality that fails is most often a condition, unless its opposite is a theorem."""
@@ -309,12 +316,14 @@ def _is_algebra(attempt: Attempt) -> bool:
     return plain and contains(relation.lhs, Total) and (contains(relation.rhs, Total) or relation.rhs == 0)
 
 
-def _then(first: Attempt, rest: Iterator[Attempt]) -> Iterator[Attempt]:
-    yield first
-    yield from rest
+def _varies(attempt: Attempt) -> bool:
+    """Whether the left side depends on the data."""
+    return (
+        len({found.lhs for found in oracle.examples(attempt.relation, attempt.model.setting, tries=3)}) != 1
+    )
 
 
-def _holding(attempt: Attempt) -> Outcome:
+def _as_proved(attempt: Attempt) -> Outcome:
     if counts := attempt.reading.counts:
         says = " and ".join(f"{letter} = {count}" for letter, count in counts.items())
         return Outcome(Status.CONDITIONAL, "; ".join([f"holds if {says}", *attempt.notes()]), attempt)

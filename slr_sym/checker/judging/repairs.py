@@ -2,12 +2,20 @@
 
 from collections.abc import Callable, Iterator
 
-from slr_sym.checker.meaning.symbols import SUM, TWO, is_square, key
+from slr_sym.checker.meaning.symbols import (
+    SIZES,
+    SUM,
+    TWO,
+    is_square,
+    is_summation,
+    key,
+    operator,
+    symbols_in,
+)
 from slr_sym.checker.reading.syntax import Node, accent, factors, name, product, sub, sup, terms
 
 Edit = Callable[[Node], Iterator[Node]]
 ONE = name("1")
-_SIZES = (name("n"), name("N"))
 
 
 def edited(tree: Node, edit: Edit) -> Iterator[Node]:
@@ -41,7 +49,7 @@ def degrees_of_freedom(node: Node) -> Iterator[Node]:
     """n, n - 1 and n - 2 for one another."""
     size, *rest = terms(node)
     if (
-        size in _SIZES
+        size in SIZES
         and len(rest) <= 1
         and all(part.text == "-" and not part.parts[0].parts for part in rest)
     ):
@@ -61,7 +69,7 @@ def square(node: Node) -> Iterator[Node]:
             yield product(*before, sup(last, TWO))
     elif node.kind == "root":
         yield node.parts[0]
-    elif node.kind == "brackets" or (key(node) and node not in _SIZES):
+    elif node.kind == "brackets" or (key(node) and node not in SIZES):
         yield sup(node, TWO)
         yield Node("root", r"\sqrt", (node,))
     elif node.kind in ("product", "fraction", "sum"):
@@ -82,7 +90,7 @@ def division(node: Node) -> Iterator[Node]:
     if len(node.parts) == 3 and node.parts[1].text == "/":
         yield node.having(*reversed(node.parts))
     for place, part in enumerate(node.parts if node.kind == "product" else ()):
-        if part in _SIZES:
+        if part in SIZES:
             rest = [other for other in (*node.parts[:place], *node.parts[place + 1 :]) if other.kind != "op"]
             if rest:
                 yield _fraction(product(*rest), part)
@@ -91,11 +99,16 @@ def division(node: Node) -> Iterator[Node]:
 def factor(node: Node) -> Iterator[Node]:
     """A lost or stray n or 2."""
     if node.kind == "signed" and node.parts[0].kind != "number":
-        yield from (node.having(product(extra, *factors(node.parts[0]))) for extra in (_SIZES[0], TWO))
-        yield node.having(_fraction(node.parts[0], _SIZES[0]))
+        yield from (node.having(product(extra, *factors(node.parts[0]))) for extra in (SIZES[0], TWO))
+        yield node.having(_fraction(node.parts[0], SIZES[0]))
     for place, part in enumerate(node.parts if node.kind == "product" else ()):
-        if part in (*_SIZES, TWO) and all(other.kind != "op" for other in node.parts):
+        if part in (*SIZES, TWO) and all(other.kind != "op" for other in node.parts):
             yield product(*node.parts[:place], *node.parts[place + 1 :])
+
+
+def bar(node: Node) -> Iterator[Node]:
+    if node.text in ("x", "X", "y", "Y"):
+        yield accent(r"\bar", node)
 
 
 _MISTAKEN = {"x": "y", "y": "x", "X": "Y", "Y": "X", "0": "1", "1": "0"}
@@ -129,15 +142,26 @@ def misspelling(node: Node) -> Iterator[Node]:
         yield sub(node.parts[0], ONE)
     elif key(node).lower() == "hat x":
         yield node._replace(text=r"\bar")
+    elif key(node).startswith("bar beta_"):
+        yield node.having(node.parts[0]._replace(text=r"\hat"), node.parts[1])
     elif node.kind == "sub" and node.parts[0].text == "S" and node.parts[1].text in tuple("xyXY"):
         letter = node.parts[1]
         yield sub(node.parts[0], product(letter, letter))
         yield sub(node.parts[0], product(*map(name, "xy" if letter.text.islower() else "XY")))
 
 
+def swaps(tree: Node) -> Iterator[Node]:
+    """Edits that put one symbol for another. In E(xu), x is random, and has lost no bar."""
+    yield from edited(tree, symbol)
+    if not any(operator(key(part)) for part in symbols_in(tree)):
+        yield from edited(tree, bar)
+
+
 def slips(tree: Node) -> Iterator[Node]:
     """Edits so slight that a formula which one of them makes true was surely meant that way."""
     if tree.kind not in ("sum", "number"):
         yield tree.parts[0] if tree.text == "-" else _minus(tree)
+    if len(factors(tree)) == 2 and is_summation(tree.parts[0]) and key(tree.parts[1]):  # a mean, undivided
+        yield _fraction(tree, SIZES[0])
     for edit in (sign, degrees_of_freedom, square, division, factor):
         yield from edited(tree, edit)

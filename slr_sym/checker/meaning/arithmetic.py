@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -12,6 +13,7 @@ from slr_sym.checker.meaning.naming import Naming
 from slr_sym.checker.meaning.symbols import (
     DOTS,
     INDICES,
+    SIZES,
     SUM,
     TWO,
     is_numeric,
@@ -20,7 +22,7 @@ from slr_sym.checker.meaning.symbols import (
     split_rows,
     symbols_in,
 )
-from slr_sym.checker.reading.syntax import Node, factors, name, product, sub
+from slr_sym.checker.reading.syntax import Node, factors, name, product, sub, sup, terms
 from slr_sym.kernel.theorem import check_size
 from slr_sym.language.nodes import (
     Abs,
@@ -38,8 +40,13 @@ from slr_sym.language.nodes import (
     fresh_index,
     term,
 )
+from slr_sym.proof.verdict import judge
 
-_SIZES = (name("n"), name("N"))
+_Read = Callable[[list[Node]], Expression]
+_EVERY_ROW = re.compile(r"1 <= (.) <= [nN]|(.) (?:=|in) (?:\\\{)?1, (?:2, )?\\dots, [nN](?:\\\})?")
+_LESS_ONE = Node("signed", "-", (name("1"),))
+_PAIRS = ("over one index", "over all pairs")
+_PARTIAL = "only sums over all the rows, or all but one, can be checked"
 
 
 class Reading(Naming):
@@ -87,9 +94,11 @@ class Reading(Naming):
         match kind:
             case "sum":
                 self.notice_count(parts)
-                return Plus(*map(self.value, _without_dots(parts)))
+                return Plus(*map(self.value, _without_dots(_with_signed_summands(parts))))
             case "signed" if text in "+-":
                 return self.value(parts[0]) if text == "+" else Neg(self.value(parts[0]))
+            case "signed":  # ± is the sign of a constant that may have any value
+                return Times(calls.sign(self.unknown("±")), self.value(parts[0]))
             case "product":
                 return self.product(parts)
             case "fraction":
@@ -111,7 +120,7 @@ class Reading(Naming):
 
     def notice_count(self, terms: tuple[Node, ...]) -> None:
         """In n - p and n - k - 1, the letter counts the model's coefficients."""
-        letter = terms[1].parts[0].text if terms[0] in _SIZES and terms[1].text == "-" else ""
+        letter = terms[1].parts[0].text if terms[0] in SIZES and terms[1].text == "-" else ""
         known = self.context.learned.get((letter, 0))
         if letter in ("p", "k", "K", "D") and not (known and known.place.section == self.context.section):
             self.counts.setdefault(letter, len(self.model.parameters) - (str(terms[-1]) == "- 1"))
@@ -162,28 +171,48 @@ class Reading(Naming):
         body, rest[:] = rest[:end], rest[end:]
         return self.summation(first, body, self.product)
 
-    def summation(self, sign: Node, body: list[Node], read: Callable[[list[Node]], Expression]) -> Expression:
+    def summation(self, sign: Node, body: list[Node], read: _Read) -> Expression:
         if not body or body[0].kind == "op":
             raise Unreadable("a sum has no summand")
-        if (
-            sign.kind == "sub"
-            and len(split_rows(sub(name("x"), sign.parts[1]))[1]) == len(sign.parts[1].parts) == 2
-        ):  # Σ over i, j
-            first, second = (sub(SUM, letter) for letter in sign.parts[1].parts)
+        below, above = _limits(sign)
+        if len(split_rows(sub(name("x"), below))[1]) == len(below.parts) == 2:  # Σ over i, j
+            first, second = (sup(sub(SUM, letter), above) for letter in below.parts)
             return self.summation(first, [second, *body], read)
-        letter, skipped = _range(sign)
-        stated = bool(letter)
+        letter, op, other = _range(below)
+        size, *short = terms(above)
+        if not (size in SIZES or self.context.roles.get(size.text) == "n") or short not in ([], [_LESS_ONE]):
+            raise Unreadable(_PARTIAL)
+        if op and short:
+            raise Unreadable(_PARTIAL)
+        if op == "<":
+            return self.over_pairs(name(letter), other, body, read)
+        if op == "!=" and other.text in INDICES - self.indices.keys():
+            both = self.choose("pairs", _PAIRS[:: 1 if letter > other.text else -1], "Σ")
+            if both == (letter > other.text):
+                return self.summation(sub(SUM, other), [sign, *body], read)
+        outer, stated = self.row(other if op else SIZES[0]) if op or short else None, bool(letter)
         if not letter:
             letters = _letters(product(*body))
             unbound = [letter for letter in letters if letter not in self.indices] or letters or ["i"]
             letter = unbound[self.choose(f"index of {unbound}", [f"over {u}" for u in unbound], "Σ")]
-        outer = self.row(skipped) if skipped else None
 
         def summand(index: Index) -> Expression:
             value = read(body)
             return value if outer is None else (1 - Delta(index, outer)) * value
 
         return self.over_rows(letter, summand, lenient=not stated and not self.indexed_side)
+
+    def over_pairs(self, first: Node, second: Node, body: list[Node], read: _Read) -> Expression:
+        """The sum over i < j of a symmetric summand is half that over i ≠ j."""
+        if not {first.text, second.text} <= INDICES - self.indices.keys():
+            raise Unreadable(_PARTIAL)
+        pair, orders = (fresh_index(), fresh_index()), []
+        for one, other in (pair, pair[::-1]):
+            with self.setting(indices={**self.indices, first.text: one, second.text: other}):
+                orders.append(read(body))
+        if not judge(Relation(orders[0], "=", orders[1]), self.model):
+            raise Unreadable(_PARTIAL)
+        return Total(pair[0], Total(pair[1], (1 - Delta(*pair)) * orders[0])) / 2
 
     def over_rows(self, letter: str, summand: Callable[[Index], Expression], lenient: bool) -> Expression:
         """A sum. A column with no index takes the sum's, which is a slip unless `lenient`."""
@@ -202,23 +231,28 @@ def _times(found: list[Expression]) -> Expression:
     return found[0] if len(found) == 1 else Times(*found)
 
 
-def _range(sign: Node) -> tuple[str, Node | None]:
-    """The index of a sum over all rows, if it names one, and any row that it leaves out."""
-    above = sign.parts[1] if sign.kind == "sup" else _SIZES[0]
-    sign = sign.parts[0] if sign.kind == "sup" else sign
-    below = sign.parts[1] if sign.kind == "sub" else None
-    if above.kind == "relation" and above.text == "=":
-        above = above.parts[1]
-    if above in _SIZES:
-        match below:
-            case None | Node("number", "1"):
-                return "", None
-            case Node("name", letter) | Node("relation", "=", (Node("name", letter), Node("number", "1"))):
-                if letter in INDICES:
-                    return letter, None
-            case Node("relation", "!=", (Node("name", letter), other)) if letter in INDICES:
-                return letter, other
-    raise Unreadable("only sums over all the rows, 1 to n, can be checked")
+def _limits(sign: Node) -> tuple[Node, Node]:
+    """What stands below and above a summation sign, or is understood there."""
+    sign, above = sign.parts if sign.kind == "sup" else (sign, SIZES[0])
+    below = sign.parts[1] if sign.kind == "sub" else name("1")
+    if found := _EVERY_ROW.fullmatch(str(below)):
+        below = name(found[1] or found[2])
+    return below, above.parts[1] if above.text == "=" else above
+
+
+def _range(below: Node) -> tuple[str, str, Node]:
+    """The index, if the sum names one, and any row that it differs from or is less than."""
+    match below:
+        case Node("number", "1"):
+            return "", "", below
+        case Node("name", letter) | Node("relation", "=", (Node("name", letter), Node("number", "1"))):
+            if letter in INDICES:
+                return letter, "", below
+        case Node("relation", "=", (Node("name", letter), Node("number", "2"))) if letter in INDICES:
+            return letter, "!=", name("1")
+        case Node("relation", "!=" | "<" | ">" as op, (Node("name", letter), other)) if letter in INDICES:
+            return letter, op.replace(">", "<"), other
+    raise Unreadable(_PARTIAL)
 
 
 def _letters(node: Node) -> list[str]:
@@ -228,7 +262,7 @@ def _letters(node: Node) -> list[str]:
     found: list[str] = []
     for place, part in enumerate(node.parts):
         if node.kind == "product" and is_summation(part):
-            inner = _range(part)[0]
+            inner = _range(_limits(part)[0])[0]
             found += [
                 letter
                 for letter in _letters(product(*node.parts[place + 1 :], name("1")))
@@ -237,6 +271,20 @@ def _letters(node: Node) -> list[str]:
             break
         found += _letters(part)
     return list(dict.fromkeys(found))
+
+
+def _with_signed_summands(parts: tuple[Node, ...]) -> tuple[Node, ...]:
+    """In Σ -2a, the sign belongs to the summand."""
+    found = list(parts[:1])
+    for part in parts[1:]:
+        signed = found[-1].kind == "signed"
+        before = factors(found[-1].parts[0] if signed else found[-1])
+        if is_summation(before[-1]):
+            whole = product(*before, part.having(name("1")), *factors(part.parts[0]))
+            found[-1] = found[-1].having(whole) if signed else whole
+        else:
+            found.append(part)
+    return tuple(found)
 
 
 def _without_dots(terms: tuple[Node, ...]) -> list[Node]:
@@ -261,6 +309,6 @@ def _without_dots(terms: tuple[Node, ...]) -> list[Node]:
 
 
 def _in_row(node: Node, row: Node) -> Node:
-    if node.kind == "sub" and node.parts[1] in _SIZES:
+    if node.kind == "sub" and node.parts[1] in SIZES:
         return node.having(node.parts[0], row)
     return node.having(*(_in_row(part, row) for part in node.parts))

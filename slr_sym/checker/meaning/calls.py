@@ -15,6 +15,7 @@ from slr_sym.checker.reading.syntax import Node, factors, name, product
 from slr_sym.language.build import SE, bias, mse
 from slr_sym.language.nodes import (
     NEW,
+    Abs,
     Covariance,
     Expect,
     Expression,
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
 SLASH = ("dividing by the next factor only", "dividing by all that follows")
 LINES = ("hat y", "hat Y", "hat mu", "mu", "hat f", "hat m")  # as functions of x
 _OVER = ("", "sample moments")
+_DIVISORS = ("with divisor n - 1", "with divisor n", "with divisor n - 1")
+_SIGMA = ("the spread of what follows", "")
 _REACH = ("applying to its brackets only", "applying to the whole term")
 _RANDOM = re.compile("hat |bar [yY]|[eyY]_|epsilon_|b_")
 _BY_LETTER = {"sigma": "SD", "s": "estimated SE", "S": "estimated SE", "hat sigma": "estimated SE"}
@@ -90,6 +93,11 @@ def _lettered(reading: Reading, spelled: str, brackets: Node) -> str:
     random = [
         _RANDOM.match(key(symbol)) or key(symbol) in reading.context.roles for symbol in symbols_in(brackets)
     ]
+    if spelled == "sigma" and len(inside) == 1 and not (curly or key(inside[0])):
+        varies = any(_RANDOM.match(key(symbol)) for symbol in symbols_in(brackets))
+        return "SD" if varies and not reading.choose("spread", _SIGMA, "σ") else ""
+    if spelled in ("mu", "hat mu") and brackets.parts[0].kind == "given":  # μ(Y | X)
+        return "E" if spelled == "mu" else "estimated E"
     if spelled not in _BY_LETTER or not (any(random) if curly else all(map(key, inside)) and all(random)):
         return ""
     if len(inside) == 1:
@@ -118,11 +126,17 @@ def _applied(reading: Reading, function: Node, operator: str, brackets: Node) ->
         reading.seen |= {"telling", "y"}
         at = reading.value(inside[0])
         return beta0 + beta1 * at if spelled == "mu" else reading.line(at)
+    if spelled in ("sgn", "sign") and len(inside) == 1:
+        return sign(reading.value(inside[0]))
     if re.fullmatch("[fF](_.*)?", spelled) or (
         re.fullmatch("[pqt](_.*)?", spelled) and inside[0].kind != "sum"
     ):
         raise Unreadable(f"the function {function} is not defined")
     return None
+
+
+def sign(value: Expression) -> Expression:
+    return value / Abs(value)
 
 
 def is_loss(word: Word) -> bool:
@@ -150,7 +164,12 @@ def _moment(reading: Reading, operator: str, operands: tuple[Node, ...], given: 
         ):
             return _sample_moment(reading, operator, tuple(base for base, _ in columns))
     point = _point(reading, given)
-    with reading.setting(point=point, averaging=True):
+    if operator == "estimated E":
+        if key(operands[0]) not in ("y", "Y") or given is None:
+            raise Unreadable("it is not said how the mean is estimated")
+        reading.seen |= {"telling", "y"}
+        return reading.line(x[NEW] if point is None else point)
+    with reading.setting(point=point, averaging=True, summing=reading.summing if point is None else None):
         values = [reading.value(part) for part in operands]
     if given and any(part.kind == "relation" for part in given.parts):
         values = [_at(reading, value, point) for value in values]
@@ -180,26 +199,16 @@ def _moment(reading: Reading, operator: str, operands: tuple[Node, ...], given: 
 
 def _sample_moment(reading: Reading, operator: str, operands: tuple[Node, ...]) -> Expression:
     reading.guesses.append(f"{operator} may be the population's")
-    divisor = (
-        n
-        if reading.choose("divisor", ["with divisor n - 1", "with divisor n", "with divisor n - 1"], operator)
-        == 1
-        else n - 1
-    )
-
-    def covariance(first: Node, second: Node) -> Expression:
-        def summand(row: Expression) -> Expression:
-            return (reading.cell(first, [row]) - reading.average(first)) * reading.cell(second, [row])
-
-        return reading.over_rows("m", summand, lenient=True) / divisor
-
     first, last = operands[0], operands[-1]
     if operator == "Corr":
-        return covariance(first, last) / Sqrt(covariance(first, first) * covariance(last, last))
+        return reading.correlation(first, last)
+    moment = reading.centred(first, last) / (
+        n if reading.choose("divisor", _DIVISORS, operator) == 1 else n - 1
+    )
     if operator.endswith(("Var", "Cov")):
-        return covariance(first, last)
+        return moment
     if operator == "SD":
-        return Sqrt(covariance(first, first))
+        return Sqrt(moment)
     raise Unreadable(f"{first} has no index")
 
 

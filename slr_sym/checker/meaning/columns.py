@@ -11,7 +11,7 @@ from slr_sym.checker.meaning import vocabulary
 from slr_sym.checker.meaning.record import Record
 from slr_sym.checker.meaning.symbols import INDICES, flat, key, split_rows
 from slr_sym.checker.meaning.vocabulary import ROLES, Word
-from slr_sym.checker.reading.syntax import Node, name, sub
+from slr_sym.checker.reading.syntax import Node, accent, name, sub
 from slr_sym.language.build import mean
 from slr_sym.language.nodes import (
     NEW,
@@ -31,7 +31,7 @@ from slr_sym.language.nodes import (
 from slr_sym.language.setting import epsilon, x, y
 from slr_sym.language.walk import rewrite
 
-_NEW_ROW = re.compile(r"0|o|h|p|f|ast|\*|new|n\+1")
+_NEW_ROW = re.compile(r"0|o|h|p|f|ast|\*|(h\()?new\)?|n\+1")
 _FREE_COLUMN = re.compile(r"[a-dgklqv]|alpha|lambda|gamma|delta|omega|ell")
 COLUMN_ROLES = ("x", "y", "z", "w", "error", "residual", "fitted", "slope_weight", "leverage")
 BARE = ("a new observation", "row i", "a draw from a population", "the whole sample")
@@ -64,6 +64,25 @@ class Columns(Record):
             return self.average(column) if self.context.definition(key(column), 1) else None
         return self.average(node.parts[0]) if node.text == r"\bar" else None
 
+    def cross_product(self, node: Node) -> Expression | None:
+        """S_{xe} or r_{xe}, for any two columns."""
+        pair = (
+            node.parts[1].parts if node.kind == "sub" and node.parts[1].kind in ("product", "items") else ()
+        )
+        if len(pair) != 2 or key(node.parts[0]) not in ("S", "r") or not all(map(self.is_column, pair)):
+            return None
+        self.guesses.append(f"{node} is not defined")
+        return self.centred(*pair) if key(node.parts[0]) == "S" else self.correlation(*pair)
+
+    def centred(self, first: Node, second: Node) -> Expression:
+        def summand(row: Expression) -> Expression:
+            return (self.cell(first, [row]) - self.average(first)) * self.cell(second, [row])
+
+        return self.over_rows("m", summand, lenient=True)
+
+    def correlation(self, first: Node, second: Node) -> Expression:
+        return self.centred(first, second) / Sqrt(self.centred(first, first) * self.centred(second, second))
+
     def relabelled(self, node: Node, rows: Sequence[Expression] = ()) -> Expression | None:
         """RSS_new or β̂_{1,new}: the usual quantity, for the data that the document calls x_new and y_new."""
         if node.kind != "sub":
@@ -84,7 +103,10 @@ class Columns(Record):
     def average(self, node: Node) -> Expression:
         letter = next((row.text for part in node.walk() for row in split_rows(part)[1]), "i")
         with self.setting(bound={k: value for k, value in self.bound.items() if k.lower() not in ("x", "y")}):
-            summed = self.over_rows(letter, lambda _: self.value(node), lenient=True)
+            whole = key(node) and self.is_column(node, bare=False)  # r̄ is about rᵢ, whatever r is
+            summed = self.over_rows(
+                letter, lambda row: self.cell(node, [row]) if whole else self.value(node), lenient=True
+            )
         column = getattr(summed.body, "column", None)
         return mean(column) if column is not None and column.arity == 1 else Over(summed, n)
 
@@ -143,6 +165,9 @@ class Columns(Record):
             return self.cell(node, [row])
         self.seen |= {"bare x"} if word is ROLES["x"] else set()
         self.guesses.append(f"{node} has no index")
+        if word is ROLES["y"]:
+            self.seen.add("bare y")
+            node = accent(r"\hat", name("y")) if self.variant.on_line else node
         if self.point is not None:
             return substitute(self.unfolded(self.cell(node, [NEW])), {x[NEW]: self.point})
         taken = self.choose("bare", BARE, "a symbol with no index")

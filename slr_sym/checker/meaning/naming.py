@@ -27,6 +27,7 @@ from slr_sym.language.setting import epsilon, sigma, x
 from slr_sym.language.walk import random_sources
 
 _SPREADS = {"sigma": 0, "hat sigma": 1, "s": 1, "S": 1, "hat SE": 1, "SE": None, "se": None}  # 1: estimated
+_QUANTILE = re.compile(r"[tz]\*?_.*(alpha|[nN]-2).*")
 STANDARD_ERRORS = ("the true standard error", "the estimated standard error")
 
 
@@ -59,7 +60,16 @@ class Naming(Columns):
             ):
                 return self.defined(function)
             return self.scalar(word, node)
-        for read in (self.mean_response, self.spread, self.mean_of, self.relabelled, self.entry):
+        if _QUANTILE.fullmatch(spelled):
+            return self.unknown(str(node))
+        for read in (
+            self.mean_response,
+            self.spread,
+            self.mean_of,
+            self.cross_product,
+            self.relabelled,
+            self.entry,
+        ):
             if (found := read(node)) is not None:
                 return found
         if definition := self.context.definition(f"{spelled}()", 0):  # a function, without its arguments
@@ -76,8 +86,12 @@ class Naming(Columns):
             return self.coefficient(role, node)
         if not may_be_free(spelled):
             raise Unreadable(f"{node} is not defined")
-        self.free.add(Constant(str(node)))
-        return Constant(str(node))
+        return self.unknown(str(node))
+
+    def unknown(self, label: str) -> Expression:
+        """A constant that may have any value."""
+        self.free.add(Constant(label))
+        return Constant(label)
 
     def coefficient(self, role: str, node: Node) -> Expression:
         if self.unknown_estimates:

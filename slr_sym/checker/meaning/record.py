@@ -45,6 +45,7 @@ class Variant(NamedTuple):
     x_is_sample: bool = False  # X₁ ... Xₙ are the random sample of a course on one variable
     fit: Model | None = None  # the model that the estimates come from, if not the true one
     predicting: bool = False  # the spread of ŷ₀ stands for that of a prediction's error
+    on_line: bool = False  # a y with no index is the height of the fitted line
     pinned: bool = True  # the document's conventions bind
 
 
@@ -165,6 +166,9 @@ class Record(ABC):
     ) -> Expression:
         head, body, place = definition
         self.seen.add("learned")
+        stem, _, label = head.key.partition("_")
+        if label and re.fullmatch("[RE]SS|SS[ER]|MS[ER]", stem):
+            self.guesses.append(f"{head.key} may belong to another model")
         if body is None:
             raise Unreadable(f"the definition on line {place.line} is unreadable or in doubt")
         if self.depth > limits.NESTING // 2:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from slr_sym.checker.reading.syntax import Node, factors, name, sub
 
-INDICES = {*"ijklmt", "i'", "i''", "j'"}
+INDICES = {*"ijklmt", r"\ell", "i'", "i''", "j'"}
+SIZES = (name("n"), name("N"))
 DOTS, SUM, PRODUCT = map(name, (r"\dots", r"\sum", r"\prod"))
 TWO = name("2")
 _MARKS = {r"\prime": "'", r"\ast": "*"}
@@ -91,6 +92,7 @@ _OPERATORS = {
     "estimated Var": r"hat (?:(?i:var)|V)",
     "estimated Cov": r"hat (?i:cov)",
     "estimated SE": r"hat (?i:se|sd)|ESE",
+    "estimated E": r"hat E",
     "bias": r"[Bb]ias",
     "mse": r"mse|MSE",
 }
@@ -99,7 +101,8 @@ _OPERATORS = {
 @lru_cache(maxsize=5000)
 def operator(spelled: str) -> str:
     """The statistical operator that a key names, or the empty string."""
-    return next((kind for kind, pattern in _OPERATORS.items() if re.fullmatch(pattern, spelled)), "")
+    plain = re.sub("^mathbf (?!V$)", "", spelled)  # a bold V is a matrix
+    return next((kind for kind, pattern in _OPERATORS.items() if re.fullmatch(pattern, plain)), "")
 
 
 class Head(NamedTuple):

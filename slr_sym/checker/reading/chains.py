@@ -15,6 +15,7 @@ from slr_sym.checker.reading.tokens import Token
 
 _SEPARATORS = {"ROW", "TAB", "GAP", "COMMA", "COLON", "STOP", "ARROW", "PROSE"}
 _Run = tuple[list[Token], list[Token]]  # some separators, and the tokens after them
+_UNBROKEN = re.compile(r"[^&]*\n[ \t]*+[^&\n]+&\s*")  # between two aligned signs, a new line of the source
 _JOINERS = {"REL", "SIGN", "OP"}
 
 
@@ -170,6 +171,9 @@ def _extend(chain: Chain, tokens: list[Token], formula: Formula, guessed: bool) 
         elif chain.links and _is_gap(chain.last.tokens) and chain.links[-1].sign.text == token.text:
             chain.links[-1].sign, chain.last.tokens = token, []  # a row ended with "=", or a = ... = b
         else:
+            between = formula.source.text[chain.links[-1].sign.end : token.start] if chain.links else ""
+            if r"\\" not in between and _UNBROKEN.fullmatch(between):
+                chain.last.problem = "a row break may be missing"
             chain.links.append(Link(chain.last, token, Side(formula), guessed))
             guessed = False
 
@@ -236,5 +240,5 @@ def _continues(before: list[Token], gap: list[Token], run: list[Token]) -> bool:
             or not (relation and _has_relation(before))
             or (indented and gap[-1].kind == "GAP")
         )
-    remark = run[0].kind == "OPEN" or _is_word(run)
+    remark = run[0].kind == "OPEN" or _is_word(run) or _is_word(before)
     return kinds == {"GAP"} and not relation and not remark

@@ -7,6 +7,7 @@ from itertools import groupby
 from slr_sym.checker import limits
 from slr_sym.checker.limits import Unreadable
 from slr_sym.checker.reading.tokens import Stream, Token, plain, spell
+from slr_sym.checker.reading.words import CONNECTIVES, WORDS, join
 
 
 def _commands(names: str) -> set[str]:
@@ -18,17 +19,17 @@ _SILENT = {"~", "\\ ", "\\\n", "\n\n"} | _commands(
     big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm biggm Biggm tiny scriptsize
     footnotesize small normalsize large Large LARGE huge Huge thinspace enspace medspace thickspace hfill
     negthinspace allowbreak displaybreak pause hline strut mathstrut relax xspace protect it cal nobreak
-    centering noindent square blacksquare checkmark"""
+    centering noindent square blacksquare checkmark nonscript delimsize"""
 )
 _WIDE = {"~", "\\ ", r"\;"}
 _DROP_ARGUMENT = _commands(
-    """label tag color hspace vspace phantom hphantom vphantom textcolor colorbox
+    """label tag color vspace phantom hphantom vphantom textcolor colorbox
     underset mspace class cssId htmlClass require noalign cancelto"""
 )
 _KEEP_ARGUMENT = _commands(
     """boxed ensuremath mathop mathrel mathbin mathord mathopen mathclose smash mathclap mathllap mathrlap
     lefteqn shoveleft shoveright cancel bcancel xcancel alert only onslide uncover visible action bbox
-    underbrace overbrace underbracket overbracket substack Aboxed"""
+    underbrace overbrace underbracket overbracket Uunderbracket Uoverbracket substack Aboxed"""
 )
 _FONTS = _commands("mathrm mathsf mathtt mathit mathbb mathcal mathscr operatorname Bbb mathnormal")
 _TEXTS = _commands("text textrm textit textbf textsf texttt textsc textup textnormal mbox hbox emph")
@@ -51,15 +52,15 @@ _TERMINALS = {
     },
     "ARROW": {
         "implies": r"""\Rightarrow \Longrightarrow \implies \Leftrightarrow \Longleftrightarrow \iff
-        \therefore \Downarrow \Leftarrow \Updownarrow"""
+        \longleftrightarrow \therefore \Downarrow \Leftarrow \Updownarrow"""
     },
     "PROSE": {"since": r"\because", "for all": r"\forall", "and": r"\land \wedge \&"},
-    "SIGN": {"+": "+", "-": "-", r"\pm": r"\pm \mp"},
+    "SIGN": {"+": "+", "-": "-", r"\pm": r"\pm"},
     "OP": {"*": r"* \cdot \times \ast \star", "/": r"/ \div"},
     "OPEN": {"(": r"( \lparen", "[": r"[ \lbrack", r"\{": r"\{ \lbrace"},
     "CLOSE": {")": r") \rparen", "]": r"] \rbrack", r"\}": r"\} \rbrace"},
     "BAR": {"|": r"| \vert", r"\lvert": r"\lvert", r"\rvert": r"\rvert"},
-    "GIVEN": {"|": r"\mid"},
+    "GIVEN": {"|": r"\mid \given"},
     "FRAC": {"": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac"},
     "SQRT": {"": r"\sqrt"},
     "ACCENT": {
@@ -69,7 +70,7 @@ _TERMINALS = {
         r"\check": r"\check",
         r"\dot": r"\dot",
         r"\breve": r"\breve",
-        r"\mathbf": r"\mathbf \boldsymbol \bm \vec \pmb \underline",
+        r"\mathbf": r"\mathbf \boldsymbol \bm \symbf \vec \pmb \underline",
     },
     "NAME": {
         r"\dots": r"\dots \ldots \cdots \dotsb \dotsc",
@@ -100,19 +101,16 @@ _STACKS = (
     r"(?:equation|align|flalign|gather|multline|eqnarray|displaymath|d?math|split|aligned|[lr]?gathered)"
 )
 _COUNTED = r"(?:alignat|alignedat|IEEEeqnarray|array|subarray)"
-_CONNECTIVES = re.compile(
-    r"(?i)\W*(?:and|or|where|with|if|iff|for|so|since|as|by|then|thus|hence|when|vs|versus|because|let|but"
-    r"|at|under|otherwise|while|giving|gives|implies|therefore|to|is|from|using)\W*"
-)
-# Names that authors type as bare letters. Any other run of three letters or more is one unknown name.
-_WORDS = re.compile(
-    r"[Vv]ar|VAR|[Cc]orr?|[Cc]ov|COV|[Bb]ias|S[XY]{2}|S[xy]{2}|[RTE]SS|RMSE|RSE|SER|[SM]S(?:TO|Reg|Res|Tot|[A-Z])?"
-    r"|SE|SD|Sd|Std(?:Err|Dev)?|\b(?:se|sd|df|ln|log|exp|LL)\b"
-)
+_OPERATOR = re.compile(r"\\(?:E|(?i:var|cov|corr?|se|sd))")
+_GAP = re.compile(r"[1-9]\d+ ?(?:pt|mm)|[1-9][\d.]* ?em|(?:[1-9]|0?\.[3-9])[\d.]* ?(?:cm|in)")
 
 
 def clean(tokens: list[Token]) -> list[Token]:
-    return _Cleaner(plain(tokens), 0).run()
+    cleaned = _Cleaner(plain(tokens), 0).run()
+    texts = [token.text for token in cleaned]
+    if "i" not in texts and "_{n=1}^{N}" in "".join(texts):  # n is the index, as in machine learning
+        return [token._replace(text="i") if token.text == "n" else token for token in cleaned]
+    return cleaned
 
 
 class _Cleaner:
@@ -126,7 +124,7 @@ class _Cleaner:
     def run(self) -> list[Token]:
         for token in self.stream:
             self.step(token)
-        return _join(self.out)
+        return join(self.out)
 
     def inner(self, tokens: list[Token]) -> list[Token]:
         return _Cleaner(tokens, self.depth + 1).run()
@@ -153,6 +151,12 @@ class _Cleaner:
             stream.until(")")
         elif text in _DROP_ARGUMENT:
             _ = stream.skip("*"), stream.option(), stream.argument()
+        elif text == r"\hspace":
+            stream.skip("*")
+            self.out += [token.becomes("", "GAP")] * bool(_GAP.fullmatch(spell(stream.argument())))
+        elif _OPERATOR.fullmatch(text) and (stream.skip("*") or stream.peek() == "{"):
+            operand = stream.argument()  # a macro from another file, which sets its own brackets
+            stream.push([token.becomes(text[1:], "NAME"), token.becomes("("), *operand, self.here(")", "")])
         elif text in _KEEP_ARGUMENT:
             self.decoration(token)
         elif text in _FONTS or text in _TEXTS:
@@ -178,7 +182,7 @@ class _Cleaner:
         elif text == "{":
             self.group(token, stream.until("}"))
         elif text == r"\over":
-            above, below = _join(self.out), self.inner(list(stream))
+            above, below = join(self.out), self.inner(list(stream))
             self.out = [token.becomes("", "FRAC"), *self.braced(above, token), *self.braced(below, token)]
         elif text == r"\not" and stream.skip("="):
             self.out.append(token._replace(text="!=", end=stream.reached, kind="REL"))
@@ -188,7 +192,7 @@ class _Cleaner:
             self.out.append(token.becomes(text, "DIGIT" if text.isdigit() else "LETTER"))
         elif re.fullmatch(r"\\[A-Za-z]+", text):
             self.out.append(
-                token.becomes(text[1:] if _WORDS.fullmatch(text[1:]) and text != r"\log" else text, "NAME")
+                token.becomes(text[1:] if WORDS.fullmatch(text[1:]) and text != r"\log" else text, "NAME")
             )
         else:
             self.out.append(token.becomes(text, "OTHER"))
@@ -258,9 +262,11 @@ class _Cleaner:
         self.group(token, content)
 
     def group(self, token: Token, content: list[Token]) -> None:
-        """Braces print nothing, so they group only under a script or after a summation sign."""
+        """Braces print nothing, so they group only under a script, after Σ, or as some macro's argument."""
         inner = self.inner(content)
-        if inner and (self.stream.peek() in ("^", "_") or self.follows_sum()) and len(inner) > 1:
+        argument = self.out and self.out[-1].kind == "NAME" and self.out[-1].text.startswith("\\")
+        enclosed = argument and token.text == "{" and any(t.kind in ("REL", "COMMA") for t in inner)
+        if len(inner) > 1 and (enclosed or self.stream.peek() in ("^", "_") or self.follows_sum()):
             inner = self.braced(inner, token)
         elif inner and all(t.kind != "REL" for t in inner):
             inner[0] = inner[0]._replace(start=token.start, spaced=True)
@@ -278,14 +284,15 @@ class _Cleaner:
     def lettering(self, token: Token, content: list[Token]) -> None:
         if token.text in _TEXTS:
             content = list(_without_styles(content))
-        written = spell(t for t in content if t.text not in _SILENT | {"{", "}"} | _FONTS)
+        written = spell(t for t in content if t.text not in _SILENT | {"{", "}"} | _FONTS | _TEXTS)
         token = token._replace(end=self.stream.reached)
         word = written.replace(".", "") if re.fullmatch(r"s\.[ed]\.?|d\.f\.?", written) else written
+        word = re.sub(r"^([A-Z][a-z]+) ([SM]S)$", r"\2\1", word)  # Total SS
         apart = token.text in _TEXTS and content and content[0].spaced and re.fullmatch("[a-z]{4,}", word)
-        if re.fullmatch("[A-Za-z]+", word) and not (_CONNECTIVES.fullmatch(word) or apart):
+        if re.fullmatch("[A-Za-z]+", word) and not (CONNECTIVES.fullmatch(word) or apart):
             label = word in ("k", "l", "m")  # set upright, it is no index
             self.out.append(token.becomes(rf"\mathrm{{{word}}}" if label else word, "NAME"))
-        elif (token.text in _FONTS and not _CONNECTIVES.fullmatch(word)) or token.text == r"\rm":
+        elif (token.text in _FONTS and not CONNECTIVES.fullmatch(word)) or token.text == r"\rm":
             self.group(token, content)
         elif re.fullmatch(r"[A-Za-z]+[(\[]|[-+=()\[\]\d.]+|(?:Var|SE|Cov)\W.*", written):
             self.group(token, [t for t in content if t.text != "$"])
@@ -348,36 +355,3 @@ def _without_styles(text: list[Token]) -> Iterator[Token]:
             _ = stream.option(), stream.argument()
         elif token.text not in _SILENT or not token.text[1:].isalpha():
             yield token
-
-
-def _join(tokens: list[Token]) -> list[Token]:
-    """Make numbers of digits, and names of letters."""
-    out: list[Token] = []
-    runs: list[list[Token]] = []
-    for token in tokens:
-        family = {"DIGIT": ("DIGIT", "STOP"), "STOP": ("DIGIT", "STOP"), "LETTER": ("LETTER",)}.get(
-            token.kind, ()
-        )
-        if runs and runs[-1][-1].kind in family and not token.spaced:
-            runs[-1].append(token)
-        else:
-            runs.append([token])
-    for run in runs:
-        if run[0].kind not in ("DIGIT", "STOP", "LETTER"):
-            out += [token for token in run if token.kind != "SPACE"]
-            continue
-        text = "".join(token.text for token in run)
-        for found in re.finditer(_pieces(text), text):
-            piece = found[0]
-            kind = "NAME" if piece[0].isalpha() or piece == "..." else "STOP" if piece in ".?" else "NUMBER"
-            kind = "PROSE" if len(piece) > 2 and kind == "NAME" and _CONNECTIVES.fullmatch(piece) else kind
-            piece = {"...": r"\dots", "ln": r"\log", "log": r"\log"}.get(piece, piece)
-            out.append(run[found.start()]._replace(text=piece, end=run[found.end() - 1].end, kind=kind))
-    return out
-
-
-def _pieces(run: str) -> str:
-    if not run[0].isalpha():
-        return r"\.\.\.|\d*\.\d+|\d+|."
-    rest = _WORDS.sub(" ", run)
-    return ".+" if re.search(r"(?![nxyXYS]+\b)[A-Za-z]{3}", rest) else _WORDS.pattern + "|."

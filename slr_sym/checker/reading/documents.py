@@ -56,7 +56,7 @@ _MARKDOWN = re.compile(
       | (?<!`)(?P<ticks>`{{1,3}})(?!`){_PARAGRAPH}{{1,2000}}?(?P=ticks)
       | \{{\{{<\s*include\s+(?P<include>[^\s>]+)\s*>\}}\}}
       | ^\#{{1,6}}[ \t](?=(?P<heading>.*))
-      | (?P<open>\$\$|\\\\?[\[(]|\\begin\{{{_BARE_DISPLAYS}\*?\}})
+      | (?P<open>\{{\$\$\}}|\$\$|\\\\?[\[(]|\\begin\{{{_BARE_DISPLAYS}\*?\}})
       | \$(?P<inline>(?:(?!\n[ \t>]*\n)(?:`r\ [^`\n]*`|\\.|[^$\\`\f]))++)\$(?!\d)
       | (?P<definer>\\(?:{"|".join(name[1:] for name in sorted(DEFINERS))})\b)
       | \\[\\$`]
@@ -205,7 +205,9 @@ class _Document:
                 else:
                     self._markdown_formula(source, *found.span(group), display=False)
             elif opener := found["open"]:
-                closer = opener.replace("begin", "end").replace("[", "]").replace("(", ")")
+                closer = (
+                    opener.replace("begin", "end").replace("[", "]").replace("(", ")").replace("{$", "{/$")
+                )
                 if unclosed.get(closer, -1) < offset:
                     close = re.compile(re.escape(closer) + r"|\f|\Z").search(text, offset)
                     assert close

@@ -10,7 +10,8 @@ from slr_sym.checker.reading.tokens import Stream, Token, lex, spell
 _NEW = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"}
 _DEF = {r"\def", r"\gdef", r"\edef"}
 _XPARSE = {r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand"}
-DEFINERS = _NEW | _DEF | _XPARSE | {r"\let", r"\DeclareMathOperator", r"\DeclarePairedDelimiter"}
+_PAIRED = {r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX", r"\DeclarePairedDelimiterXPP"}
+DEFINERS = _NEW | _DEF | _XPARSE | _PAIRED | {r"\let", r"\DeclareMathOperator"}
 
 # Authors redefine these to change how they look, never what they mean.
 _KEPT = {
@@ -43,9 +44,8 @@ class Macros:
         stream.skip("*")
         name = spell(stream.argument())
         if definer in _NEW:
-            count = spell(stream.option() or [])
-            default = stream.option()
-            macro = Macro(stream.argument(), int(count) if count in set("123456789") else 0, default)
+            arity, default = _arity(stream), stream.option()
+            macro = Macro(stream.argument(), arity, default)
         elif definer in _DEF:
             pattern = spell(stream.until("{", opener="")).replace(" ", "")
             macro = Macro(stream.until("}"), pattern.count("#"))
@@ -62,8 +62,13 @@ class Macros:
             macro = self._known.get(spell(other), Macro(other))
         elif definer == r"\DeclareMathOperator":
             macro = Macro([*lex(r"\operatorname{"), *stream.argument(), *lex("}")])
-        else:
+        elif definer == r"\DeclarePairedDelimiter":
             macro = Macro([*stream.argument(), *lex("#1"), *stream.argument()], 1, starred=True)
+        else:  # the body comes last, and XPP has code before and after the delimiters
+            arity, outer = _arity(stream), definer.endswith("PP")
+            *around, body = (stream.argument() for _ in range(5 if outer else 3))
+            around.insert(len(around) // 2, body)
+            macro = Macro([token for part in around for token in part], arity, starred=True)
         if name not in _KEPT and not (definer == r"\providecommand" and name in self._known):
             self._known[name] = macro
 
@@ -92,9 +97,14 @@ class Macros:
         return out
 
 
+def _arity(stream: Stream) -> int:
+    count = spell(stream.option() or [])
+    return int(count) if count in set("123456789") else 0
+
+
 def _call(macro: Macro, call: Token, stream: Stream) -> list[Token]:
-    if macro.starred:
-        stream.skip("*")
+    if macro.starred and not stream.skip("*"):
+        stream.option()  # the delimiters' size
     arguments = []
     if macro.default is not None:
         given = stream.option()

@@ -71,6 +71,9 @@ def sub(base: Node, below: Node) -> Node:
 
 
 def sup(base: Node, above: Node) -> Node:
+    """A superscript. In x⁽ⁱ⁾ it names a row."""
+    if above.text == "(" and str(above) in ("(i)", "(j)") and re.fullmatch(r"(\\hat\{)?[xye]\}?", str(base)):
+        return sub(base, above.parts[0])
     return Node("sup", "^", (base, above))
 
 
