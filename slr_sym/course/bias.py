@@ -94,7 +94,9 @@ def slope_weights(page: Page) -> Result:
         .result("against-x")
     )
     page.say("And their squares sum to the reciprocal of the spread:")
-    page.start(total(k**2)).unfold(k).pull_constants().collect("definition of {}", Sxx).result("squares")
+    page.start(total(k**2)).to(1 / Sxx**2 * total((x - x_mean) ** 2), "definition of {}", k[i]).collect(
+        "definition of {}", Sxx
+    ).result("squares")
     return weighted_sum
 
 

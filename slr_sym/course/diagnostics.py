@@ -141,21 +141,20 @@ def leave_one_out(page: Page) -> Result:
         Named(f"<{role}:(#1)>", substitute(others.estimate(parameter).definition, {left_out: i}), i)
         for role, parameter in (("intercept", beta0), ("slope", beta1))
     )
+    b = page.restate(
+        b, ((n - 1) * Sxy - n * (x - x_mean) * (y - y_mean)) / ((n - 1) * Sxx - n * (x - x_mean) ** 2)
+    )
+    a = page.restate(a, (n * y_mean - y) / (n - 1) - b * ((n * x_mean - x) / (n - 1)))
     predicted = Named("<fitted:(#1)>", a + b * x[i], i)
     deleted = define("d", y[i] - predicted)
     given = [h[i, i] < 1]
     page.say(
         """Suppose that {}, and fit the line again without point {}. We shall not need the formulas, but
-        taking that point out of the sums gives the slope""",
+        taking that point out of the sums gives""",
         *given,
         i,
     )
-    without = ((n - 1) * Sxy - n * (x - x_mean) * (y - y_mean)) / ((n - 1) * Sxx - n * (x - x_mean) ** 2)
-    page.start(b, given=given).to(without, "").lemma("slope")
-    page.say("and the intercept")
-    page.start(a, given=given).to(
-        (n * y_mean - y[i]) / (n - 1) - b * ((n * x_mean - x[i]) / (n - 1)), ""
-    ).lemma("intercept")
+    page.define(b, a)
     page.say("Its prediction for the missing point, and the deleted residual, are")
     page.define(predicted, deleted)
     page.say(

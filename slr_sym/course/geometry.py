@@ -16,7 +16,7 @@ from slr_sym.course.quantities import (
     y_mean,
 )
 from slr_sym.course.standard_errors import estimates_covariance
-from slr_sym.language.build import Cov, Eq, constant, define, mean, sqrt, total
+from slr_sym.language.build import Cov, Eq, constant, define, group, mean, sqrt, total
 from slr_sym.language.nodes import Expression, Named, i, n, substitute
 from slr_sym.language.setting import x, y
 from slr_sym.proof import Page, derivation, ordinary
@@ -79,16 +79,20 @@ def reverse_regression(page: Page) -> Result:
     def reverse(quantity: Expression) -> Expression:
         return on_other_data(quantity, {x: y, y: x}, r"\mathrm{rev}")
 
+    t = ordinary.t
+    other = page.restate(reverse(slope), Sxy / Syy)
+    other_rss = page.restate(reverse(RSS), total((group(x - x_mean) - other * (y - y_mean)) ** 2))
+    other_t = page.restate(reverse(t), other * sqrt((n - 2) * Syy / other_rss))
     page.say("Exchanging the roles of {} and {} in {} gives the slope", x, y, slope_estimate.main)
-    other = page.start(reverse(slope)).to(Sxy / Syy, "by {}", slope_estimate.main).lemma("slope")
+    page.define(other)
     page.say("This is not the reciprocal of {}, unless the points lie on a line:", slope)
     product = (
-        page.start(slope * reverse(slope))
-        .use(slope_estimate, other)
+        page.start(slope * other)
+        .unfold(other)
+        .use(slope_estimate)
         .to(r**2, "definition of {}", r)
         .result("product")
     )
-    t = ordinary.t
     page.say("The test of a zero slope, however, can be written in the correlation alone:")
     in_r = (
         page.start(t)
@@ -97,8 +101,10 @@ def reverse_regression(page: Page) -> Result:
         .to(r * sqrt(n - 2) / sqrt(1 - r**2), "definition of {}", r)
         .lemma("t")
     )
-    page.say("The correlation treats {} and {} alike, so the two regressions share one test:", x, y)
-    page.start(reverse(t)).to(in_r.statement.rhs, "by {}", in_r).use(in_r, backwards=True).result("same-t")
+    page.say("The reverse regression has its own residuals and statistic,")
+    page.define(other_rss, other_t)
+    page.say("but the correlation treats {} and {} alike, so the two regressions share one test:", x, y)
+    page.start(other_t).to(in_r.statement.rhs, "as for {}", in_r).use(in_r, backwards=True).result("same-t")
     return product
 
 

@@ -15,7 +15,7 @@ from slr_sym.course.standard_errors import (
     slope_variance,
 )
 from slr_sym.language.build import SE, Eq, Ne, define, sqrt, total
-from slr_sym.language.nodes import Expression, Phrase, n, substitute
+from slr_sym.language.nodes import Expression, Phrase, i, n, substitute
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma
 from slr_sym.proof import Fact, Page, derivation
 from slr_sym.proof.blocks import Cited, say
@@ -43,16 +43,17 @@ def t_statistic(page: Page) -> Cited:
         estimates_covariance["mean-and-slope"],
     ]
     page.say(
-        """Both are linear in the errors, and so normal. They have mean zero by {} and {}, variance one by
-        {} and {}, and are uncorrelated by {}. They also account for the difference between the errors and
-        the residuals, as we see by comparing the population line with the fitted one:""",
+        """Both standardised quantities are linear in the errors, and so normal. They have mean zero by {}
+        and {}, variance one by {} and {}, and are uncorrelated by {}. They also account for the difference
+        between the errors and the residuals, as we see by comparing the population line with the fitted
+        one:""",
         *moments,
     )
     truth = dict(zip(normal.trials.values(), (beta0, beta1), strict=True))
     identity = least_squares_minimum["identity"]
     split = (
         page.start(total((epsilon / sigma) ** 2))
-        .to(substitute(normal.loss, truth) / sigma**2, "substitute the model")
+        .to(substitute(normal.loss, truth) / sigma**2, "since {}", Eq(epsilon[i], normal.misfit({})))
         .use(identity, at=truth)
         .to(
             RSS / sigma**2 + standard_mean**2 + standard_slope**2,

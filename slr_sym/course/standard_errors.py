@@ -135,7 +135,7 @@ def spread_and_precision(page: Page) -> Result:
         .at_most(intercept_variance.result, "as for {}", for_slope)
         .result("intercept")
     )
-    page.say("Neither has risen. Now keep {} and {} fixed, and move {}:", n, Sxx, x_mean)
+    page.say("Neither variance has risen. Now keep {} and {} fixed, and move {}:", n, Sxx, x_mean)
     (
         page.start(Var(intercept))
         .use(intercept_variance)
@@ -195,7 +195,7 @@ def error_variance_unbiased(page: Page) -> Result:
     )
     page.say("Fitting two coefficients has cost two degrees of freedom. So, for {}, we define", n > 2)
     page.define(s_squared, RSE)
-    page.say("The first is unbiased:")
+    page.say("The estimate {} is unbiased:", s_squared)
     page.start(E(s_squared)).unfold(s_squared).linearity().use(expected).collect("cancel").result("unbiased")
     page.say(
         """Its square root {} is the residual standard error: the typical distance of a response from the

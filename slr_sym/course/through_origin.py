@@ -53,7 +53,7 @@ def origin_estimate(page: Page) -> Result:
     return estimate
 
 
-@derivation("Its t statistic", model=origin)
+@derivation("The t statistic without an intercept", model=origin)
 def origin_t_statistic(page: Page) -> Result:
     slope, rss, t = origin.slope, origin.rss, origin.t
     page.say(

@@ -42,7 +42,7 @@ def check_derivations(derivations: Iterable[Derivation]) -> tuple[Section, ...]:
         Section(
             "Cited, and not proved here",
             ("Theorem", "Derivations that rest on it", ""),
-            tuple(Check(fact.title, (str(len(citers[fact])),), None) for fact in Fact if fact in citers),
+            tuple(Check(fact, (str(len(citers[fact])),), None) for fact in Fact if fact in citers),
         ),
         Section(
             "Checked on small data sets by the exact evaluator, which shares no algebra with the kernel",

@@ -1,10 +1,10 @@
 """Every fact that is cited rather than proved."""
 
-from enum import Enum
+from enum import StrEnum
 
 
-class Fact(Enum):
-    """A classical theorem: its short name, and its statement in words."""
+class Fact(StrEnum):
+    """A classical theorem: its value is its short name, and `statement` says it in words."""
 
     LOG_BOUND = (
         "the bound on the logarithm",
@@ -31,8 +31,9 @@ class Fact(Enum):
         "F distribution with those degrees of freedom.",
     )
 
-    def __init__(self, title: str, statement: str) -> None:
-        self.title, self.statement = title, statement
+    statement: str
 
-    def __str__(self) -> str:
-        return self.title
+    def __new__(cls, name: str, statement: str) -> "Fact":
+        fact = str.__new__(cls, name)
+        fact._value_, fact.statement = name, statement
+        return fact

@@ -12,13 +12,14 @@ from typing import Any, overload
 from slr_sym.errors import InputError
 from slr_sym.kernel import Fact, Theorem, Undecided
 from slr_sym.language.build import relations
-from slr_sym.language.nodes import Expression, Relation
+from slr_sym.language.nodes import Expression, Named, Relation
 from slr_sym.language.setting import Assumption
 from slr_sym.language.walk import in_row
 from slr_sym.proof import display
 from slr_sym.proof.blocks import Block, Chain, Cited, Computed, Definitions, Prose, Result, Step, say
 from slr_sym.proof.conditions import readable
 from slr_sym.proof.model import Model, ordinary
+from slr_sym.proof.verdict import establish
 from slr_sym.proof.working import StepError, Working
 from slr_sym.typeset import Notation
 
@@ -48,6 +49,12 @@ class Page:
         if any(getattr(name, "definition", None) is None for name in shown):
             raise InputError("only a quantity made by `define` has a definition to display")
         self.written.append(Definitions(tuple(Relation(name, "=", name.definition) for name in shown)))
+
+    def restate(self, quantity: Expression, formula: Expression) -> Expression:
+        """The same name, defined by a formula that reads better. The kernel checks that they agree."""
+        formula = in_row(formula)
+        establish(Relation(quantity, "=", formula), self.model)
+        return Named(quantity.label, formula, *quantity.shown)
 
     def start(self, first: Any, *, given: Sequence[Any] = ()) -> Working:
         """Begin a chain of steps, under the hypotheses `given`."""

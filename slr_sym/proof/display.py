@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 from rich.cells import cell_len
 
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Relation, rows
+from slr_sym.language.nodes import Relation, Variance, i, rows
+from slr_sym.language.setting import epsilon
 from slr_sym.proof.blocks import Block, Chain, Cited, Computed, Definitions, Prose, Result, listed, say
+from slr_sym.proof.model import ordinary
 from slr_sym.typeset import LatexPrinter, Notation, get_notation, latex, text
 from slr_sym.typeset.escape import latex_text, markdown_text
 from slr_sym.typeset.text import TextPrinter
@@ -36,6 +38,10 @@ class TextDisplay:
     def render(self) -> str:
         derivation = self.derivation
         pieces = [self.heading(derivation.title)]
+        setting, usual = derivation.model.setting, ordinary.setting
+        if (setting.mean, setting.variance) != (usual.mean, usual.variance):
+            spread = Relation(Variance(epsilon[i]), "=", setting.variance)
+            pieces.append(self.paragraph(say("The model is {}, with {}.", setting.equation, spread)))
         if self.borrowed:
             names = dict.fromkeys(result.owner.name for result in self.borrowed)
             pieces += [

@@ -116,7 +116,7 @@ def minimiser(function: Expression, *variables: Expression) -> list[Expression]:
 
 def everything(page: Page) -> None:
     model = page.model
-    page.say("The model is {}.", model.setting.equation)
+
     estimates(page, model)
     for estimate in model.estimates.values():
         page.say("The mean and the variance of {} follow from writing it as a weighted sum.", estimate)

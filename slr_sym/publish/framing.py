@@ -108,7 +108,7 @@ def rests_on(derivation: Derivation, voice: Voice) -> Prose:
     """The small print under a result: proved or cited, its conditions, and its assumptions."""
     note = prose("Proved")
     if derivation.cited:
-        note = prose("Cited: ", listed([fact.title for fact in derivation.cited]), ". The algebra is proved")
+        note = prose("Cited: ", listed(derivation.cited), ". The algebra is proved")
     key = [result for result in derivation.results if result.key]
     conditions = listed([voice.say("{}", condition) for condition in needs(key, derivation.model)])
     note += prose(" for " * bool(conditions), conditions, ". ")
@@ -152,4 +152,4 @@ def account(
         )
     )
     for fact in facts:
-        yield Paragraph((Emphasis(f"{fact.title[0].upper()}{fact.title[1:]}."), f" {fact.statement}"))
+        yield Paragraph((Emphasis(f"{fact[0].upper()}{fact[1:]}."), f" {fact.statement}"))
