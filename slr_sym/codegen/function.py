@@ -3,6 +3,7 @@
 import inspect
 import keyword
 import re
+import sys
 import warnings
 from functools import cached_property
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from slr_sym.codegen import rowwise, scalars
-from slr_sym.codegen.program import Program, Step, held
+from slr_sym.codegen.program import Program, Step, held, row_number
 from slr_sym.codegen.rowwise import Double
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
@@ -22,10 +23,11 @@ from slr_sym.numeric.columns import Array, Column, DataError, exact_values, posi
 from slr_sym.numeric.exact import power_sums
 from slr_sym.numeric.points import as_doubles
 from slr_sym.numeric.record import doubled
-from slr_sym.numeric.table import NanPolicy, Table, read_table
+from slr_sym.numeric.table import WEIGHTS, NanPolicy, Table, read_table
 from slr_sym.proof import Derivation, Model, ordinary
 
 _PIECE = 1 << 13  # rows whose intermediate arrays stay in the cache
+_BATCH_ROWS = 1024  # past this, exact sums of each sample are as quick as a batch
 
 
 def _keyword(symbol: Expression) -> str:
@@ -102,12 +104,17 @@ class NumericFunction:
     ) -> Array:
         is_column = self._program.steps[self._program.result].operation == "column"
         results = np.full((*shape, table.length) if is_column and table else shape, np.nan)
-        constants = {symbol: np.broadcast_to(array, shape) for symbol, array in constants.items()}
         shared = None if table and table.shape else _Sample(self, table)
         if table and table.shape:
             table = table.broadcast_to(shape)
+            if not is_column and self._suits_a_batch(table, results.size):
+                from slr_sym.codegen.batch import settle
+
+                columns = dict(zip(self._columns.values(), table.columns.values(), strict=True))
+                settle(self._program, columns, constants, results)
+        constants = {symbol: np.broadcast_to(array, shape) for symbol, array in constants.items()}
         failures = []
-        for index in np.ndindex(shape):
+        for index in np.ndindex(shape) if is_column else map(tuple, np.argwhere(np.isnan(results)).tolist()):
             try:
                 sample = shared or _Sample(self, table and table.sample(index))
                 results[index] = sample.value({symbol: array[index] for symbol, array in constants.items()})
@@ -118,6 +125,14 @@ class NumericFunction:
                 f"{len(failures):,} of the results are NaN; {failures[0]}", RuntimeWarning, stacklevel=3
             )
         return np.moveaxis(results, -1, axis) if is_column else results
+
+    @staticmethod
+    def _suits_a_batch(table: Table, count: int) -> bool:
+        # Loading Numba takes as long as some thousands of samples, one by one.
+        is_worthwhile = count >= (50 if "numba" in sys.modules else 2000) and 0 < table.length <= _BATCH_ROWS
+        return (
+            is_worthwhile and WEIGHTS not in table.columns and all(c.is_plain for c in table.columns.values())
+        )
 
 
 def _constant(name: str, symbol: Expression, value: Any) -> Array:
@@ -187,7 +202,7 @@ class _Sample:
     def _row(self, row: Expression) -> int:
         if row not in (n, NEW) and self._columns and row > self._length:
             raise DataError(f"the expression uses row {row}, and the data has {self._length}")
-        return -2 if row == NEW else self._length - 1 if row == n else int(row) - 1
+        return row_number(row, self._length)
 
     def _piece(self, step: Step, start: int, values: list[Any]) -> Double:
         """A formula's values in some rows."""

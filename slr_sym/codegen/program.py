@@ -19,6 +19,7 @@ from slr_sym.language.nodes import (
     Index,
     Total,
     i,
+    n,
     rows,
     substitute,
 )
@@ -43,6 +44,11 @@ class Step(NamedTuple):
 def held(constant: Expression) -> int | None:
     """The step whose value this constant stands for."""
     return int(constant.label[1:]) if isinstance(constant, Constant) and constant.label[0] == "@" else None
+
+
+def row_number(row: Expression, length: int) -> int:
+    """A fixed row's position from 0. The new row equals none of them."""
+    return -2 if row == NEW else length - 1 if row == n else int(row) - 1
 
 
 def _indices(expression: Expression) -> list[Expression]:

@@ -8,10 +8,9 @@ import numpy as np
 from flint import fmpq
 
 from slr_sym.numeric import kernels
-from slr_sym.numeric.ball import TINY, U
-from slr_sym.numeric.columns import MASKED, MISSING, WHOLE_FLOATS, Array, Column
+from slr_sym.numeric.columns import MASKED, MISSING, WHOLE_FLOATS, Array, Column, read_column
 from slr_sym.numeric.lanes import WIDTH
-from slr_sym.numeric.record import FIELDS, Kind, doubled, rational
+from slr_sym.numeric.record import FIELDS, Kind, enclosed
 from slr_sym.numeric.table import Table
 from slr_sym.numeric.threads import share
 
@@ -52,13 +51,17 @@ def frame_for(table: Table) -> Frame | None:
 @lru_cache(maxsize=64)
 def _units(shift: float, scale: Any) -> tuple[float, ...]:
     factor = fmpq(*scale.as_integer_ratio())
-    return *_ball(fmpq(*shift.as_integer_ratio()) * factor), *_ball(factor)
+    return *enclosed(fmpq(*shift.as_integer_ratio()) * factor), *enclosed(factor)
 
 
-def _ball(value: fmpq) -> tuple[float, float, float]:
-    high, low = doubled(value)
-    is_float = math.isfinite(high) and rational(high) == value
-    return high, low, 0.0 if is_float else 2 * U * abs(low) + TINY
+@lru_cache(maxsize=1024)
+def units_from(start: int, dtype: np.dtype[Any]) -> Array | None:
+    """The units when x is dates, stored as their ticks less `start`. None if that will not do."""
+    if abs(start) >= 2**62 or not dtype.isnative or np.datetime_data(dtype)[0] in ("Y", "M", "generic"):
+        return None
+    units = AS_GIVEN.units.copy()
+    units[:6] = _units(start, read_column("x", np.zeros(1, dtype)).scale)
+    return units
 
 
 def _shifted(values: Array, shift: Any) -> Array:

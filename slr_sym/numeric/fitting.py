@@ -68,8 +68,13 @@ def fit_plain(x: Any, y: Any, intercept: bool, weights: Any = None) -> Fit | Lit
 
     None if they need it, and False if they were summed as given, but a rounding is not certain.
     """
-    w = y if weights is None else weights
+    w, dated = y if weights is None else weights, None
     if not (type(x) is type(y) is type(w) is np.ndarray and x.dtype is y.dtype is w.dtype is _FLOAT):
+        if type(x) is np.ndarray and x.dtype.kind == "M" and x.ndim == 1 and 0 < len(x) <= _SHORT:
+            ticks = x.view(np.int64)
+            if (dated := _filtered().units_from(start := ticks.item(0), x.dtype)) is None:
+                return None
+            x = ticks - start  # NaT, and any difference that wraps around, is far above WHOLE_FLOATS
         if (x := _floats(x)) is None or (y := _floats(y)) is None:
             return None
         if (w := y if weights is None else _floats(w)) is None:
@@ -77,6 +82,8 @@ def fit_plain(x: Any, y: Any, intercept: bool, weights: Any = None) -> Fit | Lit
     if not (x.ndim == y.ndim == w.ndim == 1 and len(x) == len(y) == len(w) <= _SHORT):
         return None
     kernel, units, size, tail, about = _plain(bool(intercept), weights is not None)
+    if dated is not None:
+        units, about = dated, about._replace(dates=True)
     record = kernel(x, y, w, False, WHOLE_FLOATS, units, np.zeros(size))
     if record[0] == len(x):
         return Fit(record, about, None, tail)

@@ -15,6 +15,7 @@ from slr_sym.numeric.columns import Array
 from slr_sym.numeric.jit import compiled, helper
 from slr_sym.numeric.lanes import WIDTH, Lanes
 from slr_sym.numeric.record import FIELDS, MODELS
+from slr_sym.numeric.sharp import Sharp
 from slr_sym.numeric.wide import BALL_BYTES, ROWS
 
 _FLAT, _GRID = (types.Array(types.float64, rank, "A", readonly=True) for rank in (1, 2))
@@ -171,6 +172,42 @@ def affine() -> Callable[[tuple[Array, ...], Array], None]:
             _store_affine(0, (_sources(parts, at), len(parts[0]) - at, out[at:].ctypes.data))
 
     return compiled(evaluate, types.void(types.UniTuple(_FLAT, 14), types.float64[::1]))
+
+
+BALL_OPERATIONS: tuple[Callable[[Sharp, Sharp], Sharp], ...] = (
+    Sharp.__add__,
+    Sharp.__mul__,
+    Sharp.__truediv__,
+    lambda a, b: a.sqrt().signed_as(b),
+)
+
+
+@_instructions(types.void)
+def _store_operation(
+    builder: Any, _model: Any, _sharp: bool, which: Any, sources: Any, valid: Any, address: Any, stride: Any
+) -> None:
+    parts = [wide.gather(builder, at, step, valid) for at, step in sources]
+    for number, operation in enumerate(BALL_OPERATIONS):
+        with builder.if_then(builder.icmp_signed("==", which, which.type(number))):
+            ball, at = operation(Sharp(*parts[:3]), Sharp(*parts[3:])), address
+            for part in (*ball, ball.high.where(ball.certain(), math.nan)):
+                part.store(at)
+                at = builder.add(at, stride)
+
+
+@cache
+def ball_operation() -> Callable[[int, tuple[Array, ...], Array], None]:
+    """A function for one of BALL_OPERATIONS on the parts of two arrays of balls.
+
+    The rows of `out`, which need room for whole vectors, get the parts, and the rounding or else NaN.
+    """
+
+    def operate(which: int, parts: tuple[Array, ...], out: Array) -> None:
+        for at in range(0, len(parts[0]), WIDTH):
+            place = out[0, at:].ctypes.data
+            _store_operation(0, (which, _sources(parts, at), len(parts[0]) - at, place, out.strides[0]))
+
+    return compiled(operate, types.void(types.int64, types.UniTuple(_FLAT, 6), types.float64[:, ::1]))
 
 
 @intrinsic  # type: ignore[untyped-decorator]

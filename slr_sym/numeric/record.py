@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from flint import fmpq
 
+from slr_sym.numeric.ball import TINY, U
 from slr_sym.numeric.columns import DataError
 from slr_sym.numeric.generated import ordinary, origin, weighted, weighted_origin
 from slr_sym.numeric.rounding import Quotient, Root, rounded
@@ -99,6 +100,13 @@ def doubled(value: fmpq) -> tuple[float, float]:
     """The nearest double-double."""
     high = rounded(Quotient(value, 1))
     return high, low_part(value, high)
+
+
+def enclosed(value: fmpq) -> tuple[float, float, float]:
+    """The parts of a ball around it, whose radius is 0 if it is a float."""
+    high, low = doubled(value)
+    is_float = math.isfinite(high) and rational(high) == value
+    return high, low, 0.0 if is_float else 2 * U * abs(low) + TINY
 
 
 def low_part(value: fmpq, high: float) -> float:

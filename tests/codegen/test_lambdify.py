@@ -99,6 +99,39 @@ def test_many_samples(axis):
 
 
 @pytest.mark.parametrize(
+    "expression",
+    [
+        ROBUST_SE,
+        s.R_squared,
+        (y[n] - y[1]) / (x[n] - x[1]),
+        abs(mean(y) - sigma) ** -1.5,
+        sqrt(mean(y)) / (1 / y[2]),
+        total(s.w * y) / total(s.w),
+        mean(y) ** sigma,
+    ],
+)
+def test_a_batch_has_the_bits_and_the_errors_of_single_samples(expression, monkeypatch):
+    random, function = np.random.default_rng(0), slr.lambdify(expression)
+    ys = random.normal(1, 1, (80, 7)) * 2.0 ** random.choice([0, 0, 0, 0, -540, 500], (80, 1))
+    ys[:20], ys[20:30] = random.integers(-1, 2, (20, 7)), ys[20:30] - ys[20:30].mean(1, keepdims=True)
+    ys[30, 3], ys[31, 3] = np.nan, np.inf
+    weights, sigmas = random.uniform(-0.05, 1, (80, 7)), [[Fraction(1, 3)], [2]]
+    given = {"x": 2**53 + np.arange(7) ** 11, "y": ys, "w": weights, "sigma": sigmas, "axis": 1}
+    found = []
+    for is_batch in (True, False):
+        monkeypatch.setattr(function, "_suits_a_batch", lambda *_, is_batch=is_batch: is_batch)
+        with pytest.warns(RuntimeWarning) as caught:
+            found.append((repr(function(**given).tolist()), [str(warning.message) for warning in caught]))
+    assert found[0] == found[1]
+
+
+def test_a_simulation_needs_no_exact_sums(monkeypatch):
+    ys = np.random.default_rng(0).normal(size=(30, 2000))
+    monkeypatch.setattr("slr_sym.codegen.function.power_sums", None)
+    assert np.array_equal(slr.lambdify(s.RSE)(x=X, y=ys), slr.fit(X, ys).rse)
+
+
+@pytest.mark.parametrize(
     ("expression", "arguments", "message"),
     [
         (s.Sxx / s.Sxx, {"x": [2, 2]}, "divides by zero"),

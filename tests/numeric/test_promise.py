@@ -119,6 +119,22 @@ def test_input_that_cancels(batch):
         assert bits(fits, at) == bits(alone) == expected(x, y, weights, intercept)
 
 
+@given(
+    st.sampled_from(["Y", "M", "W", "D", "15m", "s", "ns"]),
+    st.sampled_from([0, 20_000, -(2**62) + 1, 2**62 - 1, 2**62]),
+    st.lists(
+        st.integers(-50, 50) | st.sampled_from([2**53 + 1, 2**63 - 1]), min_size=3, max_size=6, unique=True
+    ),
+)
+def test_dates_in_any_unit(unit, start, steps):
+    ticks = np.array([0, *steps]) % 999 if unit in "YM" else start + np.array([0, *steps])
+    x, y = ticks.astype(f"datetime64[{unit}]"), np.sin(np.arange(len(ticks)))
+    assume(not np.isnat(x).any())
+    fit = slr.fit(x, y)
+    assert bits(fit) == bits(slr.Sums(x, y).fit())
+    assert "per day" in str(fit)
+
+
 def test_zeros_of_both_signs_do_not_make_y_constant():
     x, y = np.array([-1.0, 0, 1]), np.array([0.0, 5, -0.0])
     assert bits(slr.fit(x, y)) == expected(x, y)
