@@ -11,6 +11,7 @@ from slr_sym.checker.judging.deciding import Decision, Outcome
 from slr_sym.checker.meaning import calls, vocabulary
 from slr_sym.checker.meaning.context import Context, Definition, Pin, Place
 from slr_sym.checker.meaning.symbols import (
+    SIZES,
     Head,
     has_measurements,
     head,
@@ -22,8 +23,9 @@ from slr_sym.checker.meaning.symbols import (
 )
 from slr_sym.checker.meaning.vocabulary import Standing, Word
 from slr_sym.checker.reading.chains import Chain
-from slr_sym.checker.reading.syntax import Node, accent
+from slr_sym.checker.reading.syntax import Node, accent, name, product
 
+_ONE_FEWER = Node("sum", "", (SIZES[0], Node("signed", "-", (name("1"),))))
 _DEFINES = re.compile(r"(?i)\b(?:let|define[ds]?|denote|write|put|set|now)\b[^.]*$")
 
 
@@ -61,6 +63,8 @@ def define(chain: Chain, decision: Decision, new_only: bool = False) -> Outcome 
             fitted = decision.claim.right.having(accent(r"\hat", response), *rest)
             own = named._replace(key="hat y")
             context.learned[own.slot] = Definition(own, fitted, Place(chain.links[0].line, context.section))
+        return learn(chain, decision, named)
+    if _is_sample_moment(chain, decision):
         return learn(chain, decision, named)
     word = vocabulary.column(named.key) if named.rows else vocabulary.scalar(named.key)
     if (
@@ -133,6 +137,7 @@ def _redefine(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
         old.place.section != context.section
         or _DEFINES.search(chain.lead)
         or chain.links[0].sign.text == ":="
+        or len(symbols_in(decision.claim.right)) == 1  # Y' = √Y, then Y' = Y²
     )
     decision.doubts.append("it may define the symbol anew")
     found = decision.favourable()
@@ -188,6 +193,15 @@ def learn(chain: Chain, decision: Decision, named: Head) -> Outcome | None:
     context.learned[slot] = Definition(named, None, place)
     problem = replace(decision, claim=Claim(right, "=", right)).favourable().detail if right else ""
     return Outcome(Status.UNDECIDED, problem or f"it defines {left} in terms that could not be read")
+
+
+def _is_sample_moment(chain: Chain, decision: Decision) -> bool:
+    """Whether Sxy is brought in as the covariance, and divided as one."""
+    left, _, right = decision.claim
+    if not (key(left).startswith("S_") and re.search("(?i)variance", chain.lead)):
+        return False
+    sums = (product(divisor, Node("brackets", "(", (right,))) for divisor in (SIZES[0], _ONE_FEWER))
+    return any(decision.holding(Claim(left, "=", whole)) for whole in sums)
 
 
 def _is_deviation(named: Head, right: Node) -> bool:

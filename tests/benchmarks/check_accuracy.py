@@ -53,8 +53,8 @@ FURTHER = [
     Notes("stat-cookbook/stat-cookbook.tex", confirmed=("1664",)),
     Notes("all-of-statistics/Chapter 14*.ipynb", confirmed=("272", "874")),
     Notes("book/06-regression-01*.Rmd"),
-    Notes("ml-book/part3/1_simple_linear_regression.md", confirmed=("52",)),
-    Notes("lm/0[34]_*egression.tex"),
+    Notes("ml-book/part3/1_simple_linear_regression.md", confirmed=("23", "52")),
+    Notes("lm/0[34]_*egression.tex", confirmed=("04_LinearRegression.tex:33",)),
     Notes("ISLR/ch03soln.Rmd"),
     Notes("ISLRv2-solutions/03-linear-regression.Rmd", confirmed=("177",)),
     Notes("570/10_Regression.Rmd", confirmed=("283",)),
@@ -63,8 +63,6 @@ FURTHER = [
         "DataScienceSpCourseNotes/7_REGMODS/Regression Models Course Notes.Rmd",
         confirmed=("445", "638", "649", "746"),
     ),
-]
-ADDED_LAST = [
     Notes("Applied-Linear-Models/docs/_main.tex"),
     Notes("gov2002-book/least_squares.qmd"),
     Notes(
@@ -72,6 +70,42 @@ ADDED_LAST = [
         confirmed=("2.3-content.Rmd:101", *(f"2.4-content.Rmd:{n}" for n in (97, 158, 284, 288, 292, 296))),
     ),
     Notes("PSLS/06-linear*.Rmd"),
+    Notes("university-notes/year-3/*/STAT 331/lec_0[234].tex", confirmed=("lec_03.tex:111",)),
+    Notes("AppliedRegression/md/01-*.md", confirmed=("85", "244")),
+    Notes(
+        "regression/notes-[is][nl][fr]*.qmd",
+        confirmed=("notes-inference.qmd:1582", *(f"notes-slr.qmd:{n}" for n in (222, 384, 393, 394))),
+    ),
+    Notes("LinearRegression/03-*.Rmd", confirmed=("1144",)),
+    Notes("Math245notes/02-slr.Rmd", confirmed=("62",)),
+    Notes(
+        "milkcircle.github.io/_*/2018-09-*-notes-on-*.md",
+        confirmed=tuple(f"2018-09-29-notes-on-simple-linear-regression.md:{n}" for n in (17, 47)),
+    ),
+    Notes("website/supplemental/slr-derivations.qmd", confirmed=("15", "32", "48", "56")),
+    Notes("found-stats/regression/slr.qmd"),
+    Notes("MarcoYou.github.io/_posts/2020-12-*-0[56]-Econometrics.md"),
+    Notes("ada_topics/**/ols_derivation/screencast/slides.md", confirmed=("84", "130", "158", "159", "187")),
+    Notes("linear-models/content/basic_linear_regression/simple_*.md"),
+    Notes("mlbook/content/c1/s1/l*.md", confirmed=("likelihood_maximization.md:81",)),
+    Notes("Econ103Public/Extensions/extensions.tex", confirmed=("216", "1575")),
+    Notes(
+        "IntroRegression/0[2-7]-SLR*.Rmd",
+        confirmed=(
+            *(f"03-SLR-Estimation.Rmd:{n}" for n in (342, 343, 345, 346)),
+            "04-SLR-InferenceBeta.Rmd:251",
+        ),
+    ),
+    Notes("regmodsbook/manuscript/0[3567]_*.md"),
+    Notes("xiaosihuang003.github.io/**/mlLecture2_Linearregression/en.md"),
+    Notes("Statistics-Notebook/LinearRegression.Rmd", confirmed=("188", "1636")),
+    Notes("qrmtextbook/qrm_bookdown_v4/0[789]-*.Rmd", confirmed=("07-OLSlogic.Rmd:97", "07-OLSlogic.Rmd:98")),
+    Notes("dataScienceTheory/**/*_ordinary_least_square.md"),
+    Notes("Tech-Book/Data-Science/02-Regression.md"),
+]
+HELD_OUT = [
+    Notes("Book207/1[45]-SLR*.Rmd"),
+    Notes("lecNote_longitudinal/simple-linear-regression.qmd", confirmed=("135",)),
 ]
 
 # Which links count is settled by how they are written, never by what the checker made of them.
@@ -137,7 +171,7 @@ def main(folder, verbose):
     for title, collection in (
         ("Developed on", DEVELOPED_ON),
         ("Further notes", FURTHER),
-        ("Added last", ADDED_LAST),
+        ("Held out", HELD_OUT),
     ):
         print(
             f"\n| {title} | Equalities | Decided | Definitions | Known found | Others found | False alarms |"

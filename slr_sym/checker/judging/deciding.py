@@ -172,8 +172,7 @@ class Decision:
 
     def lost_index(self, attempt: Attempt) -> Outcome:
         names = ", ".join(dict.fromkeys(map(str, attempt.reading.lost)))
-        guessed = attempt.reading.free or "marked estimate" in attempt.reading.seen
-        sure = self.is_regression(attempt) and not guessed and not self.context.foreign
+        sure = self.is_regression(attempt) and not attempt.reading.free and not self.context.foreign
         return Outcome(Status.MALFORMED if sure else Status.UNDECIDED, f"{names} has lost its index")
 
     def misspelt(self) -> Outcome | None:
