@@ -47,7 +47,7 @@ def mean_variance(page: Page) -> None:
 
 @derivation("The variance of the slope")
 def slope_variance(page: Page) -> Result:
-    """The slope is a weighted sum of the responses, so the same steps apply."""
+    """The slope is a weighted sum of uncorrelated responses, so their variances add, with squared weights."""
     variance = (
         page.start(Var(slope))
         .use(slope_weights)

@@ -11,15 +11,15 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from slr_sym import kernel, oracle
-from slr_sym.errors import InputError
 from slr_sym.kernel import Fact, Theorem, Undecided
 from slr_sym.kernel.signs import evident_sign
 from slr_sym.kernel.theorem import check_size, is_about_random, needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.build import relation, relations
 from slr_sym.language.nodes import ZERO, Expression, Relation
-from slr_sym.language.setting import Assumption, Setting, x
+from slr_sym.language.setting import Assumption, Setting
 from slr_sym.language.walk import contains, contents, in_row
+from slr_sym.proof.certificates import certificates
 from slr_sym.proof.conditions import readable
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.typeset import Notation, latex, text
@@ -169,7 +169,7 @@ def establish(
     except Undecided:
         if claim.op == "=" and not (needs_signs(claim.lhs) or needs_signs(claim.rhs)):
             raise
-        for squares in _certificates(claim, model):
+        for squares in certificates(claim, model):
             with suppress(Undecided):
                 return kernel.prove(claim, model.setting, given, [*using, *squares])
         raise
@@ -204,22 +204,6 @@ def _certificate(item: Any) -> Expression | Theorem:
     if isinstance(proved := getattr(item, "theorem", item), Theorem):
         return proved
     return in_row(node.term(item))
-
-
-def _certificates(claim: Relation, model: Model) -> Iterator[list[Expression]]:
-    spreads = [model.cross(x, x), model.tss]
-    yield spreads
-    if claim.op != "=":
-        with suppress(Undecided):  # the textbook form often shows its sign
-            yield [model.collect(node.Plus(claim.lhs, node.Neg(claim.rhs)))]
-    if isinstance(claim.lhs, node.Variance) and isinstance(claim.rhs, node.Variance):  # as in Gauss-Markov
-        yield [node.Variance(node.Plus(claim.lhs.args[0], node.Neg(claim.rhs.args[0])))]
-    with suppress(InputError):
-        yield [*spreads, model.rss]
-        for row in claim.rows - {node.NEW}:
-            weights = model.linear_form(model.fitted[row])
-            misses = node.Delta(row, weights.index) - weights.weight
-            yield [*spreads, node.Total(weights.index, misses**2)]
 
 
 def require_example(theorem: Theorem) -> None:

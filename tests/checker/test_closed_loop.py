@@ -9,7 +9,6 @@ from slr_sym.checker import check
 from slr_sym.checker.reading.chains import chains
 from slr_sym.checker.reading.documents import lone_formula
 from slr_sym.language import matrices
-from slr_sym.language.nodes import Named
 from slr_sym.language.walk import contents
 from slr_sym.proof.blocks import Chain
 from slr_sym.symbols import Eq, beta1, x_mean
@@ -45,14 +44,9 @@ def test_every_step_of_the_course_reads_back_as_proved(tmp_path, notation, suffi
     for finding in findings:
         statuses[trees(finding.latex)].add(finding.status)
     printer = LatexPrinter(get_notation(notation))
-    introduced = set()
     for step in scalar_steps():
         printed = printer.print(step.theorem.statement)
         expected = {"proved"}
         if any(case in step.theorem.given for case in (Eq(beta1, 0), Eq(x_mean, 0))):
             expected.add("conditional")
-        # For a quantity described only in words, a reader takes its first formula as its definition.
-        if isinstance(step.before, Named) and step.before not in introduced:
-            expected.add("definition")
-            introduced.add(step.before)
         assert statuses[trees(printed)] & expected, printed

@@ -52,3 +52,7 @@ def test_bad_usage_is_status_2(arguments, cause):
     finished = run(*arguments)
     assert finished.returncode == 2
     assert cause in finished.stderr
+
+
+def test_the_spread_of_the_fitted_values_is_not_taken_for_a_standard_error():
+    assert run("prove", r"s_{\hat y}^2 = R^2 s_y^2").stdout.startswith("proved")

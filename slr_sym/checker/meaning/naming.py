@@ -28,6 +28,7 @@ from slr_sym.language.walk import random_sources
 
 _SPREADS = {"sigma": 0, "hat sigma": 1, "s": 1, "S": 1, "hat SE": 1, "SE": None, "se": None}  # 1: estimated
 _QUANTILE = re.compile(r"[tz]\*?_.*(alpha|[nN]-2).*")
+_OF_FIT = ("the standard error of a fitted value", "the sample standard deviation of the fitted values")
 STANDARD_ERRORS = ("the true standard error", "the estimated standard error")
 
 
@@ -132,6 +133,13 @@ class Naming(Columns):
         role = self.context.roles.get(key(below), "")
         if not (role or re.match("hat |bar |[eE]_", key(below)) or below.kind == "sum"):
             return None
+        if (
+            kind in ("s", "S")
+            and key(below) in ("hat y", "hat Y")
+            and self.choose("spread of fit", _OF_FIT, str(node))
+        ):
+            self.seen.add("y")
+            return Sqrt(self.model.ess / (n - 1))
         with self.setting(variant=self.variant._replace(at_estimates=True), averaging=True):
             estimator = self.value(below)
         return self.standard_error(estimator, _SPREADS[kind])
