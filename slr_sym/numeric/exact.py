@@ -27,6 +27,8 @@ def power_sums(table: Table, monomials: Monomials) -> list[fmpq]:
     parts = [column.parts for column in table.columns.values()]
     if any(limbs[0].dtype == object for limbs in parts):
         return python_sums(table, monomials)
+    if len(parts) > 1 and (constant := table.long_constant("y")) is not None:
+        return _with_constant_y(table, monomials, fmpq(*constant.as_integer_ratio()))
     if _terms_before_compiling >= 0:
         narrow = is_narrow(table, monomials)
         terms = (table.length // (100 if narrow else 1) + 100) * len(monomials)
@@ -38,6 +40,16 @@ def power_sums(table: Table, monomials: Monomials) -> list[fmpq]:
 
     fits = max(map(len, parts)) <= MAX_WORDS and max(map(sum, monomials)) <= MAX_DEGREE
     return compiled_sums(table, monomials) if fits else python_sums(table, monomials)
+
+
+def _with_constant_y(table: Table, monomials: Monomials, value: fmpq) -> list[fmpq]:
+    """A constant comes out of each sum, which leaves half the work."""
+    at = list(table.columns).index("y")
+    without = [(*powers[:at], *powers[at + 1 :]) for powers in monomials]
+    distinct = tuple(dict.fromkeys(without))
+    others = table._replace(columns={name: column for name, column in table.columns.items() if name != "y"})
+    sums = dict(zip(distinct, power_sums(others, distinct), strict=True))
+    return [sums[rest] * value ** powers[at] for rest, powers in zip(without, monomials, strict=True)]
 
 
 def is_narrow(table: Table, monomials: Monomials) -> bool:

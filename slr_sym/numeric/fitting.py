@@ -173,7 +173,7 @@ def _frames(table: Table, kind: Kind, tried: bool) -> Iterator[Any]:
     """The frames in which the fast path is worth a try."""
     columns, size = table.columns.values(), table.length * math.prod(table.shape)
     is_plain = all(column.is_plain for column in columns)
-    if not size:
+    if not size or table.long_constant("y") is not None:  # its zeros are never certain
         return
     if not is_plain:
         if any(len(c.parts) > 1 or c.parts[0].dtype == object or c.scale <= 0 for c in columns):

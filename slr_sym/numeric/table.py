@@ -9,6 +9,7 @@ from slr_sym.numeric.columns import INFINITE, MASKED, MISSING, Array, Column, Da
 
 NanPolicy = Literal["raise", "omit"]
 WEIGHTS = "weights"
+_LONG = 1 << 14
 
 
 class Table(NamedTuple):
@@ -31,6 +32,21 @@ class Table(NamedTuple):
         if start == 0 and stop >= self.length:
             return list(self.columns.values())
         return [column.map(lambda array: array[start:stop]) for column in self.columns.values()]
+
+    def long_constant(self, name: str) -> float | None:
+        """The one finite value of a long column of machine numbers, if it has just one."""
+        column = self.columns.get(name)
+        if (
+            column is None
+            or self.shape
+            or self.length <= _LONG
+            or not column.is_plain
+            or column.flaws is not None
+        ):
+            return None
+        values = column.parts[0]
+        is_constant = values[0] == values[1] == values[-1] and values.min() == values.max()
+        return values[0].item() if is_constant and np.isfinite(values[0]) else None
 
     def usable(self, start: int, stop: int) -> list[Column]:
         """Those of the `rows` that count. A bad one is an error."""

@@ -281,3 +281,15 @@ def test_advertising(shared):
     assert (fit.intercept, fit.rse) == (7.0325935491276943, 3.2586563686504625)
     assert fit.slope_p == pytest.approx(1.4673897001946815e-42, rel=1e-12, abs=0)
     assert np.round([fit.slope_ci(), fit.intercept_ci()], 3).tolist() == [[0.042, 0.053], [6.130, 7.935]]
+
+
+@pytest.mark.parametrize("value", [0.1, -3, 2**60 + 1, 0.0])
+@pytest.mark.parametrize("options", [{}, {"intercept": False}, {"weights": np.arange(20_000) % 3}])
+def test_a_long_constant_y_gives_what_its_chunks_give(value, options):
+    x, y = np.random.default_rng(0).normal(size=20_000), np.full(20_000, value)
+    x[7] = np.nan
+    weights = options.get("weights", np.ones(20_000))
+    halves = (slice(10_000), slice(10_000, None))
+    chunks = sum(slr.Sums(x[half], y[half], weights=weights[half], nan_policy="omit") for half in halves)
+    expected = chunks.fit(intercept=options.get("intercept", True)).as_dict()
+    np.testing.assert_equal(slr.fit(x, y, nan_policy="omit", **options).as_dict(), expected)
