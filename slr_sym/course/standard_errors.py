@@ -47,7 +47,7 @@ def mean_variance(page: Page) -> None:
 
 @derivation("The variance of the slope")
 def slope_variance(page: Page) -> Result:
-    """The slope is a weighted sum of uncorrelated responses, so their variances add, with squared weights."""
+    """The slope is a weighted sum of responses that are uncorrelated, so"""
     variance = (
         page.start(Var(slope))
         .use(slope_weights)
