@@ -6,12 +6,17 @@ import warnings
 
 import numpy as np
 import pytest
+import scipy
 from scipy import stats
 
 import slr_sym as slr
 from slr_sym.numeric.compatible import LinregressResult
 
 scipy_linregress = stats.linregress
+SCIPY_REFUSES_CONSTANT_X = np.lib.NumpyVersion(scipy.__version__) < "1.18.0"
+as_scipy_1_17 = pytest.mark.skipif(
+    not SCIPY_REFUSES_CONSTANT_X, reason="from 1.18, SciPy divides by zero here"
+)
 random = np.random.default_rng(4)
 X, Y = random.normal(size=(2, 3, 4, 6))
 HOLED = np.where(Y > 1.3, np.nan, Y)
@@ -24,9 +29,12 @@ def test_scipys_own_tests(monkeypatch):
     suite = theirs.TestRegression()
     # Two of them want standard errors of 0 from two points.
     names = [name for name in dir(suite) if name.startswith("test_") and "two_inputs" not in name]
+    names = [name for name in names if SCIPY_REFUSES_CONSTANT_X or name != "test_identical_x"]
     assert len(names) >= 14
     for name in names:
-        getattr(suite, name)()
+        test = getattr(suite, name)
+        fixtures = {"xp": np, "dtype": "float64"}  # which its tests take from 1.18
+        test(**{wanted: fixtures[wanted] for wanted in inspect.signature(test).parameters})
 
 
 def outcome(function, *arguments, **options):
@@ -53,14 +61,14 @@ def outcome(function, *arguments, **options):
         (X, HOLED, {"axis": 2, "nan_policy": "raise"}),
         (X, np.ma.masked_invalid(HOLED), {"axis": 2}),
         (X, Y * np.nan, {"nan_policy": "omit"}),
-        (X[:1], Y[:1], {}),
+        pytest.param(X[:1], Y[:1], {}, marks=as_scipy_1_17),
         ([1, 2, np.nan, 4], [1, 2, 3, 5], {}),
         ([1, np.nan], [1, 2], {"nan_policy": "omit"}),
         ([np.nan], [1], {}),
         ([1], [1], {}),
         (1, 2, {}),
-        ([1, 1, 1], [1, 2, 3], {}),
-        (np.ones((4, 2)), Y[0, :, :2], {}),
+        pytest.param([1, 1, 1], [1, 2, 3], {}, marks=as_scipy_1_17),
+        pytest.param(np.ones((4, 2)), Y[0, :, :2], {}, marks=as_scipy_1_17),
         ([1, 2, 3], [1, 2], {}),
         ([1, 2, 3], [1, 2, 4], {"nan_policy": "ignore"}),
         ([1, 2, 3], [1, 2, 4], {"alternative": "both"}),
