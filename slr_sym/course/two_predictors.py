@@ -61,7 +61,11 @@ def two_predictor_estimates(page: Page) -> Result:
     (
         page.start(E(model.rss))
         .to(
-            total(E(epsilon**2)) - n * E(mean(epsilon) ** 2) - E(add(split.statement.rhs.args[2:])),
+            total(E(epsilon**2))
+            - n * E(mean(epsilon) ** 2)
+            - Sxx * E(miss_x**2)
+            - 2 * Sxz * E(miss_x * miss_z)
+            - Szz * E(miss_z**2),
             "by {}",
             split,
         )
