@@ -18,6 +18,7 @@ from slr_sym.language.nodes import (
     Expression,
     Index,
     Total,
+    free_indices,
     i,
     n,
     rows,
@@ -52,7 +53,7 @@ def row_number(row: Expression, length: int) -> int:
 
 
 def _indices(expression: Expression) -> list[Expression]:
-    return sorted((row for row in rows(expression) if isinstance(row, Index)), key=lambda index: index.label)
+    return free_indices(rows(expression))
 
 
 class Program:

@@ -24,6 +24,10 @@ MAX_ORDER = 8
 T = TypeVar("T")
 
 
+class NeedsIndependence(Undecided):
+    """The claim needs moments that uncorrelated errors leave open."""
+
+
 def _first_blocks(items: tuple[T, ...]) -> Iterator[tuple[tuple[T, ...], tuple[T, ...]]]:
     """Each way to choose the block that holds the first item, with the items left over."""
     for chosen in itertools.product((True, False), repeat=len(items) - 1):
@@ -101,7 +105,7 @@ class Moments:
             algebra.used.add(Assumption.UNCORRELATED)
         if order > 2:
             if setting.errors == "uncorrelated":
-                raise Undecided("moments beyond the second need independent or normal errors")
+                raise NeedsIndependence("moments beyond the second need independent or normal errors")
             law = Assumption.NORMAL if setting.errors == "normal" else Assumption.IDENTICAL
             algebra.used |= {Assumption.INDEPENDENT, law}
         return self._product(factors)

@@ -12,7 +12,7 @@ from slr_sym.kernel.ring import Ratio, Undecided
 from slr_sym.kernel.signs import evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.matrices import entrywise
-from slr_sym.language.nodes import NEW, ZERO, Expression, Index, Relation, n, rows, term
+from slr_sym.language.nodes import NEW, ZERO, Expression, Index, Relation, free_indices, n, rows, term
 from slr_sym.language.setting import Assumption, Setting, epsilon
 from slr_sym.language.walk import contains, contents, domain, random_sources
 
@@ -98,7 +98,7 @@ def prove(
     lemmas = [item for item in using if isinstance(item, Theorem)]
     hints = [item for item in using if not isinstance(item, Theorem)]
     facts = [*given, *(lemma.statement for lemma in lemmas)]
-    facts = [fact for fact in facts if not _compares_rows(fact)]
+    facts = [fact for fact in facts if not fact.compares_rows]
     for side in (claim.lhs, claim.rhs, *hints, *(side for fact in facts for side in (fact.lhs, fact.rhs))):
         check_size(side)
     if claim.every:
@@ -112,7 +112,7 @@ def prove(
     # Particular rows must exist, and be told apart from row n.
     if numbered := [row for row in in_play if row.is_Integer]:
         conditions[Relation(n, ">" if n in in_play else ">=", max(numbered))] = None
-    cases = [_Case(setting, at, in_play) for at in _cases(in_play, list(filter(_compares_rows, given)))]
+    cases = [_Case(setting, at, in_play) for at in _cases(in_play, [g for g in given if g.compares_rows])]
     possible = [case for case in cases if case.assume(facts)]
     if not possible:
         raise Undecided("its hypotheses contradict each other")
@@ -147,13 +147,9 @@ def needs_signs(expression: Expression) -> bool:
     )
 
 
-def _compares_rows(fact: Relation) -> bool:
-    return isinstance(fact.lhs, Index) or isinstance(fact.rhs, Index)
-
-
 def _cases(in_play: frozenset[Expression], comparisons: list[Relation]) -> list[Rows]:
     """Each way in which the free indices can coincide, with each other and with particular rows."""
-    free = sorted((row for row in in_play if isinstance(row, Index)), key=lambda index: index.label)
+    free = free_indices(in_play)
     if len(free) > MAX_INDICES or len(in_play) > 2 * MAX_INDICES:
         raise Undecided(f"it has more than {MAX_INDICES} free indices or particular rows")
     cases: list[Rows] = [{row: row for row in in_play if row not in free}]
@@ -175,7 +171,7 @@ class _Case(Algebra):
 
     def _differences(self, fact: Relation) -> Iterator[Ratio]:
         """lhs - rhs, in each row that the fact speaks of."""
-        indices = [row for row in fact.rows if isinstance(row, Index)]
+        indices = free_indices(fact.rows)
         instances = (
             [{indices[0]: row} for row in self._all_rows] if fact.every and len(indices) == 1 else [{}]
         )

@@ -14,7 +14,6 @@ from slr_sym.language.nodes import (
     Covariance,
     Expect,
     Expression,
-    Index,
     Log,
     Named,
     Neg,
@@ -25,6 +24,7 @@ from slr_sym.language.nodes import (
     Times,
     Total,
     Variance,
+    free_indices,
     fresh_index,
     i,
     j,
@@ -122,8 +122,8 @@ def define(label: str, value: Summand) -> Expression:
         index = fresh_index()
         value = substitute(in_row(term(value(index)), index), {index: i})
     formula = in_row(term(value))
-    free = {row for row in rows(formula) if isinstance(row, Index)}
-    if free and free not in ({i}, {i, j}):
+    free = free_indices(rows(formula))
+    if free and free not in ([i], [i, j]):
         raise InputError(f"write the definition of {label} with the index i, or with i and j")
     return Column(label, "derived", formula) if free else Named(label, formula)
 

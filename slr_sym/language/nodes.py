@@ -10,7 +10,7 @@ import itertools
 import math
 import numbers
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -466,6 +466,11 @@ class Relation:
     def rows(self) -> frozenset[Expression]:
         return rows(self.lhs) | rows(self.rhs)
 
+    @property
+    def compares_rows(self) -> bool:
+        """Whether it is about the rows themselves, as i ≠ j is."""
+        return isinstance(self.lhs, Index) or isinstance(self.rhs, Index)
+
     def __repr__(self) -> str:
         return str(HOOKS["text"](self))
 
@@ -475,6 +480,11 @@ class Relation:
 
 def rows(expression: Expression) -> frozenset[Expression]:
     return expression.rows if isinstance(expression, Term) else frozenset()
+
+
+def free_indices(among: Iterable[Expression]) -> list[Expression]:
+    """The indices among some rows, in order of name: all but the particular rows."""
+    return sorted((row for row in among if isinstance(row, Index)), key=lambda index: index.label)
 
 
 def parts(expression: Expression) -> tuple[Expression, ...]:

@@ -5,7 +5,16 @@ from enum import StrEnum
 from typing import Literal
 
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Column, Constant, Expression, Index, Moment, Relation, i, rows
+from slr_sym.language.nodes import (
+    Column,
+    Constant,
+    Expression,
+    Moment,
+    Relation,
+    free_indices,
+    i,
+    rows,
+)
 from slr_sym.language.walk import contains, random_sources
 
 x, z = Column("x", "fixed"), Column("z", "fixed")
@@ -49,7 +58,7 @@ class Setting:
 
     def __post_init__(self) -> None:
         for name, part in (("mean", self.mean), ("variance", self.variance)):
-            other_indices = {row for row in rows(part) if isinstance(row, Index)} - {i}
+            other_indices = free_indices(rows(part) - {i})
             if random_sources(part) or contains(part, Moment) or other_indices:
                 raise InputError(f"the model's {name} must be written in constants and fixed columns")
         if self.response.kind != "observed" or self.response == epsilon:

@@ -14,7 +14,7 @@ import mpmath
 
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
-from slr_sym.language.nodes import NEW, Expression, Relation, i, n, rows
+from slr_sym.language.nodes import NEW, Expression, Relation, free_indices, i, n, rows
 from slr_sym.language.setting import Setting, epsilon, error_moment
 from slr_sym.language.walk import meaning, random_sources, written
 
@@ -88,7 +88,7 @@ class Evaluator:
 
     def sides(self, claim: Relation) -> list[tuple[Fraction, Fraction]]:
         """Both sides' values: once, or in each row if the claim is about every row."""
-        free = [row for row in claim.rows if isinstance(row, node.Index)] if claim.every else []
+        free = free_indices(claim.rows) if claim.every else []
         choices = itertools.product(range(1, self.data.n + 1), repeat=len(free))
         places = ({**self.data.rows, **dict(zip(free, choice, strict=True))} for choice in choices)
         return [(self.value(claim.lhs, at), self.value(claim.rhs, at)) for at in places]

@@ -12,7 +12,7 @@ import sympy
 
 from slr_sym.language import nodes as node
 from slr_sym.language.matrices import entrywise
-from slr_sym.language.nodes import NEW, Expression, Relation
+from slr_sym.language.nodes import NEW, Expression, Relation, free_indices
 from slr_sym.language.setting import Setting, epsilon, error_moment
 from slr_sym.language.walk import contains, contents
 from slr_sym.oracle.evaluate import Data, Evaluator, NoValue, TooLarge
@@ -49,11 +49,11 @@ def examples(
 ) -> Iterator[Example]:
     """Those of `tries` random data sets that meet the hypotheses and give both sides a value."""
     parts = entrywise(claim)
-    comparisons = [fact for fact in given if any(isinstance(s, node.Index) for s in (fact.lhs, fact.rhs))]
+    comparisons = [fact for fact in given if fact.compares_rows]
     facts = [fact for fact in given if fact not in comparisons]
     symbols, in_play = _symbols([*parts, *facts], setting)
     in_play |= {row for fact in comparisons for side in (fact.lhs, fact.rhs) for row in _as_rows(side)}
-    free = sorted((row for row in in_play if isinstance(row, node.Index)), key=lambda index: index.label)
+    free = free_indices(in_play)
     sizes = _sizes(facts, in_play, setting)
     for attempt in range(tries if sizes else 0):
         rng, size = random.Random(1000 * seed + attempt), sizes[attempt % len(sizes)]

@@ -194,9 +194,7 @@ def _finish(working: Working) -> Working:
     model = working.model
     if contains(working.line, node.Moment):
         return working.collect("multiply out, and use the moments of the errors")
-    apart = {
-        Delta(f.lhs, f.rhs): ZERO for f in working.given if f.op == "!=" and isinstance(f.lhs, node.Index)
-    }
+    apart = {Delta(f.lhs, f.rhs): ZERO for f in working.given if f.op == "!=" and f.compares_rows}
     final = shapes.replace_parts(
         model.collect(working.line, given=working.given), lambda part: apart.get(part, part)
     )

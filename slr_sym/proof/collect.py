@@ -51,7 +51,7 @@ def collect(
     """Its simplest form, with moments worked out. Terms may be grouped `by` these constants."""
     check_size(expression)
     algebra = Algebra(setting)
-    for fact in (fact for fact in given if fact.op == "=" and not isinstance(fact.lhs, node.Index)):
+    for fact in (fact for fact in given if fact.op == "=" and not fact.compares_rows):
         for row in [node.Index("#0"), *rows(expression) - {node.NEW}] if fact.every else [node.i]:
             algebra.assume_zero(algebra.value(node.Plus(fact.lhs, node.Neg(fact.rhs)), {node.i: row}))
     value = algebra.value(expression)
@@ -162,7 +162,7 @@ class _Collector:
 
     def _mapped(self, poly: Poly, images: dict[Expression, Ratio]) -> Ratio:
         algebra = self.algebra
-        if all(image.den.is_one() for image in images.values()):  # nearly always, and ten times quicker
+        if all(image.den.is_one() for image in images.values()):  # nearly always, and quicker
             gens = poly.context().gens()
             moved = [images[key].num if key in images else gen for key, gen in algebra.atoms.items()]
             return algebra.of(poly.compose(*moved, *gens[len(moved) :]))

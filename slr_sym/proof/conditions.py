@@ -11,7 +11,7 @@ from slr_sym import kernel
 from slr_sym.kernel.signs import evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum
-from slr_sym.language.nodes import ZERO, Expression, Relation, n
+from slr_sym.language.nodes import ZERO, Expression, Relation, free_indices, n
 from slr_sym.language.setting import Setting, x, y
 from slr_sym.language.walk import contains
 from slr_sym.proof.collect import collect
@@ -117,9 +117,7 @@ def _follows(condition: Relation, setting: Setting, known: tuple[Relation, ...])
     if condition.op == "!=" and (Relation(condition.lhs, ">", ZERO, condition.every) in known or not known):
         return bool(known)
     # What is wanted of every row must not follow from what is known of row i alone.
-    fresh = {
-        row: node.fresh_index() for row in condition.rows if isinstance(row, node.Index) and condition.every
-    }
+    fresh = {row: node.fresh_index() for row in free_indices(condition.rows) if condition.every}
     claim = replace(condition, every=False).map(lambda side: node.substitute(side, fresh))
     try:
         theorem = kernel.prove(claim, setting, known)

@@ -19,7 +19,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, factor_order
 from slr_sym.language.build import add, divide, multiply, signed, split_sign
 from slr_sym.language.matrices import shape
-from slr_sym.language.nodes import ONE, ZERO, Expression, Index, Relation, n, rows, substitute
+from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, free_indices, n, rows, substitute
 from slr_sym.language.walk import rewrite, written
 from slr_sym.typeset.notation import ISLR, with_subscript
 
@@ -234,7 +234,7 @@ def apply_equations(expression: Expression, equations: Sequence[Relation]) -> Ex
 
     def mark(part: Expression) -> Expression:
         for equation in equations:
-            free = [row for row in rows(equation.lhs) if isinstance(row, Index) and equation.every]
+            free = free_indices(rows(equation.lhs)) if equation.every else []
             for choice in (
                 itertools.product(rows(part), repeat=len(free)) if type(part) is type(equation.lhs) else ()
             ):

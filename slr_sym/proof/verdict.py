@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from slr_sym import kernel, oracle
 from slr_sym.kernel import Fact, Theorem, Undecided
+from slr_sym.kernel.moments import NeedsIndependence
 from slr_sym.kernel.signs import evident_sign
 from slr_sym.kernel.theorem import check_size, is_about_random, needs_signs
 from slr_sym.language import nodes as node
@@ -145,8 +146,8 @@ def judge(
         require_example(theorem)
         return Verdict("proved", claim, theorem=theorem)
     except Undecided as failure:
-        reason = str(failure)
-    if "beyond the second" in reason and judge(claim, model.assuming(errors="normal"), given, using):
+        reason, may_hold_if_normal = str(failure), isinstance(failure, NeedsIndependence)
+    if may_hold_if_normal and judge(claim, model.assuming(errors="normal"), given, using):
         return Verdict(
             "undecided", claim, "it holds if the errors are normal, which the model does not assume"
         )

@@ -15,7 +15,7 @@ from slr_sym.checker.meaning.symbols import head, is_numeric, is_summation, key,
 from slr_sym.checker.meaning.vocabulary import ESTIMATE_OF, NO_SLOPE, ORDINARY, ORIGIN
 from slr_sym.checker.reading.syntax import Node, factors
 from slr_sym.language.build import Eq, Ne, centred_sum, mean
-from slr_sym.language.nodes import NEW, Entry, Index, Relation, Sqrt
+from slr_sym.language.nodes import NEW, Entry, Relation, Sqrt, free_indices
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma, x, y
 from slr_sym.language.walk import contains, contents, written
 
@@ -51,7 +51,7 @@ def special_cases(claim: Claim, first: Attempt, context: Context) -> Iterator[Ca
     moments = first.has_moments
     announced = context.cases
 
-    indices = sorted((row for row in relation.rows if isinstance(row, Index)), key=str)
+    indices = free_indices(relation.rows)
     if len(indices) == 2:
         yield Case(f"if {indices[0]} ≠ {indices[1]}", variant, (Ne(*indices),), DISTINCT in announced)
         if SAME in announced:

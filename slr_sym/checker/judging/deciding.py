@@ -24,7 +24,7 @@ from slr_sym.checker.meaning.symbols import has_measurements, head, is_numeric, 
 from slr_sym.checker.meaning.vocabulary import ORDINARY, PARAMETER_OF
 from slr_sym.checker.reading.syntax import Node, terms
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Index, Moment, Total, rows
+from slr_sym.language.nodes import Moment, Total, free_indices, rows
 from slr_sym.language.walk import contains, written
 from slr_sym.typeset import latex
 
@@ -339,7 +339,7 @@ def _stray_index(attempt: Attempt) -> str:
     left, right = attempt.relation.lhs, attempt.relation.rhs
     for side, other in ((right, left), (left, right)):
         summed = any(isinstance(part, Total) for part in written(side))
-        strays = [row for row in rows(side) - rows(other) if isinstance(row, Index)]
+        strays = free_indices(rows(side) - rows(other))
         if strays and not contains(side, Moment) and (side is right or summed):
             return str(strays[0])
     return ""
