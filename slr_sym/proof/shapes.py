@@ -233,11 +233,11 @@ def apply_equations(expression: Expression, equations: Sequence[Relation]) -> Ex
     holes: dict[Expression, Expression] = {}
 
     def mark(part: Expression) -> Expression:
-        for equation in equations:
+        for equation in (each for each in equations if type(each.lhs) is type(part)):
             free = free_indices(rows(equation.lhs)) if equation.every else []
-            for choice in (
-                itertools.product(rows(part), repeat=len(free)) if type(part) is type(equation.lhs) else ()
-            ):
+            # In a fixed order, so that a symmetric pattern matches the same way in every run.
+            candidates = sorted(rows(part), key=lambda row: getattr(row, "label", str(row)))
+            for choice in itertools.product(candidates, repeat=len(free)):
                 place = dict(zip(free, choice, strict=True))
                 if unordered(substitute(equation.lhs, place)) == unordered(part):
                     hole = node.Named(f"hole{len(holes)}", part)

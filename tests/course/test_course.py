@@ -1,5 +1,7 @@
+import os
 import re
 import subprocess
+import sys
 
 import pytest
 
@@ -147,3 +149,9 @@ def test_every_derivation_compiles_on_its_own(program, tmp_path):
     command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-2000:]
+
+
+def test_the_printed_steps_do_not_depend_on_hash_order():
+    command = [sys.executable, "-X", "utf8", "-c", "import slr_sym; print(slr_sym.derive('leverage'))"]
+    runs = (subprocess.check_output(command, env={**os.environ, "PYTHONHASHSEED": seed}) for seed in "1234")
+    assert len(set(runs)) == 1
