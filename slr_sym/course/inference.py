@@ -1,7 +1,5 @@
 """The t test and the confidence interval."""
 
-import mpmath
-
 from slr_sym.course import laws
 from slr_sym.course.bias import intercept_unbiased, slope_unbiased
 from slr_sym.course.laws import alpha, critical
@@ -174,18 +172,17 @@ def two_se_rule(page: Page) -> None:
     page.table(
         say("The true coverage of the rule of two standard errors."),
         [say("{}", n), say("coverage of the rule"), say("exact {} for 95%", critical)],
-        (
-            [str(size), f"{100 * _coverage(2, size):.1f}%", f"{_multiplier(size):.3f}"]
-            for size in SAMPLE_SIZES
-        ),
+        map(_coverage_row, SAMPLE_SIZES),
     )
     page.say("The rule is close from about 30 observations. In small samples its interval is much too short.")
 
 
-def _coverage(multiplier: float, size: int) -> float:
+def _coverage_row(size: int) -> list[str]:
+    from slr_sym.numeric import student  # it loads NumPy, which no other derivation needs
+
     df = size - len(normal.parameters)
-    return 1 - float(mpmath.betainc(df / 2, 0.5, 0, df / (df + multiplier**2), regularized=True))
-
-
-def _multiplier(size: int) -> float:
-    return float(mpmath.findroot(lambda t: _coverage(t, size) - 0.95, (1.9, 4), solver="anderson", tol=1e-12))
+    return [
+        str(size),
+        f"{100 * (1 - student.two_sided(2.0, df)[0]):.1f}%",
+        f"{student.critical(0.95, df):.3f}",
+    ]
