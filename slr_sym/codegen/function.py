@@ -17,7 +17,7 @@ from slr_sym.codegen.rowwise import Double
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.kernel.theorem import check_size
-from slr_sym.language.nodes import NEW, Delta, Entry, Expression, Index, Relation, n, term
+from slr_sym.language.nodes import NEW, PI, Delta, Entry, Expression, Index, Relation, n, term
 from slr_sym.language.walk import in_row
 from slr_sym.numeric.columns import Array, Column, DataError, exact_values, position
 from slr_sym.numeric.exact import power_sums
@@ -54,7 +54,7 @@ class NumericFunction:
         self._program = program = Program(self.expression, (model or ordinary).setting)
         columns = sorted(program.columns, key=lambda column: (column.label not in ("x", "y"), column.label))
         constants = {step.operands for step in program.steps if step.operation == "constant"}
-        constants = {c for c in constants if c.label != "pi" and not (c == n and columns)}
+        constants = {c for c in constants if c != PI and not (c == n and columns)}
         self._columns = {_keyword(column): column for column in columns}
         self._constants = {_keyword(c): c for c in sorted(constants, key=_keyword)}
         names = [*self._columns, *self._constants]

@@ -6,7 +6,7 @@ from slr_sym.course.quantities import RSS, intercept, k, normal, s_squared, slop
 from slr_sym.course.standard_errors import error_variance_unbiased, intercept_variance, slope_variance
 from slr_sym.kernel import log_bound
 from slr_sym.language.build import Cov, E, Eq, Var, add, column, constant, define, log, total
-from slr_sym.language.nodes import Expression, Named, Relation, Variate, i, n, substitute
+from slr_sym.language.nodes import PI, Expression, Named, Relation, Variate, i, n, substitute
 from slr_sym.language.setting import Assumption, beta0, beta1, sigma, x, y
 from slr_sym.proof import Derivation, Page, derivation, ordinary
 from slr_sym.proof.blocks import Result
@@ -94,7 +94,7 @@ def _compare(
 def maximum_likelihood(page: Page) -> Result:
     page.assume(Assumption.INDEPENDENT, Assumption.NORMAL)
     a, b = normal.trials.values()
-    v, pi = constant("v", positive=True), constant("pi")
+    v, pi = constant("v", positive=True), PI
     density = -log(2 * pi * v) / 2 - normal.misfit(normal.trials) ** 2 / (2 * v)
     likelihood = Named(r"\ell(#1, #2, #3)", total(density), a, b, v)
     best_v = define(r"\hat{v}", RSS / n)

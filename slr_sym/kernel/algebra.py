@@ -11,7 +11,7 @@ import functools
 import itertools
 from collections.abc import Callable, Iterable, Mapping
 
-from slr_sym.kernel.moments import Moments
+from slr_sym.kernel.moments import NOISE, Moments
 from slr_sym.kernel.ring import Poly, Ratio, Ring, Undecided
 from slr_sym.kernel.signs import Signs, evident_sign
 from slr_sym.language import nodes as node
@@ -106,13 +106,19 @@ class Algebra(Ring):
         raise Undecided(f"the kernel has no rule for {expression}")
 
     def _entry(self, column: node.Column, row: Expression) -> Ratio:
-        """Inside a moment the response is written in the errors; outside, the errors in the response."""
-        response = self.setting.response
-        if column != (response if self.moments.inside else epsilon):
+        """Inside a moment all is written in noise of mean zero; outside, the errors in the response."""
+        setting = self.setting
+        if self.moments.inside and column == epsilon:
+            if setting.error_mean != 0:
+                self.used.add(Assumption.STATED_MEAN)
+            return self.value(setting.error_mean, {i: row}) + self.atom(NOISE[row])
+        if column != (setting.response if self.moments.inside else epsilon):
             return self.atom(Entry(column, row))
         self.used.add(Assumption.MODEL)
-        mean = self.value(self.setting.mean, {i: row})
-        return mean + self.atom(epsilon[row]) if self.moments.inside else self.atom(response[row]) - mean
+        mean = self.value(setting.mean, {i: row})
+        if self.moments.inside:
+            return mean + self._entry(epsilon, row)
+        return self.atom(setting.response[row]) - mean
 
     def delta(self, first: Expression, second: Expression) -> Ratio:
         if first == second or NEW in (first, second) or not (is_summed(first) or is_summed(second)):

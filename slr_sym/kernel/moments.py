@@ -1,7 +1,7 @@
 """Expectations of polynomials in the errors, as sums over set partitions of joint cumulants.
 
 With independent errors, a cumulant vanishes unless all its factors lie in one row. Up to second order
-that needs only uncorrelated errors; beyond it, the setting must grant independence.
+that needs only the errors' covariances; beyond it, the setting must grant independence.
 """
 
 from __future__ import annotations
@@ -13,14 +13,16 @@ from typing import TYPE_CHECKING, TypeVar
 
 from slr_sym.kernel.ring import Monomial, Ratio, Undecided, written_out
 from slr_sym.kernel.signs import sign_from_shape
-from slr_sym.language.nodes import Entry, Expect, Expression, Total, Variate, i, rows
-from slr_sym.language.setting import Assumption, epsilon, error_moment
+from slr_sym.language.nodes import NEW, Column, Entry, Expect, Expression, Total, Variate, i, j, rows
+from slr_sym.language.setting import Assumption, error_moment
 from slr_sym.language.walk import domain, random_sources
 
 if TYPE_CHECKING:
     from slr_sym.kernel.algebra import Algebra, Rows
 
 MAX_ORDER = 8
+NOISE = Column("noise")
+"""Each error less its mean."""
 T = TypeVar("T")
 
 
@@ -98,28 +100,49 @@ class Moments:
         order = self._order(monomial)
         if order > MAX_ORDER:
             raise Undecided(f"it needs moments of the errors past the limit of order {MAX_ORDER}")
-        algebra.used |= set() if centred else {Assumption.ZERO_MEAN}
+        if not centred:
+            algebra.used.add(setting.mean_assumption)
         if order >= 2:
             algebra.used.add(setting.variance_assumption)
         if order == 2 and len(factors) == 2 and (factors[0] != factors[1] or isinstance(factors[0], Total)):
-            algebra.used.add(Assumption.UNCORRELATED)
+            algebra.used.add(setting.covariance_assumption)
         if order > 2:
+            if setting.correlated:
+                raise Undecided("moments beyond the second are not found for correlated errors")
             if setting.errors == "uncorrelated":
                 raise NeedsIndependence("moments beyond the second need independent or normal errors")
             law = Assumption.NORMAL if setting.errors == "normal" else Assumption.IDENTICAL
             algebra.used |= {Assumption.INDEPENDENT, law}
+        if setting.correlated and len(factors) == 2:
+            return self._product(factors) + self._across_rows(*factors)
         return self._product(factors)
+
+    def _across_rows(self, first: Expression, second: Expression) -> Ratio:
+        """The part of E[first · second] that comes from errors in different rows. Both are linear."""
+        algebra, taken = self.algebra, rows(first) | rows(second)
+        if any(isinstance(key, Entry) and key.args[1] == NEW for key in (first, second)):
+            if first == second:
+                return algebra.of(0)
+            raise Undecided("the model does not say how a new error is correlated with the others")
+        one = first.args[1] if isinstance(first, Entry) else algebra.unused_row(taken)
+        other = second.args[1] if isinstance(second, Entry) else algebra.unused_row({*taken, one})
+        value = algebra.value(algebra.setting.covariance, {i: one, j: other})
+        value *= algebra.of(1) - algebra.delta(one, other)
+        for key, row in ((second, other), (first, one)):
+            if isinstance(key, Total):
+                value = algebra.sum_over(row, value * self._factor(key, row)[0])
+        return value
 
     def _factor(self, key: Expression, row: Expression) -> tuple[Ratio, int]:
         """An error, or one term of a sum of errors, as weight · ε[row]^power."""
-        if isinstance(key, Entry) and key.column == epsilon:
+        if isinstance(key, Entry) and key.column == NOISE:
             return self.algebra.of(1), 1
         if isinstance(key, Total):
             summand = self._terms(self.algebra.value(key.body, {key.index: row}))
             match summand:
-                case [(((error, power),), weight)] if error == epsilon[row]:
+                case [(((error, power),), weight)] if error == NOISE[row]:
                     return weight, power
-        for source in random_sources(key) - {epsilon}:
+        for source in random_sources(key) - {NOISE}:
             raise Undecided(f"the model does not say whether {source} is fixed, or how it is random")
         raise Undecided("it averages something that is not a polynomial in the errors")
 

@@ -13,7 +13,7 @@ from slr_sym.kernel.signs import evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.matrices import entrywise
 from slr_sym.language.nodes import NEW, ZERO, Expression, Index, Relation, free_indices, n, rows, term
-from slr_sym.language.setting import Assumption, Setting, epsilon
+from slr_sym.language.setting import Assumption, Setting, epsilon, is_declared_positive
 from slr_sym.language.walk import contains, contents, domain, random_sources
 
 MAX_NODES, MAX_DEPTH, MAX_INDICES = 5_000, 100, 4
@@ -108,6 +108,7 @@ def prove(
     uses_model = any(contains(side, node.Moment) or epsilon in random_sources(side) for side in sides)
     model = _model_parts(setting, any(NEW in rows(side) for side in sides)) if uses_model else []
     conditions = dict.fromkeys(need for side in (*sides, *model) for need in domain(side))
+    conditions |= dict.fromkeys(_declared_signs([*sides, *model]))
     in_play = frozenset().union(*map(rows, (*sides, *model))) - {NEW}
     # Particular rows must exist, and be told apart from row n.
     if numbered := [row for row in in_play if row.is_Integer]:
@@ -131,8 +132,20 @@ def prove(
 
 def _model_parts(setting: Setting, with_new: bool) -> list[Expression]:
     """These have values just when the model has a mean, and a positive variance, in every row."""
-    in_row = node.Plus(setting.mean, node.Log(setting.variance))
-    return [node.Total(node.i, in_row), *[node.substitute(in_row, {node.i: NEW})] * with_new]
+    in_row = node.Plus(setting.mean, setting.error_mean, node.Log(setting.variance))
+    found = [node.Total(node.i, in_row), node.Total(node.i, node.Total(node.j, setting.covariance))]
+    if with_new:
+        found.append(node.substitute(in_row, {node.i: NEW}))
+    return found
+
+
+def _declared_signs(sides: Sequence[Expression]) -> Iterator[Relation]:
+    """A reader cannot see that a symbol was declared positive, so that is a condition like any other."""
+    for symbol in filter(is_declared_positive, (part for side in sides for part in contents(side))):
+        if isinstance(symbol, node.Entry) and NEW not in rows(symbol):
+            yield Relation(symbol.column[node.i], ">", ZERO, every=True)
+        else:
+            yield Relation(symbol, ">", ZERO)
 
 
 def is_about_random(fact: Relation) -> bool:

@@ -13,6 +13,7 @@ from slr_sym.language.build import add, divide, multiply, split_sign
 from slr_sym.language.nodes import (
     HOOKS,
     ONE,
+    PI,
     ZERO,
     Abs,
     Constant,
@@ -25,6 +26,7 @@ from slr_sym.language.nodes import (
     Over,
     Plus,
     Power,
+    Reserved,
     Sqrt,
     Term,
     Times,
@@ -81,7 +83,7 @@ class Bridge:
         if isinstance(stock, sympy.Abs | sympy.log):
             return (Abs if isinstance(stock, sympy.Abs) else Log)(self.back(stock.args[0]))
         if stock is sympy.pi:
-            return Constant("pi")
+            return PI
         hint = ": write sums with total()" if isinstance(stock, sympy.Sum) else ""
         raise InputError(f"{type(stock).__name__} is not part of the language{hint}")
 
@@ -162,7 +164,7 @@ class Partial(Term):
     """The derivative of its first operand with respect to its second, with the data held fixed."""
 
     def __new__(cls, expression: Expression, variable: Constant) -> Any:
-        if not isinstance(variable, Constant) or variable.label in ("n", "pi"):
+        if not isinstance(variable, Constant) or isinstance(variable, Reserved) or variable == n:
             raise InputError(f"cannot differentiate with respect to {variable}")
         # These depend on the parameters through a model, which a derivative cannot see.
         if contains(expression, Moment) or any(s.label == "error" for s in random_sources(expression)):

@@ -33,6 +33,7 @@ from slr_sym.language.nodes import (
     substitute,
     term,
 )
+from slr_sym.language.setting import x, y
 from slr_sym.language.walk import in_row
 
 Summand = Expression | Callable[[Any], Any]
@@ -54,13 +55,15 @@ def mean(summand: Summand) -> Expression:
     return Named(r"\bar{#1}", average, summand)
 
 
-def centred_sum(first: Column, second: Column) -> Expression:
-    """The sum of products about the means, such as Sxy."""
+def centred_sum(first: Any, second: Any) -> Expression:
+    """The sum of products about the means, such as Sxy. That of two columns has a name."""
+    first, second = term(first), term(second)
     deviation = first - mean(first)
     value = total(deviation**2 if first == second else deviation * (second - mean(second)))
-    role = f"S{first.label}{second.label}"
-    if role in ("Sxx", "Sxy", "Syy"):
-        return Named(role, value)
+    if not (isinstance(first, Column) and isinstance(second, Column)):
+        return value
+    if (first, second) in ((x, x), (x, y), (y, y)):
+        return Named(f"S{first.label}{second.label}", value)
     return Named("S_{#1 #2}", value, first, second)
 
 

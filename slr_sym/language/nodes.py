@@ -191,7 +191,7 @@ class Constant(Leaf):
 
     def __new__(cls, label: str | Str, positive: bool = False) -> Any:
         plain = re.sub(r"[\\_{}]", "", str(label))
-        label = plain if plain in ("beta0", "beta1", "beta2", "mu", "sigma", "pi") else label
+        label = plain if plain in ("beta0", "beta1", "beta2", "mu", "sigma") else label
         return super().__new__(cls, label, sympy.true if positive or str(label) in _POSITIVE else sympy.false)
 
     @property
@@ -199,7 +199,11 @@ class Constant(Leaf):
         return bool(self.args[1])
 
 
-_POSITIVE = ("n", "sigma", "pi")
+_POSITIVE = ("n", "sigma")
+
+
+class Reserved(Constant):
+    """A constant with a meaning of its own, such as π. No label that a user picks can make one."""
 
 
 class Variate(Leaf):
@@ -218,7 +222,7 @@ class NewRow(Leaf):
     """An observation outside the sample. It follows the model, and no sum includes it."""
 
 
-n, NEW = Constant("n"), NewRow("0")
+n, PI, NEW = Constant("n"), Reserved("pi", True), NewRow("0")
 i, j = Index("i"), Index("j")
 
 
@@ -362,6 +366,7 @@ class Delta(Term):
     """1 if its two rows are the same row, else 0."""
 
     def __new__(cls, first: Expression, second: Expression) -> Any:
+        first, second = term(first), term(second)
         _require_rows(first, second)
         return super().__new__(cls, first, second)
 

@@ -1,10 +1,12 @@
 """Questions about an expression that its shape alone answers."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 
 from slr_sym.language.nodes import (
     ZERO,
+    Abs,
     Column,
     Entry,
     Expression,
@@ -16,6 +18,7 @@ from slr_sym.language.nodes import (
     Relation,
     Sqrt,
     Term,
+    Times,
     Total,
     Variate,
     i,
@@ -56,6 +59,24 @@ def random_sources(expression: Expression) -> frozenset[Expression]:
     if isinstance(expression, Entry) and expression.definition is None:
         return frozenset([expression.column] if expression.column.kind == "observed" else [])
     return frozenset().union(*map(random_sources, meaning(expression)))
+
+
+@lru_cache(maxsize=20_000)
+def degree(expression: Expression) -> float:
+    """A bound on its degree in what is random; infinite if it is not a polynomial in that."""
+    if not random_sources(expression):
+        return 0
+    degrees = [degree(part) for part in meaning(expression)]
+    match expression:
+        case Times():
+            return sum(degrees)
+        case Power(args=(_, exponent)) if exponent.is_Integer and exponent > 0:
+            return degrees[0] * int(exponent)
+        case Over() if degrees[1] == 0:
+            return degrees[0]
+        case Over() | Power() | Sqrt() | Abs() | Log():
+            return math.inf
+    return max(degrees, default=1)
 
 
 @lru_cache(maxsize=20_000)

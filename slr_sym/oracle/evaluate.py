@@ -1,26 +1,22 @@
-"""An expression's value on one data set, in exact fractions. Roots and logarithms get 100 digits."""
+"""An expression's value on one data set, in exact fractions. A root or a logarithm is `Rounded`."""
 
 from __future__ import annotations
 
 import itertools
 import math
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
-
-import mpmath
 
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
-from slr_sym.language.nodes import NEW, Expression, Relation, free_indices, i, n, rows
+from slr_sym.language.nodes import NEW, PI, Expression, Relation, free_indices, i, j, n, rows
 from slr_sym.language.setting import Setting, epsilon, error_moment
-from slr_sym.language.walk import meaning, random_sources, written
+from slr_sym.language.walk import degree, random_sources, written
+from slr_sym.oracle import rounding
+from slr_sym.oracle.rounding import Rounded, may_be_zero
 
-DIGITS = 100
-NOISE = Fraction(1, 10**30)
-"""Once anything has been rounded, a difference smaller than this is no difference."""
 MAX_OUTCOMES, MAX_BITS, MAX_VISITS = 800, 50_000, 300_000
 
 _COMPARE = {
@@ -94,9 +90,9 @@ class Evaluator:
         return [(self.value(claim.lhs, at), self.value(claim.rhs, at)) for at in places]
 
     def compare(self, op: str, left: Fraction, right: Fraction) -> bool:
+        """Two values that rounding cannot tell apart count as equal."""
         gap = left - right
-        same = self.rounded and abs(gap) < NOISE * (1 + abs(left))
-        return bool(_COMPARE[op](0 if same else gap, 0))
+        return bool(_COMPARE[op](0 if may_be_zero(gap) else gap, 0))
 
     def value(self, expression: Expression, at: Rows | None = None) -> Fraction:
         if expression.is_Rational:
@@ -154,14 +150,16 @@ class Evaluator:
             case node.Sqrt():
                 return self._power(operands[0], Fraction(1, 2))
             case node.Log() if self.compare(">", operands[0], Fraction()):
-                return self._round(mpmath.log, operands[0])
+                return self._rounded(rounding.log(operands[0]))
         raise NoValue(f"{type(expression).__name__} has no value here")
 
     def _power(self, base: Fraction, exponent: Fraction) -> Fraction:
-        if self.compare("=", base, Fraction()):
+        if isinstance(exponent, Rounded):
+            raise NoValue("a rounded exponent")
+        if may_be_zero(base):
             if exponent <= 0:
                 raise NoValue("division by zero")
-            return Fraction()
+            return rounding.power_of_zero(base, exponent)
         if max(abs(base.numerator), base.denominator).bit_length() * abs(exponent) > MAX_BITS:
             raise TooLarge("too large")
         if exponent.denominator == 1:
@@ -169,24 +167,22 @@ class Evaluator:
         if base < 0:
             raise NoValue("the root of a negative number")
         root = Fraction(math.isqrt(base.numerator), math.isqrt(base.denominator))
-        if exponent.denominator == 2 and root * root == base:
+        if exponent.denominator == 2 and root * root == base and not isinstance(base, Rounded):
             return root**exponent.numerator
-        return self._round(mpmath.power, base, exponent)
+        return self._rounded(rounding.power(base, exponent))
 
-    def _round(self, function: Callable[..., Any], *arguments: Fraction) -> Fraction:
+    def _rounded(self, value: Rounded) -> Fraction:
         self._shared.rounded = True
-        with mpmath.workdps(DIGITS):
-            value = function(*(mpmath.mpf(a.numerator) / a.denominator for a in arguments))
-            return Fraction(*map(int, mpmath.libmp.to_rational(value._mpf_)))
+        return value
 
     def _constant(self, symbol: node.Constant) -> Fraction:
         if symbol == n:
             return Fraction(self.data.n)
-        if symbol.label == "pi":
-            return self._round(mpmath.acos, Fraction(-1))
+        if symbol == PI:
+            return self._rounded(rounding.pi())
         for order in range(3, 9) if self.setting.errors == "independent" else ():
             if symbol == error_moment(order):
-                return sum((p * error**order for p, error in self._law(1)), Fraction())
+                return sum((p * error**order for p, error in self._law(self._variance(1))), Fraction())
         return self._lookup(symbol, 0)
 
     def _lookup(self, symbol: Expression, position: int) -> Fraction:
@@ -211,13 +207,16 @@ class Evaluator:
             Evaluator(self.data.changed(variable, 0, here + shift), self.setting).value(function, at)
             for shift in (step, -step)
         )
-        self._shared.rounded = True
-        return (above - below) / (2 * step)
+        slope = (above - below) / (2 * step)
+        # A central difference is off by about step², so this bound has twenty digits to spare.
+        return self._rounded(rounding.widened(slope, (1 + abs(slope) + abs(above)) / 10**30))
 
-    def _law(self, row: int) -> Law:
-        """A finite law with mean 0 and the model's variance: skewed, unless it stands in for the normal."""
-        variance = self.value(self.setting.variance, {i: row})
-        if variance <= 0:
+    def _variance(self, row: int) -> Fraction:
+        return self.value(self.setting.variance, {i: row})
+
+    def _law(self, variance: Fraction) -> Law:
+        """A finite law with mean 0 and this variance: skewed, unless it stands in for the normal."""
+        if not self.compare(">", variance, Fraction()):
             raise NoValue("the error variance is not positive")
         if self.setting.errors == "normal":  # Gauss-Hermite, which has the normal's moments up to the fifth
             far = self._power(3 * variance, Fraction(1, 2))
@@ -229,8 +228,11 @@ class Evaluator:
     def _moment(self, moment: Expression, at: Rows) -> Fraction:
         operands = moment.args if isinstance(moment, node.Expect) else (moment.args[0], moment.args[-1])
         sources = frozenset().union(*map(random_sources, operands))
-        if self.setting.errors == "normal" and sum(map(_degree, operands)) > 5:
+        order = sum(map(degree, operands))
+        if self.setting.errors == "normal" and order > 5:
             raise NoValue("no small law has this moment of the normal")
+        if self.setting.correlated and NEW in rows(moment):
+            raise NoValue("the model does not say how a new error is correlated with the others")
         outcomes = self._enumerate(sources, NEW in rows(moment))
 
         def average(*factors: Expression) -> Fraction:
@@ -250,31 +252,40 @@ class Evaluator:
             raise NoValue("the model does not say how everything in it is random")
         if with_new not in self._outcomes:
             included = range(1, data.n + 1 + with_new)
-            laws = [[(p, self.value(setting.mean, {i: k}) + e) for p, e in self._law(k)] for k in included]
+            means = [self.value(node.Plus(setting.mean, setting.error_mean), {i: k}) for k in included]
+            variances, shares = self._uncorrelated_parts(included)
+            laws = [self._law(variance) for variance in variances]
             if math.prod(map(len, laws)) > MAX_OUTCOMES:
                 raise TooLarge("too many outcomes")
             self._outcomes[with_new] = []
             for outcome in itertools.product(*laws):
-                chances, responses = zip(*outcome, strict=True)
+                chances, shocks = zip(*outcome, strict=True)
+                responses = [
+                    sum(map(operator.mul, earlier, shocks), mean + own)
+                    for mean, own, earlier in zip(means, shocks, shares, strict=True)
+                ]
                 sample = replace(data, values={**data.values, setting.response: responses})
                 self._outcomes[with_new].append(
-                    (Fraction(math.prod(chances)), Evaluator(sample, setting, self._shared))
+                    (math.prod(chances, start=Fraction(1)), Evaluator(sample, setting, self._shared))
                 )
         return self._outcomes[with_new]
 
-
-def _degree(expression: Expression) -> float:
-    """A bound on its degree in the errors; infinite if it is not a polynomial in them."""
-    if not random_sources(expression):
-        return 0
-    degrees = [_degree(part) for part in meaning(expression)]
-    match expression:
-        case node.Times():
-            return sum(degrees)
-        case node.Power(args=(_, exponent)) if exponent.is_Integer and exponent > 0:
-            return degrees[0] * int(exponent)
-        case node.Over() if degrees[1] == 0:
-            return degrees[0]
-        case node.Over() | node.Power() | node.Sqrt() | node.Abs() | node.Log():
-            return math.inf
-    return max(degrees, default=1)
+    def _uncorrelated_parts(self, included: range) -> tuple[list[Fraction], list[list[Fraction]]]:
+        """Each error as a shock of its own, of some variance, plus shares of the shocks before it (LDLᵀ)."""
+        variances: list[Fraction] = []
+        shares: list[list[Fraction]] = []
+        for row in included:
+            own: list[Fraction] = []
+            for other in range(1, row) if self.setting.correlated else ():
+                there, back = (
+                    self.value(self.setting.covariance, {i: a, j: b}) for a, b in ((row, other), (other, row))
+                )
+                if not self.compare("=", there, back):
+                    raise NoValue("the covariance is not symmetric")
+                explained = sum(a * b * v for a, b, v in zip(own, shares[other - 1], variances, strict=False))
+                own.append((there - explained) * self._power(variances[other - 1], Fraction(-1)))
+            variances.append(
+                self._variance(row) - sum(a * a * v for a, v in zip(own, variances, strict=False))
+            )
+            shares.append(own)
+        return variances, shares

@@ -107,8 +107,8 @@ def _symbols(relations: Sequence[Relation], setting: Setting) -> tuple[list[Expr
     if has_errors:
         nodes += [*contents(setting.mean), setting.response[node.i]]
     if any(isinstance(part, node.Moment) for part in nodes):
-        nodes += [*contents(setting.mean), *contents(setting.variance)]
-    bound = {node.n, node.Constant("pi"), epsilon}
+        nodes += [part for formula in setting.formulas for part in contents(formula)]
+    bound = {node.n, node.PI, epsilon}
     bound |= set(map(error_moment, range(3, 9))) if setting.errors == "independent" else set()
     leaves = (p.column if isinstance(p, node.Entry) and p.definition is None else p for p in nodes)
     kinds = node.Column | node.Constant | node.Variate

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING, Any
 from slr_sym.kernel import Algebra, Undecided
 from slr_sym.kernel.theorem import check_size
 from slr_sym.language import nodes as node
-from slr_sym.language.build import E, Var, add
+from slr_sym.language.build import E, Var, add, relations
 from slr_sym.language.nodes import ZERO, Delta, Expression, Relation, term
 from slr_sym.language.walk import contains, in_row, random_sources, written
 from slr_sym.proof import moment_rules, shapes
 from slr_sym.proof.blocks import Result, listed
 from slr_sym.proof.collect import length
+from slr_sym.proof.hypotheses import restated
 from slr_sym.proof.linear import linear_form
 from slr_sym.proof.model import Model
 from slr_sym.proof.shapes import is_deviation
@@ -34,15 +35,16 @@ def work_out(page: Page, expression: Any, given: Sequence[Any] = ()) -> Working:
     """Write the steps on the page. The last chain starts from the expression, and is left open."""
     check_size(term(expression))
     expression = in_row(term(expression))
-    if _is_linear_moment(expression, page.model):
+    model, given = restated(page.model, relations(given))
+    if _is_linear_moment(expression, model):
         return _linear_moment(page.start(expression, given=given))
     rootless = shapes.replace_parts(expression, _without_root)
-    Algebra(page.model.setting).value(rootless)  # what is out of reach says so before any step is tried
-    plan = [(rootless, "square the root")] * (rootless != expression) + _plan(rootless, page.model)
+    Algebra(model.setting).value(rootless)  # what is out of reach says so before any step is tried
+    plan = [(rootless, "square the root")] * (rootless != expression) + _plan(rootless, model)
     last = plan[-1][0] if plan else expression
-    moments = [m for m in dict.fromkeys(written(last)) if _is_linear_moment(m, page.model)]
+    moments = [m for m in dict.fromkeys(written(last)) if _is_linear_moment(m, model)]
     lemmas: list[Result] = []
-    for moment in (moment for moment in moments if not _is_assumed(moment, page.model)):
+    for moment in (moment for moment in moments if not _is_assumed(moment, model)):
         page.say("Next we find {}:" if lemmas else "We first find {}:", moment)
         lemmas.append(_linear_moment(page.start(moment, given=given)).lemma())
     if lemmas:
@@ -52,7 +54,7 @@ def work_out(page: Page, expression: Any, given: Sequence[Any] = ()) -> Working:
         working.to(line, reason, *items)
     if lemmas:
         working.use(*lemmas)
-    if any(_is_assumed(moment, page.model) for moment in moments):
+    if any(_is_assumed(moment, model) for moment in moments):
         working.use_assumptions()
     return _finish(working)
 
@@ -158,14 +160,18 @@ def _linear_moment(working: Working) -> Working:
         _advance(
             working, line, "{} as a weighted sum" if len(names) == 1 else "{} as weighted sums", listed(names)
         )
+    if not isinstance(working.line, node.Moment):  # the weights were all zero
+        return _finish(working)
     if not _is_weighted_sum(working.line):
         gathered = working.line.func(*(model.linear_form(part).written() for part in working.line.args))
         _advance(working, gathered, "gather the weight of each {}", response)
     if isinstance(working.line, node.Expect):
         _advance(working, moment_rules.linearity(working.line), "expectation is linear")
+    elif model.setting.correlated:
+        return working.collect("add the variances and the covariances")
     else:
         _advance(working, moment_rules.variance_of_sum(working.line), "the errors are uncorrelated")
-    if contains(working.line, node.Moment):
+    if moment_rules.use_assumptions(working.line, model.setting) != moment_rules.pull_constants(working.line):
         working.use_assumptions()
     return _finish(working)
 

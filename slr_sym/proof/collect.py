@@ -65,7 +65,7 @@ def collect(
         return replace_parts(
             expression, lambda p: _outside_root(p.func(again(p.args[0]))) if isinstance(p, _FUNCTIONS) else p
         )
-    parameters = [*by, *(c for part in (setting.mean, setting.variance) for c in contents(part))]
+    parameters = [*by, *(c for part in setting.formulas for c in contents(part))]
     apart = _Collector(algebra, expression, centrings, again).best(value, parameters)
     # That took two rows to be different rows. If they may be the same, add what changes then.
     match sorted(rows(expression) - {node.NEW}, key=lambda row: (isinstance(row, node.Index), str(row))):

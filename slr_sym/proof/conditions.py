@@ -12,7 +12,7 @@ from slr_sym.kernel.signs import evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum
 from slr_sym.language.nodes import ZERO, Expression, Relation, free_indices, n
-from slr_sym.language.setting import Setting, x, y
+from slr_sym.language.setting import Setting, is_declared_positive, x, y
 from slr_sym.language.walk import contains
 from slr_sym.proof.collect import collect
 
@@ -29,15 +29,23 @@ def readable(
     size = (Relation(n, ">", node.term(least_n - 1)),) if least_n > 1 else ()
     kept: list[Relation] = []
     for part in (part for part in parts if not _bounds_n(part)):
+        if is_declared(part):
+            kept += [] if part in given else [part]
+            continue
         known = (*given, *kept, *size)
         # That the predictor varies is worth saying even where a hypothesis implies it.
-        if not _follows(part, setting, tuple(kept) if part.lhs == _SPREADS[0] else known):
+        if not follows(part, setting, tuple(kept) if part.lhs == _SPREADS[0] else known):
             kept.append(_familiar(part, setting, known))
     # Two values must differ for a sum of squares about their mean to be positive.
     is_implied = least_n == 2 and any(
         c.op == ">" and getattr(c.lhs, "definition", None) in [s.definition for s in _SPREADS] for c in kept
     )
     return tuple(kept) if is_implied else (*kept, *size)
+
+
+def is_declared(condition: Relation) -> bool:
+    """Whether it says only that a symbol which was declared positive is so."""
+    return is_declared_positive(condition.lhs) and condition.op == ">" and condition.rhs == 0
 
 
 def _bounds_n(condition: Relation) -> bool:
@@ -58,11 +66,9 @@ def _familiar(condition: Relation, setting: Setting, known: tuple[Relation, ...]
         return condition
     for spread in () if _label(condition) in _FAMILIAR or condition.rows else _SPREADS:
         nonzero = Relation(spread, "!=", ZERO)
-        if _follows(condition, setting, (*known, nonzero)) and _follows(
-            nonzero, setting, (*known, condition)
-        ):
+        if follows(condition, setting, (*known, nonzero)) and follows(nonzero, setting, (*known, condition)):
             return Relation(spread, ">", ZERO)
-    is_size = _follows(Relation(condition.lhs, ">=", ZERO), setting, known)
+    is_size = follows(Relation(condition.lhs, ">=", ZERO), setting, known)
     return Relation(condition.lhs, ">", ZERO, condition.every) if is_size else condition
 
 
@@ -78,7 +84,7 @@ def _simple(condition: Relation, setting: Setting) -> Iterator[Relation]:
         return all(need.lhs == n for need in _simple(Relation(part, ">=", ZERO), setting))
 
     sign = evident_sign(value, strict=op != ">=")
-    if condition.rhs != 0:
+    if condition.rhs != 0 or is_declared(condition):
         yield condition
     elif sign == 1 or (sign and op == "!="):
         return
@@ -111,7 +117,7 @@ def _worked(variance: Expression, setting: Setting) -> Expression:
 
 
 @lru_cache(maxsize=2000)
-def _follows(condition: Relation, setting: Setting, known: tuple[Relation, ...]) -> bool:
+def follows(condition: Relation, setting: Setting, known: tuple[Relation, ...]) -> bool:
     if condition in known or (condition.op == ">=" and evident_sign(condition.lhs) == 1):
         return True
     if condition.op == "!=" and (Relation(condition.lhs, ">", ZERO, condition.every) in known or not known):

@@ -13,7 +13,7 @@ from slr_sym.errors import InputError
 from slr_sym.kernel import Algebra
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, differentiate
-from slr_sym.language.build import Var, add, centred_sum, define, mean, multiply, signed, sqrt, total
+from slr_sym.language.build import E, Var, add, centred_sum, define, mean, multiply, signed, sqrt, total
 from slr_sym.language.nodes import ONE, Constant, Expression, Named, Relation, i, j, n, substitute, term
 from slr_sym.language.setting import Errors, Setting, beta0, beta1, beta2, mu, sigma, x, y
 from slr_sym.language.walk import contents, in_row, written
@@ -32,8 +32,9 @@ class Model:
 
     `mean` is linear in its `parameters`, which by default are all the constants in it. With `weights` w the
     loss is weighted and the errors have variance σ²/w, unless `variance` says otherwise. `errors` is
-    "uncorrelated", "independent" or "normal". `mark` is a subscript that tells this model's quantities
-    from another's, and `labels` renames single ones.
+    "uncorrelated", "independent" or "normal". They have mean `error_mean`, and those of two different rows
+    i and j have `covariance`. `mark` is a subscript that tells this model's quantities from another's, and
+    `labels` renames single ones.
     """
 
     def __init__(
@@ -43,6 +44,8 @@ class Model:
         weights: Any = None,
         variance: Any = None,
         errors: Errors = "uncorrelated",
+        error_mean: Any = 0,
+        covariance: Any = 0,
         response: node.Column = y,
         parameters: Sequence[Expression] | None = None,
         mark: str = "",
@@ -54,7 +57,12 @@ class Model:
             variance = (
                 sigma**2 if weights is None else (factored(sigma**2) * factored(self.weight) ** -1).written()
             )
-        self._assumed = in_row(term(variance)), errors
+        self._assumed = {
+            "variance": in_row(term(variance)),
+            "errors": errors,
+            "error_mean": in_row(term(error_mean)),
+            "covariance": in_row(term(covariance)),
+        }
         constants = (part for part in written(self.mean) if isinstance(part, Constant) and part != n)
         self.parameters = tuple(dict.fromkeys(constants if parameters is None else parameters))
         if not 0 < len(self.parameters) <= MAX_PARAMETERS:
@@ -72,22 +80,29 @@ class Model:
 
     @cached_property
     def setting(self) -> Setting:
-        return Setting(self.mean, *self._assumed, self.response)
+        return Setting(self.mean, response=self.response, **self._assumed)
 
-    def assuming(self, *, errors: Errors | None = None, variance: Any = None) -> Model:
+    def assuming(
+        self,
+        *,
+        errors: Errors | None = None,
+        variance: Any = None,
+        error_mean: Any = None,
+        covariance: Any = None,
+    ) -> Model:
         """The same fit, under other assumptions about the errors."""
-        old_variance, old_errors = self._assumed
+        stated = {"variance": variance, "errors": errors, "error_mean": error_mean, "covariance": covariance}
         other = Model(
             self.mean,
             weights=None if self.weight == 1 else self.weight,
-            variance=old_variance if variance is None else variance,
-            errors=errors or old_errors,
             response=self.response,
             parameters=self.parameters,
             mark=self._mark,
             labels=self._labels,
+            **(self._assumed | {name: value for name, value in stated.items() if value is not None}),
         )
-        other.estimates = self.estimates
+        if "estimates" in vars(self):
+            other.estimates = self.estimates
         return other
 
     def label(self, role: str) -> str:
@@ -260,12 +275,22 @@ class Model:
         """The statistic for the hypothesis that the slope is zero."""
         return Named(self.label("t"), self.slope / self.estimated_se(self.slope))
 
+    @cached_property
+    def _expected_s_squared(self) -> Expression:
+        setting = self.setting
+        unit = self.collect(self.weight * setting.variance)
+        if not node.rows(unit) and not setting.correlated and setting.error_mean == 0:
+            return unit  # the weights match the variances, as least squares supposes
+        if sigma not in contents(setting.variance):
+            raise InputError("the errors' variance is not a known multiple of σ², so s cannot estimate it")
+        return self.collect(E(self.s_squared))
+
     def estimated_se(self, estimator: Any) -> Expression:
-        """The standard error with s² in place of σ²."""
+        """The root of the multiple of s² that is unbiased for the estimator's variance."""
         estimator = in_row(term(estimator))
-        scale = self.collect(Var(estimator) / sigma**2)
-        if sigma in contents(scale):
-            raise InputError(f"the variance of {estimator} is not a multiple of σ², so s cannot estimate it")
+        scale = self.collect(Var(estimator) / self._expected_s_squared)
+        if {sigma, *self.parameters} & set(contents(scale)):
+            raise InputError(f"no known multiple of s² is unbiased for the variance of {estimator}")
         variance = (factored(self.s_squared) * factored(scale)).written()
         if isinstance(scale, node.Plus):
             variance = self.s_squared * scale

@@ -113,7 +113,10 @@ def use_assumptions(expression: Expression, setting: Setting) -> Expression:
             return part
         if isinstance(part, node.Variance):
             return substitute(setting.variance, {i: entry.args[1]})
-        return ZERO if entry.column == epsilon else substitute(setting.mean, {i: entry.args[1]})
+        mean = setting.error_mean
+        if entry.column == setting.response:
+            mean = setting.mean if mean == ZERO else add([setting.mean, mean])
+        return substitute(mean, {i: entry.args[1]})
 
     return pull_constants(replace_parts(expression, known))
 

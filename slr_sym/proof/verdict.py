@@ -22,6 +22,7 @@ from slr_sym.language.setting import Assumption, Setting
 from slr_sym.language.walk import contains, contents, in_row
 from slr_sym.proof.certificates import certificates
 from slr_sym.proof.conditions import readable
+from slr_sym.proof.hypotheses import lost_sigma, on_data, restated
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.typeset import Notation, latex, text
 from slr_sym.typeset.escape import markdown_text
@@ -142,18 +143,32 @@ def judge(
     except Undecided as unreadable:
         return Verdict("undecided", None, str(unreadable))
     try:
-        theorem = establish(claim, model, hypotheses, using)
+        stated, hypotheses = restated(model, hypotheses)
+    except Undecided as unmodelled:
+        return Verdict("undecided", claim, str(unmodelled))
+    if lost_sigma(model, stated, claim):
+        reason = "the stated variance is not written with σ, so it does not say what σ is"
+        proved = _decided(claim, stated, hypotheses, using)
+        return proved or Verdict("undecided", claim, reason)
+    return _decided(claim, stated, hypotheses, using)
+
+
+def _decided(claim: Relation, model: Model, given: Sequence[Relation], using: Sequence[Any]) -> Verdict:
+    try:
+        theorem = establish(claim, model, given, using)
         require_example(theorem)
         return Verdict("proved", claim, theorem=theorem)
     except Undecided as failure:
         reason, may_hold_if_normal = str(failure), isinstance(failure, NeedsIndependence)
-    if may_hold_if_normal and judge(claim, model.assuming(errors="normal"), given, using):
+    if may_hold_if_normal and _decided(claim, model.assuming(errors="normal"), given, using):
         return Verdict(
             "undecided", claim, "it holds if the errors are normal, which the model does not assume"
         )
     has_moments = any(contains(side, node.Moment) for side in (claim.lhs, claim.rhs))
-    if not (has_moments and any(map(is_about_random, hypotheses))):
-        found = oracle.counterexample(claim, model.setting, [*hypotheses, *_positive_weights(model)])
+    if not (has_moments and any(map(is_about_random, given))):
+        found = oracle.counterexample(
+            claim, model.setting, [*on_data(given, model.setting), *_positive_weights(model)]
+        )
         if found is not None:
             return Verdict("refuted", claim, counterexample=Counterexample(found, has_moments))
     return Verdict("undecided", claim, f"{reason}, and no counterexample was found")
@@ -209,7 +224,7 @@ def _certificate(item: Any) -> Expression | Theorem:
 
 def require_example(theorem: Theorem) -> None:
     """A theorem whose conditions no data can meet says nothing."""
-    if not _can_be_met((*theorem.given, *theorem.conditions), theorem.setting):
+    if not _can_be_met((*on_data(theorem.given, theorem.setting), *theorem.conditions), theorem.setting):
         raise Undecided("no data set was found that meets its conditions")
 
 

@@ -19,6 +19,7 @@ from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import contains, in_row, random_sources, written
 from slr_sym.proof import moment_rules, shapes
 from slr_sym.proof.blocks import Chain, Prose, Result, Step, listed, say
+from slr_sym.proof.hypotheses import restated
 from slr_sym.proof.shapes import is_deviation
 from slr_sym.proof.verdict import Verdict, establish, judge, require_example
 
@@ -51,7 +52,8 @@ def _deviations_except(columns: Sequence[node.Column]) -> shapes.Keep:
 
 class Working:
     def __init__(self, page: Page, first: Any, given: Sequence[Relation]) -> None:
-        self._page, self.given, self.model = page, tuple(given), page.model
+        self._page = page
+        self.model, self.given = restated(page.model, given)
         self.first = self.line = in_row(term(first))
         self.steps: list[Step] = []
 
@@ -205,6 +207,8 @@ class Working:
             for p in written(self.line)
         )
         reason = "model; errors have mean zero" if of_response else "the errors have mean zero"
+        if setting.error_mean != 0:
+            reason = "the model's means"
         if any(isinstance(part, node.Variance) for part in written(self.line)):
             reason = "their variance is constant" if setting.constant_variance else "the model's variances"
         return self._rule(moment_rules.use_assumptions(self.line, setting), say(reason))

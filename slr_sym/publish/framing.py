@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from slr_sym.course.laws import critical
 from slr_sym.course.quantities import GLOSSARY, intercept, slope
 from slr_sym.language.build import Cov, E, Eq, Ne, Var
-from slr_sym.language.nodes import Constant, Expression, Relation, i, j, n
+from slr_sym.language.nodes import Expression, Relation, i, j, n
 from slr_sym.language.setting import Assumption, beta0, beta1, epsilon, sigma, x, y
 from slr_sym.language.walk import contents, in_row
 from slr_sym.proof import Derivation, Fact, Model, ordinary
@@ -93,11 +92,8 @@ def glossary(voice: Voice, formulas: Iterable[Expression] | None = None) -> Iter
 
 
 def needs(results: Sequence[Statement], model: Model) -> list[Relation]:
-    """The conditions on which the results hold, with the sign of any constant that was declared positive."""
-    sides = (side for result in results for side in sides_of(result.statement))
-    constants = dict.fromkeys(part for side in sides for part in contents(side) if isinstance(part, Constant))
-    signs = [c > 0 for c in constants if c.positive and c not in (n, sigma, critical, Constant("pi"))]
-    return [*readable((need for result in results for need in result.conditions), model.setting), *signs]
+    """The conditions on which the results hold."""
+    return list(readable((need for result in results for need in result.conditions), model.setting))
 
 
 def sides_of(statement: Relation | Expression) -> list[Expression]:

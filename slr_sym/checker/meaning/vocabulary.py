@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from slr_sym.language.build import centred_sum, define, mean, total
-from slr_sym.language.nodes import Column, Constant, Expression, Sqrt, n, term
+from slr_sym.language.nodes import PI, Column, Expression, Sqrt, n, term
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, mu, sigma, w, x, y, z
 from slr_sym.proof.model import Model, ordinary
 
@@ -183,7 +183,7 @@ _MEAN_SQUARE = (
 )
 _SCALARS = {
     "n|N": ROLES["n"],
-    "pi": _plain(Constant("pi")),
+    "pi": _plain(PI),
     "sigma(_(epsilon|u|e|[yY][|][xX]))?": ROLES["sigma"],
     r"mu\*?": ROLES["mu"],
     "hat mu": ROLES["mu_hat"],

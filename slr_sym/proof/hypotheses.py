@@ -1,0 +1,144 @@
+"""Hypotheses about the errors' means, variances and covariances, which are a change of model.
+
+Kept as a side condition, E[ε] = α would stand beside the assumption of mean zero, and say only that α = 0.
+So such a statement replaces the assumption. One that no model of ours can express is undecided.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from slr_sym import kernel
+from slr_sym.errors import InputError
+from slr_sym.kernel import Undecided
+from slr_sym.language import nodes as node
+from slr_sym.language.build import Cov, E, Var
+from slr_sym.language.nodes import Expression, Relation, free_indices, i, j, rows, substitute
+from slr_sym.language.setting import Setting, epsilon, sigma
+from slr_sym.language.walk import contains, contents, degree, random_sources
+from slr_sym.proof.model import Model
+from slr_sym.proof.shapes import factored, replace_parts
+
+
+def restated(model: Model, given: Sequence[Relation]) -> tuple[Model, tuple[Relation, ...]]:
+    """The model that the hypotheses describe, and the hypotheses as they should be shown."""
+    if not any(_is_about_errors(fact, model.setting) for fact in given):
+        return model, tuple(given)
+    return _restated(model, tuple(given))
+
+
+def on_data(given: Sequence[Relation], setting: Setting) -> tuple[Relation, ...]:
+    """Those hypotheses that `restated` has not built into the setting."""
+    return tuple(fact for fact in given if not _is_about_errors(fact, setting))
+
+
+def lost_sigma(before: Model, after: Model, claim: Relation) -> bool:
+    """Whether the claim speaks of σ, although a constant variance such as 4 has taken the place of σ²."""
+    replaced = sigma in contents(before.setting.variance) and sigma not in contents(after.setting.variance)
+    return replaced and after.setting.constant_variance and sigma in contents(claim.lhs - claim.rhs)
+
+
+def _is_about_errors(fact: Relation, setting: Setting) -> bool:
+    """Whether it has a first or second moment of errors, or of single responses."""
+    for moment in (p for side in (fact.lhs, fact.rhs) for p in contents(side) if isinstance(p, node.Moment)):
+        operands = moment.args if isinstance(moment, node.Expect) else (moment.args[0], moment.args[-1])
+        parts = [part for operand in operands for part in contents(operand) if random_sources(part)]
+        sources = frozenset().union(*map(random_sources, operands))
+        is_pooled = any(isinstance(part, node.Total) for part in parts)
+        is_of_errors = epsilon in sources or (setting.response in sources and not is_pooled)
+        if is_of_errors and sum(map(degree, operands)) <= 2:
+            return True
+    return False
+
+
+@lru_cache(maxsize=200)
+def _restated(model: Model, given: tuple[Relation, ...]) -> tuple[Model, tuple[Relation, ...]]:
+    about_errors = [fact for fact in given if _is_about_errors(fact, model.setting)]
+    statements = {fact: found for fact in about_errors if (found := _statement(fact, model.setting))}
+    stated: dict[str, Expression] = {}
+    shown: list[Relation] = []
+    for fact in given:
+        if fact not in statements:
+            shown.append(fact)
+            continue
+        moment, value, indices = statements[fact]
+        if len(indices) == 1:
+            shown.append(replace(fact, every=True))
+            stated.setdefault("error_mean" if moment == E(epsilon[i]) else "variance", value)
+        elif contains(value, node.Delta):
+            shown.append(replace(fact, every=False))
+            stated.setdefault("variance", _with_deltas(substitute(value, {j: i})))
+            stated.setdefault("covariance", _with_deltas(value))
+        else:  # a covariance is stated of two different rows, whether or not it says so
+            shown += [replace(fact, every=False), Relation(indices[0], "!=", indices[1])]
+            stated.setdefault("covariance", value)
+    changed = _assuming(model, stated)
+    shown = list(dict.fromkeys(shown))
+    comparisons = [fact for fact in shown if fact.compares_rows]
+    for fact in (fact for fact in shown if _is_about_errors(fact, model.setting)):
+        try:
+            kernel.prove(replace(fact, every=False), changed.setting, comparisons)
+        except Undecided:
+            raise Undecided(
+                f"{fact} changes the model in a way that cannot be followed: state the mean, the variance "
+                "or the covariance of the errors once, as an equation for every row"
+            ) from None
+    return changed, tuple(shown)
+
+
+def _statement(fact: Relation, setting: Setting) -> tuple[Expression, Expression, list[Expression]] | None:
+    """The moment of the errors that it gives, and its value, in i and j; then the indices as written."""
+    for moment, value in ((fact.lhs, fact.rhs), (fact.rhs, fact.lhs)) if fact.op == "=" else ():
+        indices = free_indices(rows(moment))
+        is_general = 0 < len(indices) == len(rows(moment)) <= 2
+        if is_general and isinstance(moment, node.Moment) and not contains(value, node.Moment):
+            usual: dict[Expression, Expression] = dict(zip(indices, (i, j), strict=False))
+            if (known := _as_central(substitute(moment, usual), setting)) is not None:
+                return known, substitute(value, usual), indices
+    return None
+
+
+def _as_central(moment: Expression, setting: Setting) -> Expression | None:
+    """E[ε²] counts as a variance here. If the errors have a mean, it then fails the check that follows."""
+    if isinstance(moment, node.Expect):
+        spellings = {
+            frozenset([(epsilon[i], 1)]): E(epsilon[i]),
+            frozenset([(epsilon[i], 2)]): Var(epsilon[i]),
+            frozenset([(epsilon[i], 1), (epsilon[j], 1)]): Cov(epsilon[i], epsilon[j]),
+        }
+        return spellings.get(frozenset(factored(moment.args[0]).powers))
+    for column in (epsilon, setting.response):
+        if set(moment.args) == {column[i]}:
+            return Var(epsilon[i])
+        if set(moment.args) == {column[i], column[j]}:
+            return Cov(epsilon[i], epsilon[j])
+    return None
+
+
+def _with_deltas(value: Expression) -> Expression:
+    """Its value where different indices are different rows."""
+
+    def known(part: Expression) -> Expression:
+        is_plain = isinstance(part, node.Delta) and rows(part) <= {i, j}
+        return node.term(int(part.args[0] == part.args[1])) if is_plain else part
+
+    return replace_parts(value, known)
+
+
+def _assuming(model: Model, stated: dict[str, Expression]) -> Model:
+    setting = model.setting
+    changes = {name: value for name, value in stated.items() if not _same(value, getattr(setting, name))}
+    if not changes:
+        return model
+    try:
+        may_be_iid = replace(setting, errors="uncorrelated", **changes).may_be_iid
+    except InputError as fault:
+        raise Undecided(str(fault)) from None
+    errors = "uncorrelated" if setting.errors == "independent" and not may_be_iid else setting.errors
+    return model.assuming(errors=errors, **changes)
+
+
+def _same(first: Expression, second: Expression) -> bool:
+    return bool(factored(first) == factored(second))
