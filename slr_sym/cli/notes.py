@@ -2,6 +2,8 @@
 
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,6 +21,18 @@ class Detail(StrEnum):
 
 def _content(*names: str, **settings: Any) -> Any:
     return Option(*names, rich_help_panel="What the notes hold", **settings)
+
+
+@contextmanager
+def _warnings_as_lines() -> Iterator[None]:
+    """Even after an error, since a warning may say where a file was kept."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        try:
+            yield
+        finally:
+            for message in dict.fromkeys(str(warning.message) for warning in caught):
+                print(f"slr-sym: {message}", file=sys.stderr)
 
 
 def _samples(
@@ -44,8 +58,15 @@ def notes(
         Argument(metavar="[TOPIC|NAME|FILE.py]...", help="By default, the core lecture.", show_default=False),
     ] = None,
     output: Annotated[
-        Path, Option("--output", "-o", metavar="FILE", help="Ends in .tex, .pdf, .md, .qmd or .html.")
-    ] = Path("notes.tex"),
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Ends in .tex, .pdf, .md, .qmd or .html.",
+            show_default="notes.tex",
+        ),
+    ] = None,
     everything: Annotated[bool, Option("--all", help="The whole course.")] = False,
     slides: Annotated[bool, Option("--slides", help="Beamer slides, a step at a click.")] = False,
     fragment: Annotated[bool, Option("--fragment", help="A part to \\input into your own document.")] = False,
@@ -56,7 +77,9 @@ def notes(
     data: Annotated[Path | None, Option(metavar="FILE", help="Data for the worked examples.")] = None,
     x: XColumns = None,
     y: YColumn = None,
-    force: Annotated[bool, Option("--force", help="Replace files that are edited, or not ours.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace the file that -o names. Others of yours get a new name.")
+    ] = False,
     detail: Annotated[Detail, _content(help="Brief chains leave out routine steps.")] = Detail.full,
     title: Annotated[str, _content(help="The document's title.", show_default=False)] = "",
     x_label: Annotated[list[str] | None, _content(help="What to call the predictor.")] = None,
@@ -76,7 +99,7 @@ def notes(
 
     if data is None and (x or y or x_label or y_label or hints != Hints()):
         raise InputError("options that describe a data file need --data FILE")
-    with Console(stderr=True).status("Loading") as status, warnings.catch_warnings(record=True) as caught:
+    with _warnings_as_lines(), Console(stderr=True).status("Loading") as status:
         from rich.text import Text
 
         from slr_sym import publish
@@ -84,7 +107,7 @@ def notes(
 
         try:
             written = publish.notes(
-                output,
+                output or "notes.tex",
                 *(selection or []),
                 everything=everything,
                 slides=slides,
@@ -100,11 +123,10 @@ def notes(
                 figures=figures,
                 quote_lemmas=quote_lemmas,
                 force=force,
+                keep_output=output is None,
                 progress=lambda stage: status.update(Text(stage)),
             )
         except StepError as error:
             print(f"{error}\nNothing was written.", file=sys.stderr)
             raise Exit(1) from None
-    for message in dict.fromkeys(str(warning.message) for warning in caught):
-        print(f"slr-sym: {message}", file=sys.stderr)
     print(f"Wrote {', '.join(map(str, written))}")

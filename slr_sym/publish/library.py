@@ -38,5 +38,5 @@ def write_library(folder: Path) -> list[Path]:
     statements = {d: (Math(_in_one_line(latex(d.statement))),) for topic in topics for d in topic.derivations}
     writer = Markdown(Document((), []), quarto=False)
     index = writer.render("index.md.jinja", topics=topics, statements=statements, renew=RENEW)
-    write_all({folder / "README.md": index.encode()}, force=True)
+    write_all({folder / "README.md": index.encode()}, force=True, named=[folder / "README.md"])
     return [*written, folder / "README.md"]

@@ -39,12 +39,16 @@ def notes(
     figures: bool = True,
     quote_lemmas: bool = False,
     force: bool = False,
+    keep_output: bool = False,
     progress: Callable[[str], None] = lambda _: None,
 ) -> list[Path]:
     """Write lecture notes to `output`, whose suffix picks the format, and return the documents' paths.
 
     `selection` holds topics, names of results, paths of Python files, or derivations; by default, the core
     lecture. A step that does not check raises `StepError`, and then nothing is written.
+
+    A file that slr-sym did not write, or that was edited since, needs `force`. Even then it is kept under
+    another name, with a warning, unless it is `output` itself and `keep_output` is false.
     """
     samples = [data] if isinstance(data, Sample) else list(data) or [BUILT_IN]
     _check(detail, digits, seed, title, samples)
@@ -52,7 +56,6 @@ def notes(
     if exercises:
         outputs.append(replace(outputs[0], path=Path(output).with_stem(f"{Path(output).stem}-solutions")))
     documents = list(dict.fromkeys(path for each in outputs for path in (each.path, each.source)))
-    refuse_to_overwrite(documents, force)
     symbols = load_notation(notation)
     progress("Checking every step")
     chosen = Selection(selection, everything)
@@ -74,7 +77,10 @@ def notes(
         )
         contents = [lecture.document(title)]
     files = {each: each.files(content, progress) for each, content in zip(outputs, contents, strict=True)}
-    write_all({path: content for own in files.values() for path, content in own.items()}, force)
+    sources = {path: content for own in files.values() for path, content in own.items()}
+    named = [] if keep_output else [Path(output)]
+    refuse_to_overwrite([*documents, *sources], force, named)
+    write_all(sources, force, named)
     for each, own in files.items():
         if each.suffix == ".pdf":
             progress(f"Compiling {each.source.name}")
@@ -82,7 +88,7 @@ def notes(
             pictures = {
                 path.relative_to(each.path.parent).as_posix(): content for path, content in own.items()
             }
-            write_all({each.path: compile_pdf(each.source, source, pictures)}, force)
+            write_all({each.path: compile_pdf(each.source, source, pictures)}, force, named)
     return documents
 
 

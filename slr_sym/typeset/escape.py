@@ -1,5 +1,6 @@
 """Plain text, made safe to stand in LaTeX or Markdown."""
 
+import json
 import re
 import unicodedata
 import warnings
@@ -13,7 +14,7 @@ _SPECIAL = {character: f"\\{character}" for character in "#$%&{}"} | {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "`": r"\textasciigrave{}",
-    '"': "''",
+    '"': "”",
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
@@ -23,6 +24,10 @@ _SPECIAL = {character: f"\\{character}" for character in "#$%&{}"} | {
 # What pdfLaTeX reads as it is, and what pylatexenc spells with the packages that we load.
 _NATIVE = re.compile(r"(?![ĦħĸĿŀŉŦŧ])[ -žȘ-ț–—‘’‚“”„†‡•…‰‹›€™℃]")
 _SPELLED = re.compile(r"[Α-ΡΣ-Ωα-ωϵϕ←-↔⇒⇔∂∈∑√∞∼≈≠≤≥⊥′ℓ]")
+# A quotation opens before a word. An apostrophe there, as in '90s, opens one only if another closes it.
+_OPENING = r"""(?<![^\s(\[{“‘/=—–-])%s(?![\s,;:!?)\]}]|\.(?![.\w]))"""
+_OPENING_DOUBLE = re.compile(_OPENING % '"')
+_OPENING_SINGLE = re.compile(_OPENING % r"'(?=(?:[^']|(?<=\w)'(?=\w))*\S'(?!\w))")
 
 
 def _character(character: str) -> str:
@@ -45,6 +50,8 @@ def _character(character: str) -> str:
 
 
 def latex_text(text: str) -> str:
+    """Text that pdfLaTeX prints as it was typed, with its quotation marks the right way round."""
+    text = _OPENING_SINGLE.sub("‘", _OPENING_DOUBLE.sub("“", text))
     # Every twelfth character of a very long word is a place to break a line.
     pieces = re.sub(r"\S{25,}", lambda word: re.sub(".{12}", "\\g<0>\n", word[0]), one_line(text)).split("\n")
     escaped = r"\allowbreak{}".join("".join(map(_character, piece)) for piece in pieces)
@@ -58,4 +65,17 @@ def one_line(text: str) -> str:
 
 
 def markdown_text(text: str) -> str:
+    """Text that Markdown shows as it was typed."""
     return re.sub(r"[\\`*_\[\]{}<>|&#~^@$]|(?<=[-:.])[-:.]", r"\\\g<0>", one_line(text))
+
+
+def quarto_header_value(markdown: str) -> str:
+    """A YAML string. In a header Quarto finds `{{<` and `>}}` even if escaped, but not across a span."""
+    parted = re.sub(r"(?<=\\\{\\\{)\\<|\\>(?=\\\}\\\})", r"[\g<0>]{}", markdown)
+    return json.dumps(parted, ensure_ascii=False)
+
+
+def quarto_attribute(text: str) -> str:
+    """An attribute's value. Quarto runs shortcodes there, so an invisible word joiner parts each `{{<`."""
+    parted = one_line(text).replace("{{<", "{\u2060{<")
+    return re.sub(r'["&<>{}\\]', lambda special: f"&#{ord(special[0])};", parted)

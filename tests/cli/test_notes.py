@@ -63,6 +63,20 @@ def test_a_lecturers_file_stands_beside_built_in_results(tmp_path):
     assert text.index("Sums about the mean") < text.index("Twice the spread")
 
 
+def test_force_keeps_the_default_output_since_nobody_named_it(tmp_path):
+    (tmp_path / "notes.tex").write_text("mine")
+    assert "kept as notes.kept.tex" in notes("centred-sums", "--force").stderr
+    assert (tmp_path / "notes.kept.tex").read_text() == "mine"
+
+
+def test_a_kept_file_is_reported_even_if_the_pdf_fails(tmp_path, monkeypatch):
+    (tmp_path / "n.tex").write_text("mine")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = CliRunner().invoke(app, ["notes", "centred-sums", "-o", "n.pdf", "--force"])
+    assert "needs latexmk" in str(result.exception) and "kept as n.kept.tex" in result.stderr
+    assert (tmp_path / "n.kept.tex").read_text() == "mine"
+
+
 def test_a_wrong_step_writes_nothing(tmp_path):
     (tmp_path / "own.py").write_text(OWN.format("Sxx + Syy"))
     result = notes("own.py", "-o", "n.tex")

@@ -21,7 +21,7 @@ def test_only_our_own_unedited_file_is_replaced(tmp_path, name):
         with pytest.raises(InputError, match="--force"):
             write_all({path: PDF})
         assert path.read_bytes() == edited
-    write_all({path: PDF}, force=True)
+    write_all({path: PDF}, force=True, named=[path])
     assert b"objects" in path.read_bytes()
 
 
@@ -74,6 +74,44 @@ def test_every_file_beside_the_output_is_protected(tmp_path, output, theirs, opt
     with pytest.raises(InputError, match="not written by slr-sym"):
         notes(tmp_path / output, "normal-equations", **options)
     assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+def test_the_refusal_names_every_file_at_risk(tmp_path):
+    theirs = ["n.pdf", "n.tex", "n-figures/scatter.pdf"]
+    (tmp_path / "n-figures").mkdir()
+    for name in theirs:
+        (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match=r"replaces \S+n.pdf and keeps") as refusal:
+        notes(tmp_path / "n.pdf", "normal-equations")
+    assert all(f"{tmp_path / name} was not written" in str(refusal.value) for name in theirs)
+
+
+def test_force_gives_up_only_the_file_that_was_named(tmp_path):
+    sheet, solutions = tmp_path / "n.md", tmp_path / "n-solutions.md"
+    sheet.write_text("old sheet")
+    for version in ("first", "second"):
+        solutions.write_text(version)
+        with pytest.warns(UserWarning, match=r"n-solutions.md was not .* kept as \S+n-solutions.kept"):
+            notes(sheet, "normal-equations", exercises=True, force=True)
+    notes(sheet, "normal-equations", exercises=True, force=True)  # our own files need no copy
+    kept = {path.name: path.read_text() for path in tmp_path.glob("*kept*")}
+    assert kept == {"n-solutions.kept.md": "first", "n-solutions.kept-2.md": "second"}
+
+
+def test_an_edited_file_behind_a_link_is_kept(tmp_path):
+    target, link = tmp_path / "real.tex", tmp_path / "link.tex"
+    write_all({target: b"ours\n"})
+    target.write_bytes(edited := b"mine\n" + target.read_bytes())
+    link.symlink_to(target)
+    with pytest.warns(UserWarning, match="has been edited"):
+        write_all({link: b"new\n"}, force=True)
+    assert (tmp_path / "link.kept.tex").read_bytes() == edited
+
+
+def test_a_loop_of_links_is_refused(tmp_path):
+    (tmp_path / "a.tex").symlink_to("a.tex")
+    with pytest.raises(InputError, match=r"cannot write .*symbolic links"):
+        write_all({tmp_path / "a.tex": b"new\n"}, force=True)
 
 
 def test_without_tex_the_source_is_kept(tmp_path, monkeypatch):

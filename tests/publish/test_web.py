@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from markdown_it import MarkdownIt
 
-from slr_sym.publish import notes
+from slr_sym.publish import Sample, notes
 from slr_sym.publish.formats.html import mathml
 from slr_sym.typeset import NOTATIONS
 
@@ -52,10 +52,33 @@ def test_quarto_references_all_have_targets(write):
     assert len(set(labels)) == len(labels) > 200
     assert set(re.findall(r"(?<!\\)@([\w-]+)", text)) <= set(labels)
     assert "{{<" not in text
-    assert (
-        visible(MarkdownIt().renderInline(json.loads(re.search("^title: (.*)", text, re.MULTILINE)[1])))
-        == TITLE
+
+
+@pytest.mark.tex
+def test_quarto_finds_no_shortcode_in_a_title_or_a_name(write, program):
+    """Quarto looks for them after pandoc has parsed the page: in each run of text, and in attributes."""
+    name = "{{< env HOME >}} {{{< meta a >}}}"
+    text = write(
+        "n.qmd", "normal-equations", title=TITLE, data=Sample([1, 2, 4], [1, 3, 4], name), figures=True
     )
+
+    def pandoc(*flags):
+        return subprocess.check_output(
+            [program("pandoc"), "-f", "markdown-smart", *flags], input=text, text=True
+        )
+
+    tree = json.loads(pandoc("-t", "json"))
+    assert not re.search(r"\{\{<|>\}\}", json.dumps(tree["meta"]))
+    (alt,) = re.findall(r'"fig-alt", "([^"]*)"', json.dumps(tree["blocks"], ensure_ascii=False))
+    assert "{{<" not in alt and name in alt.replace("\u2060", "")
+    assert TITLE in visible(pandoc("-s", "--wrap=none", "--mathml"))
+
+
+@pytest.mark.parametrize("name", ["n.md", "n.qmd"])
+def test_no_formula_follows_a_no_break_space(write, tmp_path, name):
+    write(name, everything=True, exercises=True)
+    texts = [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()]
+    assert len(texts) == 2 and not any("\xa0$" in text for text in texts)
 
 
 @pytest.mark.tex

@@ -1,6 +1,5 @@
 """Markdown that GitHub and pandoc both read, and Quarto's dialect of it."""
 
-import json
 import re
 from collections.abc import Mapping
 
@@ -8,7 +7,7 @@ from slr_sym.publish.document import Chain, Conclusion, Display, Document, Empha
 from slr_sym.publish.formats.layout import lay_out, side_by_side
 from slr_sym.publish.formats.measure import GAP
 from slr_sym.publish.formats.rendering import Writer
-from slr_sym.typeset.escape import markdown_text, one_line
+from slr_sym.typeset.escape import markdown_text, one_line, quarto_attribute, quarto_header_value
 
 WIDTH = 42.0
 
@@ -55,6 +54,7 @@ class Markdown(Writer):
         line = ""
         for piece in map(self.inline, self.document.in_order(prose)):
             line += "\u2060" * (line.endswith("$") and piece[:1].isalnum()) + piece
+        line = re.sub(r"\xa0+(?=\$)", " ", line)  # GitHub opens no formula after a no-break space
         return re.sub(r"^ *(\w{1,4}(?=[.)] )|(?=[-+:]))", r"\1\\", line)
 
     def math(self, latex: str) -> str:
@@ -74,10 +74,10 @@ class Markdown(Writer):
         return re.sub("^tab:", "tbl:", label).replace(":", "-")
 
     def quoted(self, prose: Prose) -> str:
-        return json.dumps(self(prose), ensure_ascii=False)
+        return quarto_header_value(self(prose))
 
     def attribute(self, text: str) -> str:
-        return re.sub(r'["&<>{}\\]', lambda special: f"&#{ord(special[0])};", one_line(text))
+        return quarto_attribute(text)
 
     def _reason(self, reason: Prose) -> str:
         def as_text(text: str) -> str:
