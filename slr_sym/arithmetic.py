@@ -135,7 +135,7 @@ class Calculation:
             return self.append(Operation("pi", ()))
         if formula.definition is not None:
             return self.place(formula.definition)
-        if not isinstance(formula, OPERATORS):
+        if type(formula) not in OPERATORS:
             return self.append(formula)
         first, *others = map(self.place, formula.parts)
         if type(formula) in _UNARY:

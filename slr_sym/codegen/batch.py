@@ -11,10 +11,10 @@ from flint import fmpq
 from slr_sym.codegen.program import Program, Step, row_number
 from slr_sym.language import nodes as node
 from slr_sym.language.nodes import Expression
-from slr_sym.numeric import kernels
-from slr_sym.numeric.columns import Array, Column
-from slr_sym.numeric.lanes import WIDTH
-from slr_sym.numeric.points import as_doubles
+from slr_sym.numeric.columns import Array, DataColumn
+from slr_sym.numeric.engine import kernels
+from slr_sym.numeric.engine.lanes import WIDTH
+from slr_sym.numeric.predictions import as_doubles
 from slr_sym.numeric.record import enclosed
 
 Balls = Array  # high parts, low parts and radii, along the first axis; samples along the last
@@ -77,7 +77,10 @@ def _numbers(values: Any) -> Balls:
 
 
 def settle(
-    program: Program, columns: dict[Expression, Column], constants: dict[Expression, Array], results: Array
+    program: Program,
+    columns: dict[Expression, DataColumn],
+    constants: dict[Expression, Array],
+    results: Array,
 ) -> None:
     """Write the certain values into `results`. Each column has that shape, and then its rows."""
     length = next(iter(columns.values())).parts[0].shape[-1]
@@ -97,7 +100,7 @@ def settle(
             return
 
 
-def _samples(column: Column, index: tuple[Array, ...], symbol: Expression) -> Balls:
+def _samples(column: DataColumn, index: tuple[Array, ...], symbol: Expression) -> Balls:
     """Some samples, or just one if they are all the same. A bad value makes its whole sample NaN."""
     if not any(column.parts[0].strides[:-1]) and column.flaws is None:
         index = tuple(places[:1] for places in index)

@@ -19,11 +19,11 @@ from slr_sym.kernel import Undecided
 from slr_sym.kernel.theorem import check_size
 from slr_sym.language.nodes import NEW, PI, Delta, Entry, Expression, Index, Relation, n, term
 from slr_sym.language.walk import in_row
-from slr_sym.numeric.columns import Array, Column, DataError, exact_values, position
-from slr_sym.numeric.exact import power_sums
-from slr_sym.numeric.points import as_doubles
+from slr_sym.numeric.columns import Array, DataColumn, DataError, exact_values, position
+from slr_sym.numeric.exact_sums import power_sums
+from slr_sym.numeric.predictions import as_doubles
 from slr_sym.numeric.record import doubled
-from slr_sym.numeric.table import WEIGHTS, NanPolicy, Table, read_table
+from slr_sym.numeric.samples import WEIGHTS, NanPolicy, Samples, read_samples
 from slr_sym.proof import Derivation, Model, ordinary
 
 _PIECE = 1 << 13  # rows whose intermediate arrays stay in the cache
@@ -72,7 +72,7 @@ class NumericFunction:
     def __call__(self, *values: Any, axis: int = 0, nan_policy: NanPolicy = "raise", **named: Any) -> Any:
         given = self._bound(values, named)
         table = (
-            read_table({name: given[name] for name in self._columns}, axis, nan_policy)
+            read_samples({name: given[name] for name in self._columns}, axis, nan_policy)
             if self._columns
             else None
         )
@@ -100,7 +100,7 @@ class NumericFunction:
         return given
 
     def _many(
-        self, table: Table | None, constants: dict[Expression, Array], shape: tuple[int, ...], axis: int
+        self, table: Samples | None, constants: dict[Expression, Array], shape: tuple[int, ...], axis: int
     ) -> Array:
         is_column = self._program.steps[self._program.result].operation == "column"
         results = np.full((*shape, table.length) if is_column and table else shape, np.nan)
@@ -127,7 +127,7 @@ class NumericFunction:
         return np.moveaxis(results, -1, axis) if is_column else results
 
     @staticmethod
-    def _suits_a_batch(table: Table, count: int) -> bool:
+    def _suits_a_batch(table: Samples, count: int) -> bool:
         # Loading Numba takes as long as some thousands of samples, one by one.
         is_worthwhile = count >= (50 if "numba" in sys.modules else 2000) and 0 < table.length <= _BATCH_ROWS
         return (
@@ -145,9 +145,9 @@ def _constant(name: str, symbol: Expression, value: Any) -> Array:
 class _Sample:
     """One sample's usable rows, and the program's steps on them."""
 
-    def __init__(self, function: NumericFunction, table: Table | None) -> None:
+    def __init__(self, function: NumericFunction, table: Samples | None) -> None:
         self._function, self._steps = function, function._program.steps
-        self._columns: dict[Expression, Column] = {}
+        self._columns: dict[Expression, DataColumn] = {}
         self._length = 0
         if table is not None:
             self._columns = dict(zip(function._columns.values(), table.usable(0, table.length), strict=True))
@@ -197,7 +197,7 @@ class _Sample:
         pieces = (self._piece(step, start, values) for start in range(0, self._length, _PIECE))
         if step.operation == "column":
             return np.concatenate([piece.high for piece in pieces])
-        return sum(sum(_sums([Column((part,)) for part in piece], ((1, 0), (0, 1)))) for piece in pieces)
+        return sum(sum(_sums([DataColumn((part,)) for part in piece], ((1, 0), (0, 1)))) for piece in pieces)
 
     def _row(self, row: Expression) -> int:
         if row not in (n, NEW) and self._columns and row > self._length:
@@ -238,6 +238,8 @@ class _Sample:
         return Double(high, low)
 
 
-def _sums(columns: list[Column], monomials: tuple[tuple[int, ...], ...]) -> list[fmpq]:
-    table = Table({str(at): column for at, column in enumerate(columns)}, (), len(columns[0].parts[0]), False)
+def _sums(columns: list[DataColumn], monomials: tuple[tuple[int, ...], ...]) -> list[fmpq]:
+    table = Samples(
+        {str(at): column for at, column in enumerate(columns)}, (), len(columns[0].parts[0]), False
+    )
     return power_sums(table, monomials)

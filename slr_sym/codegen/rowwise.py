@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from slr_sym.language import nodes as node
-from slr_sym.numeric.ball import two_sum
+from slr_sym.numeric.engine.ball import two_sum
 
 
 class Double(NamedTuple):

@@ -16,7 +16,7 @@ import numpy as np
 from flint import fmpq, fmpz_mat
 
 from slr_sym.crosscheck import precise
-from slr_sym.crosscheck.sample import Integers, Sample
+from slr_sym.crosscheck.integers import Integers, IntegerSample
 
 # What the numeric layer promises for p-values and quantiles, and down to where.
 TOLERANCE = Fraction(1, 10**12)
@@ -45,7 +45,7 @@ class Truth:
         return abs(Fraction(found) - self.value) <= self.slack
 
 
-def judge(sample: Sample, intercept: bool, level: float) -> dict[str, Truth]:
+def judge(sample: IntegerSample, intercept: bool, level: float) -> dict[str, Truth]:
     one: Term = lambda x, y: np.ones(len(x), object)  # noqa: E731
     predictor: Term = lambda x, y: x  # noqa: E731
     response: Term = lambda x, y: y  # noqa: E731
@@ -92,7 +92,7 @@ def judge(sample: Sample, intercept: bool, level: float) -> dict[str, Truth]:
 
 
 def _inner_products(
-    sample: Sample, terms: Sequence[Term], only: Sequence[tuple[int, int]] = ()
+    sample: IntegerSample, terms: Sequence[Term], only: Sequence[tuple[int, int]] = ()
 ) -> list[list[int]]:
     pairs = only or [(i, j) for j in range(len(terms)) for i in range(j + 1)]
     sums = [[0] * len(terms) for _ in terms]

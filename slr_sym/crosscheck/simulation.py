@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from slr_sym.crosscheck.integers import IntegerSample
 from slr_sym.crosscheck.report import Check, Section
-from slr_sym.crosscheck.sample import Sample
 
 REPEATS = 20_000
 MAX_POINTS = 100
@@ -24,7 +24,7 @@ _HEIGHT, _RISE = 20, 30
 Floats = NDArray[np.float64]
 
 
-def simulate(fit: Callable[..., Any], sample: Sample, intercept: bool, level: float) -> Section:
+def simulate(fit: Callable[..., Any], sample: IntegerSample, intercept: bool, level: float) -> Section:
     x, weights = _design(sample, intercept)
     # Pivot the line on the heaviest point. Then no y is so large that rounding it disturbs its error.
     pivot, height = (x[weights.argmax()], _HEIGHT) if intercept else (0.0, 0)
@@ -54,7 +54,7 @@ def simulate(fit: Callable[..., Any], sample: Sample, intercept: bool, level: fl
     return Section(title, ("Claim", "Simulated", "Expected", "Allowed by chance", "Result"), tuple(checks))
 
 
-def _design(sample: Sample, intercept: bool) -> tuple[Floats, Floats]:
+def _design(sample: IntegerSample, intercept: bool) -> tuple[Floats, Floats]:
     """The user's x and weights, thinned and brought into float64's range."""
     rows = sample.rows[
         np.linspace(0, len(sample.rows) - 1, min(len(sample.rows), MAX_POINTS)).round().astype(int)

@@ -7,10 +7,10 @@ from typing import Any, Literal
 import numpy as np
 
 from slr_sym import example, numeric
+from slr_sym.crosscheck.integers import sample_of
 from slr_sym.crosscheck.judge import Truth, judge
-from slr_sym.crosscheck.outside import scipy_opinion
 from slr_sym.crosscheck.report import Check, Report, Section
-from slr_sym.crosscheck.sample import sample_of
+from slr_sym.crosscheck.scipy_opinion import scipy_opinion
 from slr_sym.crosscheck.simulation import simulate
 
 _MOST_DIGITS = 16

@@ -67,7 +67,7 @@ class Scaled:
         return np.asarray(whole * top / bottom if bottom < WHOLE_FLOATS else whole * (top / bottom), dtype)
 
 
-class Column(NamedTuple):
+class DataColumn(NamedTuple):
     """Values are `parts` times `scale`. Several parts are limbs; object parts hold int or fmpq."""
 
     parts: tuple[Array, ...]
@@ -80,9 +80,9 @@ class Column(NamedTuple):
         """Whether the values are machine numbers as they stand."""
         return len(self.parts) == 1 and self.scale == 1 and self.parts[0].dtype.kind != "O"
 
-    def map(self, change: Callable[[Array], Array]) -> "Column":
+    def map(self, change: Callable[[Array], Array]) -> "DataColumn":
         flaws = None if self.flaws is None else change(self.flaws)
-        return Column(tuple(map(change, self.parts)), self.scale, flaws, self.dated)
+        return DataColumn(tuple(map(change, self.parts)), self.scale, flaws, self.dated)
 
     def all_flaws(self) -> Array | None:
         """Each value's flaw, NaN and infinity included, or None if there is none."""
@@ -111,11 +111,11 @@ class Column(NamedTuple):
         return whole, scale
 
 
-def read_column(name: str, values: Any) -> Column:
+def read_column(name: str, values: Any) -> DataColumn:
     if type(values) is np.ndarray:
         array = values
     elif isinstance(values, Scaled):
-        return Column(values.limbs, values.scale)
+        return DataColumn(values.limbs, values.scale)
     elif isinstance(values, np.ma.MaskedArray):
         mask = np.ma.getmaskarray(values)
         column = read_column(name, np.asarray(values.filled(0) if values.dtype == object else values.data))
@@ -125,9 +125,9 @@ def read_column(name: str, values: Any) -> Column:
         array = unrounded(name, values)
     kind = array.dtype.kind
     if kind in "fiu" and array.itemsize <= 8:
-        return Column((array,))
+        return DataColumn((array,))
     if kind == "b":
-        return Column((array.astype(np.uint8),))
+        return DataColumn((array.astype(np.uint8),))
     if kind in "mM":
         return _days(name, array)
     if kind == "c" and array.size:
@@ -184,7 +184,7 @@ def unrounded(name: str, values: Any) -> Array:
     return np.array(values.astype(object) if hasattr(values, "astype") else values, dtype=object)
 
 
-def _days(name: str, times: Array) -> Column:
+def _days(name: str, times: Array) -> DataColumn:
     unit, count = np.datetime_data(times.dtype)
     if unit not in _SECONDS:
         if times.dtype.kind == "m":
@@ -193,10 +193,10 @@ def _days(name: str, times: Array) -> Column:
     missing = np.isnat(times)
     ticks = times.view(np.dtype(np.int64).newbyteorder(times.dtype.byteorder))
     flaws = missing * np.uint8(MISSING) if missing.any() else None
-    return Column((ticks,), Fraction(_SECONDS[unit] * count, 86_400), flaws, dated=True)
+    return DataColumn((ticks,), Fraction(_SECONDS[unit] * count, 86_400), flaws, dated=True)
 
 
-def _objects(name: str, array: Array) -> Column:
+def _objects(name: str, array: Array) -> DataColumn:
     ratios, dates = [], 0
     flaws = np.zeros(array.size, np.uint8)
     for at, value in enumerate(array.flat):
@@ -233,7 +233,7 @@ def _objects(name: str, array: Array) -> Column:
     if 0 < dates < np.count_nonzero(flaws == 0):
         raise DataError(f"{name} mixes dates with numbers")
     whole, scale = _common_scale(ratios)
-    column = Column((whole,), scale, flaws if flaws.any() else None, dates > 0)
+    column = DataColumn((whole,), scale, flaws if flaws.any() else None, dates > 0)
     return column.map(lambda values: values.reshape(array.shape))
 
 

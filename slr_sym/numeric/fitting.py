@@ -10,19 +10,19 @@ from typing import Any, Literal
 import numpy as np
 
 from slr_sym.numeric.columns import WHOLE_FLOATS, Array, DataError, position
-from slr_sym.numeric.exact import is_narrow, power_sums
+from slr_sym.numeric.exact_sums import is_narrow, power_sums
 from slr_sym.numeric.record import (
     FIELDS,
     INDEX,
     MODELS,
     ExactRecord,
     Formulas,
-    Kind,
+    ModelKind,
     exact_formulas,
     exact_moments,
 )
 from slr_sym.numeric.result import About, Fit
-from slr_sym.numeric.table import WEIGHTS, NanPolicy, Table, read_table
+from slr_sym.numeric.samples import WEIGHTS, NanPolicy, Samples, read_samples
 
 _FLOAT = np.dtype(float)
 _MACHINE = "?bBhHiIlLqQefd"
@@ -50,7 +50,7 @@ def fit(
     quick = fit_plain(x, y, intercept, weights) if axis == 0 and nan_policy == "raise" else None
     if quick:
         return quick
-    table = read_table(named(x, y, weights), axis, nan_policy)
+    table = read_samples(named(x, y, weights), axis, nan_policy)
     result, failures = fit_table(table, intercept, axis, (x, y), tried=quick is False)
     if failures:
         first, shape = min(failures), result.slope.shape
@@ -117,11 +117,11 @@ def _floats(values: Any) -> Array | None:
 def _plain(
     intercept: bool, weighted: bool
 ) -> tuple[Callable[..., Any], Array, int, Callable[..., Any], About]:
-    filtered, kind = _filtered(), Kind(intercept, weighted)
-    kernels = filtered.kernels
+    ball_fits, kind = _filtered(), ModelKind(intercept, weighted)
+    kernels = ball_fits.kernels
     return (
         kernels.one_fit(kind),
-        filtered.AS_GIVEN.units,
+        ball_fits.AS_GIVEN.units,
         kernels.TOTALS_SIZE,
         kernels.one_tail(),
         About(kind),
@@ -133,13 +133,13 @@ def named(x: Any, y: Any, weights: Any) -> dict[str, Any]:
 
 
 def fit_table(
-    table: Table, intercept: bool, axis: int, given: tuple[Any, Any] = (None, None), tried: bool = False
+    table: Samples, intercept: bool, axis: int, given: tuple[Any, Any] = (None, None), tried: bool = False
 ) -> tuple[Fit, dict[int, DataError]]:
     """The fit, and among many fits the error of each that failed, by flat index.
 
     `tried` says that the values as given have already failed to settle it.
     """
-    kind = Kind(bool(intercept), WEIGHTS in table.columns)
+    kind = ModelKind(bool(intercept), WEIGHTS in table.columns)
     x_name, y_name = (getattr(values, "name", None) for values in given)
     dates = table.columns["x"].dated
 
@@ -159,7 +159,7 @@ def fit_table(
     return Fit(ExactRecord(formulas), about(int(formulas["n"].numerator)), formulas), {}
 
 
-def _attempts(table: Table, kind: Kind, tried: bool = False) -> Iterator[tuple[Any, bool]]:
+def _attempts(table: Samples, kind: ModelKind, tried: bool = False) -> Iterator[tuple[Any, bool]]:
     """Each frame for the first tier, then each for the sharp one."""
     frames = []
     for frame in _frames(table, kind, tried):
@@ -169,7 +169,7 @@ def _attempts(table: Table, kind: Kind, tried: bool = False) -> Iterator[tuple[A
         yield from ((frame, True) for frame in frames)
 
 
-def _frames(table: Table, kind: Kind, tried: bool) -> Iterator[Any]:
+def _frames(table: Samples, kind: ModelKind, tried: bool) -> Iterator[Any]:
     """The frames in which the fast path is worth a try."""
     columns, size = table.columns.values(), table.length * math.prod(table.shape)
     is_plain = all(column.is_plain for column in columns)
@@ -190,7 +190,7 @@ def _frames(table: Table, kind: Kind, tried: bool) -> Iterator[Any]:
         yield _filtered().AS_GIVEN
 
 
-def _many(table: Table, kind: Kind) -> tuple[list[Array], dict[int, Formulas], dict[int, DataError]]:
+def _many(table: Samples, kind: ModelKind) -> tuple[list[Array], dict[int, Formulas], dict[int, DataError]]:
     records = None
     for frame, sharp in _attempts(table, kind):
         found = _filtered().many(table, kind, frame, records if sharp else None)
@@ -224,15 +224,15 @@ def _many(table: Table, kind: Kind) -> tuple[list[Array], dict[int, Formulas], d
     return list(records.reshape(len(FIELDS), *table.shape)), exact, failures
 
 
-def _exactly(table: Table, kind: Kind) -> Formulas:
+def _exactly(table: Samples, kind: ModelKind) -> Formulas:
     return exact_formulas(kind, exact_moments(kind, power_sums(table, MODELS[kind].MONOMIALS)))
 
 
 @cache
 def _filtered() -> Any:
-    from slr_sym.numeric import filtered
+    from slr_sym.numeric import ball_fits
 
-    return filtered
+    return ball_fits
 
 
 def _name(name: Any, otherwise: str) -> str:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Protocol
 
 from flint import fmpq
 
-from slr_sym.numeric.ball import TINY, U
 from slr_sym.numeric.columns import DataError
+from slr_sym.numeric.engine.ball import TINY, U
 from slr_sym.numeric.generated import ordinary, origin, weighted, weighted_origin
 from slr_sym.numeric.rounding import Quotient, Root, rounded
 
@@ -33,16 +33,16 @@ class Generated(Protocol):
     statistics: Any
 
 
-class Kind(NamedTuple):
+class ModelKind(NamedTuple):
     intercept: bool
     weighted: bool
 
 
 MODELS: dict[tuple[bool, bool], Generated] = {
-    Kind(True, False): ordinary,
-    Kind(False, False): origin,
-    Kind(True, True): weighted,
-    Kind(False, True): weighted_origin,
+    ModelKind(True, False): ordinary,
+    ModelKind(False, False): origin,
+    ModelKind(True, True): weighted,
+    ModelKind(False, True): weighted_origin,
 }
 
 
@@ -54,7 +54,7 @@ class ConstantX(DataError):
     pass
 
 
-def exact_moments(kind: Kind, sums: list[fmpq]) -> dict[str, fmpq]:
+def exact_moments(kind: ModelKind, sums: list[fmpq]) -> dict[str, fmpq]:
     count, least = int(sums[0]), 1 + kind.intercept
     if count < least:
         needs = "a line needs at least 2" if kind.intercept else "a line through the origin needs at least 1"
@@ -62,7 +62,7 @@ def exact_moments(kind: Kind, sums: list[fmpq]) -> dict[str, fmpq]:
     return dict(MODELS[kind].moments(*sums))
 
 
-def exact_formulas(kind: Kind, moments: dict[str, fmpq]) -> Formulas:
+def exact_formulas(kind: ModelKind, moments: dict[str, fmpq]) -> Formulas:
     formulas: Formulas = MODELS[kind].statistics(**moments)
     if not formulas["slope"].denominator:
         raise ConstantX(f"x is {'constant' if kind.intercept else 'zero in every row'}, so there is no slope")

@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias
 import numpy as np
 
 from slr_sym.numeric import student
-from slr_sym.numeric.columns import Array, Column, DataError, read_column
-from slr_sym.numeric.points import ONE, ZERO, Coefficient, affine, affine_at
-from slr_sym.numeric.record import INDEX, ExactRecord, Formulas, Kind, value_of
-from slr_sym.numeric.table import check_indexes
+from slr_sym.numeric.columns import Array, DataColumn, DataError, read_column
+from slr_sym.numeric.predictions import ONE, ZERO, Coefficient, affine, affine_at
+from slr_sym.numeric.record import INDEX, ExactRecord, Formulas, ModelKind, value_of
+from slr_sym.numeric.samples import check_indexes
 
 Value: TypeAlias = Any
 """A float for one fit at one point, and otherwise an array."""
@@ -23,7 +23,7 @@ _NAMES += ["rse", "mse", "rss", "ess", "tss", "r", "r_squared", "adjusted_r_squa
 class About(NamedTuple):
     """What the numbers of a fit do not say."""
 
-    kind: Kind
+    kind: ModelKind
     x: str = "x"
     y: str = "y"
     left_out: Value = 0
@@ -41,16 +41,16 @@ class TTest(NamedTuple):
     pvalue: Value
 
 
-class Source(NamedTuple):
+class AnovaRow(NamedTuple):
     df: Value
     sum_sq: Value
     mean_sq: Value
 
 
 class Anova(NamedTuple):
-    regression: Source
-    residual: Source
-    total: Source
+    regression: AnovaRow
+    residual: AnovaRow
+    total: AnovaRow
     f: Value
     pvalue: Value
 
@@ -223,9 +223,9 @@ class Fit:
         """The analysis of variance: TSS split into what the line explains and what it leaves."""
         df = self.df
         return Anova(
-            Source(df * 0 + 1, self.ess, self.ess),
-            Source(df, self.rss, self.mse),
-            Source(df + 1, self.tss, self.tss / (df + 1)),
+            AnovaRow(df * 0 + 1, self.ess, self.ess),
+            AnovaRow(df, self.rss, self.mse),
+            AnovaRow(df + 1, self.tss, self.tss / (df + 1)),
             self.f,
             self.slope_p,
         )
@@ -278,7 +278,7 @@ class Fit:
     def _two_sided(self, t: Value) -> tuple[Value, Value]:
         if type(t) is float:
             return self._tail(t, self._get("df"))
-        from slr_sym.numeric.filtered import tails
+        from slr_sym.numeric.ball_fits import tails
 
         return tails(t, self._get("df"))
 
@@ -307,7 +307,7 @@ class Fit:
             half = self._spread(quantile, rank) * se
             return Interval(_plain(middle - half), _plain(middle + half))
 
-    def _band(self, points: Column, reach: Array, level: float) -> Interval:
+    def _band(self, points: DataColumn, reach: Array, level: float) -> Interval:
         rank = points.parts[0].ndim
         with np.errstate(all="ignore"):
             return self._interval(self._line(points), self._spread(self.rse, rank) * reach, level, rank)
@@ -321,18 +321,18 @@ class Fit:
         is_exact = self._exact is not None and name in self._exact
         return Coefficient(*parts)._replace(exact=value_of(self._exact[name]) if is_exact else None)
 
-    def _line(self, x: Column, *y: Column) -> Array:
+    def _line(self, x: DataColumn, *y: DataColumn) -> Array:
         rank = max(column.parts[0].ndim for column in (x, *y))
         return affine(self._wide("intercept", rank), self._wide("slope", rank), x, *y)
 
-    def _reach(self, x: Column) -> Array:
+    def _reach(self, x: DataColumn) -> Array:
         """The fitted value's standard error at x, in units of RSE."""
         rank = x.parts[0].ndim
         floor, rate = (self._spread(self._get(f"leverage_{part}"), rank) for part in ("floor", "rate"))
         with np.errstate(all="ignore"):
             return np.hypot(floor, rate * affine(-self._wide("centre", rank), ONE, x))  # type: ignore[no-any-return]
 
-    def _weighted_points(self, x: Any, weights: Any) -> tuple[Column, Value]:
+    def _weighted_points(self, x: Any, weights: Any) -> tuple[DataColumn, Value]:
         if weights is None:
             return self._points(x=x)[0], 1.0
         points, column = self._points(x=x, weights=weights)
@@ -341,7 +341,7 @@ class Fit:
             raise DataError("a weight is negative")
         return points.map(lambda array: array + np.zeros(weight.shape, array.dtype)), weight
 
-    def _points(self, **given: Any) -> list[Column]:
+    def _points(self, **given: Any) -> list[DataColumn]:
         """The columns, shaped to broadcast against each other and the fits."""
         check_indexes(given)
         columns = [read_column(name, values) for name, values in given.items()]

@@ -7,15 +7,15 @@ import numpy as np
 from flint import fmpq
 
 from slr_sym.numeric.columns import DataError, exact_values, to_fraction
-from slr_sym.numeric.exact import power_sums
+from slr_sym.numeric.exact_sums import power_sums
 from slr_sym.numeric.fitting import named
-from slr_sym.numeric.record import MODELS, ExactRecord, Kind, exact_formulas, exact_moments, value_of
+from slr_sym.numeric.record import MODELS, ExactRecord, ModelKind, exact_formulas, exact_moments, value_of
 from slr_sym.numeric.result import About, Fit
-from slr_sym.numeric.table import NanPolicy, read_table
+from slr_sym.numeric.samples import NanPolicy, read_samples
 
 # Sums of 1, x, y, x², xy and y², each row times its weight: what the weighted model needs beside n.
-_WEIGHTED = MODELS[Kind(True, True)].MONOMIALS
-_UNWEIGHTED = MODELS[Kind(True, False)].MONOMIALS
+_WEIGHTED = MODELS[ModelKind(True, True)].MONOMIALS
+_UNWEIGHTED = MODELS[ModelKind(True, False)].MONOMIALS
 
 
 class Sums:
@@ -27,7 +27,7 @@ class Sums:
     def __init__(
         self, x: Any = (), y: Any = (), *, weights: Any = None, nan_policy: NanPolicy = "raise"
     ) -> None:
-        table = read_table(named(x, y, weights), 0, nan_policy)
+        table = read_samples(named(x, y, weights), 0, nan_policy)
         if table.shape:
             raise DataError("Sums holds one sample, so x and y must be flat")
         self._weighted, self._rows, self._dates = weights is not None, table.length, table.columns["x"].dated
@@ -74,17 +74,17 @@ class Sums:
         self._sums = {powers: fmpq(*ratio) for powers, ratio in state["sums"].items()}
         self._weighted, self._rows, self._dates = state["weighted"], state["rows"], state["dates"]
 
-    def _moments(self, kind: Kind) -> dict[str, fmpq]:
+    def _moments(self, kind: ModelKind) -> dict[str, fmpq]:
         keys = [powers if kind.weighted else (*powers, int(any(powers))) for powers in MODELS[kind].MONOMIALS]
         return exact_moments(kind, [self._sums[key] for key in keys])
 
     def moments(self, *, intercept: bool = True) -> dict[str, Fraction]:
         """n, the means and the sums of squares and products, exactly: the keywords of `fit_summary`."""
-        moments = self._moments(Kind(bool(intercept), self._weighted))
+        moments = self._moments(ModelKind(bool(intercept), self._weighted))
         return {name: to_fraction(value) for name, value in moments.items()}
 
     def fit(self, *, intercept: bool = True) -> Fit:
-        kind = Kind(bool(intercept), self._weighted)
+        kind = ModelKind(bool(intercept), self._weighted)
         formulas = exact_formulas(kind, self._moments(kind))
         return Fit(
             ExactRecord(formulas), About(kind, left_out=self._rows - self.n, dates=self._dates), formulas
@@ -94,7 +94,7 @@ class Sums:
 def fit_summary(*, n: Any, x_mean: Any, y_mean: Any, sxx: Any, sxy: Any, syy: Any) -> Fit:
     """The fit from n, the two means, and the sums of squares and products about the means."""
     given = {"n": n, "x_mean": x_mean, "y_mean": y_mean, "sxx": sxx, "sxy": sxy, "syy": syy}
-    kind, moments = Kind(True, False), {name: _number(name, value) for name, value in given.items()}
+    kind, moments = ModelKind(True, False), {name: _number(name, value) for name, value in given.items()}
     if moments["n"].q != 1 or moments["n"] < 2:
         raise DataError(f"n must be a whole number of points, at least 2, not {n}")
     for name in ("sxx", "syy"):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import slr_sym as slr
 from slr_sym import example, numeric
 from slr_sym.crosscheck import simulation
+from slr_sym.crosscheck.integers import sample_of
 from slr_sym.crosscheck.judge import judge
-from slr_sym.crosscheck.sample import sample_of
 
 random = np.random.default_rng(5)
 U, NOISE = random.uniform(0, 10, 12), random.normal(size=12)

@@ -10,12 +10,13 @@ from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from slr_sym.numeric import filtered, kernels
-from slr_sym.numeric.ball import Ball
-from slr_sym.numeric.lanes import WIDTH
+from slr_sym.numeric import ball_fits
+from slr_sym.numeric.engine import kernels
+from slr_sym.numeric.engine.ball import Ball
+from slr_sym.numeric.engine.lanes import WIDTH
+from slr_sym.numeric.engine.sharp_ball import Sharp
 from slr_sym.numeric.record import MODELS
 from slr_sym.numeric.rounding import Quotient, Root, rounded
-from slr_sym.numeric.sharp import Sharp
 from tests.numeric.reference import ratio, rationals, root
 
 
@@ -108,7 +109,7 @@ def test_the_kernels_sums_hold_the_true_sums(kind, spread, sharp):
     random, size = np.random.default_rng(spread), 600
     columns = random.uniform(1, 2, (3, size)) * 2.0 ** random.integers(-spread, spread + 1, (3, size))
     totals = np.zeros(kernels.TOTALS_SIZE)
-    kernels.one_fit(kind, sharp)(*columns, False, math.inf, filtered.AS_GIVEN.units, totals)
+    kernels.one_fit(kind, sharp)(*columns, False, math.inf, ball_fits.AS_GIVEN.units, totals)
     for powers, (high, low, radius) in zip(
         MODELS[kind].MONOMIALS, totals.reshape(-1, 3, WIDTH), strict=False
     ):

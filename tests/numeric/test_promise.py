@@ -11,9 +11,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import slr_sym as slr
-from slr_sym.numeric import Scaled, exact, filtered, threads
-from slr_sym.numeric.record import MODELS, Kind
-from slr_sym.numeric.table import read_table
+from slr_sym.numeric import Scaled, ball_fits, exact_sums
+from slr_sym.numeric.engine import threads
+from slr_sym.numeric.record import MODELS, ModelKind
+from slr_sym.numeric.samples import read_samples
 from tests.numeric.reference import bits, expected, hard_samples
 
 ANY_FLOAT = st.floats(allow_nan=False, allow_infinity=False)
@@ -81,7 +82,7 @@ def test_the_filter_is_never_wrongly_certain(intercept, weighted):
     x = random.normal(size=shape) + 2.0 ** random.integers(0, 24, (600, 1))
     y = 3 * x + random.normal(size=shape) * 2.0 ** random.integers(-20, 8, (600, 1))
     given = {"x": x, "y": y} | ({"weights": random.uniform(0.1, 9, shape)} if weighted else {})
-    records = filtered.many(read_table(given, axis=1), Kind(intercept, weighted), filtered.AS_GIVEN)
+    records = ball_fits.many(read_samples(given, axis=1), ModelKind(intercept, weighted), ball_fits.AS_GIVEN)
     certain = np.flatnonzero(records[0] > 0)
     assert 50 < len(certain) < 550
     fits = slr.fit(**{name: values[certain] for name, values in given.items()}, axis=1, intercept=intercept)
@@ -196,10 +197,10 @@ def test_common_input_stays_on_the_fast_path(name, monkeypatch):
 )
 def test_an_offset_that_cannot_be_taken_out_exactly_is_not(x):
     y = np.array([1.0, 0, 1, 0, 1, 0, 1, 0, 1])
-    table = read_table({"x": np.array(x, np.uint64 if max(x) > 2**63 else None), "y": y})
-    frame = filtered.frame_for(table)
+    table = read_samples({"x": np.array(x, np.uint64 if max(x) > 2**63 else None), "y": y})
+    frame = ball_fits.frame_for(table)
     assert frame.shifts[0] == x[0]
-    assert np.isnan(filtered.one(table, Kind(True, False), frame)[0])
+    assert np.isnan(ball_fits.one(table, ModelKind(True, False), frame)[0])
 
 
 @given(st.data())
@@ -210,8 +211,8 @@ def test_compiled_sums_of_any_monomials(data):
         values, dtype = data.draw(COLUMNS.filter(lambda column: column[1] is not object))
         columns[name] = np.resize(np.array(data.draw(st.lists(values, min_size=1, max_size=6)), dtype), size)
     monomials = tuple(data.draw(st.lists(st.tuples(powers, powers, powers), min_size=1, max_size=2)))
-    table = read_table(columns)
-    assert exact.compiled_sums(table, monomials) == exact.python_sums(table, monomials)
+    table = read_samples(columns)
+    assert exact_sums.compiled_sums(table, monomials) == exact_sums.python_sums(table, monomials)
 
 
 def test_scaled_columns(either_exact_path):

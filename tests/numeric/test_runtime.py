@@ -12,7 +12,7 @@ from numba import types
 from numba.core import caching
 
 import slr_sym as slr
-from slr_sym.numeric import jit, threads
+from slr_sym.numeric.engine import compiling, threads
 from tests.numeric.reference import bits, hard_samples
 
 
@@ -78,4 +78,4 @@ def test_compiling_with_nowhere_to_cache(monkeypatch):
         return 2 * value
 
     monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
-    assert jit.compiled(double, (types.float64,))(2.5) == 5
+    assert compiling.compiled(double, (types.float64,))(2.5) == 5

@@ -17,7 +17,7 @@ from slr_sym.cli.data.grid import Lines
 from slr_sym.cli.data.options import Mark
 from slr_sym.numeric import Scaled
 from slr_sym.numeric.columns import Array
-from slr_sym.numeric.threads import thread_count
+from slr_sym.numeric.engine.threads import thread_count
 
 PIECE_BYTES = 1 << 22
 _PIECE_ROWS = 1 << 18

@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 
 from slr_sym.numeric.columns import Array
-from slr_sym.numeric.jit import compiled, helper
+from slr_sym.numeric.engine.compiling import compiled, helper
 
 # A cell is a magnitude and a code: twice its count of decimal places, plus 1 if it is negative.
 ABSENT, BLANK = 10_000, 10_001

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import types
 
-from slr_sym.numeric.columns import Array, Column
-from slr_sym.numeric.jit import compiled, helper
+from slr_sym.numeric.columns import Array, DataColumn
+from slr_sym.numeric.engine.compiling import compiled, helper
 
 BITS = 27
 BLOCK = 512  # BLOCK * (2**BITS - 1)**2 < 2**63
@@ -187,7 +187,7 @@ class Accumulator:
         self._plan = plan = _plan(monomials)
         self._totals = np.zeros((len(monomials), max(plan.degrees) * MAX_LIMBS * BITS // 32 + 6), np.int64)
 
-    def add(self, columns: Sequence[Column]) -> bool:
+    def add(self, columns: Sequence[DataColumn]) -> bool:
         """Returns False, with the sums spoilt, if a value is not finite."""
         parts = [(slot, part) for slot, column in enumerate(columns, 1) for part in reversed(column.parts)]
         plan, length = self._plan, len(parts[0][1])

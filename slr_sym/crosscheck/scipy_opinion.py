@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, stats
 
+from slr_sym.crosscheck.integers import IntegerColumn, IntegerSample
 from slr_sym.crosscheck.precise import nearest_float
-from slr_sym.crosscheck.sample import Column, Sample
 
 Floats = NDArray[np.float64]
 
 
-def scipy_opinion(sample: Sample, intercept: bool, level: float) -> dict[str, float]:
+def scipy_opinion(sample: IntegerSample, intercept: bool, level: float) -> dict[str, float]:
     """From `linregress` where it applies, else from `pinv`; NaN where SciPy refuses the data."""
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         x, y = _floats(sample.x, sample), _floats(sample.y, sample)
@@ -48,7 +48,7 @@ def _least_squares(design: Floats, y: Floats, weights: Floats) -> tuple[list[np.
     return list(estimates), list(np.sqrt(variance * np.sum(inverse**2, axis=1)))
 
 
-def _floats(column: Column, sample: Sample) -> Floats:
+def _floats(column: IntegerColumn, sample: IntegerSample) -> Floats:
     top, bottom = column.unit.as_integer_ratio()
     parts = []
     for rows in sample.batches():

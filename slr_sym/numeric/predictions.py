@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from slr_sym.numeric.ball import two_sum
-from slr_sym.numeric.columns import Array, Column
+from slr_sym.numeric.columns import Array, DataColumn
+from slr_sym.numeric.engine.ball import two_sum
 from slr_sym.numeric.record import doubled, rational
 from slr_sym.numeric.rounding import Quotient, rounded
 
@@ -34,14 +34,14 @@ class Coefficient(NamedTuple):
         """For one fit."""
         return rational(self.high) + rational(self.low) if self.exact is None else self.exact
 
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[DataColumn]:
         """Exact numbers that add up to it."""
         parts = [self.high, self.low] if self.exact is None else [np.array(self.exact, dtype=object)]
-        return [Column((np.asarray(part),)) for part in parts]
+        return [DataColumn((np.asarray(part),)) for part in parts]
 
 
 ZERO, ONE = Coefficient(0.0, exact=fmpq(0)), Coefficient(1.0, exact=fmpq(1))
-NOTHING = Column((np.zeros(()),))
+NOTHING = DataColumn((np.zeros(()),))
 
 
 def affine_at(offset: Coefficient, factor: Coefficient, x: float) -> float:
@@ -50,7 +50,7 @@ def affine_at(offset: Coefficient, factor: Coefficient, x: float) -> float:
     return 0.0 if offset.exact is None and abs(value) < offset.radius + abs(x) * factor.radius else value
 
 
-def affine(offset: Coefficient, factor: Coefficient, x: Column, y: Column = NOTHING) -> Array:
+def affine(offset: Coefficient, factor: Coefficient, x: DataColumn, y: DataColumn = NOTHING) -> Array:
     """offset + factor × x - y, broadcast together. It is NaN where x or y is not a finite number."""
     shape = np.broadcast_shapes(*map(np.shape, (offset.high, factor.high, x.parts[0], y.parts[0])))
     size = math.prod(shape)
@@ -65,7 +65,7 @@ def affine(offset: Coefficient, factor: Coefficient, x: Column, y: Column = NOTH
             if (flaws := column.all_flaws()) is not None:
                 again = again[np.broadcast_to(flaws, shape).flat[again] == 0]
 
-        def exactly(*columns: Column) -> Any:
+        def exactly(*columns: DataColumn) -> Any:
             picked = (c.map(lambda a: np.broadcast_to(a, shape).flat[again]).exact() for c in columns)
             return sum(whole * scale for whole, scale in picked)
 
@@ -75,8 +75,8 @@ def affine(offset: Coefficient, factor: Coefficient, x: Column, y: Column = NOTH
 
 
 def _compiled(shape: tuple[int, ...], parts: list[Any]) -> Array:
-    from slr_sym.numeric import kernels
-    from slr_sym.numeric.lanes import WIDTH
+    from slr_sym.numeric.engine import kernels
+    from slr_sym.numeric.engine.lanes import WIDTH
 
     size = math.prod(shape)
     flat = [np.broadcast_to(part, shape if np.ndim(part) else size).reshape(-1) for part in parts]
@@ -85,7 +85,7 @@ def _compiled(shape: tuple[int, ...], parts: list[Any]) -> Array:
     return out[:size]
 
 
-def as_doubles(column: Column) -> list[Any]:
+def as_doubles(column: DataColumn) -> list[Any]:
     """The values and the scale, each as a high and a low part."""
     head, scale = column.parts[0], column.scale
     low: Any = 0.0

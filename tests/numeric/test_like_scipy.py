@@ -10,7 +10,7 @@ import scipy
 from scipy import stats
 
 import slr_sym as slr
-from slr_sym.numeric.compatible import LinregressResult
+from slr_sym.numeric.like_scipy import LinregressResult
 
 scipy_linregress = stats.linregress
 SCIPY_REFUSES_CONSTANT_X = np.lib.NumpyVersion(scipy.__version__) < "1.18.0"

@@ -5,29 +5,29 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from slr_sym.numeric.columns import INFINITE, MASKED, MISSING, Array, Column, DataError, read_column
+from slr_sym.numeric.columns import INFINITE, MASKED, MISSING, Array, DataColumn, DataError, read_column
 
 NanPolicy = Literal["raise", "omit"]
 WEIGHTS = "weights"
 _LONG = 1 << 14
 
 
-class Table(NamedTuple):
+class Samples(NamedTuple):
     """Columns of one shape, `shape + (length,)`: a sample of `length` rows for each index in `shape`."""
 
-    columns: dict[str, Column]
+    columns: dict[str, DataColumn]
     shape: tuple[int, ...]
     length: int
     omit: bool
 
-    def sample(self, index: tuple[Any, ...]) -> "Table":
-        return Table(self._map(lambda array: array[index]), (), self.length, self.omit)
+    def sample(self, index: tuple[Any, ...]) -> "Samples":
+        return Samples(self._map(lambda array: array[index]), (), self.length, self.omit)
 
-    def broadcast_to(self, shape: tuple[int, ...]) -> "Table":
+    def broadcast_to(self, shape: tuple[int, ...]) -> "Samples":
         columns = self._map(lambda array: np.broadcast_to(array, (*shape, self.length)))
-        return Table(columns, shape, self.length, self.omit)
+        return Samples(columns, shape, self.length, self.omit)
 
-    def rows(self, start: int, stop: int) -> list[Column]:
+    def rows(self, start: int, stop: int) -> list[DataColumn]:
         """The rows of one sample from `start` up to `stop`, unchecked."""
         if start == 0 and stop >= self.length:
             return list(self.columns.values())
@@ -48,7 +48,7 @@ class Table(NamedTuple):
         is_constant = values[0] == values[1] == values[-1] and values.min() == values.max()
         return values[0].item() if is_constant and np.isfinite(values[0]) else None
 
-    def usable(self, start: int, stop: int) -> list[Column]:
+    def usable(self, start: int, stop: int) -> list[DataColumn]:
         """Those of the `rows` that count. A bad one is an error."""
         columns = dict(zip(self.columns, self.rows(start, stop), strict=True))
         flaws = {name: found for name, column in columns.items() if (found := column.all_flaws()) is not None}
@@ -74,19 +74,19 @@ class Table(NamedTuple):
             return list(columns.values())
         return [column.map(lambda array: array[keep]) for column in columns.values()]
 
-    def _map(self, change: Callable[[Array], Array]) -> dict[str, Column]:
+    def _map(self, change: Callable[[Array], Array]) -> dict[str, DataColumn]:
         return {name: column.map(change) for name, column in self.columns.items()}
 
 
-def read_table(given: Mapping[str, Any], axis: int = 0, nan_policy: NanPolicy = "raise") -> Table:
+def read_samples(given: Mapping[str, Any], axis: int = 0, nan_policy: NanPolicy = "raise") -> Samples:
     if nan_policy not in ("raise", "omit"):
         raise ValueError(f'nan_policy must be "raise" or "omit", not {nan_policy!r}')
     columns = {name: read_column(name, values) for name, values in given.items()}
     check_indexes(given)
     shapes = {column.parts[0].shape for column in columns.values()}
     if len(shapes) == 1 and len(shape := shapes.pop()) == 1 and axis in (0, -1):
-        return Table(columns, (), shape[0], nan_policy == "omit")
-    return Table(*_line_up(columns, axis), nan_policy == "omit")
+        return Samples(columns, (), shape[0], nan_policy == "omit")
+    return Samples(*_line_up(columns, axis), nan_policy == "omit")
 
 
 def check_indexes(given: Mapping[str, Any]) -> None:
@@ -106,7 +106,7 @@ def check_indexes(given: Mapping[str, Any]) -> None:
             )
 
 
-def _line_up(columns: dict[str, Column], axis: int) -> tuple[dict[str, Column], tuple[int, ...], int]:
+def _line_up(columns: dict[str, DataColumn], axis: int) -> tuple[dict[str, DataColumn], tuple[int, ...], int]:
     shapes = {name: column.parts[0].shape for name, column in columns.items()}
     for name, shape in shapes.items():
         if not shape:

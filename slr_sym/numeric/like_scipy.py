@@ -10,7 +10,7 @@ from slr_sym.numeric.columns import MISSING, DataError, Scaled, unrounded
 from slr_sym.numeric.fitting import fit_plain, fit_table
 from slr_sym.numeric.record import ConstantX, TooFewPoints
 from slr_sym.numeric.result import Alternative, Fit, Value, one_sided
-from slr_sym.numeric.table import Table, check_indexes, read_table
+from slr_sym.numeric.samples import Samples, check_indexes, read_samples
 
 _TOO_SMALL = "One or more sample arguments is too small; all returned values will be NaN."
 _TOO_SMALL_OMIT = (
@@ -80,7 +80,7 @@ def _values(fit: Fit, alternative: Alternative) -> list[Value]:
     return [fit.slope, fit.intercept, fit.r, p, fit.slope_se, fit.intercept_se]
 
 
-def _table(x: Any, y: Any, axis: int | tuple[int, ...] | None, omit: bool) -> tuple[Table, tuple[int, ...]]:
+def _table(x: Any, y: Any, axis: int | tuple[int, ...] | None, omit: bool) -> tuple[Samples, tuple[int, ...]]:
     """The samples as SciPy lines them up, and the shape of a result that keeps its dimensions."""
     given = {"x": x, "y": y}
     check_indexes(given)
@@ -97,7 +97,7 @@ def _table(x: Any, y: Any, axis: int | tuple[int, ...] | None, omit: bool) -> tu
             name: v if isinstance(v, Scaled) else a
             for (name, v), a in zip(given.items(), arrays, strict=True)
         }
-        return read_table(flat, 0, "omit" if omit else "raise"), (1,)
+        return read_samples(flat, 0, "omit" if omit else "raise"), (1,)
     arrays = [array.ravel() if axis is None else array for array in arrays]
     try:
         shape = np.broadcast_shapes(*(array.shape for array in arrays), (1,))
@@ -112,11 +112,13 @@ def _table(x: Any, y: Any, axis: int | tuple[int, ...] | None, omit: bool) -> tu
         moved = np.moveaxis(np.broadcast_to(array, shape), axes, range(-len(axes), 0))
         return moved.reshape(*rest, math.prod(shape[k] for k in axes))
 
-    table = read_table(dict(zip(given, map(rows_last, arrays), strict=True)), -1, "omit" if omit else "raise")
+    table = read_samples(
+        dict(zip(given, map(rows_last, arrays), strict=True)), -1, "omit" if omit else "raise"
+    )
     return table, (1,) * rank if axis is None else tuple(1 if k in axes else s for k, s in enumerate(shape))
 
 
-def _fit(table: Table, nan_policy: str, tried: bool) -> Fit | None:
+def _fit(table: Samples, nan_policy: str, tried: bool) -> Fit | None:
     """The fit, or None if it is all NaN, with SciPy's errors and warnings."""
     if nan_policy == "raise" and any(np.any(c.all_flaws() == MISSING) for c in table.columns.values()):
         raise DataError("The input contains nan values")

@@ -8,7 +8,7 @@ Overflow is told from that by the NaN that it leaves in the low part or the radi
 from math import inf
 from typing import Any
 
-from slr_sym.numeric.ball import MARGIN, Ball, two_sum
+from slr_sym.numeric.engine.ball import MARGIN, Ball, two_sum
 
 CLEAR = 2.0**-900  # above this, the rounding error of a product of two floats cannot underflow
 

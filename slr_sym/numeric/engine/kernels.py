@@ -9,14 +9,15 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from slr_sym.numeric import student, wide
-from slr_sym.numeric.ball import Ball
+from slr_sym.numeric import student
 from slr_sym.numeric.columns import Array
-from slr_sym.numeric.jit import compiled, helper
-from slr_sym.numeric.lanes import WIDTH, Lanes
+from slr_sym.numeric.engine import block_sums
+from slr_sym.numeric.engine.ball import Ball
+from slr_sym.numeric.engine.block_sums import BALL_BYTES, ROWS
+from slr_sym.numeric.engine.compiling import compiled, helper
+from slr_sym.numeric.engine.lanes import WIDTH, Lanes
+from slr_sym.numeric.engine.sharp_ball import Sharp
 from slr_sym.numeric.record import FIELDS, MODELS
-from slr_sym.numeric.sharp import Sharp
-from slr_sym.numeric.wide import BALL_BYTES, ROWS
 
 _FLAT, _GRID = (types.Array(types.float64, rank, "A", readonly=True) for rank in (1, 2))
 _RECORD = types.UniTuple(types.float64, len(FIELDS))
@@ -55,28 +56,32 @@ def _add_block(
 ) -> None:
     sources = sources[: len(model.MONOMIALS[0])]
     if sharp:
-        wide.add_sharply(builder, totals, model, sources, *block)
+        block_sums.add_sharply(builder, totals, model, sources, *block)
     else:
-        sums = wide.block_sums(builder, model.MONOMIALS, sources, *block, *ahead)
-        wide.add_totals(builder, totals, model, sharp, sums)
+        sums = block_sums.block_sums(builder, model.MONOMIALS, sources, *block, *ahead)
+        block_sums.add_totals(builder, totals, model, sharp, sums)
 
 
 @_instructions(types.void)
 def _merge(builder: Any, model: Any, sharp: bool, totals: Any, others: Any) -> None:
-    wide.add_totals(builder, totals, model, sharp, wide.load_totals(builder, others, model, sharp))
+    block_sums.add_totals(
+        builder, totals, model, sharp, block_sums.load_totals(builder, others, model, sharp)
+    )
 
 
 @_instructions(_RECORD)
 def _one_record(builder: Any, model: Any, sharp: bool, totals: Any, frame: Any) -> Any:
-    sums = list(map(wide.fold, wide.load_totals(builder, totals, model, sharp)))
-    return cgutils.pack_array(builder, [field.first() for field in wide.record(builder, model, sums, frame)])
+    sums = list(map(block_sums.fold, block_sums.load_totals(builder, totals, model, sharp)))
+    return cgutils.pack_array(
+        builder, [field.first() for field in block_sums.record(builder, model, sums, frame)]
+    )
 
 
 @_instructions(types.void)
 def _store_records(
     builder: Any, model: Any, sharp: bool, totals: Any, frame: Any, address: Any, stride: Any
 ) -> None:
-    fields = wide.record(builder, model, wide.load_totals(builder, totals, model, sharp), frame)
+    fields = block_sums.record(builder, model, block_sums.load_totals(builder, totals, model, sharp), frame)
     is_certain = fields[0].equals(fields[0])
     for field in fields:
         (field.where(is_certain, Lanes.load(builder, address)) if sharp else field).store(address)
@@ -149,10 +154,10 @@ def many_fits(kind: tuple[bool, bool], sharp: bool) -> Callable[..., None]:
 
 @_instructions(types.void)
 def _store_affine(builder: Any, _model: Any, _sharp: bool, sources: Any, valid: Any, address: Any) -> None:
-    parts = [wide.gather(builder, at, stride, valid) for at, stride in sources]
+    parts = [block_sums.gather(builder, at, stride, valid) for at, stride in sources]
     offset, factor = Ball(*parts[:3]), Ball(*parts[3:6])
     zero = parts[0].constant(0.0)
-    x, x_scale, y, y_scale = map(wide.rounded_ball, parts[6::2], parts[7::2])
+    x, x_scale, y, y_scale = map(block_sums.rounded_ball, parts[6::2], parts[7::2])
     terms = [offset, factor * (x * x_scale), -(y * y_scale)]
     value, size = terms[0] + terms[1] + terms[2], sum((abs(term.high) for term in terms), zero)
     result: Lanes = zero.where(abs(value.high) < value.radius, value.high)
@@ -186,7 +191,7 @@ BALL_OPERATIONS: tuple[Callable[[Sharp, Sharp], Sharp], ...] = (
 def _store_operation(
     builder: Any, _model: Any, _sharp: bool, which: Any, sources: Any, valid: Any, address: Any, stride: Any
 ) -> None:
-    parts = [wide.gather(builder, at, step, valid) for at, step in sources]
+    parts = [block_sums.gather(builder, at, step, valid) for at, step in sources]
     for number, operation in enumerate(BALL_OPERATIONS):
         with builder.if_then(builder.icmp_signed("==", which, which.type(number))):
             ball, at = operation(Sharp(*parts[:3]), Sharp(*parts[3:])), address

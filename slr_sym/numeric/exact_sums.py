@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from flint import fmpq
 
-from slr_sym.numeric.columns import Array, Column
-from slr_sym.numeric.table import WEIGHTS, Table
-from slr_sym.numeric.threads import share
+from slr_sym.numeric.columns import Array, DataColumn
+from slr_sym.numeric.engine.threads import share
+from slr_sym.numeric.samples import WEIGHTS, Samples
 
 if TYPE_CHECKING:
-    from slr_sym.numeric.limbs import Accumulator
+    from slr_sym.numeric.engine.limbs import Accumulator
 
 Monomials = tuple[tuple[int, ...], ...]  # a power of each column, for each sum
 PIECE = 1 << 16
@@ -22,7 +22,7 @@ _RUN = 1 << 8  # terms added in int64 before Python's integers take over
 _terms_before_compiling = 1_000_000
 
 
-def power_sums(table: Table, monomials: Monomials) -> list[fmpq]:
+def power_sums(table: Samples, monomials: Monomials) -> list[fmpq]:
     global _terms_before_compiling
     parts = [column.parts for column in table.columns.values()]
     if any(limbs[0].dtype == object for limbs in parts):
@@ -36,13 +36,13 @@ def power_sums(table: Table, monomials: Monomials) -> list[fmpq]:
         _terms_before_compiling -= terms * (30 if "numba" in sys.modules else 1)
         if _terms_before_compiling >= 0:
             return python_sums(table, monomials, narrow)
-    from slr_sym.numeric.limbs import MAX_DEGREE, MAX_WORDS
+    from slr_sym.numeric.engine.limbs import MAX_DEGREE, MAX_WORDS
 
     fits = max(map(len, parts)) <= MAX_WORDS and max(map(sum, monomials)) <= MAX_DEGREE
     return compiled_sums(table, monomials) if fits else python_sums(table, monomials)
 
 
-def _with_constant_y(table: Table, monomials: Monomials, value: fmpq) -> list[fmpq]:
+def _with_constant_y(table: Samples, monomials: Monomials, value: fmpq) -> list[fmpq]:
     """A constant comes out of each sum, which leaves half the work."""
     at = list(table.columns).index("y")
     without = [(*powers[:at], *powers[at + 1 :]) for powers in monomials]
@@ -52,7 +52,7 @@ def _with_constant_y(table: Table, monomials: Monomials, value: fmpq) -> list[fm
     return [sums[rest] * value ** powers[at] for rest, powers in zip(without, monomials, strict=True)]
 
 
-def is_narrow(table: Table, monomials: Monomials) -> bool:
+def is_narrow(table: Samples, monomials: Monomials) -> bool:
     """Whether the columns are integers so small that int64 holds a run of each monomial's terms."""
     parts = [column.parts for column in table.columns.values()]
     if any(len(limbs) > 1 or limbs[0].dtype.kind not in "iu" for limbs in parts):
@@ -61,8 +61,8 @@ def is_narrow(table: Table, monomials: Monomials) -> bool:
     return all(math.prod(map(pow, peaks, powers)) * _RUN < 2**63 for powers in monomials)
 
 
-def compiled_sums(table: Table, monomials: Monomials) -> list[fmpq]:
-    from slr_sym.numeric.limbs import Accumulator
+def compiled_sums(table: Samples, monomials: Monomials) -> list[fmpq]:
+    from slr_sym.numeric.engine.limbs import Accumulator
 
     columns = table.columns.values()
     drops_rows = table.omit or WEIGHTS in table.columns or any(c.flaws is not None for c in columns)
@@ -76,7 +76,7 @@ def compiled_sums(table: Table, monomials: Monomials) -> list[fmpq]:
     return _scaled([sum(whole * two**power for whole, power in terms) for terms in found], table, monomials)
 
 
-def _scaled(sums: list[fmpq], table: Table, monomials: Monomials) -> list[fmpq]:
+def _scaled(sums: list[fmpq], table: Samples, monomials: Monomials) -> list[fmpq]:
     for at, column in enumerate(table.columns.values()):
         if column.scale != 1:
             scale = fmpq(*column.scale.as_integer_ratio())
@@ -84,15 +84,16 @@ def _scaled(sums: list[fmpq], table: Table, monomials: Monomials) -> list[fmpq]:
     return sums
 
 
-def python_sums(table: Table, monomials: Monomials, narrow: bool = False) -> list[fmpq]:
+def python_sums(table: Samples, monomials: Monomials, narrow: bool = False) -> list[fmpq]:
     starts = range(0, table.length or 1, PIECE)
     pieces = [_piece_sums(table.usable(at, at + PIECE), monomials, narrow) for at in starts]
     return _scaled([_total(terms) for terms in np.array(pieces, dtype=object).T], table, monomials)
 
 
-def _piece_sums(columns: list[Column], monomials: Monomials, narrow: bool) -> list[fmpq]:
+def _piece_sums(columns: list[DataColumn], monomials: Monomials, narrow: bool) -> list[fmpq]:
     exact = [
-        (c.parts[0].astype(np.int64, copy=False), 1) if narrow else Column(c.parts).exact() for c in columns
+        (c.parts[0].astype(np.int64, copy=False), 1) if narrow else DataColumn(c.parts).exact()
+        for c in columns
     ]
     sums = []
     for powers in monomials:

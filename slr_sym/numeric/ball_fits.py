@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from slr_sym.numeric import kernels
-from slr_sym.numeric.columns import MASKED, MISSING, WHOLE_FLOATS, Array, Column, read_column
-from slr_sym.numeric.lanes import WIDTH
-from slr_sym.numeric.record import FIELDS, Kind, enclosed
-from slr_sym.numeric.table import Table
-from slr_sym.numeric.threads import share
+from slr_sym.numeric.columns import MASKED, MISSING, WHOLE_FLOATS, Array, DataColumn, read_column
+from slr_sym.numeric.engine import kernels
+from slr_sym.numeric.engine.lanes import WIDTH
+from slr_sym.numeric.engine.threads import share
+from slr_sym.numeric.record import FIELDS, ModelKind, enclosed
+from slr_sym.numeric.samples import Samples
 
 PIECE = 1 << 17  # rows handed to a thread at a time
 _TOO_LARGE = 2.0**1000
@@ -20,17 +20,17 @@ _FLOAT = np.dtype(float)
 _EMPTY = np.empty(0)
 
 
-class Frame(NamedTuple):
+class Rescaling(NamedTuple):
     """What is taken off each column before it is summed, and the units that the formulas then need."""
 
     shifts: tuple[Any, ...]
     units: Array
 
 
-AS_GIVEN = Frame((0, 0, 0), np.array([(unit, 0.0, 0.0) for unit in (0, 1, 0, 1, 1)]).ravel())
+AS_GIVEN = Rescaling((0, 0, 0), np.array([(unit, 0.0, 0.0) for unit in (0, 1, 0, 1, 1)]).ravel())
 
 
-def frame_for(table: Table) -> Frame | None:
+def frame_for(table: Samples) -> Rescaling | None:
     """A frame that takes out offsets and scales, or None if there are none.
 
     An offset is only a guess from five values, and `_shifted` checks that taking it out is exact.
@@ -45,7 +45,7 @@ def frame_for(table: Table) -> Frame | None:
             shifts[at] = first if (is_close or is_wide) and abs(first) < 2**62 else 0
         units += _units(shifts[at], column.scale)[3 * (at == 2) :]
     is_needed = any(shifts) or not all(column.is_plain for column in table.columns.values())
-    return Frame(tuple(shifts), np.array(units)) if is_needed else None
+    return Rescaling(tuple(shifts), np.array(units)) if is_needed else None
 
 
 @lru_cache(maxsize=64)
@@ -84,7 +84,7 @@ def _shifted(values: Array, shift: Any) -> Array:
 
 
 def _arguments(
-    columns: list[Column], omit: bool, frame: Frame
+    columns: list[DataColumn], omit: bool, frame: Rescaling
 ) -> tuple[Array, Array, Array, bool, float, Array]:
     """x, y, w, whether NaN drops a row, the size up to which the floats are exact, and the units."""
     arrays, limit, flawed = [], _TOO_LARGE, False
@@ -107,7 +107,7 @@ def _arguments(
     return arrays[0], arrays[1], arrays[-1], omit or flawed, limit, frame.units
 
 
-def one(table: Table, kind: Kind, frame: Frame, sharp: bool = False) -> tuple[float, ...]:
+def one(table: Samples, kind: ModelKind, frame: Rescaling, sharp: bool = False) -> tuple[float, ...]:
     kernel = kernels.one_fit(kind, sharp)
     if table.length <= PIECE:
         return kernel(*_arguments(table.rows(0, PIECE), table.omit, frame), np.zeros(kernels.TOTALS_SIZE))
@@ -119,7 +119,7 @@ def one(table: Table, kind: Kind, frame: Frame, sharp: bool = False) -> tuple[fl
     return kernel(_EMPTY, _EMPTY, _EMPTY, False, 0.0, frame.units, np.concatenate(shares))
 
 
-def many(table: Table, kind: Kind, frame: Frame, earlier: Array | None = None) -> Array:
+def many(table: Samples, kind: ModelKind, frame: Rescaling, earlier: Array | None = None) -> Array:
     """A record in each column, for the samples in flat order.
 
     Given an `earlier` result of this function, the sharp tier completes that in place.

@@ -14,11 +14,11 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from slr_sym.numeric.ball import TINY, Ball, U
-from slr_sym.numeric.lanes import VECTOR, WIDTH, Lanes, Mask, Variable
+from slr_sym.numeric.engine.ball import TINY, Ball, U
+from slr_sym.numeric.engine.lanes import VECTOR, WIDTH, Lanes, Mask, Variable
+from slr_sym.numeric.engine.sharp_ball import Sharp
 from slr_sym.numeric.record import ROUNDED, WIDE, Generated
 from slr_sym.numeric.rounding import Quotient, Root, rounded
-from slr_sym.numeric.sharp import Sharp
 
 ROWS = 64  # in a block, for each lane
 VECTOR_BYTES = 8 * WIDTH

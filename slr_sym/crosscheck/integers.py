@@ -19,7 +19,7 @@ Integers = NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Column:
+class IntegerColumn:
     """Each value is `unit` times an integer: the sum of the limbs, each shifted left by its bits."""
 
     limbs: list[tuple[Integers, Any]]
@@ -34,10 +34,10 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Sample:
-    x: Column
-    y: Column
-    weights: Column | None
+class IntegerSample:
+    x: IntegerColumn
+    y: IntegerColumn
+    weights: IntegerColumn | None
     rows: NDArray[np.intp]
     """Those that count: complete, and with a weight above zero."""
 
@@ -50,21 +50,21 @@ class Sample:
             yield self.x.integers(rows), self.y.integers(rows), weights
 
 
-def sample_of(x: Any, y: Any, weights: Any) -> Sample:
+def sample_of(x: Any, y: Any, weights: Any) -> IntegerSample:
     """For data that `fit` has accepted."""
     (xs, x_present), (ys, y_present) = _column(x), _column(y)
     counted, precisions = x_present & y_present, None
     if weights is not None:
         precisions, present = _column(weights)
         counted &= present & np.any([limb != 0 for limb, _ in precisions.limbs], axis=0)
-    return Sample(xs, ys, precisions, np.flatnonzero(counted))
+    return IntegerSample(xs, ys, precisions, np.flatnonzero(counted))
 
 
-def _column(values: Any) -> tuple[Column, NDArray[np.bool_]]:
+def _column(values: Any) -> tuple[IntegerColumn, NDArray[np.bool_]]:
     """The column, with zero where a value is missing, and where values are present."""
     if isinstance(values, Scaled):
         limbs = [(limb, 64 * k) for k, limb in enumerate(reversed(values.limbs))]
-        return Column(limbs, values.scale), np.ones(len(values), bool)
+        return IntegerColumn(limbs, values.scale), np.ones(len(values), bool)
     array = np.asarray(values)
     # NumPy would round a list or a Series that mixes large integers with floats or gaps.
     is_float = str(getattr(values, "dtype", "")).lower().startswith("float")
@@ -75,12 +75,14 @@ def _column(values: Any) -> tuple[Column, NDArray[np.bool_]]:
         ~np.ma.getmaskarray(values).ravel() if np.ma.isMaskedArray(values) else np.ones(len(array), bool)
     )
     if array.dtype.kind in "iub":
-        return Column([(array.astype(np.uint8) if array.dtype == bool else array, 0)], Fraction(1)), present
+        return IntegerColumn(
+            [(array.astype(np.uint8) if array.dtype == bool else array, 0)], Fraction(1)
+        ), present
     if array.dtype.kind == "f" and array.itemsize <= 8:
         present &= ~np.isnan(array)
         mantissas, exponents = np.frexp(np.where(present & np.isfinite(array), array, 0).astype(float))
         least = int(exponents.min())
-        return Column(
+        return IntegerColumn(
             [(np.ldexp(mantissas, 53).astype(np.int64), exponents - least)], Fraction(2) ** (least - 53)
         ), present
     present &= np.array([value is not None and str(value).lower() not in _GAPS for value in array], bool)
@@ -88,4 +90,4 @@ def _column(values: Any) -> tuple[Column, NDArray[np.bool_]]:
     denominator = math.lcm(*{value.denominator for value in fractions})
     integers = np.zeros(len(array), object)
     integers[present] = [value.numerator * (denominator // value.denominator) for value in fractions]
-    return Column([(integers, 0)], Fraction(1, denominator)), present
+    return IntegerColumn([(integers, 0)], Fraction(1, denominator)), present

@@ -1,0 +1,1 @@
+"""The arithmetic beneath a fit: balls, limbs, vector lanes, and the compiled kernels made of them."""
