@@ -11,8 +11,8 @@ from slr_sym.proof.blocks import Result
 
 @derivation("The sample mean is unbiased", model=mean_only)
 def mean_unbiased(page: Page) -> None:
-    """An estimator is unbiased if its average over all possible samples is the quantity that it estimates.
-    The simplest case has no predictor."""
+    """The bias of an estimator is its average over all possible samples, less the quantity that it
+    estimates. It is unbiased if that is zero. The simplest case has no predictor."""
     mu_hat = mean_only.estimate(mu)
     page.say("Every observation then has the same mean {}, and least squares estimates it by", mu)
     page.define(mu_hat)
@@ -25,7 +25,7 @@ def mean_unbiased(page: Page) -> None:
         .collect("{} equal terms", n)
         .result()
     )
-    page.say("One sample's mean may be too high or too low, but over many samples its errors cancel.")
+    page.say("One sample's mean may be too high or too low, but on average it is right.")
 
 
 @derivation("The plain variance estimate is biased", model=mean_only)
@@ -62,7 +62,8 @@ def variance_estimate_biased(page: Page) -> None:
         .result()
     )
     page.say(
-        """The estimate is too small on average, because the data lie closer to their own mean than to {}.
+        """The estimate is too small on average, because squared deviations from the data's own mean
+        never sum to more than those from {}.
         Dividing by {} instead of {} removes the bias.""",
         mu,
         n - 1,
@@ -114,8 +115,8 @@ def slope_unbiased(page: Page) -> None:
     page.say("The errors average out:")
     page.start(E(slope)).use(plus_noise).linearity().use_assumptions().result()
     page.say(
-        """We needed only that the errors have mean zero. They may be correlated, have unequal variances, or
-        be far from normal."""
+        """Of the errors we needed only that they have mean zero. They may be correlated, have unequal
+        variances, or be far from normal."""
     )
 
 

@@ -105,7 +105,7 @@ def residual_moments(page: Page) -> Result:
         .result("covariance")
     )
     page.say(
-        "So residuals are correlated, although the errors are not. They are uncorrelated with the slope,"
+        "So residuals are in general correlated, unlike the errors. They are uncorrelated with the slope,"
     )
     with_slope = (
         page.start(Cov(e[i], slope))

@@ -1,6 +1,5 @@
 """Exact distributions, under normal errors."""
 
-from slr_sym.course import laws
 from slr_sym.course.bias import intercept_unbiased, slope_unbiased, slope_weights
 from slr_sym.course.goodness_of_fit import r_squared_bounds, r_squared_correlation, sum_of_squares_partition
 from slr_sym.course.inference import standard_mean, standard_slope, t_statistic
@@ -28,16 +27,16 @@ from slr_sym.course.standard_errors import (
 )
 from slr_sym.language.build import Cov, E, Eq, Var, define, sqrt, total
 from slr_sym.language.matrices import grid
-from slr_sym.language.nodes import ONE, n
+from slr_sym.language.nodes import n
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma, y
-from slr_sym.proof import Fact, Page, derivation
+from slr_sym.proof import Page, derivation, laws
 from slr_sym.proof.blocks import Cited, Result
 
 
 @derivation("The joint distribution of the estimates", model=normal)
 def estimates_distribution(page: Page) -> Cited:
     page.say("By {} the slope is a weighted sum of the responses. So is the intercept:", slope_weights.main)
-    linear = (
+    (
         page.start(intercept)
         .use(intercept_estimate)
         .use(slope_weights)
@@ -45,7 +44,13 @@ def estimates_distribution(page: Page) -> Cited:
         .lemma("linear")
     )
     both, covariance = grid([intercept], [slope]), estimates_covariance.main
-    page.say("We know their means, and their covariance matrix is")
+    page.say("Stacked in a vector, they have mean")
+    means = (
+        page.start(E(both))
+        .to(grid([beta0], [beta1]), "by {} and {}", intercept_unbiased.main, slope_unbiased.main)
+        .lemma("mean")
+    )
+    page.say("and covariance matrix")
     entries = [intercept_variance.main, covariance, slope_variance.main]
     a, b, c = (normal.collect(entry.statement.lhs / sigma**2) for entry in entries)
     matrix = (
@@ -54,25 +59,23 @@ def estimates_distribution(page: Page) -> Cited:
         .lemma("covariance")
     )
     page.say("Linear combinations of independent normal variables are jointly normal. Hence")
-    premises = [slope_weights.main, linear, intercept_unbiased.main, slope_unbiased.main, matrix]
-    law = page.cite(
-        laws.is_normal(both, grid([beta0], [beta1]), matrix.statement.rhs), [Fact.NORMAL_LINEAR], premises
-    )
+    law = page.cite(laws.normal(means, matrix))
     page.say("Each is therefore normal on its own, with the variance on the diagonal.")
     return law
 
 
 @derivation("The distribution of the residual sum of squares", model=normal)
 def rss_distribution(page: Page) -> Result:
-    split, chi_squared = t_statistic["split"], t_statistic["chi-squared"]
-    page.say("Applied to the split in {}, Cochran's theorem gives", split)
-    page.cite(chi_squared.statement, chi_squared.facts, [chi_squared], "chi-squared")
+    split = t_statistic["split"]
+    page.say("For {}, Cochran's theorem applied to the split in {} gives", n > 2, split)
+    chi_squared = page.cite(laws.chi_squared(split), "chi-squared")
     page.say("and, since the estimates are functions of {} and {},", standard_mean, standard_slope)
-    page.cite(laws.independent(RSS, intercept, slope), [Fact.COCHRAN], [chi_squared], "independent")
+    page.cite(laws.independent(chi_squared, intercept, slope), "independent")
     everything = define("U", split.statement.lhs)
     page.say(
-        """Its variance can be read from that distribution, or found directly from the fourth moments of the
-        errors. Write"""
+        """The variance of {} can be read from that distribution, or found directly from the fourth moments
+        of the errors. Write""",
+        RSS,
     )
     page.define(everything)
     page.say(
@@ -119,7 +122,7 @@ def expected_mean_squares(page: Page) -> None:
         .result()
     )
     page.say(
-        "The two agree on average only if {}. So a large value of {} is evidence of a slope.",
+        "The two mean squares agree on average only if {}. So a large value of {} is evidence of a slope.",
         Eq(beta1, 0),
         ESS / s_squared,
     )
@@ -144,16 +147,21 @@ def f_test(page: Page) -> Result:
         page.start(f)
         .to((n - 2) * ESS / RSS, "definition of {} and {}", f, s_squared)
         .to((n - 2) * (ESS / TSS) / (RSS / TSS), "divide through by {}", TSS, minor=True)
-        .to((n - 2) * R_squared / (1 - R_squared), "by {}", r_squared_bounds["share"])
+        .to(
+            (n - 2) * R_squared / (1 - R_squared),
+            "by {}, and {}",
+            r_squared_bounds["share"],
+            Eq(RSS / TSS, 1 - R_squared),
+        )
         .result("r-squared")
     )
-    page.say("The statistic {} has the sign of the slope, and so of {}. Taking the root,", t, r)
-    (
-        page.start(t)
-        .to(
-            r * sqrt(n - 2) / sqrt(1 - r**2), "by {}, {} and {}", square, by_share, r_squared_correlation.main
-        )
-        .result("correlation")
+    page.say("Together these give")
+    in_r = (
+        page.start(t**2).use(square, backwards=True).use(by_share).use(r_squared_correlation).lemma("squared")
+    )
+    page.say("The statistic {} has the sign of the slope, and so of {}. Taking the root of {},", t, r, in_r)
+    page.start(t).to(r * sqrt(n - 2) / sqrt(1 - r**2), "the root with the sign of {}", r).result(
+        "correlation"
     )
     page.say("Testing the slope and testing the correlation are the same test. If {}, then", Eq(beta1, 0))
     ratio = (
@@ -165,5 +173,5 @@ def f_test(page: Page) -> Result:
         """is a ratio of independent chi-squared variables, each over its degrees of freedom. So under that
         hypothesis"""
     )
-    page.cite(laws.is_f(f, ONE, normal.df), [Fact.F_DEFINITION], [ratio, t_statistic["chi-squared"]], "law")
+    page.cite(laws.fisher(ratio, t_statistic["chi-squared"]), "law")
     return square

@@ -38,9 +38,11 @@ def centring(page: Page) -> Result:
         mean(centred),
         centred_sums["deviations"],
     )
+    offset = centred - mean(centred)
     same = (
         page.start(new_slope)
-        .to(total(centred * (y - y_mean)) / total(centred**2), "by {}", slope_estimate["centred"])
+        .to(total(offset * (y - y_mean)) / total(offset**2), "by {}", slope_estimate["centred"], minor=True)
+        .to(total(centred * (y - y_mean)) / total(centred**2), "since {}", Eq(mean(centred), 0))
         .unfold(centred)
         .use(slope_estimate["centred"], backwards=True)
         .result("slope")
@@ -113,7 +115,7 @@ def projection_on_line(page: Page) -> Result:
     p, q, v = map(constant, "pqv")
     distance = Named("D(#1)", (v - p) ** 2 + (intercept + slope * v - q) ** 2, v)
     page.say(
-        """A residual is a vertical distance, which is not the shortest one. The squared distance from a point
+        """A residual is a vertical distance, seldom the shortest one. The squared distance from a point
         with coordinates {} and {} to the point of the fitted line above {} is""",
         p,
         q,
@@ -185,5 +187,5 @@ def binary_predictor(page: Page) -> Result:
         .to(low, "cancel")
         .result("intercept")
     )
-    page.say("Comparing two groups is a special case of regression.")
+    page.say("Comparing the means of two groups is a special case of regression.")
     return difference

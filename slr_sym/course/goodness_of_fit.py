@@ -45,7 +45,10 @@ def residual_identities(page: Page) -> Result:
         .simplify("take out {}", slope)
         .lemma("centred-fit")
     )
-    page.say("These hold for any data at all. They are properties of least squares, not signs of a good fit.")
+    page.say(
+        "These hold for any data with {}. They are properties of least squares, not signs of a good fit.",
+        Sxx > 0,
+    )
     return zero
 
 
@@ -174,8 +177,11 @@ def change_of_units(page: Page) -> Result:
         .result("r-squared")
     )
     page.say(
-        "That is why {} can be compared between studies that use different units, and {} cannot.",
-        R_squared,
+        """So a change of units changes {} and leaves {} alone. That does not make {} comparable between
+        studies: with the same line and the same errors, it tends to be larger where the predictor is more
+        spread out.""",
         RSE,
+        R_squared,
+        R_squared,
     )
     return ratio

@@ -1,22 +1,20 @@
 """The t test and the confidence interval."""
 
-from slr_sym.course import laws
 from slr_sym.course.bias import intercept_unbiased, slope_unbiased
-from slr_sym.course.laws import alpha, critical
 from slr_sym.course.least_squares import least_squares_minimum
-from slr_sym.course.quantities import RSS, Sxx, intercept, normal, s_squared, slope, x_mean, y_mean
+from slr_sym.course.quantities import RSS, Sxx, critical, intercept, normal, s_squared, slope, x_mean, y_mean
 from slr_sym.course.standard_errors import (
-    error_variance_unbiased,
     estimates_covariance,
     intercept_variance,
     mean_variance,
     slope_variance,
 )
 from slr_sym.language.build import SE, Eq, Ne, define, sqrt, total
+from slr_sym.language.laws import alpha
 from slr_sym.language.nodes import Expression, Phrase, i, n, substitute
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma
-from slr_sym.proof import Fact, Page, derivation
-from slr_sym.proof.blocks import Cited, say
+from slr_sym.proof import Page, derivation, laws
+from slr_sym.proof.blocks import Cited, Result, say
 
 SAMPLE_SIZES = (5, 10, 20, 30, 60, 200)
 standard_mean = define(r"\zeta_0", (y_mean - beta0 - beta1 * x_mean) / (sigma / sqrt(n)))
@@ -25,6 +23,15 @@ standard_slope = define(r"\zeta_1", (slope - beta1) / (sigma / sqrt(Sxx)))
 
 def studentised(estimate: Expression, target: Expression) -> Expression:
     return (estimate - target) / normal.estimated_se(estimate)
+
+
+def studentise(page: Page, miss: Expression, estimator: Expression, variance: Result, label: str) -> Result:
+    """A miss in estimated standard errors, as a standard normal over the root of a scaled chi-squared."""
+    return (
+        page.start(miss / normal.estimated_se(estimator))
+        .to(miss / SE(estimator) / sqrt(RSS / sigma**2 / normal.df), "by {}", variance)
+        .lemma(label)
+    )
 
 
 @derivation("The t statistic", model=normal)
@@ -62,15 +69,13 @@ def t_statistic(page: Page) -> Cited:
         .lemma("split")
     )
     page.say(
-        """The left side is a sum of {} squared standard normal variables. Cochran's theorem says that
-        taking away the squares of two uncorrelated standard normal combinations of them costs two degrees
-        of freedom,""",
+        """The left side is a sum of {} squares of independent standard normal variables. For {}, Cochran's
+        theorem says that taking away the squares of two uncorrelated standard normal combinations of them
+        costs two degrees of freedom,""",
         n,
+        n > 2,
     )
-    by = [Fact.NORMAL_LINEAR, Fact.COCHRAN]
-    chi_squared = page.cite(
-        laws.is_chi_squared(RSS / sigma**2, normal.df), by, [split, *moments], "chi-squared"
-    )
+    chi_squared = page.cite(laws.chi_squared(split), "chi-squared")
     page.say(
         """and that {} is independent of {} and {}, and so of both estimates. Now measure the slope's error in
         estimated standard errors. The unknown {} cancels:""",
@@ -90,33 +95,22 @@ def t_statistic(page: Page) -> Cited:
     page.say(
         "This is a standard normal over the root of an independent chi-squared per degree of freedom, so"
     )
-    by, needs = [Fact.T_DEFINITION], [chi_squared, error_variance_unbiased["unbiased"]]
-    for_slope = page.cite(laws.is_t(ratio.statement.lhs, normal.df), by, [ratio, *needs], "slope")
+    for_slope = page.cite(laws.student(ratio, chi_squared), "slope")
     page.say("The intercept is also normal and independent of {}, and the same cancellation,", RSS)
-    other = (
-        page.start(studentised(intercept, beta0))
-        .to(
-            (intercept - beta0) / SE(intercept) / sqrt(RSS / sigma**2 / normal.df),
-            "by {}",
-            intercept_variance.main,
-        )
-        .lemma("intercept-ratio")
-    )
+    other = studentise(page, intercept - beta0, intercept, intercept_variance.main, "intercept-ratio")
     page.say("gives")
-    page.cite(
-        laws.is_t(other.statement.lhs, normal.df), by, [other, intercept_unbiased.main, *needs], "intercept"
-    )
+    page.cite(laws.student(other, chi_squared), "intercept")
     page.say(
-        """To test the null hypothesis {}, that the mean response does not depend on the predictor, against
+        """To test the null hypothesis {}, that the population line is flat, against
         {}, we compute""",
         Eq(beta1, 0),
         Ne(beta1, 0),
     )
     page.define(normal.t)
     page.say(
-        """The p-value is the probability that a variable with the t distribution in {} is at least as far
-        from zero as this. A small p-value is evidence against the null hypothesis. It is not the
-        probability that the hypothesis is true.""",
+        """If the null hypothesis is true, this has the t distribution in {}. The p-value is the probability
+        that such a variable is at least as far from zero as the value that we observe. A small p-value is
+        evidence against the null hypothesis. It is not the probability that the hypothesis is true.""",
         for_slope,
     )
     return for_slope
@@ -136,22 +130,20 @@ def confidence_interval(page: Page) -> Cited:
     )
     page.define(pivot)
     page.say("lies between {} and {} with probability {}. Rearranging,", -critical, critical, 1 - alpha)
-    solved = page.start(beta1).to(slope - pivot * error, "definition of {}", pivot).lemma("rearranged")
+    page.start(beta1).to(slope - pivot * error, "definition of {}", pivot).lemma("rearranged")
     page.say(
         "so that happens exactly when {} is within {} estimated standard errors of {}:",
         beta1,
         critical,
         slope,
     )
-    for_slope = page.cite(
-        laws.covers(slope, critical * error, beta1), [], [solved, t_statistic["slope"]], "slope"
-    )
+    for_slope = page.cite(laws.interval(t_statistic["slope"], slope, beta1), "slope")
     page.say("In the same way, from {},", t_statistic["intercept"])
-    margin = critical * normal.estimated_se(intercept)
-    page.cite(laws.covers(intercept, margin, beta0), [], [t_statistic["intercept"]], "intercept")
+    page.cite(laws.interval(t_statistic["intercept"], intercept, beta0), "intercept")
     page.say(
-        """It is the interval that is random, not the coefficient. With {}, the intervals from 95% of samples
-        contain the true value, and with real data we cannot tell whether ours is one of them.""",
+        """It is the interval that is random, not the coefficient. With {}, and if the model is right, the
+        intervals from 95% of samples contain the true value. With real data we cannot tell whether ours is
+        one of them.""",
         Phrase("#1 = 0.05", alpha),
     )
     return for_slope
@@ -160,15 +152,15 @@ def confidence_interval(page: Page) -> Cited:
 @derivation("The rule of two standard errors", model=normal)
 def two_se_rule(page: Page) -> None:
     page.say(
-        "A common shortcut for a 95% interval puts 2 in place of {}. By {}, its true coverage is",
+        "A common shortcut for a 95% interval puts 2 in place of {} in {}. By {}, its true coverage is",
         critical,
+        confidence_interval["slope"],
         t_statistic["slope"],
     )
-    chance = Phrase(r"P\bigl(\lvert t_{#1} \rvert \le 2\bigr)", normal.df)
-    page.cite(
-        laws.covers(slope, 2 * normal.estimated_se(slope), beta1, chance), [], [confidence_interval["slope"]]
+    page.cite(laws.interval(t_statistic["slope"], slope, beta1, multiple=2))
+    page.say(
+        "With normal errors this depends on the sample size alone. The table gives it, computed numerically."
     )
-    page.say("This depends on the sample size alone. The table gives it, computed numerically.")
     page.table(
         say("The true coverage of the rule of two standard errors."),
         [say("{}", n), say("coverage of the rule"), say("exact {} for 95%", critical)],

@@ -20,7 +20,7 @@ def coefficient_meaning(page: Page) -> Result:
     page.say("The intercept is the mean response where the predictor is zero. If {}, then", Eq(x[i], 0))
     page.start(E(y[i]), given=[Eq(x[i], 0)]).use(line).use_given().result("intercept")
     page.say(
-        "The slope is the change in the mean response for one more unit of the predictor. If {}, then",
+        "The slope is the difference in the mean response between points one unit apart. If {}, then",
         Eq(x[j], x[i] + 1),
     )
     (
@@ -31,7 +31,8 @@ def coefficient_meaning(page: Page) -> Result:
         .result("slope")
     )
     page.say(
-        """We never see the population line, since {} and {} are unknown. What we can compute is a line
+        """This describes an association: it need not be the effect of changing the predictor.
+        We never see the population line, since {} and {} are unknown. What we can compute is a line
         fitted to one sample. It changes from sample to sample; the population line does not.""",
         beta0,
         beta1,
@@ -121,7 +122,7 @@ def least_squares_minimum(page: Page) -> Result:
     """A zero derivative does not by itself show a minimum. So we compare any other line with ours."""
     a, b = ordinary.trials.values()
     gap = define("d", y_mean - a - b * x_mean)
-    page.say("At {} the other line lies below ours by", x_mean)
+    page.say("At {} the height of our line less that of the other is", x_mean)
     page.define(gap)
     page.say("Its distance from each point splits into our residual, that gap, and a difference in tilt:")
     tilt = slope - b
@@ -152,8 +153,9 @@ def least_squares_minimum(page: Page) -> Result:
         RSS, "by {}", identity, using=[add(identity.statement.rhs.args[1:])]
     ).result("bound")
     page.say(
-        """The last term is zero only if {}, and then the middle one is zero only if {}. The minimum is
-        therefore global, and no other line attains it.""",
+        """Since {}, the last term is zero only if {}, and then the middle one is zero only if {}. The minimum
+        is therefore global, and no other line attains it.""",
+        Sxx > 0,
         Eq(b, slope),
         Eq(a, intercept),
     )

@@ -63,7 +63,8 @@ def gauss_markov(page: Page) -> Result:
     page.say("The argument is now the same:")
     _compare(page, d, g, given, overlap, intercept_variance, "intercept")
     page.say(
-        "Among linear unbiased estimators, least squares has the smallest variance. Normality is not needed."
+        """Among linear unbiased estimators, least squares has the smallest variance. The proof used
+        uncorrelated errors with one variance, but not normality."""
     )
     return for_slope
 

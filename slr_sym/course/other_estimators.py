@@ -21,7 +21,8 @@ def ratio_estimator(page: Page) -> Result:
     """The line from the origin to the point of means has slope"""
     _, variance = _bias_and_variance(page, "ratio", y_mean / x_mean)
     page.say(
-        "It can be very precise when {} is large, but it is biased unless the true intercept is zero.", x_mean
+        "Its variance is small when {} is far from zero, but it is biased unless the true intercept is zero.",
+        x_mean,
     )
     return variance
 
@@ -47,7 +48,8 @@ def ridge_slope(page: Page) -> Result:
     )
     _, variance = _bias_and_variance(page, "ridge", Sxy / (Sxx + penalty))
     page.say(
-        """As {} grows the variance falls and the bias grows. A little bias can buy a smaller mean squared
+        """As {} grows the variance falls, and the bias grows in size unless the true slope is zero.
+        A little bias can buy a smaller mean squared
         error, which is the variance plus the squared bias.""",
         penalty,
     )

@@ -1,16 +1,14 @@
 """The line at a new value of the predictor."""
 
-from slr_sym.course import laws
 from slr_sym.course.bias import intercept_unbiased, slope_unbiased
-from slr_sym.course.inference import t_statistic
-from slr_sym.course.laws import critical
+from slr_sym.course.inference import studentise, t_statistic
 from slr_sym.course.least_squares import intercept_estimate
-from slr_sym.course.quantities import RSS, fitted, normal, slope, x0, x_mean, y0, y_mean
+from slr_sym.course.quantities import RSS, Sxx, fitted, normal, slope, x0, x_mean, y0, y_mean
 from slr_sym.course.standard_errors import estimates_covariance, mean_variance, slope_variance
 from slr_sym.language.build import Cov, E, Eq, Var
-from slr_sym.language.nodes import NEW
+from slr_sym.language.nodes import NEW, n
 from slr_sym.language.setting import sigma
-from slr_sym.proof import Fact, Page, derivation
+from slr_sym.proof import Page, derivation, laws
 from slr_sym.proof.blocks import Result
 
 prediction = fitted[NEW]
@@ -46,18 +44,17 @@ def mean_response(page: Page) -> Result:
     page.say("Its estimated standard error is therefore")
     page.define(error)
     page.say(
-        "Since {} is linear in the two estimates, it is normal and independent of {}. So, as for the slope,",
+        "Since {} is linear in the two estimates, it is normal and independent of {}. As for the slope,",
         prediction,
         RSS,
     )
-    statement = laws.covers(prediction, critical * error, unbiased.statement.rhs)
-    page.cite(
-        statement,
-        [Fact.NORMAL_LINEAR, Fact.T_DEFINITION],
-        [unbiased, variance, t_statistic["slope"]],
-        "interval",
-    )
-    page.say("The band is narrowest at {}, and widens on either side.", Eq(x0, x_mean))
+    target = unbiased.statement.rhs
+    ratio = studentise(page, prediction - target, prediction, variance, "ratio")
+    page.say("so that, by {},", t_statistic["chi-squared"])
+    pivot = page.cite(laws.student(ratio, t_statistic["chi-squared"]), "pivot")
+    page.say("This gives a confidence interval for the mean response at that one point:")
+    page.cite(laws.interval(pivot, prediction, target), "interval")
+    page.say("The interval is narrowest at {}, and widens on either side.", Eq(x0, x_mean))
     return variance
 
 
@@ -70,7 +67,7 @@ def prediction_interval(page: Page) -> Result:
         y0,
         x0,
     )
-    unbiased = (
+    (
         page.start(E(miss))
         .linearity()
         .use_assumptions()
@@ -90,16 +87,17 @@ def prediction_interval(page: Page) -> Result:
     error = normal.estimated_se(miss)
     page.say("With the estimated standard error")
     page.define(error)
-    page.say("the same argument gives the prediction interval")
-    statement = laws.covers(prediction, critical * error, y0)
-    page.cite(
-        statement,
-        [Fact.NORMAL_LINEAR, Fact.T_DEFINITION],
-        [unbiased, variance, t_statistic["slope"]],
-        "interval",
-    )
+    page.say("the same argument applies:")
+    ratio = studentise(page, miss, miss, variance, "ratio")
+    page.say("The new error is independent of {} too, so by {},", RSS, t_statistic["chi-squared"])
+    pivot = page.cite(laws.student(ratio, t_statistic["chi-squared"]), "pivot")
+    page.say("This gives the prediction interval")
+    page.cite(laws.interval(pivot, prediction, y0), "interval")
     page.say(
-        """More data shrink the interval for the mean to a point. This one never shrinks below the range of
-        the new error."""
+        """As {} and {} grow, the interval for the mean shrinks to a point. This one does not, since the new
+        error keeps its variance {} however much data we have.""",
+        n,
+        Sxx,
+        sigma**2,
     )
     return variance

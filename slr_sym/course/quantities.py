@@ -1,6 +1,7 @@
 """The models of the course, and the named quantities of the ordinary one."""
 
 from slr_sym.language.build import centred_sum, column, define, mean
+from slr_sym.language.laws import critical_t
 from slr_sym.language.nodes import NEW, Expression
 from slr_sym.language.setting import beta0, beta1, beta2, mu, w, x, y, z
 from slr_sym.proof.model import Model, ordinary
@@ -20,6 +21,7 @@ fitted, e, h = ordinary.fitted, ordinary.residual, ordinary.leverage
 k = define("slope_weight", ordinary.linear_form(slope).weight)
 RSS, ESS, TSS = ordinary.rss, ordinary.ess, ordinary.tss
 s_squared, RSE, r, R_squared = ordinary.s_squared, ordinary.rse, ordinary.r, ordinary.r_squared
+critical = critical_t(ordinary.df)
 
 GLOSSARY: dict[Expression, str] = {
     x_mean: "the mean of the predictor",

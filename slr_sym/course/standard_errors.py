@@ -40,7 +40,7 @@ def mean_variance(page: Page) -> None:
     )
     page.say(
         """Halving the standard error takes four times the data. The means of the {} played no part, so the
-        result also holds when there is a predictor.""",
+        result also holds with a fixed predictor.""",
         y[i],
     )
 
@@ -132,7 +132,7 @@ def spread_and_precision(page: Page) -> Result:
     page.say("and the intercept's becomes")
     (
         page.start(substitute(intercept_variance.result, wider))
-        .at_most(intercept_variance.result, "as for {}", for_slope)
+        .at_most(intercept_variance.result, "by {}", for_slope)
         .result("intercept")
     )
     page.say("Neither variance has risen. Now keep {} and {} fixed, and move {}:", n, Sxx, x_mean)
@@ -143,7 +143,7 @@ def spread_and_precision(page: Page) -> Result:
         .result("centred")
     )
     page.say(
-        "The two are equal when {}, so the intercept is most precise when the predictor is centred on zero.",
+        "The two are equal when {}: the line's height is best known in the middle of the data.",
         Eq(x_mean, 0),
     )
     return for_slope
@@ -199,9 +199,9 @@ def error_variance_unbiased(page: Page) -> Result:
     page.start(E(s_squared)).unfold(s_squared).linearity().use(expected).collect("cancel").result("unbiased")
     page.say(
         """Its square root {} is the residual standard error: the typical distance of a response from the
-        line, in the units of the response. It is not itself unbiased, since a square root does not commute
-        with an average, but it is the usual estimate of {}. Putting it in place of {} gives the estimated
-        standard errors, which we mark with a hat:""",
+        line, in the units of the response. On average it is a little too small, since a square root does not
+        commute with an average, but it is the usual estimate of {}. Putting it in place of {} gives the
+        estimated standard errors, which we mark with a hat:""",
         RSE,
         sigma,
         sigma,

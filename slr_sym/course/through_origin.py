@@ -86,7 +86,10 @@ def origin_t_statistic(page: Page) -> Result:
     page.say(
         "Exchanging {} and {} leaves this as it is, so the reverse regression has the same statistic:", x, y
     )
-    page.start(on_other_data(t, {x: y, y: x}, r"\mathrm{rev}")).to(t, "by {}", result).result("symmetric")
+    reverse = on_other_data(t, {x: y, y: x}, r"\mathrm{rev}")
+    page.start(reverse).to(result.statement.rhs, "as for {}", result).use(result, backwards=True).result(
+        "symmetric"
+    )
     return result
 
 

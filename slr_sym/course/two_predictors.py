@@ -23,8 +23,8 @@ def two_predictor_estimates(page: Page) -> Result:
     variance = page.derive(Var(first), "variance")
     page.say("The same steps show that the second is unbiased, with")
     other = page.start(Var(second)).collect("as for {}", variance).lemma("second-variance")
-    page.say("and")
-    covariance = page.start(Cov(first, second)).collect("as for {}", variance).lemma("covariance")
+    page.say("and multiplying the two sets of weights gives")
+    covariance = page.start(Cov(first, second)).collect("the errors are uncorrelated").lemma("covariance")
     page.say("The fitted values, the residuals and their sum of squares are")
     page.define(model.fitted, model.residual, model.rss)
 

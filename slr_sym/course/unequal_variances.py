@@ -20,8 +20,9 @@ def heteroscedastic_variance(page: Page) -> None:
         "take out the constant"
     ).result()
     page.say(
-        """The usual standard error is too small if the noisiest points are those far from the mean of the
-        predictor. Robust standard errors estimate this formula, with squared residuals for the variances."""
+        """The usual standard error tends to be too small if the noisiest points are those far from the mean
+        of the predictor. Robust standard errors estimate this formula, with squared residuals for the
+        variances."""
     )
 
 

@@ -12,7 +12,7 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping
 
 from slr_sym.kernel.moments import NOISE, Moments
-from slr_sym.kernel.ring import Poly, Ratio, Ring, Undecided
+from slr_sym.kernel.ring import Poly, Ratio, Ring, Undecided, written_out
 from slr_sym.kernel.signs import Signs, evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.nodes import NEW, Delta, Entry, Expression, Index, Total, i, n, rows
@@ -147,7 +147,9 @@ class Algebra(Ring):
             if not (whole := top - remainder).num.is_zero():
                 terms, top = [self.sum_over(row, whole / inside)], remainder
         for monomial, coefficient in self.split(top.num, varies):
-            body = self.expression(self.product(self.atom(key) ** power for key, power in monomial) / inside)
+            body = written_out(monomial)
+            if not inside.num.is_one():
+                body = self.expression(self.product(self.atom(key) ** p for key, p in monomial) / inside)
             delta = next((key for key, _ in monomial if isinstance(key, Delta)), None)
             if delta is not None:  # only one row contributes
                 value = self.value(body, {row: next(other for other in delta.args if other != row)})

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+import operator
 from collections.abc import Callable, Iterable, Iterator
-from functools import cmp_to_key
 from typing import Any
 
 import flint
@@ -23,7 +24,7 @@ Poly = Any
 Monomial = tuple[tuple[Expression, int], ...]
 _CONTEXT = flint.fmpq_mpoly_ctx.get(("v", MAX_ATOMS), "deglex")
 _ZERO, _ONE = _CONTEXT.constant(0), _CONTEXT.constant(1)
-_ORDER = cmp_to_key(sympy.Basic.compare)
+_ORDER = functools.cmp_to_key(sympy.Basic.compare)
 
 
 class Undecided(Exception):
@@ -42,6 +43,8 @@ class Ratio:
         self.ring, self.num, self.den = ring, num, den
 
     def __add__(self, other: Ratio) -> Ratio:
+        if self.den == other.den:
+            return Ratio(self.ring, self.num + other.num, self.den)
         common, times = self.den.gcd(other.den), self.ring.times
         mine, theirs = self.den / common, other.den / common
         return Ratio(self.ring, times(self.num, theirs) + times(other.num, mine), times(self.den, theirs))
@@ -94,13 +97,10 @@ class Ring:
         raise Undecided(f"multiplied out, it is past the limit of {MAX_TERMS} terms or degree {MAX_DEGREE}")
 
     def sum(self, values: Iterable[Ratio]) -> Ratio:
-        return sum(values, self.of(0))
+        return functools.reduce(operator.add, list(values) or [self.of(0)])
 
     def product(self, values: Iterable[Ratio]) -> Ratio:
-        result = self.of(1)
-        for value in values:
-            result *= value
-        return result
+        return functools.reduce(operator.mul, list(values) or [self.of(1)])
 
     def atoms_in(self, poly: Poly) -> list[Expression]:
         if poly.is_constant():
@@ -143,12 +143,17 @@ _factored: dict[str, Any] = {}
 
 def _factor(poly: Poly) -> Any:
     """The same few polynomials come up in claim after claim."""
+    if len(poly) <= 1:
+        return poly.factor()
     if (found := _factored.get(key := str(poly))) is None:
         if len(_factored) > 5_000:
             _factored.clear()
-        found = _factored[key] = poly.factor()
+        # FLINT's time grows with the number of indeterminates, used or not.
+        number, factors = poly.project_to_context(_CONTEXT.drop_gens(poly.unused_gens())).factor()
+        found = _factored[key] = number, [(f.project_to_context(_CONTEXT), power) for f, power in factors]
     return found
 
 
+@functools.lru_cache(maxsize=20_000)
 def written_out(monomial: Monomial) -> Expression:
     return multiply(key if power == 1 else Power(key, sympy.Integer(power)) for key, power in monomial)

@@ -87,9 +87,9 @@ class Signs:
         return (-1 if number < 0 else 1) * math.prod(self._of_factor(f) for f, power in factors if power % 2)
 
     def _of_factor(self, factor: Poly) -> int:
-        if str(factor) not in self._signs:
-            self._signs[str(factor)] = evident_sign(self.algebra.expression(factor))
-        return self._signs[str(factor)]
+        if (key := str(factor)) not in self._signs:
+            self._signs[key] = evident_sign(self.algebra.expression(factor))
+        return self._signs[key]
 
     def is_nonzero(self, value: Ratio) -> bool:
         number, factors = self.algebra.factors(value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import InitVar, dataclass
 from itertools import pairwise
+from typing import Any
 
 from slr_sym.kernel.algebra import Algebra, Rows
 from slr_sym.kernel.cited import Fact
@@ -22,13 +23,12 @@ _DIRECTION = {">=": 1, ">": 1, "<=": -1, "<": -1}
 
 
 @dataclass(frozen=True)
-class Theorem:
-    """`statement` holds for every n and all data that meet `given` and `conditions`.
+class Grounds:
+    """What a theorem rests on. It holds for every n and all data that meet `given` and `conditions`.
 
     It needs only `assumptions` of its setting, and the `cited` facts.
     """
 
-    statement: Relation
     setting: Setting
     given: tuple[Relation, ...]
     conditions: tuple[Relation, ...]
@@ -41,32 +41,38 @@ class Theorem:
             raise TypeError("only the kernel makes theorems")
 
 
-def _theorem(
-    statement: Relation,
+@dataclass(frozen=True)
+class Theorem(Grounds):
+    """An equation or an inequality that the kernel has proved."""
+
+    statement: Relation
+
+
+def _grounds(
     setting: Setting,
-    premises: Sequence[Theorem] = (),
+    premises: Sequence[Grounds] = (),
     given: Iterable[Relation] = (),
     conditions: Iterable[Relation] = (),
     used: Iterable[Assumption] = (),
     cited: Iterable[Fact] = (),
-) -> Theorem:
+) -> dict[str, Any]:
+    """The fields that a theorem inherits from its premises. For the kernel's own rules alone."""
     if any(premise.setting != setting for premise in premises):
         raise Undecided("its premises were proved under another model")
-    return Theorem(
-        statement,
-        setting,
-        tuple(dict.fromkeys([*given, *(g for premise in premises for g in premise.given)])),
-        tuple(dict.fromkeys([*conditions, *(c for premise in premises for c in premise.conditions)])),
-        frozenset(used).union(*(premise.assumptions for premise in premises)),
-        frozenset(cited).union(*(premise.cited for premise in premises)),
-        _SEAL,
-    )
+    return {
+        "setting": setting,
+        "given": tuple(dict.fromkeys([*given, *(g for premise in premises for g in premise.given)])),
+        "conditions": tuple(dict.fromkeys([*conditions, *(c for p in premises for c in p.conditions)])),
+        "assumptions": frozenset(used).union(*(premise.assumptions for premise in premises)),
+        "cited": frozenset(cited).union(*(premise.cited for premise in premises)),
+        "seal": _SEAL,
+    }
 
 
 def log_bound(value: Expression, setting: Setting) -> Theorem:
     """log u ≤ u - 1, cited."""
     bound = Relation(node.Log(value), "<=", node.Plus(value, term(-1)))
-    return _theorem(bound, setting, conditions=domain(bound.lhs), cited=[Fact.LOG_BOUND])
+    return Theorem(statement=bound, **_grounds(setting, conditions=domain(bound.lhs), cited=[Fact.LOG_BOUND]))
 
 
 def chain(links: Sequence[Theorem]) -> Theorem:
@@ -77,7 +83,7 @@ def chain(links: Sequence[Theorem]) -> Theorem:
     if not joined or not (ops <= {"<", "<="} or ops <= {">", ">="}):
         raise Undecided("these links do not form a chain in one direction")
     ends = Relation(claims[0].lhs, min(ops, key=len, default="="), claims[-1].rhs)
-    return _theorem(ends, links[0].setting, links)
+    return Theorem(statement=ends, **_grounds(links[0].setting, links))
 
 
 def check_size(expression: Expression) -> None:
@@ -127,7 +133,8 @@ def prove(
     hypotheses = [*given, *(fact for lemma in lemmas for fact in lemma.given)]
     if any(case.moments.taken for case in cases) and any(map(is_about_random, hypotheses)):
         raise Undecided("a hypothesis about random quantities would change the expectations")
-    return _theorem(claim, setting, lemmas, given, conditions, (a for case in cases for a in case.used))
+    used = (assumption for case in cases for assumption in case.used)
+    return Theorem(statement=claim, **_grounds(setting, lemmas, given, conditions, used))
 
 
 def _model_parts(setting: Setting, with_new: bool) -> list[Expression]:
@@ -189,7 +196,7 @@ class _Case(Algebra):
             [{indices[0]: row} for row in self._all_rows] if fact.every and len(indices) == 1 else [{}]
         )
         for instance in instances:
-            yield self.value(node.Plus(fact.lhs, node.Neg(fact.rhs)), {**self.at, **instance})
+            yield self.value(fact.gap, {**self.at, **instance})
 
     def assume(self, facts: list[Relation]) -> bool:
         """Take on the equations, and say whether this case can meet them."""
@@ -231,7 +238,7 @@ class _Case(Algebra):
         return bounds
 
     def holds(self, claim: Relation, hints: list[Expression]) -> bool:
-        difference = node.Plus(claim.lhs, node.Neg(claim.rhs))
+        difference = claim.gap
         gap = self.value(difference, self.at)
         if claim.op == "=":
             return bool(gap.num.is_zero())

@@ -472,6 +472,16 @@ class Relation:
         return rows(self.lhs) | rows(self.rhs)
 
     @property
+    def gap(self) -> Expression:
+        """The left side less the right."""
+        return Plus(self.lhs, Neg(self.rhs))
+
+    @property
+    def reversed(self) -> Relation:
+        """The same statement, read from right to left."""
+        return Relation(self.rhs, self.op.translate(str.maketrans("<>", "><")), self.lhs, self.every)
+
+    @property
     def compares_rows(self) -> bool:
         """Whether it is about the rows themselves, as i ≠ j is."""
         return isinstance(self.lhs, Index) or isinstance(self.rhs, Index)

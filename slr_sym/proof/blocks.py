@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from slr_sym import kernel
 from slr_sym.errors import InputError
-from slr_sym.kernel import Fact, Theorem
+from slr_sym.kernel import Fact, LawTheorem, Theorem
 from slr_sym.language.nodes import Expression, Relation, term
 from slr_sym.language.setting import Assumption
 from slr_sym.proof.conditions import readable
 
 if TYPE_CHECKING:
     from slr_sym.proof.derivation import Derivation
+
+_Grounds = TypeVar("_Grounds", Theorem, LawTheorem)
 
 
 @dataclass(frozen=True)
@@ -106,17 +108,13 @@ class Chain:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
-    """A proved statement with a number. A `key` one is a conclusion; any other is a lemma on the way."""
+class _Numbered(Generic[_Grounds]):
+    """A theorem with a number. A `key` one is a conclusion; any other is a lemma on the way."""
 
     label: str
     owner: Derivation = field(repr=False)
-    theorem: Theorem = field(repr=False)
+    theorem: _Grounds = field(repr=False)
     key: bool = True
-
-    @property
-    def statement(self) -> Relation:
-        return self.theorem.statement
 
     @property
     def given(self) -> tuple[Relation, ...]:
@@ -135,36 +133,29 @@ class Result:
         return self.theorem.cited
 
 
+class Result(_Numbered[Theorem]):
+    """A proved equation or inequality."""
+
+    @property
+    def statement(self) -> Relation:
+        return self.theorem.statement
+
+
 @dataclass(frozen=True, eq=False)
-class Cited:
-    """A statement that is not proved here. It follows from its `premises` by the cited facts."""
+class Cited(_Numbered[LawTheorem]):
+    """A statement about a distribution, which the kernel drew from its `premises` by cited theorems."""
 
-    label: str
-    owner: Derivation = field(repr=False)
-    statement: Expression
-    facts: tuple[Fact, ...]
-    premises: tuple[Result | Cited, ...] = field(repr=False)
-    needs: frozenset[Assumption] = frozenset()
-    key: bool = True
+    premises: tuple[Result | Cited, ...] = field(repr=False, default=())
 
     @property
-    def given(self) -> tuple[Relation, ...]:
-        """It holds under its premises' hypotheses, as F has its law only if the slope is zero."""
-        return tuple(dict.fromkeys(fact for premise in self.premises for fact in premise.given))
+    def statement(self) -> Expression:
+        return self.theorem.statement
 
     @property
-    def conditions(self) -> tuple[Relation, ...]:
-        return readable(
-            (c for premise in self.premises for c in premise.conditions), self.owner.model.setting
-        )
-
-    @property
-    def assumptions(self) -> frozenset[Assumption]:
-        return self.needs.union(*(premise.assumptions for premise in self.premises))
-
-    @property
-    def cited(self) -> frozenset[Fact]:
-        return frozenset(self.facts).union(*(premise.cited for premise in self.premises))
+    def facts(self) -> tuple[Fact, ...]:
+        """The theorems that it cites and its premises did not."""
+        earlier = frozenset().union(*(premise.cited for premise in self.premises))
+        return tuple(fact for fact in Fact if fact in self.cited - earlier)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def certificates(claim: Relation, model: Model) -> Iterator[list[Expression]]:
         yield from ([found] for found in _from_shape(claim))
     if claim.op != "=":
         with suppress(Undecided):  # the textbook form often shows its sign
-            yield [model.collect(node.Plus(claim.lhs, node.Neg(claim.rhs)))]
+            yield [model.collect(claim.gap)]
     with suppress(InputError):
         yield [*spreads, model.rss]
         for row in claim.rows - {NEW}:  # one less the leverage

@@ -53,7 +53,7 @@ def collect(
     algebra = Algebra(setting)
     for fact in (fact for fact in given if fact.op == "=" and not fact.compares_rows):
         for row in [node.Index("#0"), *rows(expression) - {node.NEW}] if fact.every else [node.i]:
-            algebra.assume_zero(algebra.value(node.Plus(fact.lhs, node.Neg(fact.rhs)), {node.i: row}))
+            algebra.assume_zero(algebra.value(fact.gap, {node.i: row}))
     value = algebra.value(expression)
 
     def again(part: Expression) -> Expression:

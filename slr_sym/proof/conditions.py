@@ -34,13 +34,19 @@ def readable(
             continue
         known = (*given, *kept, *size)
         # That the predictor varies is worth saying even where a hypothesis implies it.
-        if not follows(part, setting, tuple(kept) if part.lhs == _SPREADS[0] else known):
+        if not _follows(part, setting, tuple(kept) if part.lhs == _SPREADS[0] else known):
             kept.append(_familiar(part, setting, known))
     # Two values must differ for a sum of squares about their mean to be positive.
-    is_implied = least_n == 2 and any(
+    says_so = least_n == 2 and any(
         c.op == ">" and getattr(c.lhs, "definition", None) in [s.definition for s in _SPREADS] for c in kept
     )
-    return tuple(kept) if is_implied else (*kept, *size)
+    return tuple(kept) if says_so else (*kept, *size)
+
+
+def is_implied(condition: Relation, setting: Setting, known: Sequence[Relation]) -> bool:
+    """Whether the condition adds nothing to those that are known."""
+    said = readable(known, setting)
+    return all(need in said or _follows(need, setting, said) for need in readable([condition], setting))
 
 
 def is_declared(condition: Relation) -> bool:
@@ -66,9 +72,11 @@ def _familiar(condition: Relation, setting: Setting, known: tuple[Relation, ...]
         return condition
     for spread in () if _label(condition) in _FAMILIAR or condition.rows else _SPREADS:
         nonzero = Relation(spread, "!=", ZERO)
-        if follows(condition, setting, (*known, nonzero)) and follows(nonzero, setting, (*known, condition)):
+        if _follows(condition, setting, (*known, nonzero)) and _follows(
+            nonzero, setting, (*known, condition)
+        ):
             return Relation(spread, ">", ZERO)
-    is_size = follows(Relation(condition.lhs, ">=", ZERO), setting, known)
+    is_size = _follows(Relation(condition.lhs, ">=", ZERO), setting, known)
     return Relation(condition.lhs, ">", ZERO, condition.every) if is_size else condition
 
 
@@ -94,7 +102,7 @@ def _simple(condition: Relation, setting: Setting) -> Iterator[Relation]:
         yield from of(value.definition)
     elif (
         isinstance(value, node.Variance)
-        and not condition.rows
+        and not free_indices(condition.rows)
         and (worked := _worked(value, setting)) != value
     ):
         yield from of(worked)
@@ -117,7 +125,7 @@ def _worked(variance: Expression, setting: Setting) -> Expression:
 
 
 @lru_cache(maxsize=2000)
-def follows(condition: Relation, setting: Setting, known: tuple[Relation, ...]) -> bool:
+def _follows(condition: Relation, setting: Setting, known: tuple[Relation, ...]) -> bool:
     if condition in known or (condition.op == ">=" and evident_sign(condition.lhs) == 1):
         return True
     if condition.op == "!=" and (Relation(condition.lhs, ">", ZERO, condition.every) in known or not known):

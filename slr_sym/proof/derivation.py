@@ -18,12 +18,11 @@ from slr_sym.language.walk import in_row
 from slr_sym.proof import display
 from slr_sym.proof.blocks import Block, Chain, Cited, Computed, Definitions, Prose, Result, Step, say
 from slr_sym.proof.conditions import readable
+from slr_sym.proof.laws import Inference
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.verdict import establish
 from slr_sym.proof.working import StepError, Working
 from slr_sym.typeset import Notation
-
-_NORMAL = frozenset({Assumption.INDEPENDENT, Assumption.NORMAL})
 
 
 class Page:
@@ -68,17 +67,11 @@ class Page:
 
         return work_out(self, expression, given).result(label)
 
-    def cite(
-        self, statement: Expression, by: Sequence[Fact], premises: Sequence[Result | Cited], label: str = ""
-    ) -> Cited:
-        """State what follows from proved premises by classical theorems. It is never shown as proved."""
-        if not (by or any(premise.cited for premise in premises)) or not all(isinstance(f, Fact) for f in by):
-            raise StepError("a cited statement must rest on a Fact, or on another cited statement")
-        about_normals = {Fact.NORMAL_LINEAR, Fact.COCHRAN}.intersection(by)
-        if about_normals and self.model.setting.errors != "normal":
-            raise StepError('this citation needs a model with errors="normal"')
-        needs = _NORMAL if about_normals else frozenset()
-        cited = Cited(self._label(label), self._owner, statement, tuple(by), tuple(premises), needs)
+    def cite(self, inference: Inference, label: str = "") -> Cited:
+        """State what a rule of `slr_sym.proof.laws` concludes. It is shown as cited, never as proved."""
+        if not isinstance(inference, Inference) or inference.theorem.setting != self.model.setting:
+            raise StepError("cite takes what a rule of slr_sym.proof.laws concludes, under this page's model")
+        cited = Cited(self._label(label), self._owner, inference.theorem, premises=inference.premises)
         self.written.append(cited)
         return cited
 

@@ -37,7 +37,7 @@ def on_data(given: Sequence[Relation], setting: Setting) -> tuple[Relation, ...]
 def lost_sigma(before: Model, after: Model, claim: Relation) -> bool:
     """Whether the claim speaks of σ, although a constant variance such as 4 has taken the place of σ²."""
     replaced = sigma in contents(before.setting.variance) and sigma not in contents(after.setting.variance)
-    return replaced and after.setting.constant_variance and sigma in contents(claim.lhs - claim.rhs)
+    return replaced and after.setting.constant_variance and sigma in contents(claim.gap)
 
 
 def _is_about_errors(fact: Relation, setting: Setting) -> bool:

@@ -32,9 +32,10 @@ def normal_equations(page: Page, model: Model, *, key: bool = True) -> Iterator[
     ]
     many = len(trials) > 1
     page.say(
-        "At a minimum each of them is zero. So the least squares estimates {} satisfy the normal equations"
+        "At a minimum {} are zero. So the least squares estimates {} satisfy the normal equations"
         if many
-        else "At a minimum it is zero. So the least squares estimate {} satisfies the normal equation",
+        else "At a minimum {} is zero. So the least squares estimate {} satisfies the normal equation",
+        listed(slopes),
         listed(model.estimates.values()),
     )
     at_estimates = {trials[parameter]: estimate for parameter, estimate in model.estimates.items()}
@@ -43,7 +44,7 @@ def normal_equations(page: Page, model: Model, *, key: bool = True) -> Iterator[
         without_number = (derivative * factored(1 / derivative.number)).written()
         yield (
             page.start(substitute(without_number, at_estimates))
-            .to(0, "from {}", slope)
+            .to(0, "the derivative is zero")
             .result(f"normal-{k + 1}", key=key)
         )
 

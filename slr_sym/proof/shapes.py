@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import sympy
 
@@ -224,7 +224,7 @@ def unordered(expression: Expression) -> object:
             return unordered(flat)
         return type(flat), frozenset(Counter(map(unordered, flat.args)).items())
     if isinstance(expression, node.Entry) or not operands:
-        return expression
+        return None, expression  # always a tuple, or SymPy would try to convert what it is compared with
     return type(expression), *map(unordered, operands)
 
 
@@ -261,6 +261,7 @@ def unfold(expression: Expression, chosen: Keep) -> Expression:
 def on_other_data(expression: Expression, columns: dict[Expression, Expression], mark: str) -> Expression:
     """The same formula with other columns in it. The names that change get a subscript."""
 
+    @cache
     def moved(part: Expression) -> Expression:
         if isinstance(part, node.Entry):
             return node.Entry(moved(part.column), *part.parts)

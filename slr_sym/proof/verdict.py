@@ -19,9 +19,9 @@ from slr_sym.language import nodes as node
 from slr_sym.language.build import relation, relations
 from slr_sym.language.nodes import ZERO, Expression, Relation
 from slr_sym.language.setting import Assumption, Setting
-from slr_sym.language.walk import contains, contents, in_row
+from slr_sym.language.walk import contains, contents, domain, in_row
 from slr_sym.proof.certificates import certificates
-from slr_sym.proof.conditions import readable
+from slr_sym.proof.conditions import is_declared, is_implied, readable
 from slr_sym.proof.hypotheses import lost_sigma, on_data, restated
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.typeset import Notation, latex, text
@@ -97,7 +97,10 @@ class Verdict:
     def conditions(self) -> tuple[Relation, ...]:
         """What a proved claim needs of the data: its hypotheses, and that nothing is divided by zero."""
         proved = self.theorem
-        return (*proved.given, *readable(proved.conditions, proved.setting, proved.given)) if proved else ()
+        if proved is None:
+            return ()
+        needs = readable(proved.conditions, proved.setting, proved.given)
+        return (*proved.given, *(need for need in needs if not _restates(need, proved.statement)))
 
     @property
     def assumptions(self) -> tuple[Assumption, ...]:
@@ -157,7 +160,13 @@ def _decided(claim: Relation, model: Model, given: Sequence[Relation], using: Se
     try:
         theorem = establish(claim, model, given, using)
         require_example(theorem)
-        return Verdict("proved", claim, theorem=theorem)
+        needs = readable(theorem.conditions, theorem.setting, theorem.given)
+        own = next((need for need in needs if _restates(need, claim)), None)
+        if own is None:
+            return Verdict("proved", claim, theorem=theorem)
+        if is_declared(own):
+            return Verdict("proved", claim, f"{own.lhs} was declared positive", theorem)
+        return Verdict("undecided", claim, f"it has a value only if {own}, which is all that it says")
     except Undecided as failure:
         reason, may_hold_if_normal = str(failure), isinstance(failure, NeedsIndependence)
     if may_hold_if_normal and _decided(claim, model.assuming(errors="normal"), given, using):
@@ -174,21 +183,50 @@ def _decided(claim: Relation, model: Model, given: Sequence[Relation], using: Se
     return Verdict("undecided", claim, f"{reason}, and no counterexample was found")
 
 
+def _restates(condition: Relation, claim: Relation) -> bool:
+    return replace(condition, every=False) in (claim, claim.reversed)
+
+
 def establish(
     claim: Relation, model: Model, given: Sequence[Relation] = (), using: Sequence[Any] = ()
 ) -> Theorem:
     """The kernel's theorem. If a sign is missing, the model's own sums of squares are offered too."""
     _require_distinct([claim, *given], model)
     using = [_certificate(item) for item in (using if isinstance(using, list | tuple) else [using])]
+    for certificate in using:
+        if (smuggled := _smuggled(certificate, claim, model, given)) is not None:
+            raise Undecided(f"its certificate has a value only if {smuggled}, which is not known")
     try:
         return kernel.prove(claim, model.setting, given, using)
     except Undecided:
         if claim.op == "=" and not (needs_signs(claim.lhs) or needs_signs(claim.rhs)):
             raise
         for squares in certificates(claim, model):
+            fair = [each for each in squares if _smuggled(each, claim, model, given) is None]
             with suppress(Undecided):
-                return kernel.prove(claim, model.setting, given, [*using, *squares])
+                return kernel.prove(claim, model.setting, given, [*using, *fair])
         raise
+
+
+def _smuggled(
+    certificate: Expression | Theorem, claim: Relation, model: Model, given: Sequence[Relation]
+) -> Relation | None:
+    """A condition of the certificate's that may be the very thing claimed, as Sxx ≠ 0 is for Sxx > 0.
+
+    A divisor is harmless to a claim that is not strict, which then holds at its zeros by continuity.
+    """
+    sides = [claim.lhs, claim.rhs, *(side for fact in given for side in (fact.lhs, fact.rhs))]
+    known = (*given, *(need for side in sides for need in domain(side)))
+    if isinstance(certificate, Theorem):
+        needs = certificate.conditions
+    else:
+        further = [row for row in node.rows(certificate) - claim.rows if row.is_Integer]
+        needs = (*domain(certificate), *(node.n >= row for row in further))
+    for need in needs:
+        is_harmless = need.op == "!=" and claim.op in ("=", "<=", ">=") and contains(need.lhs, node.Entry)
+        if not is_harmless and not is_implied(need, model.setting, known):
+            return need
+    return None
 
 
 def _require_distinct(claims: Sequence[Relation], model: Model) -> None:

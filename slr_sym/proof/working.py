@@ -19,6 +19,7 @@ from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import contains, in_row, random_sources, written
 from slr_sym.proof import moment_rules, shapes
 from slr_sym.proof.blocks import Chain, Prose, Result, Step, listed, say
+from slr_sym.proof.citations import CitingStep, uses_its_citations
 from slr_sym.proof.hypotheses import restated
 from slr_sym.proof.shapes import is_deviation
 from slr_sym.proof.verdict import Verdict, establish, judge, require_example
@@ -64,14 +65,14 @@ class Working:
 
     def to(self, line: Any, reason: str | Prose, *items: Any, minor: bool = False) -> Self:
         """The next line, with its reason. `{}` in the reason takes the items: expressions, or results."""
-        return self._step("=", line, say(reason, *items), minor)
+        return self._step("=", line, say(reason, *items), minor)._citing()
 
     def at_least(self, line: Any, reason: str, *items: Any, using: Sequence[Any] = ()) -> Self:
         """`using` may hold a certificate: the difference, written so that its sign is plain."""
-        return self._step(">=", line, say(reason, *items), using=using)
+        return self._step(">=", line, say(reason, *items), using=using)._citing(using)
 
     def at_most(self, line: Any, reason: str, *items: Any, using: Sequence[Any] = ()) -> Self:
-        return self._step("<=", line, say(reason, *items), using=using)
+        return self._step("<=", line, say(reason, *items), using=using)._citing(using)
 
     def _step(
         self, op: str, line: Any, reason: Prose, minor: bool = False, using: Sequence[Any] = ()
@@ -94,6 +95,31 @@ class Working:
             ) from None
         self.steps.append(Step(theorem, reason, minor))
         self.line = claim.rhs
+        return self
+
+    def _citing(self, using: Sequence[Any] = ()) -> Self:
+        """Refuse the last step if its author's reason cites a result that it does not use."""
+        last = self.steps[-1]
+        cited = last.reason.references
+        if not cited:
+            return self
+        stated = [part for part in last.reason.parts if isinstance(part, Relation)]
+        step = CitingStep(
+            last.theorem.statement,
+            tuple(result.statement for result in cited),
+            self.model.setting,
+            given=self.given,
+            stated=tuple(stated),
+            mentioned=tuple(in_row(part) for part in last.reason.parts if isinstance(part, node.Term)),
+            estimates=tuple(self.model.estimates.values()),
+            certificates=tuple(in_row(each) for each in using if isinstance(each, node.Term)),
+        )
+        if not (all(isinstance(result, Result) for result in cited) and uses_its_citations(step)):
+            quoted = "".join(f"\n  cited: {result.statement}" for result in cited)
+            raise StepError(
+                f"this step is true, but not by what it cites: {step.claim}{quoted}\n"
+                "  Cite each result that it needs and no other, and name any definition that it opens."
+            )
         return self
 
     def _rule(self, line: Expression, reason: Prose, minor: bool = False) -> Self:
@@ -164,7 +190,7 @@ class Working:
 
     def simplify(self, reason: str = "simplify", *items: Any) -> Self:
         """SymPy's factoring, with sums and names left as they are."""
-        return self._rule(shapes.factorised(self.line, is_deviation), say(reason, *items))
+        return self._rule(shapes.factorised(self.line, is_deviation), say(reason, *items))._citing()
 
     def gather(self) -> Self:
         """Add up like terms."""
@@ -172,7 +198,7 @@ class Working:
 
     def collect(self, reason: str = "collect terms", *items: Any) -> Self:
         """Work everything out, in the means and the sums of squares."""
-        return self._rule(self.model.collect(self.line, given=self.given), say(reason, *items))
+        return self._rule(self.model.collect(self.line, given=self.given), say(reason, *items))._citing()
 
     def differentiate(self) -> Self:
         line = shapes.unfold(self.line, lambda part: isinstance(part, Partial))

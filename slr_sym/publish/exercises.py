@@ -7,7 +7,6 @@ from functools import cache
 
 import numpy as np
 
-from slr_sym.course.laws import critical
 from slr_sym.course.least_squares import intercept_estimate, slope_estimate
 from slr_sym.course.quantities import (
     RSE,
@@ -16,6 +15,7 @@ from slr_sym.course.quantities import (
     Sxx,
     Sxy,
     Syy,
+    critical,
     fitted,
     intercept,
     s_squared,

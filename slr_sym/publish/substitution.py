@@ -6,9 +6,8 @@ from decimal import Context, Decimal, localcontext
 from functools import cache, cached_property, partial
 from typing import Any
 
-from slr_sym.course.laws import critical
 from slr_sym.course.least_squares import centred_sums, least_squares_minimum
-from slr_sym.course.quantities import Sxx, Sxy, Syy, x_mean, y_mean
+from slr_sym.course.quantities import Sxx, Sxy, Syy, critical, x_mean, y_mean
 from slr_sym.language import nodes as node
 from slr_sym.language.build import total
 from slr_sym.language.nodes import Expression, Neg, n, substitute

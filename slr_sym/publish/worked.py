@@ -5,13 +5,13 @@ from contextlib import suppress
 from decimal import Decimal
 
 from slr_sym import example
-from slr_sym.course.laws import critical
 from slr_sym.course.quantities import (
     RSE,
     RSS,
     R_squared,
     Sxx,
     Syy,
+    critical,
     e,
     fitted,
     h,

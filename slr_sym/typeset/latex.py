@@ -8,12 +8,22 @@ from __future__ import annotations
 import re
 from typing import ClassVar
 
-from slr_sym.language import matrices
+from slr_sym.language import laws, matrices
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
 from slr_sym.language.build import split_sign
 from slr_sym.language.nodes import Expression, Index, Relation, i, index_names, n, rows, substitute, term
 from slr_sym.typeset.notation import Notation, braced, get_notation, split_scripts, with_subscript
+
+_LAWS = {
+    laws.Normal: r"N\left(#1,\; #2\right)",
+    laws.ChiSquared: r"\chi^2_{#1}",
+    laws.StudentT: r"t_{#1}",
+    laws.FisherF: r"F_{#1,\, #2}",
+    laws.ChanceWithin: r"P\bigl(\lvert #1 \rvert \le #2\bigr)",
+    laws.Distributed: r"#1 \sim #2",
+    laws.Coverage: r"P\bigl(#1 \le #2 \le #3\bigr) = #4",
+}
 
 
 def latex(value: Expression | Relation, notation: str | Notation = "islr") -> str:
@@ -71,6 +81,11 @@ class LatexPrinter:
                 return self.named(value)
             case node.Phrase(args=(template, *operands)):
                 return self.phrase(str(template), [self.print(operand) for operand in operands])
+            case laws.Independent(args=(first, *others)):
+                together = ", ".join(map(self.print, others))
+                return self.phrase(r"#1 \text{ is independent of } (#2)", [self.print(first), together])
+            case laws.Law() | laws.LawStatement() | laws.ChanceWithin():
+                return self.phrase(_LAWS[type(value)], [self.print(operand) for operand in value.args])
             case node.Entry():
                 return self.subscripted(self.symbol(value.column.label), value.parts)
             case node.Delta():

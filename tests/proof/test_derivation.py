@@ -3,7 +3,7 @@ import inspect
 import pytest
 
 import slr_sym as slr
-from slr_sym.proof import Fact, StepError
+from slr_sym.proof import StepError
 from slr_sym.symbols import *  # noqa: F403
 
 # ruff: noqa: F405
@@ -41,8 +41,7 @@ def test_a_wrong_step_is_reported_with_its_line_and_a_counterexample():
         (lambda page: page.start(E(R_squared)).to(E(r**2), "why not"), "not proved"),
         (lambda page: page.start(Sxx).at_least(0, "up").at_most(Syy, "down").result(), "one direction"),
         (lambda page: page.start(Sxx, given=[Sxx < -1]).unfold(Sxx).result(), "no data set"),
-        (lambda page: page.cite(Eq(1, 2), [], []), "must rest on a Fact"),
-        (lambda page: page.cite(Sxx, [Fact.COCHRAN], []), "normal"),
+        (lambda page: page.cite(Eq(1, 2)), "what a rule"),
     ],
 )
 def test_a_step_that_cannot_stand_says_why(write, problem):

@@ -93,3 +93,40 @@ def test_hypotheses_in_the_wrong_place_are_an_error():
 def test_a_column_is_not_taken_for_one_number(function):
     with pytest.raises(TypeError, match="total"):
         function(y)
+
+
+@pytest.mark.parametrize(
+    ("claim", "using"),
+    [
+        (Sxx > 0, []),
+        (Ne(Sxx, 0), []),
+        (total(x**2) > n * x_mean**2, []),
+        (total(x**2) > 0, []),
+        (Sxx + Syy > 0, []),
+        (a >= 0, [sqrt(a) ** 2]),
+        (Ne(a, 0), [1 / a**2]),
+        (n >= 2, [1 / (n - 2)]),
+        (n >= 5, [x[5] ** 2]),
+    ],
+    ids=str,
+)
+def test_no_claim_is_its_own_condition(claim, using):
+    assert slr.prove(claim, using=using).status != "proved"
+
+
+def test_a_declared_sign_is_shown():
+    penalty = constant("lambda", positive=True)
+    assert slr.prove(Eq(sqrt(penalty**2), penalty)).conditions == (penalty > 0,)
+    assert "wᵢ > 0 in every row" in repr(slr.prove(total(w * x**2) >= 0))
+    assert repr(slr.prove(penalty > 0)) == "proved: λ > 0\n  λ was declared positive"
+
+
+def test_a_small_number_is_not_taken_for_zero():
+    assert slr.prove(Eq(sqrt(2) * (sigma**40) ** 0.25, sqrt(2) * sigma**10)).status != "refuted"
+    assert slr.prove(Eq(sqrt(2) / 10**40, sqrt(3) / 10**40)).status == "refuted"
+
+
+def test_rows_and_sums_may_be_written_plainly():
+    assert slr.prove(Eq(total(Delta(i, 1) * x), x[1]))
+    assert slr.prove(Eq(centred_sum(x + z, y), Sxy + centred_sum(z, y)))
+    assert slr.derive(Cov(y_mean, slope)).result == 0

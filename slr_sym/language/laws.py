@@ -1,0 +1,63 @@
+"""Probability laws, and what can be said with them. Only the kernel's cited rules conclude such things."""
+
+from typing import Any
+
+import sympy
+
+from slr_sym.language.nodes import Expression, Leaf, Reserved, Term
+
+
+class Law(Term):
+    """A probability distribution. Its operands are its parameters."""
+
+
+class Normal(Law):
+    """With a mean and a variance; for a vector, a covariance matrix."""
+
+
+class ChiSquared(Law):
+    """With its degrees of freedom."""
+
+
+class StudentT(Law):
+    """With its degrees of freedom."""
+
+
+class FisherF(Law):
+    """With the degrees of freedom of its numerator and its denominator."""
+
+
+class ChanceWithin(Term):
+    """The probability that a variable with the first operand's law is no larger in size than the second."""
+
+
+class LawStatement(Term):
+    """A statement about how quantities vary from sample to sample."""
+
+
+class Distributed(LawStatement):
+    """The first operand has the law that is the second."""
+
+
+class Independent(LawStatement):
+    """The first operand is independent of all the others, jointly."""
+
+
+class Coverage(LawStatement):
+    """A lower end, a target and an upper end lie in that order, with the probability that comes last."""
+
+
+class CriticalValue(Reserved):
+    """The size that a variable with some law exceeds with probability α."""
+
+    def __new__(cls, *args: Any) -> Any:
+        return Leaf.__new__(cls, *args)
+
+
+alpha = Reserved("alpha")
+"""The significance level."""
+
+
+def critical_t(df: Expression) -> Expression:
+    """The two-sided critical value of Student's t."""
+    return CriticalValue(r"<t>^{*}", sympy.true, StudentT(df))
