@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from slr_sym.cli.data.options import FILE_HELP, Hints, Intercept, Level, Weights, XColumn, YColumn, with_hints
+from slr_sym.cli.options import FILE_HELP, Intercept, Level, Weights, XColumn, YColumn, with_hints
+from slr_sym.datafiles.hints import Hints
 
 
 @with_hints
@@ -24,7 +25,7 @@ def fit(
 ) -> None:
     """Fit a line to two columns of a data file."""
     from slr_sym import numeric
-    from slr_sym.cli.data.dataset import read
+    from slr_sym.datafiles.dataset import read
 
     (data,) = read(file, x, y, weights, hints)
     with data.named_in_errors():

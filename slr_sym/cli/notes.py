@@ -10,7 +10,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from slr_sym.cli.data.options import Hints, XColumns, YColumn, with_hints
+from slr_sym.cli.options import XColumns, YColumn, with_hints
+from slr_sym.datafiles.hints import Hints
 from slr_sym.errors import InputError
 
 
@@ -38,7 +39,7 @@ def _warnings_as_lines() -> Iterator[None]:
 def _samples(
     path: Path, x: list[str] | None, y: str | None, labels: list[str], y_label: str, hints: Hints
 ) -> list[Any]:
-    from slr_sym.cli.data.dataset import read
+    from slr_sym.datafiles.dataset import read
     from slr_sym.publish import Sample
 
     datasets, samples = read(path, x=x, y=y, hints=hints), []

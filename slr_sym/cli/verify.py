@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from slr_sym.cli.data.options import FILE_HELP, Hints, Intercept, Level, Weights, XColumn, YColumn, with_hints
+from slr_sym.cli.options import FILE_HELP, Intercept, Level, Weights, XColumn, YColumn, with_hints
+from slr_sym.datafiles.hints import Hints
 from slr_sym.errors import InputError
 
 
@@ -35,7 +36,7 @@ def verify(
             about = "Data: the built-in example, Y = 2 + 3X + error."
             report = crosscheck.verify(intercept=intercept, level=level)
         else:
-            from slr_sym.cli.data.dataset import read
+            from slr_sym.datafiles.dataset import read
 
             (data,) = read(file, x, y, weights, hints)
             about = (

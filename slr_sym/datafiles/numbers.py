@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from slr_sym.cli.data.cells import CURRENCY, MISSING, PADDING, quoted, reject, spelling
-from slr_sym.cli.data.options import Mark
+from slr_sym.datafiles.cells import CURRENCY, MISSING, PADDING, quoted, reject, spelling
+from slr_sym.datafiles.hints import Mark
 
 MAX_DIGITS = 1000
 """The longest cell, and the largest exponent."""

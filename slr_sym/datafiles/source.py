@@ -7,17 +7,17 @@ from pathlib import Path
 
 import polars as pl
 
-from slr_sym.cli.data.grid import RAGGED, Content
-from slr_sym.cli.data.options import Hints
-from slr_sym.cli.data.table import Table, find_table, plain_name
-from slr_sym.cli.data.text import read_text
+from slr_sym.datafiles.grid import RAGGED, Content
+from slr_sym.datafiles.hints import Hints
+from slr_sym.datafiles.table import DataTable, find_table, plain_name
+from slr_sym.datafiles.text import read_text
 from slr_sym.errors import InputError
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _COMPRESSED = (b"\x1f\x8b", b"(\xb5/\xfd", b"\xfd7zX", b"BZh9")
 
 
-def open_table(path: Path, wanted: Sequence[str], hints: Hints) -> Table:
+def open_table(path: Path, wanted: Sequence[str], hints: Hints) -> DataTable:
     content = _content(path)
     on_disk = None if isinstance(content, bytes) else path.resolve()
     if not content:
@@ -25,7 +25,7 @@ def open_table(path: Path, wanted: Sequence[str], hints: Hints) -> Table:
     if content[:4].startswith(_COMPRESSED):
         raise InputError("it is compressed; unpack it, or pipe it in and give - as the file")
     if content[:4].startswith(_WORKBOOKS):
-        from slr_sym.cli.data.workbook import read_workbook
+        from slr_sym.datafiles.workbook import read_workbook
 
         return find_table(read_workbook(content[:], hints), wanted, hints)
     if hints.sheet is not None:
@@ -44,8 +44,8 @@ def _content(path: Path) -> Content:
         return file.read()
 
 
-def _parquet(source: Path | bytes, skip: int) -> Table:
+def _parquet(source: Path | bytes, skip: int) -> DataTable:
     frame = pl.scan_parquet(source, glob=False, hive_partitioning=False)
     names = frame.collect_schema().names()
     frame = frame.rename({name: str(j) for j, name in enumerate(names)}).with_columns(**{RAGGED: False})
-    return Table(list(map(plain_name, names)), lambda: frame.slice(skip), first_row=1 + skip)
+    return DataTable(list(map(plain_name, names)), lambda: frame.slice(skip), first_row=1 + skip)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slr_sym.cli.data.cells import quoted
-from slr_sym.cli.data.table import Table, name_key, plain_name
+from slr_sym.datafiles.cells import quoted
+from slr_sym.datafiles.table import DataTable, name_key, plain_name
 from slr_sym.errors import InputError
 
 _LISTED = 60
@@ -18,7 +18,7 @@ class Choice(NamedTuple):
     weights: int | None
 
 
-def choose(table: Table, xs: Sequence[str], y: str | None, weights: str | None) -> Choice:
+def choose(table: DataTable, xs: Sequence[str], y: str | None, weights: str | None) -> Choice:
     x_columns = [_position(table, x, "--x") for x in xs]
     y_column = None if y is None else _position(table, y, "--y")
     weight_column = None if weights is None else _position(table, weights, "--weights")
@@ -35,11 +35,11 @@ def choose(table: Table, xs: Sequence[str], y: str | None, weights: str | None) 
     return Choice(x_columns or free[:1], free[-1] if y_column is None else y_column, weight_column)
 
 
-def label(table: Table, column: int) -> str:
+def label(table: DataTable, column: int) -> str:
     return table.names[column] or f"column {column + 1}"
 
 
-def _real_columns(table: Table) -> list[int]:
+def _real_columns(table: DataTable) -> list[int]:
     """All but the empty columns and, where others have names, an index or a margin without one."""
     named = [j for j, name in enumerate(table.names) if name]
     if len(named) > 1 or not table.sample:
@@ -49,7 +49,7 @@ def _real_columns(table: Table) -> list[int]:
     ]
 
 
-def _position(table: Table, wanted: str, option: str) -> int:
+def _position(table: DataTable, wanted: str, option: str) -> int:
     for key in (plain_name, name_key):
         found = [j for j, name in enumerate(table.names) if name and key(name) == key(wanted)]
         if len(found) > 1:
@@ -62,7 +62,7 @@ def _position(table: Table, wanted: str, option: str) -> int:
     raise InputError(f"there is no column {quoted(wanted)}; {_listing(table)}")
 
 
-def _listing(table: Table) -> str:
+def _listing(table: DataTable) -> str:
     if not any(table.names):
         return f"the table has no header, so its columns are 1 to {len(table.names)}"
     names = [quoted(name) for name in table.names if name]

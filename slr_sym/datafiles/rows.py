@@ -5,10 +5,10 @@ from itertools import dropwhile, takewhile
 
 import polars as pl
 
-from slr_sym.cli.data.cells import PADDING, SPREADSHEET_ERROR, is_value, quoted
-from slr_sym.cli.data.grid import RAGGED, ROW, SPREADSHEET_ROWS
-from slr_sym.cli.data.options import Separator
-from slr_sym.cli.data.table import Table
+from slr_sym.datafiles.cells import PADDING, SPREADSHEET_ERROR, is_value, quoted
+from slr_sym.datafiles.grid import RAGGED, ROW, SPREADSHEET_ROWS
+from slr_sym.datafiles.hints import Separator
+from slr_sym.datafiles.table import DataTable
 from slr_sym.errors import InputError
 
 # A comparison is cheap, and finds every first cell that is blank or starts with a space or #.
@@ -19,7 +19,7 @@ _LAST_ROWS = 12
 _FOOTER_HELP = "pass --footer {} to leave out the end of the table, or --footer 0 to keep it"
 
 
-def data_rows(table: Table, columns: list[int], footer: int | None) -> tuple[pl.DataFrame, list[str]]:
+def data_rows(table: DataTable, columns: list[int], footer: int | None) -> tuple[pl.DataFrame, list[str]]:
     """The chosen columns and each row's number, without blank rows, comments and `footer` last rows."""
     frame = table.frame
     if not table.sample:  # Parquet holds nothing but data.
@@ -46,12 +46,12 @@ def _without_last(rows: pl.DataFrame, count: int) -> pl.DataFrame:
     return rows.head(max(0, rows.height - count))
 
 
-def _cells(table: Table, columns: list[int]) -> dict[int, pl.Expr]:
+def _cells(table: DataTable, columns: list[int]) -> dict[int, pl.Expr]:
     """These columns and the leading ones, which are enough to tell what kind of row it is."""
     return {j: pl.col(str(j)).str.strip_chars(PADDING) for j in [*range(len(table.names))[:100], *columns]}
 
 
-def _kinds_of_stray(table: Table, columns: list[int]) -> dict[str, pl.Expr]:
+def _kinds_of_stray(table: DataTable, columns: list[int]) -> dict[str, pl.Expr]:
     cells = _cells(table, columns)
     alone = pl.all_horizontal(True, *(cell == "" for j, cell in cells.items() if j))
     blank = alone & ((cells[0] == "") | cells[0].str.starts_with("```"))
@@ -63,7 +63,7 @@ def _kinds_of_stray(table: Table, columns: list[int]) -> dict[str, pl.Expr]:
     return {"blank": blank & (~pl.col(RAGGED) | (table.separator is Separator.space)), "comment": comment}
 
 
-def labelled_summaries(table: Table, rows: pl.DataFrame) -> list[str]:
+def labelled_summaries(table: DataTable, rows: pl.DataFrame) -> list[str]:
     """The labels of the last rows, as far up as they say Total, Mean or the like."""
     if not table.sample or not 0 < rows.height <= SPREADSHEET_ROWS:
         return []

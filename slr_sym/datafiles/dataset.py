@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 from pathlib import Path
@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from slr_sym.cli.data.cells import CellError, is_date, is_missing, is_value, quoted, reject
-from slr_sym.cli.data.choice import Choice, choose, label
-from slr_sym.cli.data.dates import read_dates
-from slr_sym.cli.data.exact import Column
-from slr_sym.cli.data.grid import ROW, SPREADSHEET_ROWS, frame_of
-from slr_sym.cli.data.numbers import Convention, marks_seen, read_numbers
-from slr_sym.cli.data.options import Hints, Mark, Separator
-from slr_sym.cli.data.rows import confirm_summary, data_rows, labelled_summaries, refuse_bare_total
-from slr_sym.cli.data.source import open_table
-from slr_sym.cli.data.table import Table, name_key
+from slr_sym.datafiles.cells import CellError, is_date, is_missing, is_value, quoted, reject
+from slr_sym.datafiles.choice import Choice, choose, label
+from slr_sym.datafiles.dates import read_dates
+from slr_sym.datafiles.exact_column import ExactColumn
+from slr_sym.datafiles.grid import ROW
+from slr_sym.datafiles.hints import Hints, Mark, Separator
+from slr_sym.datafiles.numbers import Convention, marks_seen, read_numbers
+from slr_sym.datafiles.rows import confirm_summary, data_rows, labelled_summaries, refuse_bare_total
+from slr_sym.datafiles.source import open_table
+from slr_sym.datafiles.table import DataTable, name_key
 from slr_sym.errors import InputError
 from slr_sym.numeric import DataError
 
@@ -29,7 +29,7 @@ _COMPACT_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
 _MONTH_AND_YEAR = r"[01]\d\.(?:19|20)\d\d"
 _SERIAL_DATE = r"[2-5]\d{4}(?:\.\d*)?"
 
-_Reading = tuple[dict[int, Column], list[str]]
+_Reading = tuple[dict[int, ExactColumn], list[str]]
 """Each chosen column, and remarks on how they were read."""
 
 
@@ -86,11 +86,13 @@ def _read(path: Path, xs: Sequence[str], y: str | None, weights: str | None, hin
     table = open_table(path, [name for name in (*xs, y, weights) if name], hints)
     choice = choose(table, xs, y, weights)
     chosen = list(dict.fromkeys(j for j in (*choice.xs, choice.y, choice.weights) if j is not None))
-    columns, notes = _in_bulk(table, choice, chosen, hints) or _columns(table, choice, chosen, hints)
+    columns, notes = _columns(table, choice, chosen, hints)
     return [_dataset(table, choice, x, columns, table.notes + notes) for x in choice.xs]
 
 
-def _dataset(table: Table, choice: Choice, x: int, columns: dict[int, Column], remarks: list[str]) -> Dataset:
+def _dataset(
+    table: DataTable, choice: Choice, x: int, columns: dict[int, ExactColumn], remarks: list[str]
+) -> Dataset:
     used = [j for j in (x, choice.y, choice.weights) if j is not None]
     complete = reduce(and_, (columns[j].present for j in used))
     rows, count = len(complete), int(np.count_nonzero(complete))
@@ -105,26 +107,7 @@ def _dataset(table: Table, choice: Choice, x: int, columns: dict[int, Column], r
     )
 
 
-def _in_bulk(table: Table, choice: Choice, chosen: list[int], hints: Hints) -> _Reading | None:
-    """The first rows are read the long way, and settle how the rest is."""
-    convention = _convention(table, hints)
-    if not table.lines or hints.footer or not (convention.point_is_plain or convention.mark):
-        return None
-    top = replace(table, body=lambda: frame_of(table.sample, len(table.names)))
-    try:
-        first, notes = _columns(top, choice, chosen, replace(hints, footer=0))
-    except InputError:
-        return None
-    if any(column.is_date for column in first.values()):
-        return None
-    from slr_sym.cli.data.bulk import read_bulk
-
-    columns = read_bulk(table.lines, len(table.names), chosen, convention.mark or Mark.point)
-    # A table that is short after all may end in totals.
-    return (columns, notes) if columns and len(columns[choice.y].present) > SPREADSHEET_ROWS else None
-
-
-def _columns(table: Table, choice: Choice, chosen: list[int], hints: Hints) -> _Reading:
+def _columns(table: DataTable, choice: Choice, chosen: list[int], hints: Hints) -> _Reading:
     rows, notes = data_rows(table, chosen, hints.footer)
     summaries = labelled_summaries(table, rows) if hints.footer is None else []
     if summaries:  # Keep the first of them for now, without its label, to see whether it adds up.
@@ -149,11 +132,11 @@ def _columns(table: Table, choice: Choice, chosen: list[int], hints: Hints) -> _
         columns = {j: column.head(-1) for j, column in columns.items()}
     elif table.sample and hints.footer is None:
         refuse_bare_total(list(columns.values()), rows[ROW])
-    return {j: Column.of(column) for j, column in columns.items()}, notes
+    return {j: ExactColumn.of(column) for j, column in columns.items()}, notes
 
 
 def _column(
-    table: Table, cells: pl.Series, j: int, choice: Choice, hints: Hints
+    table: DataTable, cells: pl.Series, j: int, choice: Choice, hints: Hints
 ) -> tuple[pl.Series, list[str]]:
     """A column's values, null where missing, and remarks on how it was read."""
     is_x = j not in (choice.y, choice.weights)
@@ -197,7 +180,7 @@ def _all_match(pattern: str, cells: list[str]) -> bool:
     return bool(cells) and all(re.fullmatch(pattern, cell) for cell in cells)
 
 
-def _convention(table: Table, hints: Hints) -> Convention:
+def _convention(table: DataTable, hints: Hints) -> Convention:
     if hints.decimal:
         return Convention(hints.decimal, binding=True, point_is_plain=hints.decimal is Mark.point)
     seen = marks_seen(table.sample)

@@ -6,9 +6,9 @@ from datetime import date, datetime
 
 import polars as pl
 
-from slr_sym.cli.data.cells import WEEKDAY, CellError, quoted, reject
-from slr_sym.cli.data.numbers import without_missing
-from slr_sym.cli.data.options import DateOrder
+from slr_sym.datafiles.cells import WEEKDAY, CellError, quoted, reject
+from slr_sym.datafiles.hints import DateOrder
+from slr_sym.datafiles.numbers import without_missing
 
 _ISO = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}:[0-5][0-9](?:\.[0-9]{1,6})?)?$"
 _STAMP = (

@@ -15,13 +15,13 @@ _TICKS_PER_DAY = {"day": 1, "ms": 86_400 * 10**3, "us": 86_400 * 10**6, "ns": 86
 
 
 @dataclass(frozen=True)
-class Column:
+class ExactColumn:
     values: Scaled | NDArray[Any]
     present: NDArray[np.bool_]
     is_date: bool = False
 
     @classmethod
-    def of(cls, series: pl.Series) -> "Column":
+    def of(cls, series: pl.Series) -> "ExactColumn":
         return cls(_values(series), series.is_not_null().to_numpy(), series.dtype.is_temporal())
 
 

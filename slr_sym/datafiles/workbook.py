@@ -6,21 +6,23 @@ from decimal import Decimal
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from slr_sym.cli.data.cells import PADDING, is_value, quoted
-from slr_sym.cli.data.grid import TOP_ROWS, Grid, frame_of
-from slr_sym.cli.data.options import Hints
+from slr_sym.datafiles.cells import PADDING, is_value, quoted
+from slr_sym.datafiles.grid import TOP_ROWS, CellGrid, frame_of
+from slr_sym.datafiles.hints import Hints
 from slr_sym.errors import InputError
 
 MAX_CELLS = 50_000_000
 
 
-def read_workbook(content: bytes, hints: Hints) -> Grid:
+def read_workbook(content: bytes, hints: Hints) -> CellGrid:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         rows = _chosen_sheet(book, hints.sheet)[hints.skip :]
     except CalamineError as error:
         raise InputError(f"it cannot be read as a workbook ({error})") from None
-    return Grid(rows[:TOP_ROWS], lambda start, width: frame_of(rows[start:], width), 1 + (hints.skip or 0))
+    return CellGrid(
+        rows[:TOP_ROWS], lambda start, width: frame_of(rows[start:], width), 1 + (hints.skip or 0)
+    )
 
 
 def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> list[list[str]]:

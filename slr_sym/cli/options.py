@@ -2,13 +2,12 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
-from enum import StrEnum
 from functools import wraps
 from typing import Annotated, Any
 
 from typer import Option
 
+from slr_sym.datafiles.hints import DateOrder, Hints, Mark, Separator
 from slr_sym.errors import InputError
 
 FILE_HELP = "CSV, TSV, text, xlsx or Parquet; - for standard input."
@@ -43,55 +42,38 @@ Level = Annotated[
 ]
 
 
-class Mark(StrEnum):
-    point = "point"
-    comma = "comma"
+def _hint(kind: Any, *names: str, **settings: Any) -> Any:
+    option = Option(*names, rich_help_panel="When a data file is ambiguous", show_default=False, **settings)
+    return Annotated[kind | None, option]
 
 
-class DateOrder(StrEnum):
-    dmy = "dmy"
-    mdy = "mdy"
-    ymd = "ymd"
-
-
-class Separator(StrEnum):
-    tab = "tab"
-    semicolon = "semicolon"
-    pipe = "pipe"
-    comma = "comma"
-    space = "space"
-
-
-def _hint(*names: str, **settings: Any) -> Any:
-    return Option(*names, rich_help_panel="When a data file is ambiguous", show_default=False, **settings)
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What the user says about a file. None leaves it to the reader."""
-
-    sheet: Annotated[str | None, _hint(help="The workbook's sheet: a name or a position.")] = None
-    separator: Annotated[Separator | None, _hint(metavar="NAME", help=f"One of {', '.join(Separator)}.")] = (
-        None
-    )
-    decimal: Annotated[Mark | None, _hint(help="The decimal mark.")] = None
-    dates: Annotated[DateOrder | None, _hint(help="The order of day, month and year.")] = None
-    header: Annotated[bool | None, _hint("--header/--no-header", help="Whether a row holds names.")] = None
-    skip: Annotated[int | None, _hint(min=0, metavar="N", help="Rows to leave out above the table.")] = None
-    footer: Annotated[int | None, _hint(min=0, metavar="N", help="Rows to leave out at the end.")] = None
+_HINTS = {
+    "na": _hint(list[str], metavar="TEXT", help="Marks a missing value. May be repeated."),
+    "keep": _hint(list[str], metavar="WHAT", help="Is data after all: a code such as -999, or totals."),
+    "drop": _hint(list[str], metavar="ROWS", help="Rows to leave out, such as 2,7-9, or totals."),
+    "sheet": _hint(str, metavar="NAME", help="The workbook's sheet: a name or a position."),
+    "separator": _hint(Separator, metavar="NAME", help=f"One of {', '.join(Separator)}."),
+    "decimal": _hint(Mark, metavar="MARK", help="The decimal mark: point or comma."),
+    "dates": _hint(DateOrder, metavar="ORDER", help="Read x as dates, in the order dmy, mdy or ymd."),
+    "header": _hint(bool, "--header/--no-header", help="Whether a row holds names."),
+    "skip": _hint(int, min=0, metavar="N", help="Rows to leave out above the table."),
+    "footer": _hint(int, min=0, metavar="N", help="Rows to leave out at the end."),
+}
 
 
 def with_hints(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command one option for each field of `Hints`, in place of its keyword `hints`."""
-    fields = inspect.signature(Hints).parameters
 
     @wraps(command)
     def gathered(**options: Any) -> None:
-        hints = Hints(**{name: options.pop(name) for name in fields})
-        command(**options, hints=hints)
+        given = {name: value for name in _HINTS if (value := options.pop(name)) not in (None, [])}
+        command(**options, hints=Hints(**given))
 
     own = [p for p in inspect.signature(command, eval_str=True).parameters.values() if p.name != "hints"]
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *fields.values())]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in own] + [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in _HINTS.items()
+    ]
     gathered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     gathered.__annotations__ = {p.name: p.annotation for p in parameters}
     return gathered

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from slr_sym.cli.data.options import Separator
+from slr_sym.datafiles.hints import Separator
 
 TOP_ROWS = 400
 RAGGED = "ragged"
@@ -17,24 +17,13 @@ Content = bytes | mmap.mmap
 
 
 @dataclass(frozen=True)
-class Lines:
-    """The bytes of a text file from `start` on, in an encoding that extends ASCII."""
-
-    content: Content
-    start: int
-    separator: str
-
-
-@dataclass(frozen=True)
-class Grid:
+class CellGrid:
     top: list[list[str]]
     """The first rows after those skipped, stripped of padding."""
     body: Callable[[int, int], pl.LazyFrame]
     """From a row of `top` and a width: text columns "0", "1", ..., and RAGGED for rows of another width."""
     first_row: int
     separator: Separator | None = None
-    lines: Callable[[int], Lines] | None = None
-    """From a row of `top`, where the text is longer than any spreadsheet."""
 
 
 def frame_of(rows: Sequence[Sequence[str]], width: int) -> pl.LazyFrame:

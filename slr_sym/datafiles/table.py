@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import polars as pl
 
-from slr_sym.cli.data.cells import SPREADSHEET_ERROR, is_missing, is_value, quoted
-from slr_sym.cli.data.grid import ROW, Grid, Lines
-from slr_sym.cli.data.options import Hints, Separator
+from slr_sym.datafiles.cells import SPREADSHEET_ERROR, is_missing, is_value, quoted
+from slr_sym.datafiles.grid import ROW, CellGrid
+from slr_sym.datafiles.hints import Hints, Separator
 from slr_sym.errors import InputError
 
 _UNNAMED = re.compile(r"Unnamed: \d+|__index_level_\d+__")
@@ -24,7 +24,7 @@ _UNIT = re.compile(
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     names: list[str]
     """One for each column; empty where the file gives none."""
     body: Callable[[], pl.LazyFrame]
@@ -32,7 +32,6 @@ class Table:
     sample: list[list[str]] = field(default_factory=list)
     separator: Separator | None = None
     notes: list[str] = field(default_factory=list)
-    lines: Lines | None = None
 
     @cached_property
     def frame(self) -> pl.LazyFrame:
@@ -49,7 +48,7 @@ def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def find_table(grid: Grid, wanted: Sequence[str], hints: Hints) -> Table:
+def find_table(grid: CellGrid, wanted: Sequence[str], hints: Hints) -> DataTable:
     rows, offset = grid.top, grid.first_row
     if not any(map(any, rows)):
         raise InputError("it is empty")
@@ -86,8 +85,8 @@ def find_table(grid: Grid, wanted: Sequence[str], hints: Hints) -> Table:
     sample = [row for row in rows[start:] if any(row)]
     if not sample:
         raise InputError("it has no rows of data")
-    body, lines = partial(grid.body, start, len(names)), grid.lines(start) if grid.lines else None
-    return Table(list(map(plain_name, names)), body, start + offset, sample, grid.separator, notes, lines)
+    body = partial(grid.body, start, len(names))
+    return DataTable(list(map(plain_name, names)), body, start + offset, sample, grid.separator, notes)
 
 
 def _shape(rows: list[list[str]]) -> tuple[int, list[int]]:
@@ -148,7 +147,7 @@ def _header_named(heads: list[list[str]], first: int, wanted: Sequence[str], wid
 
 
 def _header_above(
-    grid: Grid, heads: list[list[str]], first: int, numeric: list[int], hints: Hints
+    grid: CellGrid, heads: list[list[str]], first: int, numeric: list[int], hints: Hints
 ) -> int | None:
     """The nearest row above the data that names the numeric columns."""
     if not numeric:

@@ -13,8 +13,8 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slr_sym.cli.data.dataset import read
-from slr_sym.cli.data.options import DateOrder, Hints, Mark, Separator
+from slr_sym.datafiles.dataset import read
+from slr_sym.datafiles.hints import DateOrder, Hints, Mark, Separator
 from slr_sym.errors import InputError
 from slr_sym.numeric import exact_values
 

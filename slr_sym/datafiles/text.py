@@ -4,7 +4,6 @@ import csv
 import io
 import math
 import re
-from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -13,9 +12,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from slr_sym.cli.data.cells import PADDING, is_missing, is_value
-from slr_sym.cli.data.grid import RAGGED, SPREADSHEET_ROWS, TOP_ROWS, Content, Grid, Lines, frame_of
-from slr_sym.cli.data.options import Hints, Separator
+from slr_sym.datafiles.cells import PADDING, is_missing, is_value
+from slr_sym.datafiles.grid import RAGGED, TOP_ROWS, CellGrid, Content, frame_of
+from slr_sym.datafiles.hints import Hints, Separator
 from slr_sym.decoding import decode
 from slr_sym.errors import InputError
 
@@ -25,7 +24,7 @@ _CHARACTERS = {Separator.tab: "\t", Separator.semicolon: ";", Separator.pipe: "|
 _WORD = r'"(?:[^"\\]|\\.|"")*"|[^ \t\r\n]+'
 
 
-def read_text(content: Content, path: Path | None, hints: Hints) -> Grid:
+def read_text(content: Content, path: Path | None, hints: Hints) -> CellGrid:
     """`path`, where there is one, holds `content`, and lets polars read it without a copy."""
     if re.search(rb"\0|\r[^\n]", content[:65536]):  # UTF-16, or old line ends: lines cannot be found yet.
         content, path = _as_utf8(content[:]), None
@@ -49,12 +48,7 @@ def read_text(content: Content, path: Path | None, hints: Hints) -> Grid:
         is_padded = re.search(f"(?:^|[{_CHARACTERS[separator]}]) ", lines[-1])
         return frame.with_columns(pl.col(pl.String).str.strip_chars(" ")) if is_padded else frame
 
-    def raw(start: int) -> Lines:
-        mark = len(BOM_UTF8) * (content[:3] == BOM_UTF8)
-        return Lines(content, max(mark, ends[lines_above[start]]), _CHARACTERS.get(separator, " "))
-
-    is_long = len(lines) == len(ends) - 1 and len(content) * len(lines) > SPREADSHEET_ROWS * len(head)
-    return Grid([cells for _, cells in records], body, 1 + skip, separator, raw if is_long else None)
+    return CellGrid([cells for _, cells in records], body, 1 + skip, separator)
 
 
 def _first_line_ends(content: Content, skip: int) -> list[int]:
