@@ -6,7 +6,8 @@ import polars as pl
 
 from slr_sym.errors import InputError
 
-MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "?"]
+MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "?", "null", "#null!", "\\n"]
+MISSING += [".", "..", "...", ":"]  # Stata and SAS, the World Bank, the UN, Eurostat
 PADDING = " \t\r\n\x1a\xa0\u2009\u202f\u200b\ufeff"
 CURRENCY = "[$€£¥₹]"
 SPREADSHEET_ERROR = r"^(?:#[A-Z/0_]+[!?]|#N/A|#+)$"
@@ -52,7 +53,7 @@ def is_date(cell: str) -> bool:
 
 def is_value(cell: str) -> bool:
     """Whether a cell looks like a number or a date, in any spelling."""
-    return _NUMBER.fullmatch(cell) is not None or is_date(cell)
+    return cell != "" and (_NUMBER.fullmatch(cell) is not None or is_date(cell))
 
 
 def quoted(text: str) -> str:
@@ -65,7 +66,7 @@ class CellError(InputError):
 
     def __init__(self, index: int, cell: str, fault: str) -> None:
         super().__init__(f"{quoted(cell)} {fault}")
-        self.index = index
+        self.index, self.cell = index, cell
 
 
 def reject(faulty: pl.Series, cells: pl.Series, fault: str) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from slr_sym.datafiles.cells import quoted
-from slr_sym.datafiles.table import DataTable, name_key, plain_name
+from slr_sym.datafiles.header import name_key
+from slr_sym.datafiles.table import DataTable, plain_name
 from slr_sym.errors import InputError
 
 _LISTED = 60

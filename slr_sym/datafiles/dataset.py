@@ -14,23 +14,25 @@ import polars as pl
 
 from slr_sym.datafiles.cells import CellError, is_date, is_missing, is_value, quoted, reject
 from slr_sym.datafiles.choice import Choice, choose, label
-from slr_sym.datafiles.dates import read_dates
+from slr_sym.datafiles.dates import YEAR_AND_MONTH, read_dates, read_digits_as_dates
 from slr_sym.datafiles.exact_column import ExactColumn
 from slr_sym.datafiles.grid import ROW
+from slr_sym.datafiles.header import name_key
 from slr_sym.datafiles.hints import Hints, Mark, Separator
+from slr_sym.datafiles.missing import declared_codes, without_codes, without_markers
 from slr_sym.datafiles.numbers import Convention, marks_seen, read_numbers
-from slr_sym.datafiles.rows import confirm_summary, data_rows, labelled_summaries, refuse_bare_total
+from slr_sym.datafiles.rows import data_rows
 from slr_sym.datafiles.source import open_table
-from slr_sym.datafiles.table import DataTable, name_key
+from slr_sym.datafiles.table import DataTable
+from slr_sym.datafiles.totals import LABEL, find_totals, without_label
 from slr_sym.errors import InputError
 from slr_sym.numeric import DataError
 
-_COMPACT_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
+_COMPACT_DATE = rf"{YEAR_AND_MONTH}(?:[0-3]\d)?"
 _MONTH_AND_YEAR = r"[01]\d\.(?:19|20)\d\d"
 _SERIAL_DATE = r"[2-5]\d{4}(?:\.\d*)?"
 
-_Reading = tuple[dict[int, ExactColumn], list[str]]
-"""Each chosen column, and remarks on how they were read."""
+_FOOTNOTE_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -107,58 +109,91 @@ def _dataset(
     )
 
 
-def _columns(table: DataTable, choice: Choice, chosen: list[int], hints: Hints) -> _Reading:
-    rows, notes = data_rows(table, chosen, hints.footer)
-    summaries = labelled_summaries(table, rows) if hints.footer is None else []
-    if summaries:  # Keep the first of them for now, without its label, to see whether it adds up.
-        rows, cells = rows.head(rows.height - len(summaries) + 1), pl.col(*map(str, chosen))
-        is_label = (pl.col(ROW) == rows[ROW][-1]) & cells.str.contains(summaries[0], literal=True)
-        rows = rows.with_columns(pl.when(~is_label).then(cells).name.keep())
-    columns = {}
+def _columns(
+    table: DataTable, choice: Choice, chosen: list[int], hints: Hints
+) -> tuple[dict[int, ExactColumn], list[str]]:
+    """Each chosen column, and remarks on how they were read."""
+    rows, notes = data_rows(table, chosen, hints)
+    cells = rows.select(pl.col(list(map(str, chosen))))
+    cells = cells.with_columns(without_label(each, rows[LABEL]) for each in cells if each.dtype == pl.String)
+    columns, declared = {}, declared_codes(table.preamble)
     for j in chosen:
-        try:
-            columns[j], remarks = _column(table, rows[str(j)], j, choice, hints)
-        except CellError as error:
-            name = quoted(table.names[j]) if table.names[j] else j + 1
-            below = rows.height - error.index
-            is_footnote = below <= 3 < rows.height and not any(
-                map(is_value, map(str, rows[list(map(str, chosen))].row(error.index)))
-            )
-            advice = f"; if it is a footnote, pass --footer {below + (hints.footer or 0)}" * is_footnote
-            raise InputError(f"row {rows[ROW][error.index]}, column {name}: {error}{advice}") from None
+        with _naming_the_cell(table, rows, j, chosen, hints):
+            columns[j], remarks = _column(table, cells[str(j)], j, choice, declared, hints)
         notes += [f"In {label(table, j)}, {remark}." for remark in remarks]
-    if summaries:
-        notes.append(confirm_summary(list(columns.values()), rows[ROW][-1], summaries))
-        columns = {j: column.head(-1) for j, column in columns.items()}
-    elif table.sample and hints.footer is None:
-        refuse_bare_total(list(columns.values()), rows[ROW])
-    return {j: ExactColumn.of(column) for j, column in columns.items()}, notes
+    if hints.dates and not any(column.dtype.is_temporal() for column in columns.values()):
+        raise InputError(f"--dates was given, but {quoted(label(table, chosen[0]))} does not hold dates")
+    if hints.decimal and all(each.dtype.is_numeric() or each.dtype.is_temporal() for each in cells):
+        raise InputError("--decimal was given, but the columns hold no text")
+    totals, remarks = find_totals(rows, [columns[j] for j in (*choice.xs, choice.y)], hints)
+    if totals:
+        is_data = ~pl.int_range(rows.height, eager=True).is_in(totals)
+        columns = {j: column.filter(is_data) for j, column in columns.items()}
+    return {j: ExactColumn.of(column) for j, column in columns.items()}, notes + remarks
+
+
+@contextmanager
+def _naming_the_cell(
+    table: DataTable, rows: pl.DataFrame, j: int, chosen: list[int], hints: Hints
+) -> Iterator[None]:
+    try:
+        yield
+    except CellError as error:
+        name = quoted(table.names[j]) if table.names[j] else j + 1
+        number, below, advice = rows[ROW][error.index], rows.height - error.index, ""
+        if not any(is_value(str(cell)) for cell in rows[list(map(str, chosen))].row(error.index)):
+            advice = f"; --drop {number} leaves out the row"
+            if below <= _FOOTNOTE_ROWS and 2 * below < rows.height:
+                advice = f"; if it is a footnote, pass --footer {below + (hints.footer or 0)}"
+        elif not re.search(r"\d", error.cell):
+            advice = f"; if it marks a missing value, pass --na {quoted(error.cell)}"
+        raise InputError(f"row {number}, column {name}: {error}{advice}") from None
 
 
 def _column(
-    table: DataTable, cells: pl.Series, j: int, choice: Choice, hints: Hints
+    table: DataTable, cells: pl.Series, j: int, choice: Choice, declared: list[str], hints: Hints
 ) -> tuple[pl.Series, list[str]]:
     """A column's values, null where missing, and remarks on how it was read."""
-    is_x = j not in (choice.y, choice.weights)
-    if cells.dtype not in (pl.String, pl.Categorical, pl.Enum):
-        values, remarks = _typed(cells), list[str]()
+    is_x, remarks = j not in (choice.y, choice.weights), list[str]()
+    if cells.dtype in (pl.String, pl.Categorical, pl.Enum) or (
+        is_x and hints.dates and cells.dtype.is_integer()
+    ):
+        cells = without_markers(cells.cast(pl.String), hints.na)
+        for marker in (code for code in declared if not is_value(code)):
+            if (rest := without_markers(cells, [marker])).null_count() > cells.null_count():
+                cells, remarks = rest, [*remarks, f"{marker} was read as missing, as the file declares"]
+        values, reading = _parsed(table, cells, table.names[j] if is_x else None, hints)
+        remarks += reading
     else:
-        cells = cells.cast(pl.String)
-        first = _first_cells(cells)
-        compact = is_x and _all_match(_COMPACT_DATE, first)
-        monthly = _all_match(_MONTH_AND_YEAR, first) and min(first) < "1"  # A number has no leading zero.
-        if 2 * sum(map(is_date, first)) > len(first) or (compact and hints.dates) or monthly:
-            values, remarks = read_dates(cells, hints.dates)
-        else:
-            values, remarks = read_numbers(cells, _convention(table, hints))
-            if compact:
-                remarks.append(f"{first[0]} was read as a number; --dates ymd reads it as a date")
-            elif is_x and name_key(table.names[j]) == "date" and _all_match(_SERIAL_DATE, first):
-                remarks.append(f"{first[0]} was read as a number, not as a spreadsheet's date")
-    if values.dtype.is_temporal() and not is_x:
+        values = _typed(cells)
+    if not values.dtype.is_temporal():
+        values, coded = without_codes(values, declared, hints)
+        remarks += coded
+    elif not is_x:
         raise InputError(f"{quoted(label(table, j))} holds dates, which only x may do")
     if j == choice.weights:
         reject(values.cast(pl.Float64) < 0, cells, "is negative, and a weight may not be")
+    return values, remarks
+
+
+def _parsed(
+    table: DataTable, cells: pl.Series, x_name: str | None, hints: Hints
+) -> tuple[pl.Series, list[str]]:
+    """Text as dates or as numbers. `x_name` is None for a column that is not x."""
+    first, is_x = _first_cells(cells), x_name is not None
+    if is_x and hints.dates and _all_match(r"\d{6,8}", first):
+        return read_digits_as_dates(cells, hints.dates)
+    # A number has no leading zero.
+    is_monthly = (
+        _all_match(_MONTH_AND_YEAR, first) and (min(first) < "1" or hints.dates) and not hints.decimal
+    )
+    if 2 * sum(map(is_date, first)) > len(first) or is_monthly:
+        return read_dates(cells, hints.dates)
+    values, remarks = read_numbers(cells, _convention(table, hints))
+    if is_x and _all_match(_COMPACT_DATE, first):
+        remarks.append(f"{first[0]} was read as a number; --dates ymd reads it as a date")
+    elif name_key(x_name or "") == "date" and _all_match(_SERIAL_DATE, first):
+        remarks.append(f"{first[0]} was read as a number, not as a spreadsheet's date")
     return values, remarks
 
 

@@ -19,6 +19,19 @@ _STAMP = (
 _ORDERS = {DateOrder.dmy: "{d} {m} {y}", DateOrder.mdy: "{m} {d} {y}", DateOrder.ymd: "{y} {m} {d}"}
 # What these spell is the same in every order.
 _FIXED = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y %b"]
+YEAR_AND_MONTH = r"(?:1[6-9]|20)\d\d(?:0[1-9]|1[0-2])"
+
+
+def read_digits_as_dates(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, list[str]]:
+    """As `read_dates`, for 20240131, 31012024, 240131 or 202401."""
+    cells = without_missing(cells)
+    is_monthly = cells.str.contains(f"^{YEAR_AND_MONTH}$").all()
+    if order is DateOrder.ymd:
+        layout = r"^(\d{4})(\d\d)()$" if is_monthly else r"^(\d{4}|\d\d)(\d\d)(\d\d)$"
+    else:  # a number has lost its leading zero
+        layout = r"^(\d\d?)(\d\d)(\d{4})$" if cells.str.contains(r"\d{7}").any() else r"^(\d\d)(\d\d)(\d\d)$"
+    dates, _ = read_dates(cells.str.replace(layout, "${1}-${2}-${3}").str.strip_suffix("-"), order)
+    return dates, [f"{cells.drop_nulls()[0]} was read as {dates.drop_nulls()[0]:%Y-%m-%d}"]
 
 
 def read_dates(cells: pl.Series, order: DateOrder | None) -> tuple[pl.Series, list[str]]:

@@ -24,13 +24,18 @@ def open_table(path: Path, wanted: Sequence[str], hints: Hints) -> DataTable:
         raise InputError("it is empty")
     if content[:4].startswith(_COMPRESSED):
         raise InputError("it is compressed; unpack it, or pipe it in and give - as the file")
+    is_parquet = content[:5] == b"PAR1\x15" or content[:4] == content[-4:] == b"PAR1"
+    if hints.separator and (is_parquet or content[:4].startswith(_WORKBOOKS)):
+        raise InputError("--separator needs a text file")
     if content[:4].startswith(_WORKBOOKS):
         from slr_sym.datafiles.workbook import read_workbook
 
         return find_table(read_workbook(content[:], hints), wanted, hints)
     if hints.sheet is not None:
         raise InputError("--sheet needs a workbook")
-    if content[:5] == b"PAR1\x15" or content[:4] == content[-4:] == b"PAR1":
+    if is_parquet:
+        if hints.header is False:
+            raise InputError("--no-header has no effect on Parquet, whose names stand apart from its rows")
         return _parquet(on_disk or content[:], hints.skip or 0)
     return find_table(read_text(content, on_disk, hints), wanted, hints)
 

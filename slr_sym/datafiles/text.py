@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +21,7 @@ from slr_sym.errors import InputError
 MAX_LINE_BYTES = 2_000_000
 _FEWEST_LINES = 10
 _CHARACTERS = {Separator.tab: "\t", Separator.semicolon: ";", Separator.pipe: "|", Separator.comma: ","}
-_WORD = r'"(?:[^"\\]|\\.|"")*"|[^ \t\r\n]+'
+_WORD = r'"(?:[^"\\]|\\.|"")*"[^ \t\r\n]*|[^ \t\r\n]+'
 
 
 def read_text(content: Content, path: Path | None, hints: Hints) -> CellGrid:
@@ -48,7 +48,9 @@ def read_text(content: Content, path: Path | None, hints: Hints) -> CellGrid:
         is_padded = re.search(f"(?:^|[{_CHARACTERS[separator]}]) ", lines[-1])
         return frame.with_columns(pl.col(pl.String).str.strip_chars(" ")) if is_padded else frame
 
-    return CellGrid([cells for _, cells in records], body, 1 + skip, separator)
+    texts = ["".join(lines[start:end]) for start, end in pairwise(lines_above)]
+    skipped = decode(content[: min(ends[0], 65536)]) if skip else ""
+    return CellGrid([cells for _, cells in records], texts, skipped, body, 1 + skip, separator)
 
 
 def _first_line_ends(content: Content, skip: int) -> list[int]:

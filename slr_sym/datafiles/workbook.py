@@ -1,57 +1,109 @@
 """A sheet of a workbook (xlsx, xls, ods), as a grid of cells."""
 
 import io
+import re
+import zipfile
 from datetime import date
 from decimal import Decimal
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from slr_sym.datafiles.cells import PADDING, is_value, quoted
-from slr_sym.datafiles.grid import TOP_ROWS, CellGrid, frame_of
+from slr_sym.datafiles.grid import MERGED, TOP_ROWS, CellGrid, frame_of
 from slr_sym.datafiles.hints import Hints
 from slr_sym.errors import InputError
 
 MAX_CELLS = 50_000_000
+MAX_SPARSE_CELLS = 4_000_000
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)[^>]*(?<!/)>(?!</)""")
+# calamine does not tell an ods file's merged cells, and it fills in each repeated row.
+_ODS_UNREADABLE = (
+    rb'(?s)<(?=[^<>]*rows-spanned="(?!1")\d)[^<>]*office:(?:date-)?value='
+    rb'|rows-repeated="\d{5}(?:(?!</table:table>|rows-repeated="\d{5}).)*?value-type'
+)
 
 
 def read_workbook(content: bytes, hints: Hints) -> CellGrid:
+    """The sheet that the user names, or the one visible sheet that holds a table."""
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        rows = _chosen_sheet(book, hints.sheet)[hints.skip :]
-    except CalamineError as error:
+        rows = _chosen_sheet(content, hints.sheet)
+    except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError) as error:
         raise InputError(f"it cannot be read as a workbook ({error})") from None
-    return CellGrid(
-        rows[:TOP_ROWS], lambda start, width: frame_of(rows[start:], width), 1 + (hints.skip or 0)
-    )
+    skip = hints.skip or 0
+    skipped, top = "".join("\t".join(row) + "\n" for row in rows[: min(skip, TOP_ROWS)]), list[list[str]]()
+    for row in rows[skip : skip + TOP_ROWS]:
+        top.append([top[-1][j] if cell == MERGED and top and top[-1] else cell for j, cell in enumerate(row)])
+    lines = ["\t".join(row) + "\n" for row in top]
+    return CellGrid(top, lines, skipped, lambda start, width: frame_of(rows[skip + start :], width), 1 + skip)
 
 
-def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> list[list[str]]:
+def _chosen_sheet(content: bytes, wanted: str | None) -> list[list[str]]:
+    archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
+    is_ods = archive is not None and "content.xml" in archive.namelist()
+    if archive and is_ods and re.search(_ODS_UNREADABLE, archive.read("content.xml")):
+        raise InputError(
+            "it has merged values or a far-off cell, which cannot be read from ods; save it as xlsx"
+        )
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+
+    def rows(name: str) -> list[list[str]]:
+        if archive and not is_ods:
+            _refuse_sprawl(archive, name)
+        return _rows(book, name, with_merged=not is_ods)
+
     if wanted is not None:
         found = [sheet for sheet in sheets if sheet.name.strip().casefold() == wanted.strip().casefold()]
         found += [sheet for position, sheet in enumerate(sheets, 1) if str(position) == wanted]
         if not found:
             names = ", ".join(quoted(sheet.name) for sheet in sheets)
             raise InputError(f"there is no sheet {quoted(wanted)}; the sheets are {names}")
-        return _rows(book, found[0].name)
-    visible = {s.name: _rows(book, s.name) for s in sheets if s.visible == SheetVisibleEnum.Visible}
-    tables = [name for name, rows in visible.items() if _holds_table(rows)]
-    if len(tables) > 1:
+        return rows(found[0].name)
+    tables, longest = {}, list[list[str]]()
+    for name in (sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible):
+        cells = rows(name)
+        longest = max(longest, cells, key=len)
+        if sum(sum(map(is_value, row)) > 1 for row in cells[:TOP_ROWS]) > 1:
+            tables[name] = cells
+        if len(tables) > 1:
+            names = ", ".join(map(quoted, tables))
+            raise InputError(
+                f"the sheets {names} both hold data; choose one of the {len(sheets)} with --sheet"
+            )
+    return next(iter(tables.values()), longest)
+
+
+def _refuse_sprawl(archive: zipfile.ZipFile, name: str) -> None:
+    """calamine holds every cell up to the last, and aborts if it cannot. So measure the sheet first."""
+    if "xl/workbook.bin" in archive.namelist():
+        raise InputError("it is a binary workbook (xlsb); save it as xlsx")
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    keys = [key for s in sheets if s.get("name") == name for field, key in s.items() if field.endswith("}id")]
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    part = {link.get("Id"): link.attrib["Target"] for link in links}[keys[0] if keys else name]
+    height, last_column, filled = 0, b"", 0
+    for cell in _FILLED_CELL.finditer(archive.read(part[1:] if part.startswith("/") else f"xl/{part}")):
+        filled, column, height = filled + 1, cell[1], max(height, int(cell[2]))
+        if (len(column), column) > (len(last_column), last_column):
+            last_column = column
+    width = sum((letter - ord("A") + 1) * 26**k for k, letter in enumerate(reversed(last_column)))
+    if height * width > min(MAX_CELLS, max(MAX_SPARSE_CELLS, 10 * filled)):
         raise InputError(
-            f"the sheets {', '.join(map(quoted, tables))} all hold data; choose one with --sheet"
+            f"the sheet {quoted(name)} reaches to row {height} and column {last_column.decode()}, with "
+            f"{filled:,} cells filled; delete any far-off cell, save the table as CSV, or choose a --sheet"
         )
-    return visible[tables[0]] if tables else max(visible.values(), key=len, default=[])
 
 
-def _holds_table(rows: list[list[str]]) -> bool:
-    return sum(sum(map(is_value, row)) > 1 for row in rows[:TOP_ROWS]) > 1
-
-
-def _rows(book: CalamineWorkbook, name: str) -> list[list[str]]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    if sheet.total_height * sheet.total_width > MAX_CELLS:
-        raise InputError(f"the sheet {quoted(name)} spans over {MAX_CELLS:,} cells; save its table as CSV")
-    return [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
+def _rows(book: CalamineWorkbook, name: str, with_merged: bool) -> list[list[str]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=with_merged)
+    cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [list(map(_text, row)) if row.count("") < len(row) else [] for row in cells]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if with_merged else []:
+        for row in rows[top + 1 : bottom + 1]:
+            if left < len(row) and any(rows[top][left : left + 1]):
+                row[left] = MERGED
+    return rows
 
 
 def _text(cell: object) -> str:

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 import slr_sym as slr
 from slr_sym.cli.main import app
+from slr_sym.errors import InputError
 
 
 def fit(*arguments, text=None):
@@ -85,7 +86,7 @@ def test_weights_and_level():
 
 def test_the_summary_says_how_the_file_was_read():
     summary = fit("-", text="day,sales\n2024-01-01,3\n2024-01-02,5\n2024-01-04,6\nTotal,14\n")
-    assert all(words in summary for words in ("day", "sales", "since 1970", "Total (from row 5)"))
+    assert all(words in summary for words in ("day", "sales", "since 1970", "Total (row 5)"))
 
 
 @pytest.mark.parametrize(
@@ -102,3 +103,21 @@ def test_bad_input_is_one_line(arguments, text, cause):
     done = subprocess.run(command, input=text, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
+
+
+def test_shared_cases(shared):
+    """Each gives its slope, or where that is allowed a message."""
+    folder = shared / "cases/files"
+    for line in (folder / "expected.tsv").read_text().splitlines()[1:]:
+        name, options, slope, may_refuse, _ = line.split("\t")
+        try:
+            found = fit(folder / name, *options.split(), "--json")["slope"]
+        except InputError as error:
+            assert may_refuse == "yes" and "pass --" in str(error), error
+        else:
+            assert found == pytest.approx(float(slope), rel=1e-12), name
+
+
+def test_markers_may_be_repeated_and_negative():
+    found = fit("-", "--na", "-5", "--na", "x", "--json", text="1,2\n2,-5.0\n3,x\n4,8\n")
+    assert (found["slope"], found["left_out"]) == (2, 2)

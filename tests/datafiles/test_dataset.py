@@ -7,53 +7,17 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
-import polars as pl
 import pytest
-import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from slr_sym.datafiles.dataset import read
-from slr_sym.datafiles.hints import DateOrder, Hints, Mark, Separator
+from slr_sym.datafiles.hints import DateOrder, Mark, Separator
 from slr_sym.errors import InputError
 from slr_sym.numeric import exact_values
+from tests.datafiles.making import X, Y, assert_holds, parquet, workbook
 
 CLEAN = "dose,Größe\n1.5,10\n2.25,-20.5\n4,1234.125\n"
-X, Y = ["1.5", "2.25", "4"], ["10", "-20.5", "1234.125"]
-
-
-@pytest.fixture(scope="module")
-def load(tmp_path_factory):
-    path = tmp_path_factory.mktemp("data") / "file [1].csv"
-
-    def load(content, x=None, y=None, weights=None, **hints):
-        path.unlink(missing_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        (data,) = read(path, x, y, weights, Hints(**hints))
-        return data
-
-    return load
-
-
-def assert_holds(data, x=X, y=Y):
-    assert exact_values(data.x) == list(map(Fraction, x))
-    assert exact_values(data.y) == list(map(Fraction, y))
-
-
-def workbook(**sheets):
-    buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"default_date_format": "dd/mm/yy"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for i, row in enumerate(rows):
-                sheet.write_row(i, 0, row)
-    return buffer.getvalue()
-
-
-def parquet(**columns):
-    buffer = io.BytesIO()
-    pl.DataFrame(columns).write_parquet(buffer)
-    return buffer.getvalue()
 
 
 ROWS = [["dose", "Größe"], [1.5, 10], [2.25, -20.5], [4, 1234.125]]
@@ -162,7 +126,7 @@ def test_standard_input(monkeypatch):
     assert_holds(read("-")[0])
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "NaN", "nan", "?", " n/a ", "#N/A"])
+@pytest.mark.parametrize("gap", ["", "NA", "NaN", "nan", "?", " n/a ", "#N/A", ".", "..", "NULL", "#NULL!"])
 @pytest.mark.parametrize("header", ["x,y\n", ""])
 def test_missing_values_are_counted(load, gap, header):
     data = load(f"{header}{gap},1\n1,2\n2,{gap}\n3,5\n")
@@ -281,7 +245,7 @@ FAULTS = {
     "x,y\n1,2\n3,1e999999999\n": "row 3.*limit",
     "x;y\n1;2.5\n3;4,5\n4;5,5\n": "row 2, column 'y': '2.5' has another decimal mark than '4,5'",
     "x,y\n1,2\n3,1,234\n4,5\n": "row 3 does not have the table's 2 cells",
-    "x,y\n1,2,5\n2,3,5\n3,4,5\n": "row 2 does not have the table's 2 cells",
+    "x,y\n1,2,5\n2,3,5\n3,4,5\n": "2 names in row 1 may not line up with the 3 columns",
     "x y\n1 2\n3\n4 5\n": "row 3 does not have the table's 2 cells",
     "x y\n1 2\n3 4 5\n4 5\n": "row 3 does not",
     "x  y\n1 2\n3\n4 5\n": "row 3 does",

@@ -1,0 +1,110 @@
+"""A code for a missing value is never fitted."""
+
+import numpy as np
+import pytest
+
+from slr_sym.datafiles.missing import declared_codes
+from slr_sym.errors import InputError
+from tests.datafiles.making import assert_holds, parquet, workbook
+
+
+def table(*ys):
+    return "x,y\n" + "".join(f"{x},{y}\n" for x, y in enumerate(ys, 1))
+
+
+@pytest.mark.parametrize(
+    ("preamble", "codes"),
+    [
+        ("Base Period: 1901-2000\nMissing: -999\n", ["-999"]),
+        ("# Missing months are denoted by -99.99.\n", ["-99.99"]),
+        ("# The rest is interpolated.  Missing months are\n# denoted by -5\n", ["-5"]),
+        ("Missing values are coded as 0\n", ["0"]),
+        ("missing_value,1e20\n", ["1e20"]),
+        ("_FillValue = -32768\n", ["-32768"]),
+        ("NODATA_value -9999\n", ["-9999"]),
+        ("(9999 means no data)\n", ["9999"]),
+        ("Notes: ***** = missing\n", ["*****"]),
+        ("The value for data that are missing, or out of range: -999\n", ["-999"]),
+        ("Missing: 3\nLongitude: -99\n", []),
+        ("Missing values: 2\n", []),
+        ("Missing data for 1964-1965 were filled in from site 99\n", []),
+        ("No month is missing. The offset is -5\n", []),
+    ],
+)
+def test_what_a_file_declares(preamble, codes):
+    assert declared_codes(preamble) == codes
+
+
+@pytest.mark.parametrize("skip", [None, 1])
+@pytest.mark.parametrize(("code", "cell"), [("-999", "-999.0"), ("-7", "-7"), ("***", "***")])
+def test_a_declared_code_is_honoured_and_reported(load, code, cell, skip):
+    text = f"Missing: {code}\n" + table(2, cell, 5)
+    sheet = workbook(s=[line.split(",") for line in text.splitlines()])
+    for content in (text, sheet):
+        data = load(content, skip=skip)
+        assert_holds(data, [1, 3], [2, 5])
+        assert f"{code} was read as missing, as the file declares" in data.note
+
+
+def test_a_declared_code_among_the_values_may_be_meant_for_another_column(load):
+    text = "# Missing days are marked by -1\n" + table(-3, -1, 2)
+    with pytest.raises(InputError, match=r"--na -1 .* --keep -1 "):
+        load(text)
+    assert (load(text, keep=["-1"]).left_out, load(text, na=["-1"]).left_out) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    "code", ["-99", "-99.99", "-999.000", "-9999", "999.9", "99999", "-9.99", "1e20", "-1"]
+)
+def test_a_usual_code_far_from_its_column_stops_the_fit(load, code):
+    text = table(20.5, code, 21, 22.5)
+    with pytest.raises(InputError, match=r"row 3, column 'y': .* code for a missing value.*--na .*--keep"):
+        load(text)
+    assert_holds(load(text, na=[code]), [1, 3, 4], [20.5, 21, 22.5])
+    assert load(text, keep=[code]).left_out == 0
+
+
+@pytest.mark.parametrize(
+    "ys", [(0, 900, -99, 2500, 40), (*range(-40, 41), -99), (-999, -99, 1, 2, 4), (-999, -999, -999, 1, 2)]
+)
+def test_a_code_is_seen_beside_a_wide_column_and_other_codes(load, ys):
+    with pytest.raises(InputError, match="code for a missing value"):
+        load(table(*ys))
+
+
+@pytest.mark.parametrize(
+    "ys",
+    [
+        (-101, -99, -95),
+        (-99, -98, -97),
+        (-99, -50, 0, 20),
+        (90, 95, 99),
+        (-1, 0, 1),
+        (-1, 1, 1),
+        (500, 999, 750),
+    ],
+)
+def test_among_values_near_it_a_code_is_data(load, ys):
+    assert_holds(load(table(*ys)), [*range(1, len(ys) + 1)], ys)
+
+
+def test_codes_in_every_format(load):
+    contents = [
+        "x;y\n1;2,5\n2;-99,990\n3;4,5\n",
+        workbook(s=[["x", "y"], [1, 2.5], [2, -99.99], [3, 4.5]]),
+        parquet(x=[1, 2, 3], y=[2.5, -99.99, 4.5]),
+        parquet(x=[1, 2, 3], y=np.float32([2.5, -99.99, 4.5])),
+    ]
+    for content in contents:
+        with pytest.raises(InputError, match=r"--na -99\.99 "):
+            load(content)
+        assert_holds(load(content, na=["-99.99"]), [1, 3], [2.5, 4.5])
+
+
+@pytest.mark.parametrize("header", ["x,y\n", ""])
+def test_markers_of_the_users_own(load, header):
+    text = header + "1,2\n2,***\n3,n.d.\n4,5\n"
+    with pytest.raises(InputError, match=r"pass --na '\*\*\*'"):
+        load(text, header=bool(header))
+    assert_holds(load(text, na=["***", "N.D."]), [1, 4], [2, 5])
+    assert_holds(load(header + "1,***\n2,***\n3,***\n4,5\n5,7\n", na=["***"]), [4, 5], [5, 7])

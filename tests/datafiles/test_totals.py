@@ -1,0 +1,95 @@
+"""A total is never fitted unremarked."""
+
+import numpy as np
+import pytest
+
+from slr_sym.errors import InputError
+from tests.datafiles.making import assert_holds, parquet
+
+A, B = "a,1,2\na,2,7\n", "b,3,5\nb,5,9\n"
+RIGHT = [1, 2, 3, 5], [2, 7, 5, 9]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"Total,11,23\n{A}{B}",
+        f"{A}TOTAL:,11,23\n{B}",
+        f"{A}a Total,3,9\n{B}b Total,8,14\nGrand Total,11,23\n",
+        f"All,11,23\nTotal a,3,9\n{A}Total b,8,14\n{B}",
+        f"{A}Subtotal,3,9\n\n{B}Subtotal,8,14\n",
+        f"{A}a Average,1.5,4.5\n{B}b Average,4,7\n",
+        f"{A}a Ergebnis,3,9\n{B}b Ergebnis,8,14\nGesamtergebnis,11,23\n",
+        f"{A}{B}Sum,11,23\nMean,2.75,5.75\nSD,1.7,3\nn,4,4\n",
+        f"{A},Total a,9\n{B},Total b,14\n",
+        f"{A}Total,1.5,9\n{B}Total,4,14\n",
+    ],
+)
+def test_one_that_says_so_and_adds_up_is_left_out(load, body):
+    data = load("g,x,y\n" + body, "x", "y")
+    assert_holds(data, *RIGHT)
+    assert "Left out as a summary" in data.note and not data.left_out
+
+
+def test_in_parquet_too(load):
+    assert_holds(load(parquet(g=[*"abcd", "All"], x=[*RIGHT[0], 11], y=[*RIGHT[1], 23]), "x", "y"), *RIGHT)
+
+
+def test_one_that_does_not_add_up_is_for_the_user_to_settle(load):
+    text = f"g,x,y\n{A}Total SA,40,1\n{B}"
+    with pytest.raises(InputError, match=r"row 4 says 'Total SA'.*--drop 4 .*--keep totals"):
+        load(text, "x", "y")
+    assert_holds(load(text, "x", "y", drop=["4"]), *RIGHT)
+    assert_holds(load(text, "x", "y", drop=["totals"]), *RIGHT)
+    kept = load(text, "x", "y", keep=["totals"])
+    assert (kept.rows, kept.note) == (5, "Fitted as data: Total SA (row 4).")
+
+
+@pytest.mark.parametrize("footer", [0, 1])
+def test_footer_speaks_only_of_the_end(load, footer):
+    data = load(f"g,x,y\n{A}a Total,3,9\n{B}Total,11,23\n", "x", "y", footer=footer)
+    assert data.rows == 5 - footer and "a Total (row 4)" in data.note
+
+
+@pytest.mark.parametrize(
+    ("body", "rows"),
+    [
+        (f"World,11,23\n{A}{B}", "2"),
+        (f"{A}World,11,23\n{B}", "4"),
+        (f"{A},3,9\n{B},8,14\n", "4,7"),
+        (f"A,3,9\n{A}B,8,14\n{B}", "2,5"),
+        ("Land,7013,9021\nNorth,3001,5010\nSouth,4012,4011\nTown,1,7\nCity,5,2\n", "2"),
+    ],
+)
+def test_one_without_a_label_stops_the_fit(load, body, rows):
+    with pytest.raises(InputError, match=f"is the sum of other rows; pass --drop {rows} "):
+        load("g,x,y\n" + body, "x", "y")
+    whole = load("g,x,y\n" + body, "x", "y", keep=["totals"]).rows
+    assert load("g,x,y\n" + body, "x", "y", drop=[rows]).rows == whole - len(rows.split(","))
+
+
+def test_however_long_the_file(load):
+    count = (1 << 20) + 2
+    text = "g,x,y\n" + "a,1,3\na,2,1\n" * (count // 2) + f"Total,{3 * count // 2},{2 * count}\n"
+    assert load(text, "x", "y").rows == count
+    with pytest.raises(InputError, match="--footer 1"):
+        load(text.replace("Total", ""), "x", "y")
+
+
+def test_a_word_that_every_row_bears_or_that_is_a_category_marks_no_total(load):
+    text = 'what,g,x,y\n"Population, total",Good,1,2\n"Population, total",Poor,2,7\n'
+    assert load(text, "x", "y").note == ""
+    data = load(f"g,x,y\n{A}Average,9,1\n{B}Average,4,7\n", "x", "y")
+    assert data.rows == 6 and "Fitted as data: Average (row 4)" in data.note
+
+
+def test_ordinary_small_tables_are_seldom_suspected(load):
+    random, refused = np.random.default_rng(0), 0
+    for count in range(5, 65):
+        x = np.arange(1, count + 1)
+        y = 2 * x + random.integers(-2, 3, count)
+        try:
+            load("".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
+        except InputError:
+            refused += 1
+    assert refused <= 1
