@@ -28,6 +28,7 @@ from slr_sym.course.quantities import (
     y0,
     y_mean,
 )
+from slr_sym.language import build as _build
 from slr_sym.language.bridge import Partial
 from slr_sym.language.build import (
     SE,
@@ -40,7 +41,6 @@ from slr_sym.language.build import (
     centred_sum,
     column,
     constant,
-    define,
     group,
     log,
     mean,
@@ -48,11 +48,21 @@ from slr_sym.language.build import (
     sqrt,
     total,
 )
-from slr_sym.language.nodes import Delta, i, j, n
+from slr_sym.language.nodes import Delta, Expression, i, j, n
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, mu, sigma, w, x, y, z
 from slr_sym.proof import Model, derivation, ordinary
+from slr_sym.typeset.notation import literal as _literal
 
 estimated_se = ordinary.estimated_se
+
+
+def define(label: str, value: _build.Summand) -> Expression:
+    """Name a quantity. One that varies with the row is a column, and takes an index.
+
+    The label is a name (`lambda`, `c_1`) or LaTeX. Only `<role>` in it follows the notation.
+    """
+    return _build.define(_literal(label), value)
+
 
 __all__ = [
     "ESS", "RSE", "RSS", "SE", "TSS", "Cov", "Delta", "E", "Eq", "Model", "Ne", "Partial", "R_squared", "Sxx",

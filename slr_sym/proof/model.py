@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain, count
 from typing import Any
@@ -10,12 +11,12 @@ from typing import Any
 import sympy
 
 from slr_sym.errors import InputError
-from slr_sym.kernel import Algebra
+from slr_sym.kernel import Algebra, Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, differentiate
 from slr_sym.language.build import E, Var, add, centred_sum, define, mean, multiply, signed, sqrt, total
 from slr_sym.language.nodes import ONE, Constant, Expression, Named, Relation, i, j, n, substitute, term
-from slr_sym.language.setting import Errors, Setting, beta0, beta1, beta2, mu, sigma, x, y
+from slr_sym.language.setting import Errors, Setting, beta0, beta1, beta2, epsilon, mu, sigma, x, y
 from slr_sym.language.walk import contents, in_row, written
 from slr_sym.proof.collect import PLAIN, Centring, collect
 from slr_sym.proof.linear import LinearForm, linear_form
@@ -274,6 +275,16 @@ class Model:
     def t(self) -> Expression:
         """The statistic for the hypothesis that the slope is zero."""
         return Named(self.label("t"), self.slope / self.estimated_se(self.slope))
+
+    @cached_property
+    def own_names(self) -> tuple[Expression, ...]:
+        """What a reader takes the usual symbols to mean, while this model is in force."""
+        stated = (part for formula in self.setting.formulas for part in written(formula))
+        symbols = [n, self.response, epsilon, *(p for p in stated if isinstance(p, Constant | node.Entry))]
+        with suppress(InputError, Undecided):  # a model may be usable for moments, though it cannot be fitted
+            symbols += [*self.estimates.values(), self.fitted, self.residual, self.rss, self.ess, self.tss]
+            symbols += [self.s_squared, self.rse, self.r_squared]
+        return tuple(dict.fromkeys(symbols))
 
     @cached_property
     def _expected_s_squared(self) -> Expression:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -24,9 +24,10 @@ from slr_sym.proof.certificates import certificates
 from slr_sym.proof.conditions import is_declared, is_implied, readable
 from slr_sym.proof.hypotheses import lost_sigma, on_data, restated
 from slr_sym.proof.model import Model, ordinary
-from slr_sym.typeset import Notation, latex, text
+from slr_sym.typeset import Notation, latex, text, told_apart
 from slr_sym.typeset.escape import markdown_text
 from slr_sym.typeset.notation import ISLR, looks
+from slr_sym.typeset.text import TextPrinter
 
 
 class Counterexample(Mapping[str, Any]):
@@ -43,9 +44,12 @@ class Counterexample(Mapping[str, Any]):
             elif len(values) > data.n:
                 self._values[symbol[node.NEW]] = values[-1]
         self._values |= data.rows
-        self._named = {
-            f"{s.column.label}0" if isinstance(s, node.Entry) else s.label: v for s, v in self._values.items()
-        }
+        self._named: dict[str, Any] = {}
+        for symbol, value in self._values.items():
+            name = f"{symbol.column.label}0" if isinstance(symbol, node.Entry) else symbol.label
+            while name in self._named:  # a constant may have the label of a column
+                name += "'"
+            self._named[name] = value
 
     def __getitem__(self, name: str) -> Any:
         return self._named[name]
@@ -92,6 +96,8 @@ class Verdict:
     reason: str = ""
     theorem: Theorem | None = None
     counterexample: Counterexample | None = None
+    model: Model = ordinary
+    notation: Notation = ISLR
 
     @cached_property
     def conditions(self) -> tuple[Relation, ...]:
@@ -113,23 +119,38 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.status == "proved"
 
-    def _details(self, show: Any) -> list[str]:
-        provided = " and ".join(show(c) + " in every row" * c.every for c in self.conditions)
-        return [
-            *([f"provided {provided}"] if provided else []),
-            *([f"assuming that {'; '.join(map(str, self.assumptions))}"] if self.assumptions else []),
-            *([f"citing {', '.join(map(str, self.cited))}"] if self.cited else []),
-            *([str(self.counterexample)] if self.counterexample else []),
-            *([self.reason] if self.reason else []),
-        ]
+    @cached_property
+    def _symbols(self) -> Notation:
+        """Its notation, with a prime on whatever would pass for something else."""
+        formulas = [] if self.claim is None else [self.claim, *self.conditions]
+        return told_apart(self.notation, formulas, self.model.own_names, TextPrinter)
+
+    def _details(self, show: Callable[[Any], str], words: Callable[[str], str]) -> Iterator[str]:
+        for symbol in map(in_row, self._symbols.primed):
+            if symbol.definition is None:
+                yield f"where {show(symbol)} is a symbol of your own"
+            else:
+                yield f"where {show(Relation(symbol, '=', symbol.definition))}"
+        if self.conditions:
+            yield "provided " + " and ".join(
+                show(c) + (" in every row" if c.every else "") for c in self.conditions
+            )
+        if self.assumptions:
+            yield f"assuming that {'; '.join(map(str, self.assumptions))}"
+        if self.cited:
+            yield f"citing {', '.join(map(str, self.cited))}"
+        if self.counterexample is not None:
+            yield self.counterexample.describe(self._symbols)
+        if self.reason:
+            yield words(self.reason)
 
     def __repr__(self) -> str:
-        claim = "" if self.claim is None else f": {text(self.claim)}"
-        return "\n  ".join([self.status + claim, *self._details(text)])
+        claim = "" if self.claim is None else f": {text(self.claim, self._symbols)}"
+        return "\n  ".join([self.status + claim, *self._details(lambda part: text(part, self._symbols), str)])
 
     def _repr_markdown_(self) -> str:
-        claim = "" if self.claim is None else f"$$\n{latex(self.claim)}\n$$\n\n"
-        details = replace(self, reason=markdown_text(self.reason))._details(lambda c: f"${latex(c)}$")
+        claim = "" if self.claim is None else f"$$\n{latex(self.claim, self._symbols)}\n$$\n\n"
+        details = self._details(lambda part: f"${latex(part, self._symbols)}$", markdown_text)
         return f"{claim}**{self.status.capitalize()}**" + "".join(f"; {line}" for line in details) + "."
 
 
@@ -137,6 +158,10 @@ def judge(
     claim: Any, model: Model = ordinary, given: Sequence[Any] = (), using: Sequence[Any] = ()
 ) -> Verdict:
     """Decide a claim under a model and hypotheses. `using` offers certificates for signs."""
+    return replace(_judged(claim, model, given, using), model=model)
+
+
+def _judged(claim: Any, model: Model, given: Sequence[Any], using: Sequence[Any]) -> Verdict:
     try:
         for side in (getattr(claim, "lhs", None), getattr(claim, "rhs", None)):
             check_size(side)
@@ -232,7 +257,8 @@ def _smuggled(
 def _require_distinct(claims: Sequence[Relation], model: Model) -> None:
     """Two symbols that print alike would make a true statement read as a false one."""
     sides = [
-        model.mean,
+        *model.setting.formulas,
+        model.weight,
         model.response[node.i],
         *(side for claim in claims for side in (claim.lhs, claim.rhs)),
     ]

@@ -13,7 +13,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
 from slr_sym.language.build import split_sign
 from slr_sym.language.nodes import Expression, Index, Relation, i, index_names, n, rows, substitute, term
-from slr_sym.typeset.notation import Notation, braced, get_notation, split_scripts, with_subscript
+from slr_sym.typeset.notation import Notation, braced, has_role, literal, split_scripts, with_subscript
 
 _LAWS = {
     laws.Normal: r"N\left(#1,\; #2\right)",
@@ -24,10 +24,6 @@ _LAWS = {
     laws.Distributed: r"#1 \sim #2",
     laws.Coverage: r"P\bigl(#1 \le #2 \le #3\bigr) = #4",
 }
-
-
-def latex(value: Expression | Relation, notation: str | Notation = "islr") -> str:
-    return LatexPrinter(get_notation(notation)).print(value)
 
 
 def fill(template: str, operands: list[str]) -> str:
@@ -54,6 +50,7 @@ def _is_fraction(value: Expression) -> bool:
 
 class LatexPrinter:
     RELATIONS: ClassVar = {"=": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
+    PRIME: ClassVar = "'"
 
     def __init__(self, notation: Notation) -> None:
         self.notation = notation
@@ -76,9 +73,9 @@ class LatexPrinter:
             return self.number(value)
         match value:
             case node.Leaf():
-                return self.symbol(value.label)
+                return self.with_primes(self.leaf(value), value)
             case node.Named():
-                return self.named(value)
+                return self.with_primes(self.named(value), value)
             case node.Phrase(args=(template, *operands)):
                 return self.phrase(str(template), [self.print(operand) for operand in operands])
             case laws.Independent(args=(first, *others)):
@@ -87,7 +84,7 @@ class LatexPrinter:
             case laws.Law() | laws.LawStatement() | laws.ChanceWithin():
                 return self.phrase(_LAWS[type(value)], [self.print(operand) for operand in value.args])
             case node.Entry():
-                return self.subscripted(self.symbol(value.column.label), value.parts)
+                return self.with_primes(self.subscripted(self.leaf(value.column), value.parts), value.column)
             case node.Delta():
                 return self.subscripted(self.symbol(r"\delta"), value.args)
             case node.Plus(args=(first, *rest)):
@@ -165,6 +162,17 @@ class LatexPrinter:
             piece = self.bracket(self.print(factor)) if open_sum or has_slash else self.operand(factor)
             printed += (self.gap(before, factor, piece) if position else "") + piece
         return printed
+
+    def leaf(self, value: node.Leaf) -> str:
+        """A constant that a user calls `slope` is not the slope, and is printed as typed."""
+        is_namesake = value.label in self.notation.symbols and not has_role(value)
+        return self.symbol(literal(value.label) if is_namesake else value.label)
+
+    def with_primes(self, printed: str, symbol: Expression) -> str:
+        count = self.notation.primed.get(symbol, 0)
+        if count and self.has_superscript(printed) and not printed.endswith("'"):
+            printed = self.bracket(printed)
+        return printed + self.PRIME * count
 
     def named(self, value: node.Named) -> str:
         if call := re.fullmatch(r"(.*)\((#1(?:, #\d)*)\)", value.label):

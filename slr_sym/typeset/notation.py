@@ -10,10 +10,13 @@ import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import sympy
 
 from slr_sym.errors import InputError
+from slr_sym.language.nodes import Column, Constant, Expression
+from slr_sym.language.setting import epsilon
 
 _ISLR = {
     "n": "n",
@@ -89,6 +92,9 @@ _WOOLDRIDGE = {
     "RSE": r"\hat{<sigma>}",
 }
 
+_CONSTANT_ROLES = ("n", "beta0", "beta1", "beta2", "mu", "sigma", "trial_intercept", "trial_slope")
+_COLUMN_ROLES = ("x", "y", "z", "w", "sigma")
+
 _BORROWED = re.compile(r"<(\w+)(?::([^<>]+))?>")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 
@@ -125,12 +131,41 @@ def looks(symbol: str) -> str:
     return " ".join(same.get(token, token) for token in _TOKEN.findall(symbol) if token not in silent)
 
 
+@lru_cache(maxsize=1000)
+def _plain_name(name: str) -> str:
+    base, sub, _ = split_scripts(str(sympy.latex(sympy.Symbol(name))))
+    base = rf"\mathrm{{{base}}}" if len(base) > 1 and base.isalpha() else base
+    return with_subscript(base, sub) if sub else base
+
+
+def literal(label: str) -> str:
+    """A label that prints as typed, even if a role has that name."""
+    if label not in _ISLR:
+        return label
+    return f"{{{label}}}" if len(label) == 1 else _plain_name(label)
+
+
+def has_role(symbol: Expression) -> bool:
+    """Whether the notation chooses its symbol: its label is a role, and it is the right kind of thing."""
+    if isinstance(symbol, Constant):
+        return symbol.label in _CONSTANT_ROLES
+    if isinstance(symbol, Column) and symbol.formula is None:
+        return symbol.label in _COLUMN_ROLES or symbol == epsilon
+    return symbol.label in _ISLR
+
+
 @dataclass(frozen=True)
 class Notation:
+    """A symbol for each role."""
+
     name: str
     symbols: Mapping[str, str] = field(hash=False)
+    primed: Mapping[Expression, int] = field(hash=False, default_factory=dict)
+    """How many primes a symbol needs, to be told from others on the same page."""
 
     def __post_init__(self) -> None:
+        if self.primed:  # made from a notation that has passed this check
+            return
         taken: dict[str, str] = {}
         shown = {role: self[role] for role in self.symbols}
         shown |= {f"the mean of {role}": self[rf"\bar{{<{role}>}}"] for role in "xyz"}
@@ -144,10 +179,7 @@ class Notation:
     def __getitem__(self, label: str) -> str:
         """The LaTeX for a label."""
         if label not in self.symbols and re.fullmatch(r"[A-Za-z]+(_?\d+|_[A-Za-z]+)?", label):
-            symbol = str(sympy.latex(sympy.Symbol(label)))
-            base, sub, _ = split_scripts(symbol)
-            base = rf"\mathrm{{{base}}}" if len(base) > 1 and base.isalpha() else base
-            return with_subscript(base, sub) if sub else base
+            return _plain_name(label)
         return self._expand(self.symbols.get(label, label), (label,))
 
     def _expand(self, symbol: str, through: tuple[str, ...]) -> str:

@@ -6,16 +6,12 @@ from functools import cache, lru_cache
 from typing import Any, ClassVar
 
 from slr_sym.language import nodes as node
-from slr_sym.language.nodes import Expression, Relation
+from slr_sym.language.nodes import Expression
 from slr_sym.typeset.latex import LatexPrinter, fill
-from slr_sym.typeset.notation import Notation, get_notation, split_scripts
+from slr_sym.typeset.notation import split_scripts
 
 _LOW = dict(zip("0123456789aehijklmnoprstuvx(),", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ₍₎,", strict=True))
 _HIGH = dict(zip("0123456789-⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", strict=True))
-
-
-def text(value: Expression | Relation, notation: str | Notation = "islr") -> str:
-    return TextPrinter(get_notation(notation)).print(value)
 
 
 def _script(script: str, alphabet: dict[str, str], sign: str) -> str:
@@ -40,7 +36,7 @@ def to_unicode(symbol: str) -> str:
     def plain(piece: str) -> str:
         piece = piece.replace(r"\widehat{\operatorname{SE}}", "ŜE").replace(r"\widehat", r"\hat")
         piece = re.sub(r"\\(operatorname|mathbf|boldsymbol|mathcal)", r"\\mathrm", piece)
-        converted = _converter().latex_to_text(piece.replace(r"\top", "⊤")).replace(" ", "")
+        converted = _converter().latex_to_text(piece.replace(r"\top", "⊤")).replace(" ", "").replace("'", "′")
         return unicodedata.normalize("NFC", converted.replace("\u0305", "\u0304"))
 
     base, sub, sup = map(plain, split_scripts(symbol))
@@ -50,6 +46,7 @@ def to_unicode(symbol: str) -> str:
 
 class TextPrinter(LatexPrinter):
     RELATIONS: ClassVar = {"=": "=", "!=": "≠", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
+    PRIME: ClassVar = "′"
 
     def symbol(self, label: str) -> str:
         return to_unicode(self.notation[label])
