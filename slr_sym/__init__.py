@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from slr_sym.numeric import fit_summary as fit_summary
     from slr_sym.numeric import linregress as linregress
     from slr_sym.publish import notes as notes
+    from slr_sym.worked.sample import Sample as Sample
 
 __version__ = "0.1.0"
 
@@ -35,6 +36,7 @@ _HOMES = {
     "fit_summary": "numeric",
     "linregress": "numeric",
     "notes": "publish",
+    "Sample": "worked.sample",
 }
 
 __all__ = list(_HOMES)

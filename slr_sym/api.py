@@ -10,7 +10,8 @@ from slr_sym import course
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Relation, term
 from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_squares, ordinary
-from slr_sym.proof.derivation import OutOfReach, Page
+from slr_sym.proof.derivation import OutOfReach
+from slr_sym.proof.page import Page
 
 
 def derive(subject: Any, model: Model = ordinary, *, given: Sequence[Any] = ()) -> Derivation:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -36,6 +37,9 @@ def list_results(
     from slr_sym import course
     from slr_sym.typeset import latex
 
+    def in_latex(conditions: Iterable[Any]) -> list[str]:
+        return [latex(each) + (r" \text{ in every row}" if each.every else "") for each in conditions]
+
     if as_json:
         entries = [
             {
@@ -43,9 +47,18 @@ def list_results(
                 "topic": derivation.topic,
                 "title": derivation.title,
                 "statement": latex(derivation.statement),
-                "conditions": [latex(condition) for condition in derivation.conditions],
+                "conditions": in_latex(derivation.conditions),
                 "assumptions": list(map(str, derivation.assumptions)),
                 "cited": list(map(str, derivation.cited)),
+                "results": [
+                    {
+                        "label": result.label.partition(":")[2],
+                        "statement": latex(result.statement),
+                        "conditions": in_latex([*result.given, *result.conditions]),
+                        "status": "cited" if result.cited else "proved",
+                    }
+                    for result in derivation.results
+                ],
             }
             for derivation in course.everything()
         ]

@@ -1,12 +1,20 @@
 """Which estimates are right on average."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
 from slr_sym.course.least_squares import centred_sums, intercept_estimate, slope_estimate
-from slr_sym.course.quantities import Sxx, intercept, k, mean_only, slope, x_mean, y_mean
+from slr_sym.course.quantities import Sxx, Syy, intercept, k, mean_only, slope, x_mean, y_mean
 from slr_sym.language.build import E, Var, mean, total
-from slr_sym.language.nodes import i, n
+from slr_sym.language.nodes import Expression, i, n
 from slr_sym.language.setting import epsilon, mu, sigma, x, y
 from slr_sym.proof import Page, derivation
 from slr_sym.proof.blocks import Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.plots import Plot
 
 
 @derivation("The sample mean is unbiased", model=mean_only)
@@ -26,6 +34,12 @@ def mean_unbiased(page: Page) -> None:
         .result()
     )
     page.say("One sample's mean may be too high or too low, but on average it is right.")
+
+
+@mean_unbiased.example
+def _our_mean(example: WorkedExample) -> None:
+    example.say("If we ignore {}, we estimate the mean of {} by", example.x_name, example.y_name)
+    example.work(mean_only.estimate(mu), y_mean.definition)
 
 
 @derivation("The plain variance estimate is biased", model=mean_only)
@@ -71,6 +85,28 @@ def variance_estimate_biased(page: Page) -> None:
     )
 
 
+def ignoring_x(example: WorkedExample) -> None:
+    """The caution that goes with a variance estimated about the mean."""
+    example.say(
+        """This counts all the variation in {} as error. If the true slope is not zero, it tends to overstate
+        {}.""",
+        example.y_name,
+        sigma**2,
+    )
+
+
+@variance_estimate_biased.example
+def _both_divisors(example: WorkedExample) -> None:
+    example.say(
+        "The squared deviations of {} from its mean sum to {}. The two estimates are",
+        example.y_name,
+        example.equals(Syy),
+    )
+    example.work(Syy / n)
+    example.work(Syy / (n - 1))
+    ignoring_x(example)
+
+
 @derivation("The slope is a weighted sum")
 def slope_weights(page: Page) -> Result:
     """To average the slope over samples, we first separate its random part from its fixed part. Define the
@@ -101,7 +137,14 @@ def slope_weights(page: Page) -> Result:
     return weighted_sum
 
 
-@derivation("The slope is unbiased")
+@slope_weights.example
+def _our_weights(example: WorkedExample) -> None:
+    example.say("The weight of the first observation, and the sum of all the squared weights, are")
+    example.work(k[1])
+    example.work(slope_weights["squares"])
+
+
+@derivation("The slope is unbiased", on_sheet=True)
 def slope_unbiased(page: Page) -> None:
     """Substituting the model shows that the estimate is the true slope plus a weighted sum of the errors."""
     plus_noise = (
@@ -120,7 +163,25 @@ def slope_unbiased(page: Page) -> None:
     )
 
 
-@derivation("The intercept is unbiased")
+def _on_average(example: WorkedExample, estimate: Expression, simulated: Any) -> None:
+    example.say(
+        """Our {} is one draw, and may be too high or too low. In a simulation we know the truth: over {}
+        samples from {}, the estimates average {}.""",
+        *(
+            example.equals(estimate),
+            str(len(simulated)),
+            example.simulated_model(),
+            example.number(simulated.mean()),
+        ),
+    )
+
+
+@slope_unbiased.example
+def _slope_on_average(example: WorkedExample) -> None:
+    _on_average(example, slope, example.simulated.slope)
+
+
+@derivation("The intercept is unbiased", on_sheet=True)
 def intercept_unbiased(page: Page) -> None:
     """The sample mean of the responses is, on average, on the population line:"""
     on_line = (
@@ -142,4 +203,22 @@ def intercept_unbiased(page: Page) -> None:
     )
     page.say(
         "Lines fitted to many samples scatter around the population line, and their average is that line."
+    )
+
+
+@intercept_unbiased.example
+def _intercept_on_average(example: WorkedExample) -> None:
+    _on_average(example, intercept, example.simulated.intercept)
+
+
+@slope_unbiased.figure("Fits to repeated samples")
+@intercept_unbiased.figure("Fits to repeated samples")
+def _repeated_fits(plot: Plot) -> None:
+    from slr_sym.worked import figures
+
+    plot.draw(figures.repeated_fits)
+    plot.caption(
+        "Ten samples of six points from {}. The fitted lines miss on both sides.",
+        plot.simulated_model(),
+        alt="Ten fitted lines scattered closely on both sides of the dashed true line.",
     )

@@ -1,5 +1,9 @@
 """How each observation pulls on the line, and what that does to its residual."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.bias import intercept_unbiased, slope_unbiased, slope_weights
 from slr_sym.course.goodness_of_fit import residual_identities
 from slr_sym.course.least_squares import centred_sums, intercept_estimate
@@ -9,6 +13,9 @@ from slr_sym.language.nodes import Delta, Index, Named, i, j, n, substitute
 from slr_sym.language.setting import beta0, beta1, sigma, x, y
 from slr_sym.proof import Model, Page, derivation
 from slr_sym.proof.blocks import Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
 
 
 @derivation("Leverage")
@@ -65,6 +72,12 @@ def leverage(page: Page) -> Result:
         Sxx,
     )
     return weighted_sum
+
+
+@leverage.example
+def _first_leverage(example: WorkedExample) -> None:
+    example.say("The leverage of the first observation is")
+    example.work(h[1, 1], 1 / n + (x[1] - x_mean) ** 2 / Sxx)
 
 
 @derivation("The moments of the residuals")

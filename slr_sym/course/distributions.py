@@ -1,5 +1,9 @@
 """Exact distributions, under normal errors."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.bias import intercept_unbiased, slope_unbiased, slope_weights
 from slr_sym.course.goodness_of_fit import r_squared_bounds, r_squared_correlation, sum_of_squares_partition
 from slr_sym.course.inference import standard_mean, standard_slope, t_statistic
@@ -31,6 +35,9 @@ from slr_sym.language.nodes import n
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma, y
 from slr_sym.proof import Page, derivation, laws
 from slr_sym.proof.blocks import Cited, Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
 
 
 @derivation("The joint distribution of the estimates", model=normal)
@@ -175,3 +182,10 @@ def f_test(page: Page) -> Result:
     )
     page.cite(laws.fisher(ratio, t_statistic["chi-squared"]), "law")
     return square
+
+
+@f_test.example
+def _our_f(example: WorkedExample) -> None:
+    example.say("For our data,")
+    example.work(normal.f)
+    example.work(f_test["t-squared"])

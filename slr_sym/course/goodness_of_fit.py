@@ -1,5 +1,9 @@
 """How much of the response the line explains."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.least_squares import intercept_estimate, normal_equations, slope_estimate
 from slr_sym.course.quantities import (
     ESS,
@@ -18,6 +22,7 @@ from slr_sym.course.quantities import (
     x_mean,
     y_mean,
 )
+from slr_sym.course.sheet import BY_HAND, READING
 from slr_sym.course.standard_errors import error_variance_unbiased
 from slr_sym.language.build import Eq, Ne, constant, define, group, sqrt, total
 from slr_sym.language.nodes import Expression, i, n
@@ -25,6 +30,11 @@ from slr_sym.language.setting import x, y
 from slr_sym.proof import Page, derivation
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.shapes import on_other_data
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.plots import Plot
+    from slr_sym.worked.questions import Question
 
 
 @derivation("What the residuals satisfy")
@@ -52,7 +62,16 @@ def residual_identities(page: Page) -> Result:
     return zero
 
 
-@derivation("Splitting the total sum of squares")
+@residual_identities.example
+def _first_residual(example: WorkedExample) -> None:
+    example.say("The first observation's fitted value and residual, and the line's height at {}, are", x_mean)
+    through = residual_identities["through-means"].statement
+    example.work(fitted[1])
+    example.work(e[1])
+    example.work(through.rhs, through.lhs)
+
+
+@derivation("Splitting the total sum of squares", on_sheet=True)
 def sum_of_squares_partition(page: Page) -> Result:
     """The total sum of squares measures how much the response varies. The explained sum of squares measures
     how much the fitted values do."""
@@ -79,6 +98,29 @@ def sum_of_squares_partition(page: Page) -> Result:
     return partition
 
 
+@sum_of_squares_partition.example
+def _our_split(example: WorkedExample) -> None:
+    example.say("The variation in {} splits as", example.y_name)
+    example.work(sum_of_squares_partition["explained"])
+    example.work(sum_of_squares_partition["partition"])
+
+
+@sum_of_squares_partition.figure("The three sums of squares", inches=(6.2, 2.5))
+def _partition(plot: Plot) -> None:
+    from slr_sym.worked import figures
+
+    for ax, part in zip(plot.canvas.subplots(1, 3, sharey=True), (TSS, ESS, RSS), strict=True):
+        plot.draw(figures.partition, plot.sample, ax=ax, part=part.label)
+        ax.set_title(plot.label(plot.equals(part)))
+        ax.label_outer()
+    plot.caption(
+        """Each point's deviation from {} (left) is the line's deviation (middle) plus a residual (right).
+        Their sums of squares add in the same way.{}""",
+        *(y_mean, plot.thinned),
+        alt=f"Three scatter plots of {plot.variables}, with the total, explained and residual deviations.",
+    )
+
+
 @derivation("The proportion explained")
 def r_squared_bounds(page: Page) -> Result:
     page.say("Unless all the responses are equal, {} and we can define", TSS > 0)
@@ -98,7 +140,23 @@ def r_squared_bounds(page: Page) -> Result:
     return upper
 
 
-@derivation("The link with correlation")
+@r_squared_bounds.example
+def _our_share(example: WorkedExample) -> None:
+    example.say("For {} on {},", example.y_name, example.x_name)
+    example.work(R_squared)
+    example.say(example.share_in_words())
+
+
+@r_squared_bounds.exercise(BY_HAND)
+@r_squared_bounds.exercise(READING, reads_fit=True)
+def _find_the_share(question: Question) -> None:
+    question.ask("Find {}, and say what it means.", R_squared)
+    question.say("By definition,")
+    question.work(R_squared)
+    question.say(question.share_in_words())
+
+
+@derivation("The link with correlation", on_sheet=True)
 def r_squared_correlation(page: Page) -> Result:
     """The sample correlation of the predictor and the response is"""
     page.define(r)
@@ -125,6 +183,13 @@ def r_squared_correlation(page: Page) -> Result:
         .result("slope")
     )
     return square
+
+
+@r_squared_correlation.example
+def _our_correlation(example: WorkedExample) -> None:
+    example.say("The correlation of {} and {}, and its square, are", example.x_name, example.y_name)
+    example.work(r)
+    example.work(r_squared_correlation["square"])
 
 
 @derivation("Changing the units")
@@ -185,3 +250,13 @@ def change_of_units(page: Page) -> Result:
         R_squared,
     )
     return ratio
+
+
+@change_of_units.example
+def _smaller_units(example: WorkedExample) -> None:
+    a, c = map(constant, "ac")
+    example.say(
+        "Measuring {} in units a tenth the size, with {} and {}, gives", example.x_name, Eq(c, 10), Eq(a, 1)
+    )
+    example.work(change_of_units, values={a: 1, c: 10})
+    example.say("while {} and {} stay as they were.", example.equals(RSE), example.equals(R_squared))

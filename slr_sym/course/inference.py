@@ -1,20 +1,31 @@
 """The t test and the confidence interval."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.bias import intercept_unbiased, slope_unbiased
 from slr_sym.course.least_squares import least_squares_minimum
 from slr_sym.course.quantities import RSS, Sxx, critical, intercept, normal, s_squared, slope, x_mean, y_mean
+from slr_sym.course.sheet import BY_HAND, READING
 from slr_sym.course.standard_errors import (
     estimates_covariance,
     intercept_variance,
     mean_variance,
     slope_variance,
 )
+from slr_sym.document.prose import say
 from slr_sym.language.build import SE, Eq, Ne, define, sqrt, total
 from slr_sym.language.laws import alpha
 from slr_sym.language.nodes import Expression, Phrase, i, n, substitute
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma
 from slr_sym.proof import Page, derivation, laws
-from slr_sym.proof.blocks import Cited, Result, say
+from slr_sym.proof.blocks import Cited, Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.plots import Plot
+    from slr_sym.worked.questions import Question
 
 SAMPLE_SIZES = (5, 10, 20, 30, 60, 200)
 standard_mean = define(r"\zeta_0", (y_mean - beta0 - beta1 * x_mean) / (sigma / sqrt(n)))
@@ -116,6 +127,44 @@ def t_statistic(page: Page) -> Cited:
     return for_slope
 
 
+@t_statistic.example
+def _our_test(example: WorkedExample) -> None:
+    if example.has_scatter:
+        example.say(
+            "To test whether the mean of {} changes linearly with {}, we compute",
+            example.y_name,
+            example.x_name,
+        )
+        example.work(normal.t)
+        example.say(example.test_in_words())
+
+
+@t_statistic.figure("The t distribution")
+def _t_densities(plot: Plot) -> None:
+    from slr_sym.worked import figures
+
+    plot.draw(figures.t_densities)
+    plot.caption(
+        """With few degrees of freedom (df) the tails are heavier than the normal's. The shaded area is the
+        two-sided p-value of {} on 5 degrees of freedom.""",
+        Eq(normal.t, 2),
+        alt="Densities of t with 1, 2 and 5 degrees of freedom and the normal, with two tails shaded.",
+    )
+
+
+@t_statistic.exercise(BY_HAND)
+@t_statistic.exercise(READING, reads_fit=True)
+def _test_the_slope(question: Question) -> None:
+    question.ask(
+        "Test {} against {} at the 5% level, and state your conclusion. The critical value is {}.",
+        *(Eq(beta1, 0), Ne(beta1, 0), *question.as_needed(critical)),
+    )
+    question.say("The statistic is")
+    question.work(normal.t)
+    size = "exceeds" if question.fit.slope_p < 0.05 else "does not exceed"
+    question.say("Its size {} {}. {}", size, critical, question.test_in_words())
+
+
 @derivation("Confidence intervals", model=normal)
 def confidence_interval(page: Page) -> Cited:
     pivot = define("T", studentised(slope, beta1))
@@ -149,6 +198,39 @@ def confidence_interval(page: Page) -> Cited:
     return for_slope
 
 
+@confidence_interval.example
+def _our_intervals(example: WorkedExample) -> None:
+    if example.has_scatter:
+        example.say(
+            "With {}, {}. The 95% intervals are",
+            example.where(normal.df, example.fit.df),
+            example.equals(critical),
+        )
+        for estimate in (slope, intercept):
+            example.interval(estimate, critical, normal.estimated_se(estimate))
+
+
+@confidence_interval.figure("What 95% means", inches=(6.2, 2.5))
+def _coverage(plot: Plot) -> None:
+    from slr_sym.worked import figures, simulation
+
+    hits = int(simulation.covered(simulation.simulated_fits(100)).sum())
+    plot.draw(figures.coverage, samples=100)
+    plot.caption(
+        "The 95% intervals for {} in 100 samples from {}. Of these, {} contain it.",
+        *(beta1, plot.simulated_model(), str(hits)),
+        alt=f"One hundred vertical intervals, of which {hits} cross the horizontal line at the true slope.",
+    )
+
+
+@confidence_interval.exercise(BY_HAND)
+@confidence_interval.exercise(READING, reads_fit=True)
+def _find_the_interval(question: Question) -> None:
+    question.ask("Find a 95% confidence interval for the slope.")
+    question.say("The interval is")
+    question.interval(slope, critical, normal.estimated_se(slope))
+
+
 @derivation("The rule of two standard errors", model=normal)
 def two_se_rule(page: Page) -> None:
     page.say(
@@ -162,8 +244,8 @@ def two_se_rule(page: Page) -> None:
         "With normal errors this depends on the sample size alone. The table gives it, computed numerically."
     )
     page.table(
-        say("The true coverage of the rule of two standard errors."),
-        [say("{}", n), say("coverage of the rule"), say("exact {} for 95%", critical)],
+        "The true coverage of the rule of two standard errors.",
+        [n, "coverage of the rule", say("exact {} for 95%", critical)],
         map(_coverage_row, SAMPLE_SIZES),
     )
     page.say("The rule is close from about 30 observations. In small samples its interval is much too short.")
@@ -178,3 +260,17 @@ def _coverage_row(size: int) -> list[str]:
         f"{100 * (1 - student.two_sided(2.0, df)[0]):.1f}%",
         f"{student.critical(0.95, df):.3f}",
     ]
+
+
+@two_se_rule.example
+def _our_rough_intervals(example: WorkedExample) -> None:
+    if not example.has_scatter:
+        return
+    example.say("The rule gives")
+    for estimate in (slope, intercept):
+        example.interval(estimate, 2, normal.estimated_se(estimate))
+    example.say(
+        "The exact intervals are {} and {}. With {}, the rule's true coverage is {}.",
+        *(example.between(example.fit.slope_ci(0.95)), example.between(example.fit.intercept_ci(0.95))),
+        *(Eq(n, example.fit.n), _coverage_row(example.fit.n)[1]),
+    )

@@ -1,11 +1,21 @@
 """The model, and the line that least squares fits to it."""
 
-from slr_sym.course.quantities import RSS, Sxx, Sxy, e, intercept, slope, x_mean, y_mean
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from slr_sym.course.quantities import RSS, Sxx, Sxy, Syy, e, intercept, slope, x_mean, y_mean
+from slr_sym.course.sheet import BY_HAND, READING
 from slr_sym.language.build import E, Eq, add, define, total
 from slr_sym.language.nodes import i, j, n
 from slr_sym.language.setting import beta0, beta1, epsilon, x, y
 from slr_sym.proof import Page, derivation, least_squares, ordinary
 from slr_sym.proof.blocks import Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.plots import Plot
+    from slr_sym.worked.questions import Question
 
 
 @derivation("What the coefficients mean")
@@ -40,7 +50,16 @@ def coefficient_meaning(page: Page) -> Result:
     return line
 
 
-@derivation("Sums about the mean")
+@coefficient_meaning.example
+def _our_line(example: WorkedExample) -> None:
+    example.say(
+        "For our data the fitted line turns out to be {}. {}",
+        example.equation(),
+        example.coefficients_in_words(),
+    )
+
+
+@derivation("Sums about the mean", on_sheet=True)
 def centred_sums(page: Page) -> Result:
     """A few identities do most of the work in what follows. By the definition of a mean,"""
     x_total = page.start(total(x)).to(n * x_mean, "definition of {}", x_mean).lemma("x-total")
@@ -61,6 +80,19 @@ def centred_sums(page: Page) -> Result:
     return shortcut
 
 
+@centred_sums.example
+def _our_sums(example: WorkedExample) -> None:
+    example.say("The {} observations of {} and {} give", str(example.fit.n), example.x_name, example.y_name)
+    for subject in (x_mean, y_mean, centred_sums["sxx-shortcut"], centred_sums["sxy-shortcut"]):
+        example.work(subject)
+
+
+@centred_sums.exercise(BY_HAND)
+def _find_the_sums(question: Question) -> None:
+    question.ask("Find {}, {}, {}, {} and {}.", x_mean, y_mean, Sxx, Sxy, Syy)
+    question.tabulate_sums()
+
+
 @derivation("The normal equations")
 def normal_equations(page: Page) -> None:
     """Least squares chooses the line whose vertical distances from the points have the smallest sum of
@@ -71,6 +103,25 @@ def normal_equations(page: Page) -> None:
         each is multiplied by its {}.""",
         e[i],
         x[i],
+    )
+
+
+@normal_equations.example
+def _both_hold(example: WorkedExample) -> None:
+    example.say(
+        "Summed term by term, both equations hold at {} and {}:", *map(example.equals, (intercept, slope))
+    )
+    example.work(total(y), n * intercept + slope * total(x))
+    example.work(total(x * y), intercept * total(x) + slope * total(x**2))
+
+
+@normal_equations.figure("The line and its residuals")
+def _scatter(plot: Plot) -> None:
+    plot.scatter(residuals=True)
+    plot.caption(
+        "The least squares line makes the sum of the squared vertical segments smallest.{}",
+        plot.thinned,
+        alt=f"Scatter plot of {plot.variables}, with a vertical segment from the line to each point.",
     )
 
 
@@ -89,7 +140,13 @@ def intercept_estimate(page: Page) -> None:
     page.say("Whatever the slope, the intercept makes the line pass through the two means.")
 
 
-@derivation("The estimate of the slope")
+@intercept_estimate.example
+def _our_intercept(example: WorkedExample) -> None:
+    example.say("The slope, which we derive next, is {} for our data. So", example.equals(slope))
+    example.work(intercept_estimate)
+
+
+@derivation("The estimate of the slope", on_sheet=True)
 def slope_estimate(page: Page) -> Result:
     """Putting that intercept into the second normal equation leaves one equation in one unknown."""
     second = normal_equations["normal-2"]
@@ -115,6 +172,26 @@ def slope_estimate(page: Page) -> Result:
     )
     page.say("The slope exists whenever {}, that is, unless all the {} are equal.", Sxx > 0, x[i])
     return ratio
+
+
+@slope_estimate.example
+def _our_slope(example: WorkedExample) -> None:
+    example.say("For {} on {},", example.y_name, example.x_name)
+    example.work(slope_estimate)
+
+
+@slope_estimate.exercise(BY_HAND)
+def _find_the_line(question: Question) -> None:
+    question.ask("Find the least squares line.")
+    question.say("The line is {}, since", question.equation())
+    question.work(slope_estimate)
+    question.work(intercept_estimate)
+
+
+@slope_estimate.exercise(READING, reads_fit=True)
+def _read_the_line(question: Question) -> None:
+    question.ask("Say what the two coefficients mean.")
+    question.say(question.coefficients_in_words())
 
 
 @derivation("The solution is the minimum")
@@ -160,3 +237,28 @@ def least_squares_minimum(page: Page) -> Result:
         Eq(a, intercept),
     )
     return identity
+
+
+@least_squares_minimum.example
+def _a_rounded_line(example: WorkedExample) -> None:
+    a, b = ordinary.trials.values()
+    rounded = {a: float(f"{example.fit.intercept:.0e}"), b: float(f"{example.fit.slope:.0e}")}
+    example.say(
+        "Our line has {}. Rounding its coefficients to {} and {} cannot do better:",
+        example.equals(RSS),
+        *(example.where(trial, value) for trial, value in rounded.items()),
+    )
+    example.work(least_squares_minimum, values=rounded)
+
+
+@least_squares_minimum.figure("The sum of squares of every possible line", inches=(6.2, 2.8))
+def _rss(plot: Plot) -> None:
+    from slr_sym.worked import figures
+
+    plot.draw(figures.rss_contours, plot.sample, ax=plot.canvas.add_subplot(1, 2, 1))
+    plot.draw(figures.rss_surface, plot.sample, ax=plot.canvas.add_subplot(1, 2, 2, projection="3d"))
+    plot.caption(
+        "{} for our data, as contours and as a surface. The dot marks the estimates.",
+        ordinary.loss,
+        alt="Nested ellipses of equal residual sum of squares around the estimates, and the same as a bowl.",
+    )

@@ -1,15 +1,23 @@
 """The line at a new value of the predictor."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.bias import intercept_unbiased, slope_unbiased
 from slr_sym.course.inference import studentise, t_statistic
 from slr_sym.course.least_squares import intercept_estimate
-from slr_sym.course.quantities import RSS, Sxx, fitted, normal, slope, x0, x_mean, y0, y_mean
+from slr_sym.course.quantities import RSS, Sxx, critical, fitted, normal, slope, x0, x_mean, y0, y_mean
 from slr_sym.course.standard_errors import estimates_covariance, mean_variance, slope_variance
 from slr_sym.language.build import Cov, E, Eq, Var
-from slr_sym.language.nodes import NEW, n
+from slr_sym.language.nodes import NEW, Expression, n
 from slr_sym.language.setting import sigma
 from slr_sym.proof import Page, derivation, laws
 from slr_sym.proof.blocks import Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.plots import Plot
 
 prediction = fitted[NEW]
 
@@ -58,6 +66,37 @@ def mean_response(page: Page) -> Result:
     return variance
 
 
+def _at_a_new_point(example: WorkedExample, target: str, uncertain: Expression) -> None:
+    if not example.has_scatter:
+        return
+    at, error = {x0: example.new_point}, normal.estimated_se(uncertain)
+    example.say(
+        "At {}, the 95% interval for {} of {} comes from", example.where(x0, at[x0]), target, example.y_name
+    )
+    example.work(prediction, values=at)
+    example.work(error, values=at)
+    example.interval(prediction, critical, error, values=at)
+
+
+@mean_response.example
+def _mean_at_a_point(example: WorkedExample) -> None:
+    _at_a_new_point(example, "the mean", prediction)
+
+
+@mean_response.figure("The uncertainty of the line")
+def _confidence_band(plot: Plot) -> None:
+    from slr_sym.worked import figures
+
+    if plot.has_scatter:
+        plot.draw(figures.bands, plot.sample, prediction=False)
+        plot.caption(
+            """At each value of {}, the band is a 95% interval for the mean of {}. That is 95% at one point at
+            a time, not for the whole line at once.{}""",
+            *(plot.x_name, plot.y_name, plot.thinned),
+            alt=f"Scatter plot of {plot.variables}, with a band about the line, narrowest at the mean.",
+        )
+
+
 @derivation("Predicting a new observation", model=normal)
 def prediction_interval(page: Page) -> Result:
     miss = y0 - prediction
@@ -101,3 +140,22 @@ def prediction_interval(page: Page) -> Result:
         sigma**2,
     )
     return variance
+
+
+@prediction_interval.example
+def _new_value_at_a_point(example: WorkedExample) -> None:
+    _at_a_new_point(example, "a new value", y0 - prediction)
+
+
+@prediction_interval.figure("Intervals along the line")
+def _bands(plot: Plot) -> None:
+    from slr_sym.worked import figures
+
+    if plot.has_scatter:
+        plot.draw(figures.bands, plot.sample)
+        plot.caption(
+            """At each value of {}, the shaded band is a 95% interval for the mean of {}, and the dashed lines
+            bound one for a single new value. Both are narrowest at {}.{}""",
+            *(plot.x_name, plot.y_name, x_mean, plot.thinned),
+            alt=f"Scatter plot of {plot.variables}, with a confidence band inside a prediction band.",
+        )

@@ -1,5 +1,9 @@
 """How far the estimates stray from sample to sample."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.bias import slope_unbiased, slope_weights, variance_estimate_biased
 from slr_sym.course.least_squares import intercept_estimate, slope_estimate
 from slr_sym.course.quantities import (
@@ -18,11 +22,17 @@ from slr_sym.course.quantities import (
     x_mean,
     y_mean,
 )
-from slr_sym.language.build import SE, Cov, E, Eq, Var, constant, group, mean, total
+from slr_sym.course.sheet import BY_HAND
+from slr_sym.language.build import SE, Cov, E, Eq, Var, constant, group, mean, sqrt, total
 from slr_sym.language.nodes import i, n, substitute
 from slr_sym.language.setting import beta1, epsilon, sigma, x, y
 from slr_sym.proof import Page, derivation, ordinary
 from slr_sym.proof.blocks import Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.plots import Plot
+    from slr_sym.worked.questions import Question
 
 
 @derivation("The variance of the sample mean", model=mean_only)
@@ -45,7 +55,13 @@ def mean_variance(page: Page) -> None:
     )
 
 
-@derivation("The variance of the slope")
+@mean_variance.example
+def _mean_precision(example: WorkedExample) -> None:
+    example.say("We do not know {}, but the sample size fixes the standard error as a multiple of it:", sigma)
+    example.work(SE(y_mean) / sigma, 1 / sqrt(n))
+
+
+@derivation("The variance of the slope", on_sheet=True)
 def slope_variance(page: Page) -> Result:
     """The slope is a weighted sum of responses that are uncorrelated, so"""
     variance = (
@@ -60,6 +76,27 @@ def slope_variance(page: Page) -> Result:
     page.start(SE(slope)).collect("by {}", variance).result("standard-error")
     page.say("The slope is more precise when the errors are small and the {} are spread out.", x[i])
     return variance
+
+
+@slope_variance.example
+def _slope_precision(example: WorkedExample) -> None:
+    example.say("Whatever {} is, our values of {} give", sigma, example.x_name)
+    example.work(Var(slope) / sigma**2)
+    example.work(SE(slope) / sigma, 1 / sqrt(Sxx))
+
+
+@slope_variance.figure("How the slope varies")
+def _slope_distribution(plot: Plot) -> None:
+    from slr_sym.worked import figures, simulation
+
+    fits = simulation.simulated_fits()
+    plot.draw(figures.slope_distribution)
+    plot.caption(
+        "The slopes of {} samples from {}. Their standard deviation is {}; the formula gives {}.",
+        *(str(len(fits.slope)), plot.simulated_model()),
+        *(plot.number(fits.slope.std(ddof=1)), plot.number(simulation.true_se())),
+        alt="A histogram of simulated slopes, centred on the true slope and matched by a normal curve.",
+    )
 
 
 @derivation("The covariance of the estimates")
@@ -93,7 +130,13 @@ def estimates_covariance(page: Page) -> None:
     )
 
 
-@derivation("The variance of the intercept")
+@estimates_covariance.example
+def _our_covariance(example: WorkedExample) -> None:
+    example.say("For our values of {},", example.x_name)
+    example.work(Cov(intercept, slope) / sigma**2)
+
+
+@derivation("The variance of the intercept", on_sheet=True)
 def intercept_variance(page: Page) -> None:
     """The intercept inherits uncertainty from both the sample mean and the slope."""
     (
@@ -108,6 +151,12 @@ def intercept_variance(page: Page) -> None:
         .result()
     )
     page.say("The second term is the price of following an uncertain slope from {} back to zero.", x_mean)
+
+
+@intercept_variance.example
+def _intercept_precision(example: WorkedExample) -> None:
+    example.say("For our values of {},", example.x_name)
+    example.work(Var(intercept) / sigma**2)
 
 
 @derivation("Spread and precision")
@@ -147,6 +196,19 @@ def spread_and_precision(page: Page) -> Result:
         Eq(x_mean, 0),
     )
     return for_slope
+
+
+@spread_and_precision.example
+def _twice_the_spread(example: WorkedExample) -> None:
+    now = ordinary.collect(Var(slope) / sigma**2)
+    example.say(
+        "Putting each value of {} twice as far from {} would quadruple {}. Then {} would fall from {} to",
+        *(example.x_name, x_mean, Sxx, Var(slope) / sigma**2, example.number(now)),
+    )
+    example.work(substitute(now, {Sxx: 4 * Sxx}))
+    example.say(
+        "That halves the standard error, provided that the line is still straight over the wider range."
+    )
 
 
 @derivation("Estimating the error variance")
@@ -208,3 +270,32 @@ def error_variance_unbiased(page: Page) -> Result:
     )
     page.define(ordinary.estimated_se(slope), ordinary.estimated_se(intercept))
     return expected
+
+
+@error_variance_unbiased.example
+def _our_standard_errors(example: WorkedExample) -> None:
+    if not example.has_scatter:
+        return
+    example.say("For our data,")
+    for subject in (error_variance_unbiased["shortcut"], s_squared, RSE):
+        example.work(subject)
+    example.say(
+        "So {} is typically about {} away from the line. The estimated standard errors are",
+        example.y_name,
+        example.number(RSE),
+    )
+    example.work(ordinary.estimated_se(slope))
+    example.work(ordinary.estimated_se(intercept))
+
+
+@error_variance_unbiased.exercise(BY_HAND)
+def _find_the_standard_errors(question: Question) -> None:
+    question.ask(
+        "Find {}, the unbiased estimate {} of {}, and the residual standard error.", RSS, s_squared, sigma**2
+    )
+    question.say("From those sums,")
+    for subject in (error_variance_unbiased["shortcut"], s_squared, RSE):
+        question.work(subject)
+    question.ask("Estimate the slope's standard error.")
+    question.say("With {},", question.equals(s_squared))
+    question.work(ordinary.estimated_se(slope))

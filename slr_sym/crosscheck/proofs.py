@@ -10,7 +10,7 @@ from slr_sym.language.nodes import Moment
 from slr_sym.language.walk import contains
 from slr_sym.oracle.search import examples
 from slr_sym.proof import Derivation
-from slr_sym.proof.blocks import Chain, Result
+from slr_sym.proof.blocks import Result
 from slr_sym.proof.working import StepError
 
 DATA_SETS = 2
@@ -22,7 +22,7 @@ def check_derivations(derivations: Iterable[Derivation]) -> tuple[Section, ...]:
     citers: dict[Fact, list[str]] = {}
     for derivation in (each.afresh() for each in derivations):
         try:
-            steps = sum(len(block.steps) for block in derivation.blocks if isinstance(block, Chain))
+            steps = len(derivation.steps)
         except (StepError, InputError, Undecided) as error:
             proved.append(Check(derivation.name, ("", "", ""), False, " ".join(str(error).split())))
             continue

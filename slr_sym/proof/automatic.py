@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from slr_sym.document.prose import listed
 from slr_sym.kernel import Algebra, Undecided
 from slr_sym.kernel.theorem import check_size
 from slr_sym.language import nodes as node
@@ -17,21 +18,18 @@ from slr_sym.language.build import E, Var, add, relations
 from slr_sym.language.nodes import ZERO, Delta, Expression, Relation, term
 from slr_sym.language.walk import contains, in_row, random_sources, written
 from slr_sym.proof import moment_rules, shapes
-from slr_sym.proof.blocks import Result, listed
+from slr_sym.proof.blocks import Result
 from slr_sym.proof.collect import length
 from slr_sym.proof.hypotheses import restated
 from slr_sym.proof.linear import linear_form
 from slr_sym.proof.model import Model
 from slr_sym.proof.shapes import is_deviation
-from slr_sym.proof.working import Working
-
-if TYPE_CHECKING:
-    from slr_sym.proof.derivation import Page
+from slr_sym.proof.working import Draft, Working
 
 MAX_IDENTITIES_SHOWN = 2
 
 
-def work_out(page: Page, expression: Any, given: Sequence[Any] = ()) -> Working:
+def work_out(page: Draft, expression: Any, given: Sequence[Any] = ()) -> Working:
     """Write the steps on the page. The last chain starts from the expression, and is left open."""
     check_size(term(expression))
     expression = in_row(term(expression))

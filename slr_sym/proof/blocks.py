@@ -1,154 +1,141 @@
-"""What a derivation is made of: prose, definitions, checked chains, results, and cited statements."""
+"""What a derivation is made of: a document's blocks, and those that carry theorems."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar, cast
 
 from slr_sym import kernel
+from slr_sym.document.blocks import Chain, Display, Paragraph, Step, Table
+from slr_sym.document.prose import Numbered, Prose, listed, say
 from slr_sym.errors import InputError
 from slr_sym.kernel import Fact, LawTheorem, Theorem
-from slr_sym.language.nodes import Expression, Relation, term
-from slr_sym.language.setting import Assumption
+from slr_sym.language.nodes import Expression, Relation
+from slr_sym.language.setting import Assumption, Setting
 from slr_sym.proof.conditions import readable
-
-if TYPE_CHECKING:
-    from slr_sym.proof.derivation import Derivation
+from slr_sym.proof.model import Model
 
 _Grounds = TypeVar("_Grounds", Theorem, LawTheorem)
 
 
-@dataclass(frozen=True)
-class Prose:
-    """A paragraph or a reason. A `str` part is plain text, a `Result` or `Cited` is a reference to one,
-    and anything else is inline mathematics, which is not checked."""
-
-    parts: tuple[Any, ...]
+class Supported(ABC):
+    """Something on the page that the kernel vouches for, with what that rests on."""
 
     @property
-    def references(self) -> list[Result | Cited]:
-        return [part for part in self.parts if isinstance(part, Result | Cited)]
+    @abstractmethod
+    def theorems(self) -> Sequence[Theorem | LawTheorem]:
+        """The kernel's theorems behind it. They share a setting and hypotheses."""
+
+    @property
+    def setting(self) -> Setting:
+        """The model that it holds in."""
+        return self.theorems[0].setting
+
+    @property
+    def given(self) -> tuple[Relation, ...]:
+        """Its hypotheses."""
+        return tuple(dict.fromkeys(fact for theorem in self.theorems for fact in theorem.given))
+
+    @cached_property
+    def conditions(self) -> tuple[Relation, ...]:
+        """What it needs beyond its hypotheses, as a reader would say it: Sxx > 0, n > 2."""
+        return readable(
+            (need for each in self.theorems for need in each.conditions), self.setting, self.given
+        )
+
+    @property
+    def assumptions(self) -> frozenset[Assumption]:
+        """What it uses of the model."""
+        return frozenset().union(*(theorem.assumptions for theorem in self.theorems))
+
+    @property
+    def cited(self) -> frozenset[Fact]:
+        """The classical theorems that it rests on."""
+        return frozenset().union(*(theorem.cited for theorem in self.theorems))
 
 
-def say(template: str | Prose, *items: Any) -> Prose:
-    """Text with `{}` where each item goes."""
-    if isinstance(template, Prose):
-        return template
-    pieces = " ".join(template.split()).split("{}") if items else [" ".join(template.split())]
-    if len(pieces) != len(items) + 1:
-        raise InputError(f"{template!r} has {len(pieces) - 1} places for {len(items)} items")
-    parts: list[Any] = [pieces[0]]
-    for item, piece in zip(items, pieces[1:], strict=True):
-        is_ready = isinstance(item, str | Result | Cited | Relation)
-        parts += [*(item.parts if isinstance(item, Prose) else [item if is_ready else term(item)]), piece]
-    return Prose(tuple(part for part in parts if not isinstance(part, str) or part))
+@dataclass(frozen=True, kw_only=True)
+class CheckedStep(Step):
+    """A step with its theorem. A `minor` step is left out of a brief chain."""
 
-
-def listed(items: Iterable[Any]) -> Prose:
-    """a, b and c"""
-    *most, last = items
-    return say(", ".join(["{}"] * len(most)) + " and {}" if most else "{}", *most, last)
-
-
-@dataclass(frozen=True)
-class Definitions:
-    """A display that introduces names. Each relation is a name and its definition."""
-
-    relations: tuple[Relation, ...]
-
-
-@dataclass(frozen=True)
-class Step:
-    """One line of a chain. A `minor` step is left out of a brief one."""
-
-    theorem: Theorem
-    reason: Prose
+    theorem: Theorem = field(compare=False)
     minor: bool = False
 
-    @property
-    def op(self) -> str:
-        return self.theorem.statement.op
+    @classmethod
+    def of(cls, theorem: Theorem, reason: Prose, minor: bool = False) -> Self:
+        """The step that prints what the theorem says."""
+        return cls(theorem.statement.op, theorem.statement.rhs, reason, theorem=theorem, minor=minor)
 
     @property
     def before(self) -> Expression:
+        """The line that it starts from."""
         return self.theorem.statement.lhs
-
-    @property
-    def expression(self) -> Expression:
-        return self.theorem.statement.rhs
 
     def __repr__(self) -> str:
         return f"Step({self.theorem.statement})"
 
 
 @dataclass(frozen=True)
-class Chain:
-    steps: tuple[Step, ...]
+class CheckedChain(Chain, Supported):
+    """A chain of checked steps."""
+
+    steps: tuple[CheckedStep, ...]
 
     @property
-    def first(self) -> Expression:
-        return self.steps[0].before
+    def theorems(self) -> list[Theorem]:
+        """One for each step."""
+        return [step.theorem for step in self.steps]
 
-    def brief(self) -> Chain:
+    def brief(self) -> CheckedChain:
         """With each minor step merged into the next. The kernel makes the merged theorems."""
-        steps: list[Step] = []
-        pending: list[Step] = []
+        steps: list[CheckedStep] = []
+        pending: list[CheckedStep] = []
         for step in self.steps:
             pending.append(step)
             if not step.minor or step is self.steps[-1]:
-                cites = [ref for skipped in pending[:-1] for ref in skipped.reason.references]
-                reason = (
-                    say("{}, with {}", step.reason, listed(dict.fromkeys(cites))) if cites else step.reason
-                )
-                steps.append(Step(kernel.chain([each.theorem for each in pending]), reason))
+                cites = dict.fromkeys(ref for skipped in pending[:-1] for ref in skipped.reason.references)
+                reason = say("{}, with {}", step.reason, listed(cites)) if cites else step.reason
+                steps.append(CheckedStep.of(kernel.chain([each.theorem for each in pending]), reason))
                 pending = []
-        return Chain(tuple(steps))
+        return CheckedChain(self.first, tuple(steps))
 
 
 @dataclass(frozen=True, eq=False)
-class _Numbered(Generic[_Grounds]):
-    """A theorem with a number. A `key` one is a conclusion; any other is a lemma on the way."""
+class _NumberedTheorem(Numbered, Supported, Generic[_Grounds]):
+    """A `key` one is a conclusion of its derivation; any other is a lemma on the way."""
 
     label: str
-    owner: Derivation = field(repr=False)
+    owner: Proof = field(repr=False)
     theorem: _Grounds = field(repr=False)
     key: bool = True
 
     @property
-    def given(self) -> tuple[Relation, ...]:
-        return self.theorem.given
-
-    @cached_property
-    def conditions(self) -> tuple[Relation, ...]:
-        return readable(self.theorem.conditions, self.theorem.setting, self.given)
-
-    @property
-    def assumptions(self) -> frozenset[Assumption]:
-        return self.theorem.assumptions
-
-    @property
-    def cited(self) -> frozenset[Fact]:
-        return self.theorem.cited
+    def theorems(self) -> list[_Grounds]:
+        """Its one theorem."""
+        return [self.theorem]
 
 
-class Result(_Numbered[Theorem]):
+class Result(_NumberedTheorem[Theorem]):
     """A proved equation or inequality."""
 
     @property
     def statement(self) -> Relation:
+        """What it says."""
         return self.theorem.statement
 
 
 @dataclass(frozen=True, eq=False)
-class Cited(_Numbered[LawTheorem]):
+class Cited(_NumberedTheorem[LawTheorem]):
     """A statement about a distribution, which the kernel drew from its `premises` by cited theorems."""
 
     premises: tuple[Result | Cited, ...] = field(repr=False, default=())
 
     @property
     def statement(self) -> Expression:
+        """What it says."""
         return self.theorem.statement
 
     @property
@@ -158,13 +145,137 @@ class Cited(_Numbered[LawTheorem]):
         return tuple(fact for fact in Fact if fact in self.cited - earlier)
 
 
-@dataclass(frozen=True)
-class Computed:
-    """A table of numbers that were computed, not proved."""
-
-    caption: Prose
-    header: tuple[Prose, ...]
-    rows: tuple[tuple[str, ...], ...]
+Written = Paragraph | Display | CheckedChain | Result | Cited | Table
+"""What a derivation writes. A `Result` comes straight after the chain that shows it."""
 
 
-Block = Prose | Definitions | Chain | Result | Cited | Computed
+def slug(name: str) -> str:
+    """Safe as a LaTeX label, as an HTML id and in a file's name."""
+    return "".join(
+        c if c.isascii() and c.isalnum() else f"u{ord(c):x}" if c.isalnum() else "-" for c in name
+    ).strip("-")
+
+
+def labelled(label: str, blocks: Iterable[object], owner: str) -> Result | Cited:
+    """The result with this label."""
+    results = {b.label.partition(":")[2]: b for b in blocks if isinstance(b, Result | Cited)}
+    if slug(label) not in results:
+        raise InputError(f"{owner} has no result labelled {label!r}: it has {', '.join(results)}")
+    return results[slug(label)]
+
+
+def formulas_in(blocks: Iterable[Written]) -> Iterator[Expression]:
+    """The expressions that the blocks display, with those of their hypotheses."""
+    for block in blocks:
+        match block:
+            case CheckedChain():
+                yield from (block.first, *(step.expression for step in block.steps))
+            case Display():
+                yield from (definition.rhs for definition in block.formulas)
+            case Result():
+                yield from (block.statement.lhs, block.statement.rhs)
+            case Cited():
+                yield block.statement
+        if isinstance(block, Supported):
+            yield from (side for fact in block.given for side in (fact.lhs, fact.rhs))
+
+
+class Proof(ABC):
+    """The blocks of a derivation, and what can be read from them. `topic` is empty unless it is built in."""
+
+    def __init__(self, name: str, title: str, model: Model, topic: str = "") -> None:
+        self.name, self.title, self.model, self.topic = slug(name), title, model, topic
+        self._main: Result | Cited | None = None
+        self._assumed: set[Assumption] = set()
+
+    @property
+    @abstractmethod
+    def blocks(self) -> tuple[Written, ...]:
+        """All that it writes, from top to bottom."""
+
+    @property
+    def results(self) -> list[Result | Cited]:
+        """Its numbered statements: lemmas, conclusions and cited laws."""
+        return [block for block in self.blocks if isinstance(block, Result | Cited)]
+
+    @property
+    def conclusions(self) -> list[Result | Cited]:
+        """Its results that are not lemmas."""
+        return [result for result in self.results if result.key]
+
+    @property
+    def supported(self) -> list[Supported]:
+        """Its results and its chains, with or without a number."""
+        return [block for block in self.blocks if isinstance(block, Supported)]
+
+    def __getitem__(self, label: str) -> Any:
+        """Its result with this label, to `use` or to refer to."""
+        return labelled(label, self.blocks, self.name)
+
+    @property
+    def main(self) -> Any:
+        """The result that its function returns, or else its last."""
+        if not self.results:
+            raise InputError(f"{self.name} has no result: end a chain with .result()")
+        return self._main or self.results[-1]
+
+    @property
+    def statement(self) -> Any:
+        """What its main result says, under `conditions`."""
+        return self.main.statement
+
+    @property
+    def result(self) -> Expression:
+        """The expression that it arrives at: the right side of `statement`."""
+        return self.statement.rhs if isinstance(self.main, Result) else self.statement
+
+    @property
+    def status(self) -> str:
+        """`proved`, or `cited` if anything in it rests on a classical theorem."""
+        return "cited" if self.cited else "proved"
+
+    @property
+    def steps(self) -> list[CheckedStep]:
+        """The steps of all its chains."""
+        return [step for block in self.blocks if isinstance(block, CheckedChain) for step in block.steps]
+
+    @property
+    def assumptions(self) -> tuple[Assumption, ...]:
+        """What it uses of the model."""
+        used = frozenset().union(*(each.assumptions for each in self.supported))
+        return tuple(assumption for assumption in Assumption if assumption in used | self._assumed)
+
+    @property
+    def cited(self) -> tuple[Fact, ...]:
+        """The classical theorems that it uses without proof."""
+        return tuple(fact for fact in Fact if any(fact in each.cited for each in self.supported))
+
+    @cached_property
+    def side_conditions(self) -> tuple[Relation, ...]:
+        """What its results and chains need beyond their own hypotheses, such as Sxx > 0."""
+        return readable((need for each in self.supported for need in each.conditions), self.model.setting)
+
+    @property
+    def conditions(self) -> tuple[Relation, ...]:
+        """All that `statement` holds under: its hypotheses, and the derivation's side conditions.
+
+        Another of its results may have hypotheses of its own, which are that result's `given`.
+        """
+        given = self.main.given if self.results else ()
+        return tuple(dict.fromkeys([*given, *self.side_conditions]))
+
+    @property
+    def references(self) -> list[Result | Cited]:
+        """The results that its prose, its reasons and its citations refer to."""
+        texts = [
+            *(b.text for b in self.blocks if isinstance(b, Paragraph)),
+            *(step.reason for step in self.steps),
+        ]
+        premises = [p for result in self.results if isinstance(result, Cited) for p in result.premises]
+        return list(dict.fromkeys([*(result for text in texts for result in text.references), *premises]))
+
+    @property
+    def lemmas(self) -> list[Self]:
+        """The other derivations that it refers to directly."""
+        owners = dict.fromkeys(result.owner for result in self.references)
+        return [cast(Self, owner) for owner in owners if owner is not self]

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 import sympy
 
+from slr_sym.document.prose import listed
 from slr_sym.language.bridge import Bridge, Partial
 from slr_sym.language.build import E, Var, group
 from slr_sym.language.nodes import ONE, Entry, Expression, i, substitute
-from slr_sym.proof.blocks import Result, listed
-from slr_sym.proof.derivation import Page
+from slr_sym.proof.blocks import Result
 from slr_sym.proof.model import Model
+from slr_sym.proof.page import Page
 from slr_sym.proof.shapes import factored
 
 

@@ -2,30 +2,32 @@
 
 from __future__ import annotations
 
+import re
 import traceback
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import sympy
 
 from slr_sym import kernel
-from slr_sym.kernel import Undecided
+from slr_sym.document.blocks import Paragraph
+from slr_sym.document.prose import Prose, joined, listed, say
+from slr_sym.kernel import Theorem, Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, Partial
+from slr_sym.language.build import relations
 from slr_sym.language.nodes import Expression, Relation, substitute, term
 from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import contains, in_row, random_sources, written
 from slr_sym.proof import moment_rules, shapes
-from slr_sym.proof.blocks import Chain, Prose, Result, Step, listed, say
+from slr_sym.proof.blocks import CheckedChain, CheckedStep, Cited, Proof, Result, Written, slug
 from slr_sym.proof.citations import CitingStep, uses_its_citations
 from slr_sym.proof.hypotheses import restated
 from slr_sym.proof.shapes import is_deviation
 from slr_sym.proof.verdict import Verdict, establish, judge, require_example
-
-if TYPE_CHECKING:
-    from slr_sym.proof.derivation import Derivation, Page
 
 
 class StepError(Exception):
@@ -51,15 +53,71 @@ def _deviations_except(columns: Sequence[node.Column]) -> shapes.Keep:
     return lambda bracket: is_deviation(bracket) and bracket.args[0].column not in columns
 
 
+class Draft:
+    """The part of a `Page` that chains, and the search for steps, write on."""
+
+    def __init__(self, owner: Proof, opening: str | None) -> None:
+        self._owner, self.model, self._opening = owner, owner.model, Paragraph(say(opening or ""))
+        self.written: list[Written | Working] = [self._opening] if opening else []
+
+    def say(self, text: str, *items: Any) -> None:
+        """A paragraph. Each `{}` takes an item: an expression, or a result to refer to."""
+        if re.search(r"\$[^$]*[\\_^][^$]*\$", text):
+            warnings.warn("$...$ is printed as typed: write {} there, and pass the expression", stacklevel=2)
+        if self.written == [self._opening]:  # the docstring and the first words make one paragraph
+            self.written = [Paragraph(joined(" ", [self._opening.text, say(text, *items)]))]
+        else:
+            self.written.append(Paragraph(say(text, *items)))
+
+    def start(self, first: Any, *, given: Sequence[Any] = ()) -> Working:
+        """Begin a chain of steps at an expression, under the hypotheses `given`."""
+        working = Working(self, first, relations(given))
+        self.written.append(working)
+        return working
+
+    def show(self, working: Working) -> None:
+        """Put a chain on the page again, if it goes on after a result has ended it."""
+        if working not in self.written:
+            self.written.append(working)
+
+    def conclude(self, working: Working, theorem: Theorem, label: str, key: bool) -> Result:
+        """End a chain where it stands on the page, so that its number is on the line that it belongs to."""
+        result = Result(self._label(label), self._owner, theorem, key)
+        self.show(working)
+        place = self.written.index(working)
+        self.written[place : place + 1] = [working.finished(), result]
+        return result
+
+    def finished(self) -> tuple[Written, ...]:
+        """All that was written. A chain that ends the page becomes a result."""
+        if self.written and isinstance(last := self.written[-1], Working) and last.steps:
+            last.result()
+        kept = (block for block in self.written if not isinstance(block, Working) or block.steps)
+        return tuple(block.finished() if isinstance(block, Working) else block for block in kept)
+
+    def _label(self, label: str) -> str:
+        taken = [block.label for block in self.written if isinstance(block, Result | Cited)]
+        full = f"{self._owner.name}:{slug(label) or len(taken) + 1}"
+        if full in taken:
+            raise StepError(f"two results are labelled {label!r}")
+        return full
+
+
 class Working:
-    def __init__(self, page: Page, first: Any, given: Sequence[Relation]) -> None:
+    """A chain that is being written. Each method adds a checked line and returns the chain, until `result`.
+
+    `first` is where it began, and `line` is where it stands.
+    """
+
+    def __init__(self, page: Draft, first: Any, given: Sequence[Relation]) -> None:
         self._page = page
         self.model, self.given = restated(page.model, given)
         self.first = self.line = in_row(term(first))
-        self.steps: list[Step] = []
+        self.steps: list[CheckedStep] = []
 
-    def finished(self) -> Chain:
-        return Chain(tuple(self.steps))
+    def finished(self) -> CheckedChain:
+        """The steps so far."""
+        return CheckedChain(self.first, tuple(self.steps))
 
     # Lines that the author states
 
@@ -68,10 +126,11 @@ class Working:
         return self._step("=", line, say(reason, *items), minor)._citing()
 
     def at_least(self, line: Any, reason: str, *items: Any, using: Sequence[Any] = ()) -> Self:
-        """`using` may hold a certificate: the difference, written so that its sign is plain."""
+        """A line that is no larger. `using` may hold the difference, written so that its sign is plain."""
         return self._step(">=", line, say(reason, *items), using=using)._citing(using)
 
     def at_most(self, line: Any, reason: str, *items: Any, using: Sequence[Any] = ()) -> Self:
+        """A line that is no smaller. `using` is as in `at_least`."""
         return self._step("<=", line, say(reason, *items), using=using)._citing(using)
 
     def _step(
@@ -93,7 +152,8 @@ class Working:
             raise StepError(
                 f"this step is not proved: {claim}\n  {verdict.reason or failure}", verdict
             ) from None
-        self.steps.append(Step(theorem, reason, minor))
+        self._page.show(self)
+        self.steps.append(CheckedStep.of(theorem, reason, minor))
         self.line = claim.rhs
         return self
 
@@ -143,7 +203,7 @@ class Working:
         )
         return self._rule(line, say("definition of {}", listed(shown)), minor=True)
 
-    def use(self, *lemmas: Result | Derivation, backwards: bool = False, at: Any = None) -> Self:
+    def use(self, *lemmas: Result | Proof, backwards: bool = False, at: Any = None) -> Self:
         """Replace each lemma's left side by its right. `at` maps its constants to values."""
         if any(isinstance(lemma, str) for lemma in lemmas):
             raise StepError(
@@ -186,6 +246,7 @@ class Working:
         return self._rule(line, say("sum term by term"), minor=True)
 
     def pull_constants(self) -> Self:
+        """Take constant factors out of sums."""
         return self._rule(moment_rules.pull_constants(self.line), say("take out the constant"), minor=True)
 
     def simplify(self, reason: str = "simplify", *items: Any) -> Self:
@@ -201,6 +262,7 @@ class Working:
         return self._rule(self.model.collect(self.line, given=self.given), say(reason, *items))._citing()
 
     def differentiate(self) -> Self:
+        """Work out each `Partial` derivative."""
         line = shapes.unfold(self.line, lambda part: isinstance(part, Partial))
         in_sum = any(isinstance(part, node.Total) for part in written(line))
         return self._rule(
@@ -208,13 +270,16 @@ class Working:
         )
 
     def substitute_model(self) -> Self:
+        """Write each response as its mean plus its error."""
         line = moment_rules.substitute_model(self.line, self.model.setting)
         return self._rule(line, say("substitute the model"))
 
     def linearity(self) -> Self:
+        """Take E inside sums, and constant factors outside it."""
         return self._rule(moment_rules.linearity(self.line), say("expectation is linear"))
 
     def variance_of_sum(self) -> Self:
+        """The variance of a weighted sum of uncorrelated responses or errors, term by term."""
         return self._rule(moment_rules.variance_of_sum(self.line), say("the errors are uncorrelated"))
 
     def second_moments(self) -> Self:
@@ -250,7 +315,7 @@ class Working:
             require_example(theorem)
         except Undecided as failure:
             raise StepError(f"this chain proves nothing: {failure}") from None
-        return self._page.add_result(label, theorem, key)
+        return self._page.conclude(self, theorem, label, key)
 
     def lemma(self, label: str = "") -> Result:
         """A result that is only a stage on the way."""

@@ -1,4 +1,4 @@
-"""Lecture notes, slides and problem sheets: one document structure, written in every format."""
+"""Lecture notes, slides and problem sheets: choosing what goes in, and writing the files safely."""
 
-from slr_sym.publish.sample import Sample as Sample
 from slr_sym.publish.writing import notes as notes
+from slr_sym.worked.sample import Sample as Sample

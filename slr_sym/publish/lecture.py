@@ -3,129 +3,139 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from slr_sym.course.quantities import normal
-from slr_sym.proof import Derivation
-from slr_sym.publish import framing
-from slr_sym.publish.argument import Argument, formulas_in
-from slr_sym.publish.document import (
-    Block,
-    Document,
-    Figure,
-    Heading,
-    Paragraph,
-    Pointer,
-    Prose,
-    Ref,
-    prose,
-    say,
-)
-from slr_sym.publish.report import comparison_table
+from slr_sym.course.quantities import GLOSSARY, Sxx, normal
+from slr_sym.document.blocks import Block, Heading, Paragraph, Pointer
+from slr_sym.document.numbering import Document
+from slr_sym.document.prose import Emphasis, joined, listed, prose, say
+from slr_sym.language.nodes import i
+from slr_sym.language.setting import x
+from slr_sym.proof import Derivation, Fact, ordinary
+from slr_sym.proof.blocks import formulas_in
+from slr_sym.proof.exposition import Exposition
+from slr_sym.publish import front_matter
+from slr_sym.publish.attached import Illustrator, worked_example
 from slr_sym.publish.selection import Selection
-from slr_sym.publish.voice import Voice
-from slr_sym.publish.worked import Calculator, worked_example
-
-
-def _shown(figure: Figure) -> Iterator[Block]:
-    yield Pointer(say("{} shows {}.", Ref(figure.label), figure.title[0].lower() + figure.title[1:]))
-    yield figure
+from slr_sym.worked import report, tables
+from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.sample import Sample
 
 
 class Lecture:
-    """`data` holds one calculator for each predictor. The first supplies the examples and the figures."""
+    """`samples` holds one for each predictor. The first supplies the examples and the figures.
+
+    Without an `illustrator` it has no figures. Data of at most `hand_rows` rows are worked by hand.
+    """
 
     def __init__(
         self,
         selection: Selection,
-        voice: Voice,
-        data: Sequence[Calculator],
+        samples: Sequence[Sample],
+        illustrator: Illustrator | None,
         *,
+        brief: bool,
+        digits: int,
         examples: bool,
-        figures: bool,
         quote_lemmas: bool,
         hand_rows: int,
     ) -> None:
-        self.selection, self.voice, self.data, self.hand_rows = selection, voice, data, hand_rows
-        self.derived = [d for d in selection.in_order if d in selection.chosen or not quote_lemmas]
-        self.argument = Argument(voice)
-        self.places: dict[Derivation, Prose] = {}
-        built_in = [d for d in self.derived if selection.is_built_in(d)]
-        self.examples = {d: list(worked_example(data[0], d)) for d in built_in if examples}
-        self.figures: list[tuple[str, Figure]] = []
-        self.with_figures = figures
-        if figures:
-            from slr_sym.publish.illustrations import illustrations  # matplotlib loads only if it is needed
-
-            self.figures = list(illustrations(data[0], {d.name for d in built_in}))
-        self.reported = examples and (any(self.examples.values()) or data[0].sample.is_own)
+        self._selection, self._illustrator, self._hand_rows = selection, illustrator, hand_rows
+        self._data = [WorkedExample(sample, digits, normal) for sample in samples]
+        self._derived = [d for d in selection.in_order if d in selection.chosen or not quote_lemmas]
+        self._headings = {d: Heading(2, prose(d.title), d.name) for d in self._derived}
+        self._examples = {d: worked_example(d, samples[0], digits) for d in self._derived if examples}
+        self._figures = illustrator.of(self._derived, samples[0]) if illustrator else {}
+        self._reported = examples and (any(self._examples.values()) or samples[0].is_own)
+        formulas = (formula for d in self._derived for formula in formulas_in([*d.blocks, *d.references]))
+        self._glossary = list(GLOSSARY) if self._reported else front_matter.involved_in(formulas)
+        standing = [Sxx > 0] if Sxx in self._glossary else []
+        self._exposition = Exposition(brief, front_matter.STANDARD_NAMES, standing)
 
     def document(self, title: str) -> Document:
-        setup = list(self._setup())
-        blocks = [
-            *[Heading(1, ("Setup",), "sec:setup")] * bool(setup),
-            *setup,
-            *self._topics(),
-            *self._report(),
-        ]
-        blocks += framing.account(self.derived, self.places, numeric=self.reported or bool(self.figures))
-        return Document(
-            prose(title or self.selection.title), blocks, prose(self.selection.subtitle * (not title))
-        )
+        """The lecture. Without a `title`, it has the selection's."""
+        blocks: list[Block] = list(self._setup())
+        if blocks:
+            blocks.insert(0, Heading(1, prose("Setup"), "setup"))
+        blocks += [*self._topics(), *self._report(), *self._account()]
+        subtitle = "" if title else self._selection.subtitle
+        return Document(prose(title or self._selection.title), blocks, prose(subtitle))
 
     def _setup(self) -> Iterator[Block]:
-        voice = self.voice
-        on_line = any(d.model.setting.equation == normal.setting.equation for d in self.selection.in_order)
-        if on_line or self.reported or any(map(self.selection.is_built_in, self.selection.in_order)):
-            yield Heading(2, ("The model and its assumptions",), "sec:setup:model")
-            yield from framing.the_model(voice)
-            yield from framing.assumptions({a for d in self.derived for a in d.assumptions}, voice)
-        formulas = [formula for d in self.derived for formula in formulas_in([*d.blocks, *d.references])]
-        for glossary in framing.glossary(voice, None if self.reported else formulas):
-            yield Heading(2, ("Notation",), "sec:setup:notation")
-            yield from (Pointer(("These quantities appear throughout.",)), glossary)
-        if self.reported:
-            yield Heading(2, ("The data",), "sec:setup:data")
-            first = self.data[0]
-            yield first.description()
-            table = first.hand_table() if first.fit.n <= self.hand_rows else first.sums_table()
-            rounding = (
-                f"Values have {first.digits} significant figures, or more where a calculation needs them."
-            )
+        selection = self._selection
+        on_line = any(d.model.setting.equation == ordinary.setting.equation for d in selection.in_order)
+        if on_line or self._reported or any(map(selection.is_built_in, selection.in_order)):
+            yield Heading(2, prose("The model and its assumptions"), "setup:model")
+            yield from front_matter.the_model()
+            yield from front_matter.assumptions({a for d in self._derived for a in d.assumptions})
+        if self._glossary:
+            yield Heading(2, prose("Notation"), "setup:notation")
             yield from (
-                Pointer(say("{} has the sums about the means. {}", Ref(table.label), rounding)),
-                table,
+                Pointer(prose("These quantities appear throughout.")),
+                front_matter.glossary(self._glossary),
             )
-        quoted = (r for d in self.derived for r in d.references if r.owner not in self.derived)
-        if results := sorted(set(quoted), key=self.selection.position):
-            yield Heading(2, ("Results used here",), "sec:setup:quoted")
-            yield from self.argument.quoted(results)
+        if standing := self._exposition.standing:
+            yield Paragraph(
+                say("We suppose throughout that the {} are not all equal, so that {}.", x[i], *standing)
+            )
+        if self._reported:
+            yield from self._the_data()
+        quoted = {r for d in self._derived for r in d.references if r.owner not in self._headings}
+        if quoted:
+            yield Heading(2, prose("Results used here"), "setup:quoted")
+            yield from self._exposition.quoted(sorted(quoted, key=selection.position))
+
+    def _the_data(self) -> Iterator[Block]:
+        data = self._data[0]
+        table = tables.hand_table(data) if data.fit.n <= self._hand_rows else tables.sums_table(data)
+        yield from (Heading(2, prose("The data"), "setup:data"), report.description(data))
+        rounding = f"Values have {data.digits} significant figures, or more where a calculation needs them."
+        yield from (Pointer(say("{} has the sums about the means. {}", table, rounding)), table)
 
     def _topics(self) -> Iterator[Block]:
-        for title, group in groupby(self.derived, key=self.selection.section):
-            yield Heading(1, (title,), self.voice.unique("sec:topic"))
+        for title, group in groupby(self._derived, key=self._selection.section):
+            yield Heading(1, prose(title), "topic")
             for derivation in group:
-                label = self.voice.unique(f"sec:{derivation.name}")
-                self.places[derivation] = (Ref(label),)
-                yield Heading(2, (derivation.title,), label)
-                yield from self.argument.derivation(derivation, self.selection.is_built_in(derivation))
-                yield from self.examples.get(derivation, [])
-                for name, figure in self.figures:
-                    if name == derivation.name and self.selection.is_built_in(derivation):
-                        yield from _shown(figure)
+                yield self._headings[derivation]
+                yield from self._exposition.derivation(derivation)
+                if example := self._examples.get(derivation):
+                    yield example
+                yield from self._figures.get(derivation, [])
 
     def _report(self) -> Iterator[Block]:
-        if not self.reported:
+        if not self._reported:
             return
-        yield Heading(1, ("The example in full",), "sec:example")
-        yield from self.argument.under(normal)
-        yield from self.data[0].in_full()
-        if len(self.data) > 1:
-            table = comparison_table(self.data)
-            yield Heading(2, ("Comparing the predictors",), "sec:predictors", numbered=False)
-            yield Paragraph(
-                say("{} compares the predictors. Each is fitted without the others.", Ref(table.label))
-            )
-            yield table
-            if self.with_figures:
-                from slr_sym.publish.illustrations import side_by_side
+        yield Heading(1, prose("The example in full"), "example")
+        yield from self._exposition.under(normal)
+        yield from report.in_full(self._data[0])
+        if len(self._data) > 1:
+            table = tables.comparison_table(self._data)
+            yield Heading(2, prose("Comparing the predictors"), "predictors", numbered=False)
+            form = """{} compares the predictors. Each is fitted without the others, so its slope also carries
+            the influence of any that are correlated with it."""
+            yield from (Paragraph(say(form, table)), table)
+            if self._illustrator:
+                yield from self._illustrator.comparing([data.sample for data in self._data])
 
-                yield from (block for figure in side_by_side(self.data) for block in _shown(figure))
+    def _account(self) -> Iterator[Block]:
+        yield Heading(1, prose("What was proved and what was cited"), "account")
+        steps = sum(len(derivation.steps) for derivation in self._derived)
+        checked = say(
+            """Every algebraic step above was checked by computer algebra, for any sample size and any data
+            that meet the stated conditions: {} in all. A reason that cites a numbered result was checked to
+            use it. The other reasons, and the prose, are explanation, and are not checked.""",
+            "1 step" if steps == 1 else f"{steps} steps",
+        )
+        computed = "Examples, tables and figures are computed: they illustrate the results and prove nothing."
+        yield Paragraph(
+            joined(" ", [checked, computed if self._reported or any(self._figures.values()) else ""])
+        )
+        yield from self._citations([d for d in self._derived if d.cited])
+
+    def _citations(self, citing: Sequence[Derivation]) -> Iterator[Block]:
+        if not citing:
+            yield Paragraph(prose("No derivation cites anything without proof."))
+            return
+        form = "The lines marked cited, in {}, rest on these classical results, which are not proved here."
+        yield Paragraph(say(form, listed(self._headings[derivation] for derivation in citing)))
+        for fact in Fact:
+            if any(fact in derivation.cited for derivation in citing):
+                yield Paragraph(joined(" ", [Emphasis(f"{fact[0].upper()}{fact[1:]}."), fact.statement]))

@@ -3,11 +3,11 @@
 import warnings
 from collections.abc import Iterator, Sequence
 
+from slr_sym.document.blocks import Paragraph
 from slr_sym.language.nodes import Entry, Expression, Index, Leaf, Named, NewRow, Relation
 from slr_sym.language.walk import written
 from slr_sym.proof import Derivation
-from slr_sym.proof import blocks as proved
-from slr_sym.publish.argument import formulas_in
+from slr_sym.proof.blocks import formulas_in
 from slr_sym.typeset import Notation
 from slr_sym.typeset.notation import looks
 
@@ -15,8 +15,7 @@ _EVERYWHERE = ("n", "x", "y", "error", "beta0", "beta1", "sigma", "intercept", "
 
 
 def _labels(derivation: Derivation) -> Iterator[str]:
-    texts = [block for block in derivation.blocks if isinstance(block, proved.Prose)]
-    inline = [part for text in texts for part in text.parts]
+    inline = [part for b in derivation.blocks if isinstance(b, Paragraph) for part in b.text.formulas]
     formulas: list[Expression] = [*formulas_in(derivation.blocks), *inline]
     formulas += [side for part in inline if isinstance(part, Relation) for side in (part.lhs, part.rhs)]
     for part in (part for formula in formulas for part in written(formula)):

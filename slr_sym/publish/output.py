@@ -3,18 +3,22 @@
 import base64
 import hashlib
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
+from slr_sym.document.blocks import Figure
+from slr_sym.document.numbering import Document
 from slr_sym.errors import InputError
-from slr_sym.publish.document import Document
+from slr_sym.typeset import Notation
 
 SUFFIXES = (".tex", ".pdf", ".md", ".qmd", ".html")
 
 
 @dataclass(frozen=True)
 class Output:
+    """A document's path, whose suffix picks its format, and its kind."""
+
     path: Path
     slides: bool = False
     fragment: bool = False
@@ -33,6 +37,7 @@ class Output:
 
     @property
     def suffix(self) -> str:
+        """In lower case."""
         return self.path.suffix.lower()
 
     @property
@@ -51,33 +56,33 @@ class Output:
             else f"{safe or 'notes'}-{hashlib.sha256(stem.encode(errors='replace')).hexdigest()[:4]}"
         )
 
-    def files(self, document: Document, progress: Callable[[str], None]) -> dict[Path, bytes]:
+    @property
+    def figure_suffix(self) -> Literal["pdf", "svg"]:
+        """The format of its figures."""
+        return "pdf" if self.suffix in (".tex", ".pdf") else "svg"
+
+    def files(self, document: Document, notation: Notation) -> dict[Path, bytes]:
         """The figures, and then the text."""
-        is_tex = self.source.suffix.lower() == ".tex"
+        is_tex = self.figure_suffix == "pdf"
         folder = f"{self.slug}-figures" if is_tex else f"{self.slug}-{self.suffix[1:]}-figures"
         files, links = {}, {}
-        for number, figure in enumerate(document.figures, 1):
-            from slr_sym.publish.figures.style import render  # matplotlib loads only if it is needed
-
-            progress(f"Drawing figure {number} of {len(document.figures)}")
-            content = render(figure, "pdf" if is_tex else "svg", self.slides)
+        for figure in document.figures:
             if self.suffix == ".html":
-                links[figure.label] = f"data:image/svg+xml;base64,{base64.b64encode(content).decode()}"
+                links[figure] = f"data:image/svg+xml;base64,{base64.b64encode(figure.image).decode()}"
             else:
-                links[figure.label] = (
-                    f"{folder}/{figure.label.removeprefix('fig:')}.{'pdf' if is_tex else 'svg'}"
-                )
-                files[self.path.parent / links[figure.label]] = content
-        progress("Typesetting")
-        return files | {self.source: self._text(document, links).encode()}
+                links[figure] = f"{folder}/{document[figure].label.removeprefix('fig:')}.{self.figure_suffix}"
+                files[self.path.parent / links[figure]] = figure.image
+        return files | {self.source: self._text(document, notation, links).encode()}
 
-    def _text(self, document: Document, links: dict[str, str]) -> str:
-        from slr_sym.publish.formats import html, latex, markdown
+    def _text(self, document: Document, notation: Notation, links: dict[Figure, str]) -> str:
+        from slr_sym.document.writers import html, latex, markdown
 
         if self.suffix == ".html":
-            return html.page(document, links)
+            return html.page(document, notation, links)
         if self.suffix in (".md", ".qmd"):
-            return markdown.markdown(document, links, quarto=self.suffix == ".qmd", fragment=self.fragment)
+            return markdown.markdown(
+                document, notation, links, quarto=self.suffix == ".qmd", fragment=self.fragment
+            )
         if self.fragment:
-            return latex.fragment(document, links, f"slr:{self.slug.replace('_', '-')}:")
-        return (latex.beamer if self.slides else latex.article)(document, links)
+            return latex.fragment(document, notation, links, f"slr:{self.slug.replace('_', '-')}:")
+        return (latex.beamer if self.slides else latex.article)(document, notation, links)

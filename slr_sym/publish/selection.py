@@ -4,14 +4,15 @@ import re
 import runpy
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from slr_sym import course
 from slr_sym.errors import InputError
 from slr_sym.proof import Derivation, StepError, with_lemmas
+from slr_sym.proof.blocks import Cited, Result
 from slr_sym.proof.derivation import OutOfReach
-from slr_sym.publish.voice import Statement
 
 Item = str | Path | Derivation
 _TITLE = "Simple linear regression"
@@ -26,25 +27,32 @@ def _proved(derivation: Derivation, source: str) -> Derivation:
     return derivation
 
 
+@contextmanager
+def located_in(file: str) -> Iterator[None]:
+    """Turn whatever an author's code raises into an error that starts with their file and line."""
+    try:
+        yield
+    except StepError:
+        raise
+    except (Exception, SystemExit) as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file
+        ]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        place = f"{file}:{line}" if line else file
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(f"{place}: {kind}{getattr(error, 'msg', error)}") from error
+
+
 def _load(path: Path) -> tuple[str, list[Derivation]]:
     """Run a lecturer's file as Python would. Returns its docstring's title, and its derivations."""
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     sys.path.insert(0, str(path.resolve().parent))
     try:
-        names = runpy.run_path(str(path))
-        found = [_proved(d, f"{path}: {name}") for name, d in names.items() if isinstance(d, Derivation)]
-    except StepError:
-        raise
-    except (Exception, SystemExit) as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-        ]
-        line = lines[-1] if lines else getattr(error, "lineno", None)
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        raise InputError(
-            f"{path}{f':{line}' if line else ''}: {kind}{getattr(error, 'msg', error)}"
-        ) from error
+        with located_in(str(path)):
+            names = runpy.run_path(str(path))
+            found = [_proved(d, f"{path}: {name}") for name, d in names.items() if isinstance(d, Derivation)]
     finally:
         sys.path.remove(str(path.resolve().parent))
     if not found:
@@ -83,12 +91,15 @@ class Selection:
         self.subtitle = "" if own else one or "Derivations, step by step"
 
     def is_built_in(self, derivation: Derivation) -> bool:
+        """Whether it belongs to the course."""
         return derivation in self._course
 
     def section(self, derivation: Derivation) -> str:
+        """The title of the section that it stands in."""
         if self.is_built_in(derivation):
             return course.TOPICS[derivation.topic]
         return self._files.get(derivation, "Further results")
 
-    def position(self, result: Statement) -> tuple[int, int]:
-        return self.in_order.index(result.owner), result.owner.results.index(result)
+    def position(self, result: Result | Cited) -> tuple[int, int]:
+        """A key that sorts results into the order in which they are derived."""
+        return [d is result.owner for d in self.in_order].index(True), result.owner.results.index(result)

@@ -5,18 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from slr_sym.errors import InputError
-from slr_sym.publish.exercises import sheets
+from slr_sym.proof.exposition import is_brief
+from slr_sym.publish.attached import Illustrator
 from slr_sym.publish.files import refuse_to_overwrite, write_all
 from slr_sym.publish.lecture import Lecture
 from slr_sym.publish.letters import kept_apart
 from slr_sym.publish.notation_file import load_notation
 from slr_sym.publish.output import Output
 from slr_sym.publish.pdf import compile_pdf
-from slr_sym.publish.sample import BUILT_IN, Sample
+from slr_sym.publish.problem_sheet import sheets
 from slr_sym.publish.selection import Item, Selection
-from slr_sym.publish.voice import Voice
-from slr_sym.publish.worked import Calculator
 from slr_sym.typeset import Notation
+from slr_sym.worked.sample import BUILT_IN, Sample
 
 MAX_DIGITS, MAX_PREDICTORS, MAX_TITLE = 12, 12, 200
 _HAND_ROWS, _HAND_ROWS_ON_SLIDES = 30, 10
@@ -51,7 +51,8 @@ def notes(
     another name, with a warning, unless it is `output` itself and `keep_output` is false.
     """
     samples = [data] if isinstance(data, Sample) else list(data) or [BUILT_IN]
-    _check(detail, digits, seed, title, samples)
+    brief = is_brief(detail)
+    _check(digits, seed, title, samples)
     outputs = [Output(Path(output), slides, fragment)]
     if exercises:
         outputs.append(replace(outputs[0], path=Path(output).with_stem(f"{Path(output).stem}-solutions")))
@@ -59,24 +60,24 @@ def notes(
     symbols = load_notation(notation)
     progress("Checking every step")
     chosen = Selection(selection, everything)
-    voice = Voice(kept_apart(symbols, chosen.in_order), brief=detail == "brief", low=slides)
+    symbols = kept_apart(symbols, chosen.in_order)
     progress("Working the examples")
-    calculators = [Calculator(sample, voice, digits) for sample in samples]
     if exercises:
-        contents = list(sheets(chosen, voice, calculators[0], title, seed))
+        contents = list(sheets(chosen, samples[0], title=title, seed=seed, digits=digits, brief=brief))
     else:
-        rows = _HAND_ROWS_ON_SLIDES if slides else _HAND_ROWS
         lecture = Lecture(
             chosen,
-            voice,
-            calculators,
+            samples,
+            Illustrator(symbols, outputs[0].figure_suffix, slides, digits, progress) if figures else None,
+            brief=brief,
+            digits=digits,
             examples=examples,
-            figures=figures,
             quote_lemmas=quote_lemmas,
-            hand_rows=rows,
+            hand_rows=_HAND_ROWS_ON_SLIDES if slides else _HAND_ROWS,
         )
         contents = [lecture.document(title)]
-    files = {each: each.files(content, progress) for each, content in zip(outputs, contents, strict=True)}
+    progress("Typesetting")
+    files = {each: each.files(content, symbols) for each, content in zip(outputs, contents, strict=True)}
     sources = {path: content for own in files.values() for path, content in own.items()}
     named = [] if keep_output else [Path(output)]
     refuse_to_overwrite([*documents, *sources], force, named)
@@ -92,15 +93,13 @@ def notes(
     return documents
 
 
-def _check(detail: str, digits: int, seed: int, title: str, samples: Sequence[Sample]) -> None:
-    if detail not in ("full", "brief"):
-        raise InputError(f"detail must be full or brief, not {detail!r}")
+def _check(digits: int, seed: int, title: str, samples: Sequence[Sample]) -> None:
     if not 2 <= digits <= MAX_DIGITS:
         raise InputError(f"digits must be from 2 to {MAX_DIGITS}, not {digits}")
     if not 0 <= seed < 2**32:
         raise InputError(f"the seed must be from 0 to {2**32 - 1}, not {seed}")
     if not all(isinstance(sample, Sample) for sample in samples):
-        raise InputError("data must be a slr_sym.publish.Sample(x, y), or a list of them")
+        raise InputError("data must be a slr_sym.Sample(x, y), or a list of them")
     if len(samples) > MAX_PREDICTORS:
         raise InputError(f"the notes compare at most {MAX_PREDICTORS} predictors, not {len(samples)}")
     if any(

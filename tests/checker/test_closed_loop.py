@@ -10,7 +10,7 @@ from slr_sym.checker.reading.chains import chains
 from slr_sym.checker.reading.documents import lone_formula
 from slr_sym.language import matrices
 from slr_sym.language.walk import contents
-from slr_sym.proof.blocks import Chain
+from slr_sym.proof.blocks import CheckedChain
 from slr_sym.symbols import Eq, beta1, x_mean
 from slr_sym.typeset import LatexPrinter, get_notation
 
@@ -24,7 +24,7 @@ def trees(latex):
 def scalar_steps():
     for derivation in course.everything():
         for block in derivation.blocks:
-            for step in block.steps if isinstance(block, Chain) else ():
+            for step in block.steps if isinstance(block, CheckedChain) else ():
                 sides = (step.before, step.expression)
                 if not any(isinstance(part, MATRICES) for side in sides for part in contents(side)):
                     yield step

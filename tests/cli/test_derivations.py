@@ -27,6 +27,9 @@ def test_list_as_json():
     assert entries["slope-variance"]["statement"].endswith(r"\frac{\sigma^2}{S_{xx}}")
     assert entries["slope-variance"]["cited"] == []
     assert "Cochran's theorem" in entries["t-statistic"]["cited"]
+    assert entries["binary-predictor"]["conditions"][0] == r"x_i^2 = x_i \text{ in every row}"
+    law = next(result for result in entries["f-test"]["results"] if result["label"] == "law")
+    assert (law["conditions"][0], law["status"]) == (r"\beta_1 = 0", "cited")
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def test_two_processes_write_the_same_bytes(tmp_path):
         subprocess.run(command, check=True, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True)
         found.append({path.name: path.read_bytes() for path in (tmp_path / seed).rglob("*.*")})
     assert found[0] == found[1]
-    assert len(found[0]) == 9
+    assert len(found[0]) == 8
 
 
 def test_a_data_file_with_several_predictors_and_a_gap(tmp_path):

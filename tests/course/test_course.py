@@ -11,7 +11,7 @@ from slr_sym.language.matrices import shape
 from slr_sym.language.nodes import Neg, Plus, Relation, Times, parts, substitute, term
 from slr_sym.language.setting import Assumption
 from slr_sym.proof import with_lemmas
-from slr_sym.proof.blocks import Chain, Cited, Result
+from slr_sym.proof.blocks import CheckedChain, Cited, Result
 from slr_sym.proof.verdict import establish
 from slr_sym.symbols import *  # noqa: F403
 
@@ -133,7 +133,7 @@ def test_a_corrupted_step_is_rejected(derivation):
 
 @every_result
 def test_a_brief_chain_has_the_same_ends(derivation):
-    for chain in (block for block in derivation.blocks if isinstance(block, Chain)):
+    for chain in (block for block in derivation.blocks if isinstance(block, CheckedChain)):
         brief = chain.brief()
         assert (brief.first, brief.steps[-1].expression) == (chain.first, chain.steps[-1].expression)
         assert len(brief.steps) <= len(chain.steps)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from slr_sym.publish.exercises import tidy_sample
+from slr_sym.worked.questions import tidy_sample
 
 
 @pytest.mark.parametrize("seed", range(8))

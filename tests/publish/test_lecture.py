@@ -6,20 +6,17 @@ import pytest
 
 import slr_sym as slr
 from slr_sym import course
+from slr_sym.document.blocks import Chain
+from slr_sym.document.numbering import walk
+from slr_sym.document.printer import PagePrinter
 from slr_sym.errors import InputError
 from slr_sym.publish import Sample, notes
-from slr_sym.publish.document import Chain, walk
-from slr_sym.publish.voice import Voice
-from slr_sym.publish.worked import Calculator, worked_example
+from slr_sym.publish.attached import worked_example
 from slr_sym.typeset import NOTATIONS
 
 
-def calculator(sample):
-    return Calculator(sample, Voice(NOTATIONS["islr"]), 4)
-
-
 def test_every_core_result_has_an_example(awkward):
-    assert [d.name for d in course.core() if not list(worked_example(calculator(awkward), d))] == []
+    assert [d.name for d in course.core() if not worked_example(d, awkward, 4)] == []
 
 
 def arithmetic(latex):
@@ -36,9 +33,14 @@ def arithmetic(latex):
 def test_the_printed_numbers_give_the_printed_value(offset, scale):
     random = np.random.default_rng(3)
     x = offset + random.uniform(0, 10, 12)
-    c = calculator(Sample(x, scale * (x + random.normal(size=12))))
-    blocks = walk([panel for d in course.everything() for panel in worked_example(c, d)])
-    lines = [step.latex.split(" = ") for block in blocks if isinstance(block, Chain) for step in block.steps]
+    sample, printer = Sample(x, scale * (x + random.normal(size=12))), PagePrinter(NOTATIONS["islr"])
+    blocks = walk([panel for d in course.everything() if (panel := worked_example(d, sample, 4))])
+    lines = [
+        printer.print(step.expression).split(" = ")
+        for block in blocks
+        if isinstance(block, Chain)
+        for step in block.steps
+    ]
     lines = [stages for stages in lines if len(stages) == 3]
     assert len(lines) > 30
     for _, numbers, value in lines:

@@ -9,8 +9,8 @@ import subprocess
 import pytest
 from markdown_it import MarkdownIt
 
+from slr_sym.document.writers.html import mathml
 from slr_sym.publish import Sample, notes
-from slr_sym.publish.formats.html import mathml
 from slr_sym.typeset import NOTATIONS
 
 FORMULA = re.compile(r"\$\$.*?\$\$|\$[^$\n]+\$", re.DOTALL)
@@ -123,4 +123,4 @@ def test_the_page_in_a_browser(tmp_path, program, notation):
         )
         found = json.loads(visible(run.stdout))
         assert found.pop("scrolling") <= most_scrolling
-        assert found == {"sideways": 0, "stacked": True, "pictures": 8, "dead": 0, "unread": 0}
+        assert found == {"sideways": 0, "stacked": True, "pictures": 9, "dead": 0, "unread": 0}

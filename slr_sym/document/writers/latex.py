@@ -1,0 +1,181 @@
+"""LaTeX: an article, a fragment to \\input, slides, or a snippet to paste."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from slr_sym.document import slides
+from slr_sym.document.blocks import Chain, Display, Figure, Statement, Table, Terms
+from slr_sym.document.boxes import beside
+from slr_sym.document.layout import NUMBER_WIDTH, Layout, lay_out, proviso_fits, side_by_side
+from slr_sym.document.measure import Typesetter
+from slr_sym.document.numbering import Document
+from slr_sym.document.prose import Emphasis, Formula, Numbered, Prose
+from slr_sym.document.writers.templating import TemplateWriter
+from slr_sym.typeset import Notation
+from slr_sym.typeset.escape import latex_text
+
+ARTICLE_WIDTH = 41.5
+FRAGMENT_WIDTH = 32.8  # the narrowest text block of the standard classes
+_PANEL_INSET = 1.4
+
+
+def _at_click(cell: str, click: int) -> str:
+    return rf"\uncover<{click}->{{{cell}}}" if click and cell else cell
+
+
+class Latex(TemplateWriter):
+    """For a text block `width` ems wide. Each label begins with `prefix`."""
+
+    has_labels: ClassVar[bool] = True
+    """Whether LaTeX does the numbering. If not, numbers are written as text."""
+    reason_style: ClassVar[str] = r"\slrreason"
+
+    def __init__(self, document: Document, setter: Typesetter, width: float, prefix: str = "") -> None:
+        super().__init__(document, setter)
+        self.width, self.prefix = width, prefix
+
+    def text(self, text: str) -> str:
+        """Plain text, escaped."""
+        return latex_text(text)
+
+    def math(self, formula: Formula) -> str:
+        """A formula between dollar signs."""
+        return f"${beside(self.setter.in_text(formula)).latex}$"
+
+    def emphasis(self, escaped: str) -> str:
+        """Text in italics."""
+        return rf"\emph{{{escaped}}}"
+
+    def label(self, numbered: Numbered) -> str:
+        """Its label, with the prefix."""
+        return self.prefix + super().label(numbered)
+
+    def ref(self, numbered: Numbered) -> str:
+        """A reference that LaTeX resolves, where it does the numbering."""
+        if not self.has_labels:
+            return super().ref(numbered)
+        if numbered.kind == "eq":
+            return rf"\eqref{{{self.label(numbered)}}}"
+        return rf"{self.document.cite(numbered).split()[0]}~\ref{{{self.label(numbered)}}}"
+
+    def filled(self, prose: Prose) -> str:
+        """A paragraph in source lines that suit an editor. No formula is split between two."""
+        joined = "".join(
+            self.inline(part) if isinstance(part, str | Emphasis) else self.inline(part).replace(" ", "\0")
+            for part in prose.parts
+        )
+        return textwrap.fill(joined, 100, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
+
+    def _room(self, inset: bool) -> float:
+        return self.width - _PANEL_INSET if inset else self.width
+
+    def layout(self, chain: Chain, inset: bool = False) -> Layout:
+        """The chain's arrangement, in the text block or `inset` in a panel."""
+        return lay_out(chain, self._room(inset), self.setter)
+
+    def lines(self, display: Display, inset: bool = False) -> list[str]:
+        """The lines of a display."""
+        return [line.latex for line in side_by_side(display.formulas, self._room(inset), self.setter)]
+
+    def _small(self, text: Prose, room: float = 0, alignment: str = r"\raggedright") -> str:
+        """A reason or a proviso, inside mathematics. With `room`, it wraps at that width."""
+        words = f"{self.reason_style} {self(text)}"
+        return rf"\parbox{{{room:.1f}em}}{{{alignment}{words}}}" if room else rf"\text{{{words}}}"
+
+    def result(self, result: Statement) -> str:
+        """A statement with its number and its proviso, in as many lines as it needs."""
+        room, tag = self.width - 2 * NUMBER_WIDTH, rf" \tag*{{{self.ref(result.source)}}}"
+        formula = " \\\\\n  ".join(line.latex for line in side_by_side([result.formula], room, self.setter))
+        if not result.proviso:
+            return formula + tag
+        if proviso_fits(result.formula, result.proviso, room, self.setter):
+            return rf"{formula} \qquad {self._small(result.proviso)}{tag}"
+        return f"{formula}{tag} \\\\\n  " + self._small(result.proviso, room, r"\centering")
+
+    def _reason(self, reason: Prose, layout: Layout) -> str:
+        if not layout.wraps(reason, layout.room):
+            return self._small(reason) if reason else ""
+        return self._small(
+            reason, layout.room, r"\raggedright" if layout.reasons == "column" else r"\raggedleft"
+        )
+
+    def _ending(self, chain: Chain, layout: Layout, reason: str, is_last: bool, click: int) -> str:
+        """What follows the formula on a line: its reason, and on the last line the chain's number."""
+        numbered = chain.result.source if chain.result and is_last else None
+        number = _at_click(self.ref(numbered), click) if numbered else ""
+        if layout.reasons == "margin":
+            column = rf"\makebox[3em][r]{{{number}}}" if chain.result else ""
+            return rf" \tag*{{{reason}{column}}}" if reason or numbered else ""
+        ending = f" && {reason}" if reason else ""
+        if numbered:
+            return ending + (
+                rf" \label{{{self.label(numbered)}}}" if self.has_labels else rf" \tag*{{{number}}}"
+            )
+        return ending + (r" \notag" if chain.result and self.has_labels else "")
+
+    def rows(self, chain: Chain, layout: Layout, start: int = 0) -> Iterator[str]:
+        """The lines of an alignment. With `start`, its steps come one a click from that click on."""
+        stepwise = bool(start) and chain.first is not None  # a list of definitions comes all at once
+        unbreakable = r" \\" if start else r" \\*"
+        for line, following in zip(layout.lines, [*layout.lines[1:], None], strict=True):
+            click = start + line.step if stepwise and line.step else 0
+            # Inside a group a leading relation needs something on its left, or TeX spaces it wrongly.
+            right = _at_click("{}" + line.right.latex, click) if click else line.right.latex
+            reason = _at_click(self._reason(line.reason, layout), click)
+            row = f"{_at_click(line.left.latex, click)} &{right}".lstrip()
+            row += self._ending(chain, layout, reason, following is None, click)
+            if following is None:
+                yield row + (unbreakable if layout.proviso else "")
+            elif following.step in (line.step, layout.lines[-1].step) or not line.step:
+                yield row + unbreakable
+            else:
+                yield row + r" \\"
+        if layout.proviso:  # it holds of every step, so a slide shows it from the first
+            room = layout.proviso_room if layout.wraps(layout.proviso, layout.proviso_room) else 0
+            yield rf"&\quad {self._small(layout.proviso, room)}" + self._ending(chain, layout, "", False, 0)
+
+    def too_wide(self, table: Table) -> bool:
+        """Whether the table must be shrunk to fit."""
+        columns = zip(table.head, *table.rows, *table.foot, strict=True)
+        return sum(max(map(self.setter.width, cells)) * 0.95 + 1.2 for cells in columns) > self.width
+
+    def widest(self, terms: Terms) -> Prose:
+        """The term that sets the width of its column."""
+        return max((term for term, _ in terms.items), key=self.setter.width)
+
+
+class Beamer(Latex):
+    """Slides carry their numbers as text, since a label would be set again at every click."""
+
+    has_labels = False
+
+
+class Snippet(Latex):
+    """It defines no command and takes no label, so it can be pasted anywhere."""
+
+    has_labels = False
+    reason_style = r"\small"
+
+
+def article(document: Document, notation: Notation, figures: Mapping[Figure, str]) -> str:
+    """An A4 article. `figures` gives the path of each figure's file."""
+    return Latex(document, Typesetter(notation), ARTICLE_WIDTH).render("article.tex.jinja", figures=figures)
+
+
+def fragment(document: Document, notation: Notation, figures: Mapping[Figure, str], prefix: str) -> str:
+    r"""A part to \input, whose labels begin with `prefix`."""
+    writer = Latex(document, Typesetter(notation), FRAGMENT_WIDTH, prefix)
+    return writer.render("fragment.tex.jinja", figures=figures)
+
+
+def beamer(document: Document, notation: Notation, figures: Mapping[Figure, str]) -> str:
+    """Slides that show a step at a click."""
+    setter = Typesetter(notation, low=True)
+    frames = slides.deal(document, setter)
+    return Beamer(document, setter, slides.WIDTH).render("beamer.tex.jinja", figures=figures, frames=frames)
+
+
+def snippet(document: Document, notation: Notation) -> str:
+    """One derivation, which needs only amsmath and amssymb."""
+    return Snippet(document, Typesetter(notation), FRAGMENT_WIDTH).render("snippet.tex.jinja")

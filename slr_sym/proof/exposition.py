@@ -1,0 +1,203 @@
+"""Derivations as the blocks of a document, keeping track of what the reader has been told."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from slr_sym.document.blocks import Block, Chain, Display, Panel, Paragraph, Statement, Summary, stated
+from slr_sym.document.numbering import Document
+from slr_sym.document.prose import Prose, joined, listed, prose, say
+from slr_sym.errors import InputError
+from slr_sym.language.nodes import Constant, Entry, Expression, Relation
+from slr_sym.language.setting import Setting
+from slr_sym.language.walk import in_row, named_in
+from slr_sym.proof import provisos
+from slr_sym.proof.blocks import CheckedChain, Cited, Proof, Result, Supported, Written, formulas_in
+from slr_sym.proof.model import Model, ordinary
+from slr_sym.typeset import latex
+from slr_sym.typeset.notation import ISLR
+
+# These need no definition beforehand: they are standard, or the first step of their chain gives it.
+_SELF_EXPLAINING = (r"\bar{#1}", "<SE>(#1)", "<mse>(#1)", r"\operatorname{Bias}(#1)")
+_LONG = 240  # characters
+
+
+def is_brief(detail: str) -> bool:
+    """Read the option `detail`."""
+    if detail not in ("full", "brief"):
+        raise InputError(f"detail must be full or brief, not {detail!r}")
+    return detail == "brief"
+
+
+def _fit(model: Model) -> object:
+    return model.setting.equation, model.weight
+
+
+def _errors(model: Model) -> Setting:
+    return replace(model.setting, mean=ordinary.mean, response=ordinary.response)
+
+
+class Exposition:
+    """A reader who starts from the ordinary model, the `known` names and the `standing` conditions.
+
+    `names` says what to call results that have no number, as a problem sheet calls its hints (i) and (ii).
+    """
+
+    def __init__(
+        self,
+        brief: bool = False,
+        known: Iterable[Expression] = (),
+        standing: Sequence[Relation] = (),
+        names: Mapping[Result | Cited, str] | None = None,
+    ) -> None:
+        self.brief, self.standing, self.names = brief, tuple(standing), dict(names or {})
+        self._fit = _fit(ordinary)
+        self._errors: Setting | None = _errors(ordinary)
+        self._defined: set[str] = set()
+        self.take_as_defined(known)
+
+    def under(self, model: Model, with_errors: bool = True) -> Iterator[Block]:
+        """State the model, unless it is the one in force. Mere algebra needs only its equation."""
+        same_errors = _errors(model) == self._errors
+        if _fit(model) == self._fit and (same_errors or not with_errors):
+            return
+        self._fit, self._errors = _fit(model), _errors(model) if with_errors or same_errors else None
+        errors = say("where {}", provisos.errors_of(model.setting)) if self._errors else ""
+        weights = (
+            "" if model.weight == 1 else say("It is fitted by least squares with weights {}.", model.weight)
+        )
+        text = joined(" ", [say("{}.", joined(", ", [model.setting.equation, errors])), weights])
+        yield Panel("model", prose("Model"), (Paragraph(text),))
+
+    # Names. Two that are written alike count as one, since a derivation may restate a definition.
+
+    def take_as_defined(self, names: Iterable[Expression]) -> None:
+        """These need no definition from here on."""
+        self._defined.update(latex(in_row(name)) for name in names)
+
+    def is_defined(self, name: Expression) -> bool:
+        """Whether the reader has met it."""
+        return latex(name) in self._defined or ("#" in _label(name) and _label(name) in self._defined)
+
+    def _missing(self, formulas: Iterable[Expression], only_standard: bool) -> Iterator[Relation]:
+        for name in (name for formula in formulas for name in named_in(formula)):
+            label = _label(name)
+            wanted = label in ISLR.symbols if only_standard else label not in _SELF_EXPLAINING
+            if wanted and not self.is_defined(name):
+                # Once Q(a, b) is defined for any a and b, Q at other values needs no definition.
+                is_function = "#" in label and all(
+                    isinstance(each, Constant) for each in getattr(name, "shown", [None])
+                )
+                self._defined.add(label if is_function else latex(name))
+                yield Relation(name, "=", name.definition)
+                yield from self._missing([name.definition], only_standard)
+
+    def definitions(self, blocks: Iterable[Written], only_standard: bool = False) -> Iterator[Block]:
+        """Define each name in the blocks that has not been defined yet."""
+        if missing := tuple(self._missing(formulas_in(blocks), only_standard)):
+            yield from (Paragraph(prose("We write")), Display(missing))
+
+    # Results
+
+    def _statement(self, result: Result | Cited, covered: Sequence[Relation], *more: Prose) -> Statement:
+        proviso = provisos.proviso(result, [*self.standing, *covered], *more)
+        return Statement(result, result.statement, proviso)
+
+    def elsewhere(self, result: Result | Cited, model: Model, covered: Sequence[Relation] = ()) -> Statement:
+        """A result from another place, with all that it needs where this model is in force."""
+        proviso = provisos.proviso_elsewhere(result, [*self.standing, *covered], model)
+        return Statement(result, result.statement, proviso)
+
+    def quoted(self, results: Sequence[Result | Cited]) -> Iterator[Block]:
+        """Statements without their derivations, each under its model."""
+        yield from self.definitions(results)
+        yield Paragraph(prose("The following results come from earlier in the course."))
+        for result in results:
+            yield from self.under(result.owner.model, bool(result.assumptions))
+            yield stated(self._statement(result, ()))
+
+    def _left_out(self, supported: Supported, proviso: Prose) -> tuple[Relation, ...]:
+        return tuple(
+            each for each in provisos.beyond(supported, self.standing) if each not in proviso.formulas
+        )
+
+    def _chain(
+        self, chain: CheckedChain, result: Result | None, model: Model, covered: Sequence[Relation]
+    ) -> Chain:
+        shown = chain.brief() if self.brief else chain
+        steps = tuple(replace(step, reason=step.reason.calling(self.names)) for step in shown.steps)
+        proviso = provisos.proviso(chain, [*self.standing, *covered])
+        cited = dict.fromkeys(each for step in steps for each in step.reason.references)
+        return Chain(
+            chain.first,
+            steps,
+            Statement(result, result.statement, proviso) if result else None,
+            proviso,
+            self._left_out(chain, proviso),
+            tuple(self.elsewhere(each, model) for each in cited),
+        )
+
+    def _law(self, law: Cited, covered: Sequence[Relation]) -> Chain:
+        laws = [premise for premise in law.premises if isinstance(premise, Cited)]
+        source = say("cited, through {}", listed(laws)) if laws and not law.facts else prose("cited")
+        statement = self._statement(law, covered, source)
+        return replace(stated(statement), covered=self._left_out(law, statement.proviso))
+
+    def blocks(
+        self, written: Sequence[Written], model: Model, covered: Sequence[Relation]
+    ) -> Iterator[Block]:
+        """What a derivation wrote. The `covered` conditions are stated close by, so its chains omit them."""
+        text = Prose()
+        for block, following in zip(written, [*written[1:], None], strict=True):
+            match block:
+                case Paragraph():
+                    # A derivation is written a sentence or two at a time; those that meet are one paragraph.
+                    text = joined(" ", [text, block.text.calling(self.names)])
+                    if not isinstance(following, Paragraph) or len(text.words) > _LONG:
+                        yield Paragraph(text)
+                        text = Prose()
+                case CheckedChain():
+                    yield self._chain(
+                        block, following if isinstance(following, Result) else None, model, covered
+                    )
+                case Cited():
+                    yield self._law(block, covered)
+                case Result():
+                    pass  # its chain carries its number
+                case _:
+                    yield block
+
+    def _summary(self, proof: Proof, covered: Sequence[Relation], note: Prose) -> Summary:
+        results = tuple(self._statement(result, covered) for result in proof.conclusions)
+        return Summary(prose("Results" if len(results) > 1 else "Result"), results, note)
+
+    def derivation(self, proof: Proof) -> Iterator[Block]:
+        """A derivation under its model, and a box of its conclusions that says what they rest on."""
+        yield from self.under(proof.model, bool(proof.assumptions))
+        displayed = (each.lhs for b in proof.blocks if isinstance(b, Display) for each in b.formulas)
+        # The course introduces its own names, but a selection may have skipped a standard one.
+        solved = {getattr(result.statement, "lhs", None) for result in proof.results}
+        estimates = (each for each in proof.model.estimates.values() if proof.topic or each in solved)
+        self.take_as_defined([*displayed, *estimates])
+        yield from self.definitions(proof.blocks, only_standard=bool(proof.topic))
+        conditions = provisos.needs(proof.conclusions or proof.supported, proof.model.setting)
+        yield from self.blocks(proof.blocks, proof.model, conditions)
+        if proof.conclusions:
+            yield self._summary(proof, conditions, provisos.small_print(proof, conditions))
+        elif proof.supported:
+            yield Paragraph(provisos.small_print(proof, conditions))
+
+    def alone(self, proof: Proof) -> Document:
+        """One derivation by itself, after the statements that it borrows."""
+        covered, blocks = proof.side_conditions, list(self.under(proof.model, bool(proof.assumptions)))
+        if borrowed := [result for result in proof.references if result.owner is not proof]:
+            sources = dict.fromkeys(result.owner.name for result in borrowed)
+            blocks.append(Paragraph(say("This uses, from {}:", listed(sources))))
+            blocks += [stated(self.elsewhere(result, proof.model, covered)) for result in borrowed]
+        blocks += self.blocks(proof.blocks, proof.model, covered)
+        blocks += [self._summary(proof, covered, Prose()), *map(Paragraph, provisos.account(proof))]
+        return Document(prose(proof.title), blocks)
+
+
+def _label(name: Expression) -> str:
+    symbol = name.column if isinstance(name, Entry) else name
+    return str(symbol.label)

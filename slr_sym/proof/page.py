@@ -1,0 +1,63 @@
+"""The page that a derivation's function writes on."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from slr_sym.document.blocks import Display, Table, cells
+from slr_sym.document.prose import Prose, joined
+from slr_sym.errors import InputError
+from slr_sym.language.nodes import Expression, Named, Relation
+from slr_sym.language.setting import Assumption
+from slr_sym.language.walk import in_row
+from slr_sym.proof.automatic import work_out
+from slr_sym.proof.blocks import Cited, Proof, Result, labelled
+from slr_sym.proof.laws import Inference
+from slr_sym.proof.verdict import establish
+from slr_sym.proof.working import Draft, StepError
+
+
+class Page(Draft):
+    """What a derivation's function writes on, in order: prose with `say`, and chains with `start`."""
+
+    def __init__(self, owner: Proof, opening: str | None) -> None:
+        super().__init__(owner, opening)
+        self.assumed: set[Assumption] = set()
+
+    def define(self, *names: Expression) -> None:
+        """Display what these named quantities stand for."""
+        shown = [in_row(name) for name in names]
+        if any(getattr(name, "definition", None) is None for name in shown):
+            raise InputError("only a quantity made by `define` has a definition to display")
+        self.written.append(Display(tuple(Relation(name, "=", name.definition) for name in shown)))
+
+    def restate(self, quantity: Expression, formula: Expression) -> Expression:
+        """The same name, defined by a formula that reads better. The kernel checks that they agree."""
+        formula = in_row(formula)
+        establish(Relation(quantity, "=", formula), self.model)
+        return Named(quantity.label, formula, *quantity.shown)
+
+    def derive(self, expression: Any, label: str = "", *, given: Sequence[Any] = ()) -> Result:
+        """Find the steps for a moment, a bias or a mean squared error."""
+        return work_out(self, expression, given).result(label)
+
+    def cite(self, inference: Inference, label: str = "") -> Cited:
+        """State what a rule of `slr_sym.proof.laws` concludes. It is shown as cited, never as proved."""
+        if not isinstance(inference, Inference) or inference.theorem.setting != self.model.setting:
+            raise StepError("cite takes what a rule of slr_sym.proof.laws concludes, under this page's model")
+        cited = Cited(self._label(label), self._owner, inference.theorem, premises=inference.premises)
+        self.written.append(cited)
+        return cited
+
+    def assume(self, *assumptions: Assumption) -> None:
+        """Record what a definition takes for granted, which no step can detect."""
+        self.assumed.update(assumptions)
+
+    def table(self, caption: str | Prose, header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> None:
+        """A table of numbers. Its caption goes on to say that they are computed, not proved."""
+        head, body = cells(*header), tuple(cells(*row) for row in rows)
+        text = joined(" ", [caption, "These values are computed, not proved."])
+        self.written.append(Table("computed", text, "r" * len(head), head, body))
+
+    def __getitem__(self, label: str) -> Any:
+        """A result written earlier on this page."""
+        return labelled(label, self.written, self._owner.name)

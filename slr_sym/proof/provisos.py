@@ -1,0 +1,122 @@
+"""What must be said beside a result: its hypotheses, its conditions, its model, and whether it is cited.
+
+Every format and every kind of block takes its words from here. A hypothesis always stands beside its result.
+A condition, such as Sxx > 0, does too, unless it follows from those that are `covered`: stated close by.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from slr_sym.document.prose import Prose, joined, listed, prose, say
+from slr_sym.language.build import Cov, E, Eq, Ne, Var
+from slr_sym.language.nodes import Relation, i, j
+from slr_sym.language.setting import Assumption, Setting, epsilon
+from slr_sym.proof.blocks import Cited, Proof, Result, Supported
+from slr_sym.proof.conditions import readable
+from slr_sym.proof.model import Model
+
+_KINDS = {
+    "uncorrelated": "uncorrelated",
+    "independent": "independent and identically distributed",
+    "normal": "independent and normal",
+}
+
+
+def _covariance(setting: Setting) -> Prose:
+    return say("{} for {}", Eq(Cov(epsilon[i], epsilon[j]), setting.covariance), Ne(i, j))
+
+
+def _kind(setting: Setting) -> str:
+    if setting.correlated:
+        return "jointly normal" if setting.errors == "normal" else ""
+    return _KINDS[setting.errors]
+
+
+def errors_of(setting: Setting) -> Prose:
+    """All that a model assumes of its errors, as a clause."""
+    moments = [Eq(E(epsilon[i]), setting.error_mean), Eq(Var(epsilon[i]), setting.variance)]
+    stated = listed([*moments, _covariance(setting)] if setting.correlated else moments)
+    kind = _kind(setting)
+    return say("the errors are {}, with {}", kind, stated) if kind else say("the errors have {}", stated)
+
+
+def beyond(supported: Supported, covered: Sequence[Relation]) -> list[Relation]:
+    """Its conditions that are not among its hypotheses, and do not follow from the covered ones."""
+    known = {*covered, *supported.given}
+    if known.issuperset(supported.conditions):
+        return []
+    known.update(readable(covered, supported.setting))
+    together = readable([*covered, *supported.conditions], supported.setting)
+    return [condition for condition in together if condition not in known]
+
+
+def needs(supported: Iterable[Supported], setting: Setting) -> tuple[Relation, ...]:
+    """The conditions on which all of these hold."""
+    return readable((condition for each in supported for condition in each.conditions), setting)
+
+
+def proviso(supported: Supported, covered: Sequence[Relation], *more: Prose | str) -> Prose:
+    """As in "if x̄ = 0, provided that n > 2; cited". `more` takes the place of the last word."""
+    conditions = beyond(supported, covered)
+    clauses = [
+        say("if {}", listed(supported.given)) if supported.given else "",
+        say("provided that {}", listed(conditions)) if conditions else "",
+    ]
+    return joined("; ", [joined(", ", clauses), *(more or ["cited" if supported.cited else ""])])
+
+
+def _model_apart(result: Result | Cited, here: Setting) -> Prose:
+    """What the result uses of its own model, where that is not the model in force."""
+    there, used = result.owner.model.setting, result.assumptions
+    errors: list[Relation | Prose] = []
+    if there.mean_assumption in used and there.error_mean != here.error_mean:
+        errors.append(Eq(E(epsilon[i]), there.error_mean))
+    if there.variance_assumption in used and there.variance != here.variance:
+        errors.append(Eq(Var(epsilon[i]), there.variance))
+    if there.covariance_assumption in used and there.covariance != here.covariance:
+        errors.append(_covariance(there))
+    if used & {Assumption.NORMAL, Assumption.INDEPENDENT} and there.errors != here.errors:
+        errors.append(say("{} errors", _kind(there)))
+    equation = say("in the model {}", there.equation) if used and there.equation != here.equation else ""
+    return joined(", ", [equation, say("with {}", listed(errors)) if errors else ""])
+
+
+def proviso_elsewhere(result: Result | Cited, covered: Sequence[Relation], model: Model) -> Prose:
+    """The proviso of a result that is recalled or borrowed where another model may be in force."""
+    return proviso(result, covered, _model_apart(result, model.setting), "cited" if result.cited else "")
+
+
+def _errors_assumed(assumptions: Collection[Assumption]) -> Prose:
+    """As in "uncorrelated errors with mean zero and constant variance"."""
+    used = [each for each in Assumption if each in assumptions]
+    if Assumption.INDEPENDENT in used:
+        used = [each for each in used if each != Assumption.UNCORRELATED]
+    kinds, moments = (
+        [each.removeprefix(opening) for each in used if each.startswith(opening)]
+        for opening in ("the errors are ", "the errors have ")
+    )
+    errors = joined(" ", [", ".join(kinds), "errors"])
+    return joined(" with ", [errors, listed(moments)])
+
+
+def small_print(proof: Proof, conditions: Sequence[Relation]) -> Prose:
+    """What stands under a derivation's results: proved or cited, on what conditions, and what it assumes."""
+    status = say("Cited: {}. The algebra is proved", listed(proof.cited)) if proof.cited else prose("Proved")
+    status = joined(" for ", [status, listed(conditions)])
+    subject = "Together they assume" if len(proof.conclusions) > 1 else "It assumes"
+    if not proof.assumptions:
+        return say("{}. Nothing is assumed about the errors.", status)
+    if proof.assumptions == (Assumption.MODEL,):
+        return say("{}. {} the model.", status, subject)
+    return say("{}. {} the model, and {}.", status, subject, _errors_assumed(proof.assumptions))
+
+
+def account(proof: Proof) -> list[Prose]:
+    """The same for a derivation on its own, where no setup has named the assumptions: a line for each."""
+    lines = []
+    if proof.side_conditions:
+        lines.append(say("Provided that {}.", listed(proof.side_conditions)))
+    if proof.assumptions:
+        lines.append(say("Assumes: {}.", "; ".join(proof.assumptions)))
+    if proof.cited:
+        lines.append(say("Cited, not proved: {}.", "; ".join(proof.cited)))
+    return lines

@@ -1,1 +1,0 @@
-"""The writers: one document in, the text of one format out."""

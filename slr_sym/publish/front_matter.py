@@ -1,0 +1,55 @@
+"""What a lecture or a problem sheet opens with: the model, its assumptions and the notation."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from slr_sym.course.quantities import GLOSSARY, intercept, slope
+from slr_sym.document.blocks import Block, Chain, Display, Paragraph, Step, Terms
+from slr_sym.document.prose import Emphasis, prose, say
+from slr_sym.language.build import Cov, E, Eq, Ne, Var
+from slr_sym.language.nodes import Expression, Phrase, i, j, n
+from slr_sym.language.setting import Assumption, beta0, beta1, epsilon, sigma, x, y
+from slr_sym.language.walk import contents, in_row
+from slr_sym.proof import ordinary
+
+STANDARD_NAMES = (*GLOSSARY, intercept, slope)
+"""No derivation needs to define these."""
+
+
+def the_model() -> Iterator[Block]:
+    """The straight line, and what is fixed and what is random in it."""
+    pairs = (Phrase("(#1, #2)", x[row], y[row]) for row in (1, n))
+    yield Paragraph(
+        say("We observe {} pairs {}, …, {} of a predictor and a response, and suppose that", n, *pairs)
+    )
+    yield Display((ordinary.setting.equation, Phrase(r"#1 = 1, \dots, #2", i, n)))
+    yield Paragraph(
+        say(
+            """The intercept {} and the slope {} are unknown constants. The {} are fixed numbers, and the
+            errors {} are random. Least squares gives the estimates {} and {}.""",
+            *(beta0, beta1, x[i], epsilon[i], intercept, slope),
+        )
+    )
+
+
+def assumptions(used: set[Assumption]) -> Iterator[Block]:
+    """The usual assumptions about the errors. Normality is listed only if it is used."""
+    yield Paragraph(prose("Each result says which of these assumptions about the errors it needs."))
+    meanings = {
+        "Mean zero": say("{}, so the line is right on average.", Eq(E(epsilon[i]), 0)),
+        "Constant variance": say("{}, the same for every observation.", Eq(Var(epsilon[i]), sigma**2)),
+        "Uncorrelated": say("{} whenever {}.", Eq(Cov(epsilon[i], epsilon[j]), 0), Ne(i, j)),
+    }
+    if Assumption.NORMAL in used:
+        meanings["Normal"] = prose("The errors are independent and normal.")
+    yield Terms(tuple((prose(Emphasis(name)), text) for name, text in meanings.items()))
+
+
+def involved_in(formulas: Iterable[Expression]) -> list[Expression]:
+    """The quantities of the glossary that the formulas involve."""
+    used = {getattr(part, "column", part) for formula in formulas for part in contents(formula)}
+    return [name for name in GLOSSARY if name in used]
+
+
+def glossary(names: Sequence[Expression] = tuple(GLOSSARY)) -> Chain:
+    """The definition and the meaning of each of these standard quantities."""
+    return Chain(None, tuple(Step("=", in_row(q).definition, prose(GLOSSARY[q]), in_row(q)) for q in names))

@@ -1,0 +1,109 @@
+"""A figure for a page: an author's function draws it, in the page's style and notation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+
+from slr_sym.document.blocks import Figure
+from slr_sym.document.prose import Prose, joined, prose, say
+from slr_sym.language.nodes import Phrase
+from slr_sym.proof import ordinary
+from slr_sym.proof.attachments import PAGE_FIGURE, Illustration
+from slr_sym.typeset import Notation
+from slr_sym.worked import figures
+from slr_sym.worked.figures import style
+from slr_sym.worked.figures.fitted import MAX_POINTS
+from slr_sym.worked.numerals import numeral
+from slr_sym.worked.sample import Sample
+from slr_sym.worked.values import NoNumber
+from slr_sym.worked.words import FitInWords
+
+
+@dataclass(frozen=True)
+class Medium:
+    """What a figure is drawn for."""
+
+    notation: Notation
+    suffix: Literal["pdf", "svg"]
+    slide: bool = False
+
+
+class Plot(FitInWords):
+    """What the function under `@d.figure` draws on. `canvas` is matplotlib's figure."""
+
+    def __init__(self, sample: Sample, digits: int, notation: Notation, canvas: Canvas) -> None:
+        super().__init__(sample, digits)
+        self.notation, self.canvas = notation, canvas
+        self.x, self.y = sample.points
+        self._caption, self._alt = Prose(), ""
+
+    def axes(self) -> Axes:
+        """Matplotlib's axes, filling the figure."""
+        return self.canvas.axes[-1] if self.canvas.axes else self.canvas.add_subplot()
+
+    def scatter(self, *, residuals: bool = False) -> Axes:
+        """Draw the points and the least squares line, and return the axes."""
+        return figures.scatter(self.sample, ax=self.axes(), residuals=residuals, notation=self.notation)
+
+    def draw(self, figure: Callable[..., Any], *data: Any, ax: Axes | None = None, **options: Any) -> Any:
+        """Draw one of `slr_sym.publish.figures`, in the notation of the notes."""
+        return figure(*data, ax=ax or self.axes(), notation=self.notation, **options)
+
+    def label(self, formula: Any) -> str:
+        """An expression as the text of an axis, a title or a legend, in the notation of the notes."""
+        return style.formula(formula, self.notation)
+
+    def caption(self, text: str, *items: Any, alt: str = "") -> None:
+        """The caption. Each `{}` takes an item. `alt` describes the picture to a reader who cannot see it."""
+        self._caption, self._alt = say(text, *items), alt
+
+    @property
+    def variables(self) -> str:
+        """For an `alt`: "Sales against TV"."""
+        return f"{self.sample.y_name or 'the response'} against {self.sample.x_name or 'the predictor'}"
+
+    @property
+    def thinned(self) -> str:
+        """For a caption: a sentence that says so, if a scatter plot leaves points out."""
+        return f" A random {MAX_POINTS} of the points are drawn." if self.fit.n > MAX_POINTS else ""
+
+
+def drawn(illustration: Illustration, sample: Sample, digits: int, medium: Medium) -> Figure | None:
+    """The figure, unless its function drew nothing, or the data give one of its values no number."""
+    with style.canvas(illustration.inches, medium.slide) as canvas:
+        plot = Plot(sample, digits, medium.notation, canvas)
+        try:
+            illustration.draw(plot)
+        except NoNumber:
+            return None
+        if not canvas.axes:
+            return None
+        image = style.saved(canvas, medium.suffix)
+    title = illustration.title
+    caption = plot._caption or prose(f"{title}.")
+    return Figure(illustration.label, title, caption, plot._alt or title, image, illustration.inches[0])
+
+
+def side_by_side(samples: Sequence[Sample], number: int) -> Illustration:
+    """The fit on each of a few predictors, with its R²."""
+
+    def draw(plot: Plot) -> None:
+        panels = plot.canvas.subplots(1, len(samples), sharey=True, squeeze=False)[0]
+        for ax, sample in zip(panels, samples, strict=True):
+            share = numeral(sample.fit.r_squared, 2 if sample.fit.r_squared < 0.99 else plot.digits)
+            plot.draw(figures.scatter, sample, ax=ax, residuals=False)
+            ax.set_title(plot.label(Phrase(f"#1 = {share}", ordinary.r_squared)))
+            ax.set_xlabel(style.literal(sample.x_name, 24))
+            ax.label_outer()
+        names = joined(", ", (sample.x_name for sample in samples)).words
+        plot.caption(
+            "{} against each predictor, with its own line and {}.{}",
+            *(plot.y_name, ordinary.r_squared, plot.thinned),
+            alt=f"Scatter plots with fitted lines for {names}.",
+        )
+
+    inches = 6.2 * (len(samples) + 1) / 4, PAGE_FIGURE[1]
+    return Illustration("Each predictor by itself", draw, f"predictors-{number}", inches)

@@ -1,0 +1,69 @@
+"""The data that worked examples and figures use."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slr_sym import example
+from slr_sym.numeric import Fit, Sums, exact_values
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One predictor and its response, as `slr_sym.fit` takes them. `note` is printed with the data.
+
+    For `tidy` data, made for working by hand, a value that is exact is printed without trailing zeros.
+    """
+
+    x: Any
+    y: Any
+    x_name: str = ""
+    y_name: str = ""
+    note: str = ""
+    x_is_date: bool = False
+    tidy: bool = False
+
+    @property
+    def is_own(self) -> bool:
+        """Whether a user supplied it."""
+        return self is not BUILT_IN
+
+    @cached_property
+    def sums(self) -> Sums:
+        """Its exact sums."""
+        return Sums(self.x, self.y)
+
+    @cached_property
+    def fit(self) -> Fit:
+        """Its least squares fit."""
+        return self.sums.fit()
+
+    def rows(self, count: int) -> list[tuple[Fraction, ...]]:
+        """The first rows, exactly; a float counts as the short decimal that it prints as."""
+        pairs = zip(exact_values(self.x[:count]), exact_values(self.y[:count]), strict=True)
+        return [tuple(Fraction(repr(float(v))) if float(v) == v else v for v in pair) for pair in pairs]
+
+    @cached_property
+    def dated(self) -> bool:
+        """Whether the predictor is a date."""
+        return self.x_is_date or np.asarray(self.x[:1]).dtype.kind == "M"
+
+    @cached_property
+    def points(self) -> tuple[Floats, Floats]:
+        """Both columns as floats. Dates count in days since 1970, as they do in a fit."""
+        x, y = np.asarray(self.x), np.asarray(self.y, float)
+        if x.dtype.kind == "M":
+            x = (x - np.datetime64(0, "D")) / np.timedelta64(1, "D")
+        return np.asarray(x, float).ravel(), y
+
+
+# As decimals, so that its sums are those that a reader gets from the printed table.
+_x, _y = ([Decimal(str(value)) for value in column] for column in (example.x, example.y))
+BUILT_IN = Sample(_x, _y)
