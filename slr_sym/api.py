@@ -2,25 +2,36 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import sympy
 
 from slr_sym import course
 from slr_sym.errors import InputError
+from slr_sym.kernel import Undecided
 from slr_sym.language.nodes import Relation, term
 from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_squares, ordinary
 from slr_sym.proof.derivation import OutOfReach
 from slr_sym.proof.page import Page
+from slr_sym.typeset import Notation, get_notation
 
 
-def derive(subject: Any, model: Model = ordinary, *, given: Sequence[Any] = ()) -> Derivation:
+def derive(
+    subject: Any,
+    model: Model | None = None,
+    *,
+    given: Sequence[Any] = (),
+    notation: str | Notation | None = None,
+) -> Derivation:
     """A checked derivation of a built-in result (by name), an expression (or LaTeX for one), or a model.
 
     The steps are found for E, Var, Cov, bias and mean squared error of any estimator that is linear in y,
     and for E of a quadratic. For what is out of reach, `status` is "undecided", with a `reason`.
+    The model is the ordinary one unless it is passed. `given` are hypotheses, as expressions or LaTeX, and
+    `notation` says what the symbols in LaTeX stand for.
     """
-    _require_model(model)
+    _check_options(model, notation)
     # Words are a name, however misspelt; mathematics has a bracket, an operator, or no long word.
     if (
         isinstance(subject, str)
@@ -31,10 +42,8 @@ def derive(subject: Any, model: Model = ordinary, *, given: Sequence[Any] = ()) 
         if others:
             names = ", ".join(derivation.name for derivation in (subject, *others))
             raise InputError(f"{subject.topic} is a topic; its results are {names}")
-    elif isinstance(subject, str):
-        from slr_sym.checker import read_expression  # its grammar takes time to load
-
-        subject = read_expression(subject)
+    if isinstance(subject, Derivation | Model) and (given or model not in (None, ordinary)):
+        raise InputError("a model and hypotheses apply to an expression; a named result has its own")
     if isinstance(subject, Derivation):
         subject.blocks  # noqa: B018  (proves it now)
         return subject
@@ -43,38 +52,59 @@ def derive(subject: Any, model: Model = ordinary, *, given: Sequence[Any] = ()) 
     if isinstance(subject, Model):
         derivation = Derivation(least_squares.everything, "model", "The least squares estimates", subject)
     else:
-        expression = term(subject)
+        expression = subject if isinstance(subject, str) else term(subject)
+        if _has_latex(subject, given):
+            from slr_sym import reader  # its grammar takes time to load
+
+            try:
+                expression, model, given = reader.pose(expression, model, given, notation)
+            except Undecided as failure:
+                return OutOfReach(str(failure), model or ordinary)
 
         def write(page: Page) -> None:
             page.derive(expression, given=given)
 
-        derivation = Derivation(write, "derivation", "Derivation", model)
+        derivation = Derivation(write, "derivation", "Derivation", model or ordinary)
     try:
         return derive(derivation)
     except StepError as failure:
-        return OutOfReach(failure.problem, model)
+        return OutOfReach(failure.problem, model or ordinary)
 
 
 def prove(
-    claim: Any, model: Model = ordinary, *, given: Sequence[Any] = (), using: Sequence[Any] = ()
+    claim: Any,
+    model: Model | None = None,
+    *,
+    given: Sequence[Any] = (),
+    using: Sequence[Any] = (),
+    notation: str | Notation | None = None,
 ) -> Verdict:
     """Decide an equation or an inequality, given as an expression or as LaTeX, for every n.
 
-    `given` are hypotheses. `using` may offer sums of squares that show an inequality's sign.
+    The model is the ordinary one unless it is passed. `given` are hypotheses, as expressions or LaTeX; one
+    about the errors' mean, variance or covariance replaces what the model assumes. `using` may offer sums of
+    squares that show an inequality's sign. `notation` says what the symbols in LaTeX stand for.
     """
-    _require_model(model)
+    _check_options(model, notation)
     if claim is sympy.true or claim is sympy.false:
         reason = f"SymPy made it {claim} as it was built; slr_sym.symbols.Eq leaves a claim as written"
         return Verdict("undecided", reason=reason)
-    if not isinstance(claim, str):
-        return judge(claim, model, given, using)
-    if given or using:
-        raise InputError("with hypotheses or certificates, write the claim as an expression, not as LaTeX")
-    from slr_sym.checker import prove_latex
+    if _has_latex(claim, given):
+        from slr_sym import reader
 
-    return prove_latex(claim, model)
+        verdict = reader.prove_latex(claim, model, given, using, notation)
+    else:
+        verdict = judge(claim, model or ordinary, given, using)
+    return verdict if notation is None else replace(verdict, notation=get_notation(notation))
 
 
-def _require_model(model: Any) -> None:
-    if not isinstance(model, Model):
+def _has_latex(subject: Any, given: Any) -> bool:
+    hypotheses = given if isinstance(given, list | tuple | set) else [given]
+    return any(isinstance(item, str) for item in (subject, *hypotheses))
+
+
+def _check_options(model: Any, notation: str | Notation | None) -> None:
+    if model is not None and not isinstance(model, Model):
         raise InputError("the second argument is a Model; hypotheses go in given=[...]")
+    if notation is not None:
+        get_notation(notation)

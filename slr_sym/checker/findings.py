@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class Status(StrEnum):
+    """What became of a link. docs/checking.md says what each means."""
+
     PROVED = "proved"
     REFUTED = "refuted"
     MALFORMED = "malformed"
@@ -14,7 +16,13 @@ class Status(StrEnum):
 
     @property
     def is_mistake(self) -> bool:
+        """Whether it makes the check fail."""
         return self in (Status.REFUTED, Status.MALFORMED)
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether it is reported by default."""
+        return self.is_mistake or self is Status.CONDITIONAL
 
 
 @dataclass(frozen=True)

@@ -3,32 +3,37 @@
 import re
 from collections import defaultdict
 
-from slr_sym.checker.meaning.context import Definition, Place
-from slr_sym.checker.meaning.symbols import Slot, head, is_numeric, operator
-from slr_sym.checker.reading.chains import Chain
+from slr_sym.reader.latex.chains import WrittenChain
+from slr_sym.reader.latex.symbols import Slot, head, is_numeric, operator
+from slr_sym.reader.meaning.context import Definition, Place
 
 _WHERE = re.compile(r"(?i)\b(?:(?:where|with|here)\b[^.]{0,60}|and\W*)$")
-_LIST = re.compile(r"(?i)\b(?:stands? for|notation(?: is)?)\W*$")
+_LIST = re.compile(r"(?i)\b(stands? for|notation(?: is)?)\W*$")
 _REACH = 5  # chains, for a "where"
 
 
 class Glossary:
-    def __init__(self, chains: list[Chain]) -> None:
+    """Those of one document."""
+
+    def __init__(self, chains: list[WrittenChain]) -> None:
         self._entries: dict[tuple[int, Slot], list[tuple[int, Definition]]] = defaultdict(list)
-        self.listed: set[int] = set()  # the positions of the chains that stand in a list
+        self.listed: dict[
+            int, str
+        ] = {}  # the chains that stand in a list, by position, with its opening words
         self._slots: list[Slot | None] = []  # what each chain starts with
         for position, chain in enumerate(chains):
             formula, link = chain.first.formula, chain.links[0] if chain.links else None
             named, body = head(chain.first.tree), link and link.right.tree
             self._slots.append(named.slot if named and link else None)
             if link and named and body and link.sign.text in ("=", ":=") and not is_numeric(body):
-                if formula.display and _LIST.search(formula.before[-60:]):
-                    self.listed.add(position)
+                if formula.display and (opening := _LIST.search(formula.before[-60:])):
+                    self.listed[position] = opening[1]
                 if position in self.listed or (_WHERE.search(chain.lead) and not operator(named.key)):
                     definition = Definition(named, body, Place(link.line, formula.section))
                     self._entries[formula.section, named.slot].append((position, definition))
 
     def after(self, position: int, section: int, slot: Slot) -> Definition | None:
+        """A definition of the symbol that follows a chain closely enough to apply to it."""
         defining = self._slots[position] == slot
         for place, definition in self._entries.get((section, slot), ())[:50]:
             if position < place and (place in self.listed or (place <= position + _REACH and not defining)):

@@ -7,47 +7,66 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from slr_sym import kernel
-from slr_sym.checker import conventions, prose
-from slr_sym.checker.defining import define, learn
+from slr_sym.checker import laws, prose, special_cases
+from slr_sym.checker.definitions import define, learn_on_the_words
+from slr_sym.checker.evidence import Evidence, Nature
 from slr_sym.checker.findings import Finding, Status
 from slr_sym.checker.glossary import Glossary
-from slr_sym.checker.judging import cases, laws
-from slr_sym.checker.judging.attempts import Attempt, Claim
-from slr_sym.checker.judging.deciding import Decision, Outcome
-from slr_sym.checker.judging.inequalities import RECENT
-from slr_sym.checker.meaning import vocabulary
-from slr_sym.checker.meaning.context import Context, Definition, Hypothesis
-from slr_sym.checker.meaning.symbols import INDICES, Slot, head, is_numeric, key, symbols_in
-from slr_sym.checker.prose import Cue, Prose
-from slr_sym.checker.reading.chains import Chain, Link
-from slr_sym.checker.reading.documents import Formula
+from slr_sym.checker.models import ModelTracker
+from slr_sym.checker.one_reading import ChainReading
+from slr_sym.checker.prose import ProseReader, Wording
+from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
+from slr_sym.checker.surroundings import Cue, Hypothesis, Strength, Surroundings, Theme
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Moment, Named
-from slr_sym.language.walk import contains, random_sources
+from slr_sym.language.nodes import Relation
+from slr_sym.reader import conventions
+from slr_sym.reader.assumptions import is_normal
+from slr_sym.reader.inequalities import RECENT
+from slr_sym.reader.latex.chains import Link, WrittenChain
+from slr_sym.reader.latex.formulas import Formula
+from slr_sym.reader.latex.symbols import INDICES, Slot, head, is_numeric, key, symbols_in
+from slr_sym.reader.latex.syntax import Node
+from slr_sym.reader.meaning import vocabulary
+from slr_sym.reader.meaning.context import Context, Definition
+from slr_sym.reader.qualifiers import conditional_note, indices_in, rows_meant
+from slr_sym.reader.readings import Claim, Interpretation
 
 # Symbols that mark a section as being about regression.
 _TELLING = re.compile(
     r"(hat |tilde )?beta_[012]|hat (beta|alpha|[yY](_i)?|[eu]_i)|b_[01]|S_(?i:xy)|h_ii|RSS|SS[ER]|SST_x"
 )
-_HYPOTHESIS = Outcome(Status.DEFINITION, "a hypothesis")
+_UNREAD = Node("name", "?")  # stands for a side that has no tree
+_HYPOTHESES = {Ground.CONSTRAINT, Ground.SUPPOSED, Ground.SUPPOSED_THOUGH_FALSE}
+_NEAR = 3  # chains
+MAX_HYPOTHESES, MAX_INEQUALITIES = 20, 100
 
 
-def _claim(link: Link) -> Claim | None:
-    left, right = link.left.tree, link.right.tree
-    return Claim(left, link.sign.text.lstrip(":"), right) if left and right else None
+def _claim(link: Link) -> Claim:
+    return Claim(link.left.tree or _UNREAD, link.sign.text.lstrip(":"), link.right.tree or _UNREAD)
 
 
-def _found(formula: Formula, offset: int, latex: str, outcome: Outcome) -> tuple[Formula, Finding]:
-    return formula, Finding(formula.source.name, formula.source.line(offset), latex, *outcome[:2])
+def _is_read(link: Link) -> bool:
+    return bool(link.left.tree and link.right.tree)
 
 
-class Notes:
-    def __init__(self, chains: list[Chain], context: Context) -> None:
-        self.chains, self.context = chains, context
-        self.position, self.prose, self.glossary = 0, Prose(), Glossary(chains)
+def _found(formula: Formula, offset: int, latex: str, ruling: Ruling) -> tuple[Formula, Finding]:
+    return formula, Finding(
+        formula.source.name, formula.source.line(offset), latex, ruling.status, ruling.detail
+    )
+
+
+class NotesReader:
+    """One pass over one document."""
+
+    def __init__(self, chains: list[WrittenChain], context: Context) -> None:
+        self.chains, self.context, self.around = chains, context, Surroundings()
+        self.position, self.prose, self.glossary = 0, ProseReader(), Glossary(chains)
+        self.wording = Wording()
+        self.early: dict[int, Ruling] = {}  # by a link's id: assumptions that stand after their use
         trees = [[side.tree for side in chain.sides if side.tree] for chain in chains]
         keys = [{key(s) for tree in found for s in symbols_in(tree)} for found in trees]
-        self.hatted = {spelled for found in keys for spelled in found if spelled.startswith("hat ")}
+        hatted = {spelled for found in keys for spelled in found if spelled.startswith("hat ")}
+        self.models = ModelTracker(context, self.around, hatted)
         context.regression_sections = {
             chain.first.formula.section
             for chain, found in zip(chains, keys, strict=True)
@@ -56,278 +75,261 @@ class Notes:
         sections = {chain.first.formula.section for chain in chains if chain.links}
         if 2 * len(context.regression_sections) > len(sections):  # the whole document is about regression
             context.regression_sections |= sections
-        claims = filter(None, (_claim(chain.links[0]) for chain in chains if chain.links))
-        equations = filter(None, (conventions.model_equation(claim, self.hatted) for claim in claims))
+        claims = (_claim(chain.links[0]) for chain in chains if chain.links and _is_read(chain.links[0]))
+        equations = filter(None, (conventions.model_equation(claim, hatted) for claim in claims))
         size = conventions.size_roles(tree for found in trees for tree in found)
         context.roles = size | conventions.first_roles(equations, set().union(*keys)) | context.chosen
-        self.settle_sums_of_squares()
-        context.upcoming = self.upcoming
+        self._settle_sums_of_squares()
+        context.upcoming = self._upcoming
 
-    def settle_sums_of_squares(self) -> None:
+    def _settle_sums_of_squares(self) -> None:
         """SSR means one thing from the first page, wherever it is defined."""
         for chain in self.chains:
             word = vocabulary.scalar(key(chain.first.tree)) if chain.links and chain.first.tree else None
-            claim = _claim(chain.links[0]) if word and word.family in ("SSR", "ESS") else None
-            if word and claim and word.family not in self.context.pins:
-                define(
-                    chain,
-                    Decision(claim, replace(self.context, learned={}, section=chain.first.formula.section)),
-                )
+            if word and word.family in {"SSR", "ESS"} - self.context.pins.keys() and _is_read(chain.links[0]):
+                ahead = replace(self.context, learned={}, section=chain.first.formula.section)
+                define(chain, Evidence(_claim(chain.links[0]), ahead, Surroundings()))
 
-    def upcoming(self, slot: Slot) -> Definition | None:
+    def _upcoming(self, slot: Slot) -> Definition | None:
         spelled, rows = slot
         word = vocabulary.column(spelled) if rows else vocabulary.scalar(spelled)
         usual = word and not (rows and word.standing is vocabulary.Standing.GUESS)
         found = self.glossary.after(self.position, self.context.section, slot)
-        return None if usual or spelled in self.context.roles else found
+        return None if usual or spelled in self.context.roles or slot in self.context.own else found
 
     def findings(self) -> Iterator[tuple[Formula, Finding]]:
+        """A finding for each link, in order, with the formula that it stands in."""
         for position, chain in enumerate(self.chains):
-            self.move_to(position)
-            first = chain.first
+            self._move_to(position)
+            first, place = chain.first, self._evidence(Claim(_UNREAD, "=", _UNREAD))
             if first.formula.problem or (first.tokens and not first.tokens[0].kind):
-                yield _found(
-                    first.formula,
-                    first.formula.start,
-                    first.written,
-                    Outcome(Status.UNDECIDED, first.problem),
-                )
+                ruling = rule_on(place.found_to_be(Nature.UNREAD, first.problem))
+                yield _found(first.formula, first.formula.start, first.written, ruling)
             for side in chain.sides:
-                if mistake := laws.interval(side.tree, self.decision):
+                if side.tree and (fault := laws.interval(side.tree, place)):
                     sign = next(token for token in side.tokens if token.text == r"\pm")
-                    yield _found(side.formula, sign.start, side.written, mistake)
-            settled: dict[str, int] = {}
-            for link in chain.links:
-                if link.sign.text != "in" and not _is_about_indices(link):
-                    yield _found(
-                        link.right.formula, link.sign.start, link.written, self.outcome(chain, link, settled)
-                    )
+                    yield _found(side.formula, sign.start, side.written, rule_on(fault, self.wording))
+            for link, ruling in self._rulings(chain):
+                yield _found(link.right.formula, link.sign.start, link.written, ruling)
 
-    def outcome(self, chain: Chain, link: Link, settled: dict[str, int]) -> Outcome:
-        try:
-            outcome = self.judge(chain, link, settled)
-        except (InputError, kernel.Undecided) as problem:  # one formula never stops the rest
-            return Outcome(Status.UNDECIDED, str(problem))
-        if outcome.attempt and outcome.status is Status.PROVED and "SE" in outcome.attempt.reading.asked:
-            settled["SE"] = outcome.attempt.reading.choices.get("SE", 0)
-        if outcome.attempt and outcome.attempt.reading.unknown_estimates:
-            settled["unknowns"] = 1
-        named = head(chain.first.tree)
-        defined = self.context.learned.get(named.slot) if named and outcome.status.is_mistake else None
-        if named and defined and defined.body is link.left.tree:  # which side is meant is now in doubt
-            self.context.learned[named.slot] = defined._replace(body=None)
-        if outcome.theorem:
-            older, recent = self.context.proved[:-RECENT], self.context.proved[-RECENT:]
-            self.context.proved = [
-                *[t for t in older if t.statement.op != "="][-100:],
-                *recent,
-                outcome.theorem,
-            ]
-        return outcome
+    def _evidence(self, claim: Claim) -> Evidence:
+        return Evidence(claim, self.context, self.around)
 
-    def move_to(self, position: int) -> None:
+    # Between chains
+
+    def _move_to(self, position: int) -> None:
         """Take in what the prose and the neighbouring formulas say about the next chain."""
-        self.position, context, chain = position, self.context, self.chains[position]
-        if chain.first.formula.section != context.section:
-            self.begin_section(chain.first.formula)
-        words = self.prose.read(chain, self.chains[position - 1] if position else None)
-        context.sentence = self.prose.number
-        context.normal |= prose.mentions_normality(words)
-        context.cases = (context.cases - {cases.DISTINCT, cases.SAME, cases.AT_MEAN}) | prose.announced(words)
-        for near in self.chains[max(0, position - 3) : position + 4]:
+        self.position, around, chain = position, self.around, self.chains[position]
+        previous = self.chains[position - 1] if position else None
+        if chain.first.formula.section != self.context.section:
+            self._begin_section(chain.first.formula)
+        words = self.prose.read(
+            chain, previous, bool(previous and not previous.links and self.models.is_error(previous.first))
+        )
+        around.sentence = self.prose.number
+        around.normal |= prose.mentions_normality(words)
+        for theme in (Theme.DISTINCT_ROWS, Theme.SAME_ROW, Theme.AT_MEAN):
+            around.themes.pop(theme, None)
+        around.themes |= prose.themes_in(words)
+        for near in self.chains[max(0, position - _NEAR) : position + _NEAR + 1]:
             if near.last.tree and key(near.last.tree).lower() == "bar x" and near is not chain:
-                context.cases.add(cases.AT_MEAN)
+                around.themes[Theme.AT_MEAN] = ""
             if near.links and _is_about_indices(near.links[0]) and near.links[0].right.written in INDICES:
-                context.cases.add(cases.SAME if near.links[0].sign.text == "=" else cases.DISTINCT)
-        qualified = False
-        for later in self.chains[position + 1 : position + 4] if not prose.is_qualifier(chain) else ():
-            claim = _claim(later.links[0]) if later.links else None
-            qualified = prose.is_qualifier(later) or (qualified and later.lead.strip() in ("", "and"))
-            if not (qualified and claim and later.first.formula is chain.last.formula):
-                break
-            if attempt := next(self.decision(claim).readings(), None):
-                self.suppose(later.links[0], attempt, Cue.SUPPOSES)
+                around.themes[Theme.SAME_ROW if near.links[0].sign.text == "=" else Theme.DISTINCT_ROWS] = ""
+        self.models.restore(self.prose.affirmed, chain.first.formula)
+        if operator := self.prose.moment_named():
+            self.models.take_worded_moment(
+                chain.last if chain.links and key(_claim(chain.links[0]).left) else chain.first,
+                operator,
+                self.prose,
+            )
+        self.wording = self.prose.wording(chain, around.themes)
+        if chain.links and not prose.is_qualifier(chain):
+            self._look_ahead(chain)
 
-    def begin_section(self, formula: Formula) -> None:
-        context = self.context
+    def _begin_section(self, formula: Formula) -> None:
+        context, around = self.context, self.around
         elsewhere = context.section not in context.regression_sections
-        for slot in context.defined_here:
+        for slot in around.defined_here:
             usual = vocabulary.scalar(slot[0]) or vocabulary.column(slot[0])
             if slot in context.learned and (context.learned[slot].body is None or (usual and elsewhere)):
                 del context.learned[slot]
-        context.section, context.hypotheses, context.cases = formula.section, [], set()
-        context.defined_here, self.prose = set(), Prose()
-        if prose.names_another_model(formula.heading):
-            context.foreign = formula.source.line(formula.start)
-        elif "simple" in formula.heading.lower():
-            context.foreign = 0
+        context.section, self.prose = formula.section, self.prose.under(formula.heading)
+        around.hypotheses, around.themes, around.defined_here = [], {}, set()
+        around.errors.end_section()
+        self.models.renew()
+        if "simple" in formula.heading.lower():
+            around.foreign = 0
 
-    def decision(self, claim: Claim) -> Decision:
-        doubts = ["the sentence speaks of a special case"] * self.prose.is_hedged
-        doubts += ["the section speaks of standardised variables"] * (cases.STANDARD in self.context.cases)
-        return Decision(claim, self.context, doubts, self.context.section in self.context.regression_sections)
-
-    def judge(self, chain: Chain, link: Link, settled: dict[str, int]) -> Outcome:
-        claim, leads = _claim(link), link is chain.links[0]
-        if (
-            link.left.tree
-            and link.right.tree
-            and is_numeric(link.right.tree)
-            and re.fullmatch(r"[xX]_\w+", key(link.left.tree))
-        ):
-            self.prose.hypothetical = Cue.SUPPOSES  # the sentence goes on to speak of this value of x
-        if claim is None:
-            if leads and link.left.tree and link.sign.text in ("=", ":="):
-                define(chain, self.decision(Claim(link.left.tree, "=", link.left.tree)))
-            return Outcome(Status.UNDECIDED, link.left.problem or link.right.problem)
-        decision, cue = self.decision(claim), self.prose.cue(chain)
-        decision.settled = settled
-        decision.doubts += ["words stand between its sides"] * link.guessed
-        if leads and (stated := self.state_model(link, claim)):
-            found = decision.favourable() if claim.op == "=" else stated
-            return found if found.status is Status.MALFORMED else stated
-        if claim.op == "~":
-            self.context.normal |= laws.is_normal(claim.right)
-            return laws.distribution(claim, self.decision)
-        if claim.op == "approx":
-            return Outcome(Status.UNDECIDED, "an approximation cannot be checked")
-        named = head(claim.left)
-        if leads and named and self.position in self.glossary.listed and not decision.holding():
-            return learn(chain, decision, named) or decision.outcome()
-        sets_a_letter = cue is Cue.SUPPOSES and (key(claim.right) or is_numeric(claim.right))
-        if leads and claim.op == "=" and not sets_a_letter and (defined := define(chain, decision)):
-            return self.noting_data(link, decision, cue, defined)
-        return self.noting_data(link, decision, cue, self.judge_claim(chain, link, decision, cue))
-
-    def judge_claim(self, chain: Chain, link: Link, decision: Decision, cue: Cue) -> Outcome:
-        claim, context = decision.claim, self.context
-        found = decision.favourable()
-        attempt = found.attempt
-        if attempt is None:
-            flipped = Chain(link.right, chain.lead, [Link(link.right, link.sign, link.left)])
-            trailing = found.status is Status.UNDECIDED and claim.op == "=" and link is chain.links[-1]
-            reverse = self.decision(Claim(claim.right, "=", claim.left))
-            return (define(flipped, reverse, new_only=True) if trailing else None) or found
-        if found.status is Status.PROVED:
-            if context.foreign and context.stated_in == context.section and "telling" in attempt.reading.seen:
-                return Outcome(Status.CONDITIONAL, "holds in simple regression, which is not the model here")
-            return found
-        if len(chain.links) == 1 and (supposed := self.hypothesis(link, decision, found, cue)):
-            return supposed
-        if found.status is Status.UNDECIDED:
-            if "estimat" in self.prose.sentence.lower() and _estimates_a_moment(attempt):
-                decision.doubts.append("it may be meant as an estimate")
-            if cases.ROBUST in context.cases and attempt.has_moments and random_sources(attempt.relation.rhs):
-                decision.doubts.append("it may be a robust estimate")
-            return decision.unfavourable(attempt)
-        return found
-
-    def state_model(self, link: Link, claim: Claim) -> Outcome | None:
-        """Take up the model that the link states, if it states a new one."""
-        context = self.context
-        if regression := conventions.error_variance(claim, context.roles):
-            if regression is context.regression:
-                return None
-            context.regression, context.stated_in = regression, context.section
-            return Outcome(Status.DEFINITION, f"what follows is read {regression.says}")
-        equation = conventions.model_equation(
-            conventions.in_usual_letters(claim, context.chosen), self.hatted
+    def _look_ahead(self, chain: WrittenChain) -> None:
+        """Take up the rows, the conditions and the assumptions that are written after a chain."""
+        following = self.chains[self.position + 1 : self.position + 2 * _NEAR]
+        is_attached = following and re.fullmatch(
+            r"(?i)\W*(?:for|if|when|at|with|where)?\W*", following[0].lead
         )
-        if equation is None or (equation.fitted and "hat" not in str(claim) and not self.prose.fitting):
-            return None  # y = mx + b is any line, unless the prose speaks of fitting it
-        if equation.regression is vocabulary.ORDINARY and not equation.roles:
-            return Outcome(Status.DEFINITION, "a model in named variables")
-        if equation.regression is None:
-            context.foreign, context.stated_in = link.line, context.section
-            return Outcome(Status.DEFINITION, "a model that is not a simple regression")
-        if equation.regression is vocabulary.NO_SLOPE:
-            context.cases.add(cases.NULL)
-            return Outcome(Status.DEFINITION, "the model with no slope")
-        roles = conventions.with_roles(context.roles, equation.roles) | context.chosen
-        changed, context.roles, context.foreign = roles != context.roles, roles, 0
-        if not equation.fitted:
-            changed |= equation.regression is not context.regression or context.stated_in < 0
-            context.regression, context.stated_in = equation.regression, context.section
-        for spelled in equation.roles if changed else ():
-            context.learned.pop((spelled, 0), None)
-        if equation.fitted and key(claim.left).lower() == "y":
-            return Outcome(Status.DEFINITION, "the equation of the fitted line")
-        says = equation.regression.says or "in the ordinary model"
-        return Outcome(Status.DEFINITION, f"what follows is read {says}") if changed else None
+        rows = (
+            rows_meant(following, indices_in(s.tree for s in chain.sides if s.tree)) if is_attached else None
+        )
+        self.around.rows = () if rows is None or rows.facts is None else rows.facts
+        if rows and rows.facts is None:
+            self.wording = replace(self.wording, hedge=self.wording.hedge or rows.written)
+        is_condition = is_assumption = False
+        for later in following[rows.length if rows else 0 :]:
+            is_listed = later.lead.strip(" ,") in ("", "and")
+            is_condition = (
+                prose.is_qualifier(later) or (is_condition and is_listed)
+            ) and later.first.formula is chain.last.formula
+            is_assumption = prose.is_afterthought(later) or (is_assumption and is_listed)
+            if not later.links or not (is_condition or is_assumption):
+                break
+            link, cue = later.links[-1], Cue(Strength.SUPPOSES, later.lead.strip(" ,"))
+            evidence = self._evidence(_claim(link))
+            if id(link) in self.early:
+                continue
+            if is_assumption and (
+                ruling := self.models.take_moments(link, evidence, self.prose, Wording(cue))
+            ):
+                self.early[id(link)] = ruling
+            elif (
+                is_condition
+                and len(later.links) == 1
+                and _is_read(link)
+                and link.sign.text in _RELATIONS
+                and evidence.is_readable
+            ):
+                self._suppose(link, evidence.first, cue)
 
-    def hypothesis(self, link: Link, decision: Decision, found: Outcome, cue: Cue) -> Outcome | None:
-        """Take a link as a hypothesis, if the prose brings it in as one or it constrains a free symbol."""
-        assert found.attempt
-        (reading, relation), (left, op, right) = found.attempt, decision.claim
-        if any(replace(known.relation, every=False) == relation for known in self.context.hypotheses):
-            self.prose.hypothetical = cue
-            return _HYPOTHESIS
-        if found.status is Status.CONDITIONAL:
-            return (
-                _HYPOTHESIS
-                if cue is not Cue.NONE and not {"parameter", "y"} & reading.seen and self.announce(link)
-                else None
+    # Within a chain
+
+    def _rulings(self, chain: WrittenChain) -> list[tuple[Link, Ruling]]:
+        reading = ChainReading()
+        links = [link for link in chain.links if link.sign.text != "in" and not _is_about_indices(link)]
+        for link in links:
+            evidence = reading.place(
+                replace(self._evidence(_claim(link)), stands_alone=len(chain.links) == 1)
             )
-        sides = (relation.lhs, relation.rhs)
-        fixed = not any(random_sources(side) or contains(side, Moment) for side in sides)
-        if cue is Cue.NONE and fixed and not link.right.formula.display and self.prose.opens_with_assumption:
-            cue = Cue.ASSUMES
-        if cue is Cue.NONE and not (reading.free and fixed and is_numeric(right)):
+            try:
+                reading.add(self.early.get(id(link)) or self._judge(chain, link, evidence))
+            except (InputError, kernel.Undecided) as problem:  # one formula never stops the rest
+                reading.add(rule_on(evidence.found_to_be(Nature.UNREAD, str(problem))))
+            self._remember(chain, link, reading.rulings[-1])
+        return list(zip(links, reading.rulings, strict=True))
+
+    def _remember(self, chain: WrittenChain, link: Link, ruling: Ruling) -> None:
+        context, named = self.context, head(chain.first.tree)
+        defined = context.learned.get(named.slot) if named and ruling.status.is_mistake else None
+        if named and defined and defined.body is link.left.tree:  # which side is meant is now in doubt
+            context.learned[named.slot] = defined._replace(body=None)
+        support = ruling.evidence.support if ruling.status is Status.PROVED else None
+        if support and (theorem := support.verdict.theorem):
+            inequalities = [older for older in context.proved[:-RECENT] if older.statement.op != "="]
+            context.proved = [*inequalities[-MAX_INEQUALITIES:], *context.proved[-RECENT:], theorem]
+
+    def _wording_of(self, link: Link) -> Wording:
+        """A link has the words of its chain, and its own: over its sign, or between its sides."""
+        between = " ".join(link.right.formula.before.split()[-6:]) if link.guessed else ""
+        return replace(self.wording, hedge=self.wording.hedge or conditional_note(link.sign) or between)
+
+    def _judge(self, chain: WrittenChain, link: Link, evidence: Evidence) -> Ruling:
+        claim, leads, wording = evidence.claim, link is chain.links[0], self._wording_of(link)
+        if leads and _is_read(link) and (remark := self.models.take_equation(link.line, claim, self.prose)):
+            ruling = rule_on(evidence) if claim.op == "=" else None
+            is_miswritten = ruling and ruling.ground in (Ground.INDEX_FAULT, Ground.UNDEFINED_BY_A_SLIP)
+            return ruling if ruling and is_miswritten else rule_on(evidence.found_to_be(Nature.MODEL, remark))
+        if claim.op == "~":
+            self.around.normal |= is_normal(claim.right)
+        if ruling := self.models.take_moments(link, evidence, self.prose, wording):
+            return ruling
+        if not _is_read(link):
+            if leads and link.left.tree and link.sign.text in ("=", ":="):
+                define(chain, evidence.about(Claim(claim.left, "=", claim.left)))
+            return rule_on(evidence.found_to_be(Nature.UNREAD, link.left.problem or link.right.problem))
+        if claim.op == "~":
+            return rule_on(laws.distribution(evidence), replace(wording, cue=Cue()))
+        if claim.op == "approx":
+            return rule_on(evidence.found_to_be(Nature.APPROXIMATION))
+        ruling = self._as_definition(chain, link, evidence) or self._as_claim(chain, link, evidence, wording)
+        if re.fullmatch(r"[xX]_\w+", key(claim.left)) and is_numeric(claim.right):
+            self.prose.hypothetical = Cue(
+                Strength.SUPPOSES, link.written
+            )  # the sentence goes on about this x
+        elif ruling.status is Status.DEFINITION and evidence.is_data and wording.cue:
+            self.prose.hypothetical = wording.cue._replace(words=f"{wording.cue.words} {link.written}")
+        if ruling.status is Status.DEFINITION and evidence.is_data:
+            self._announce(link)
+        return ruling
+
+    def _as_definition(self, chain: WrittenChain, link: Link, evidence: Evidence) -> Ruling | None:
+        claim, cue = evidence.claim, self.wording.cue
+        if link is not chain.links[0]:
             return None
-        # "Let Sxx = ..." and "setting Σxᵢ(...) = 0" are claims all the same.
-        if op == "=" and not (key(right) or decision.is_data()):
-            if isinstance(relation.lhs, Named) and key(left) and not is_numeric(right) and cue is Cue.ASSUMES:
-                return None
-            if "coefficient" in reading.seen or isinstance(relation.lhs, Named):
-                decision.doubts.append("it may be a hypothesis")
-                if (mistake := decision.unfavourable(found.attempt)).status.is_mistake:
-                    return mistake
-        self.prose.hypothetical = cue
-        self.suppose(link, found.attempt, cue)
-        return _HYPOTHESIS
+        named, listed = head(claim.left), self.glossary.listed.get(self.position)
+        if named and listed and not evidence.holding():
+            return learn_on_the_words(chain, evidence, named, listed)
+        sets_a_letter = cue and not cue.lasts and (key(claim.right) or is_numeric(claim.right))
+        ruling = define(chain, evidence) if claim.op == "=" and not sets_a_letter else None
+        return overruled(ruling, replace(self.wording, cue=Cue())) if ruling else None
 
-    def suppose(self, link: Link, attempt: Attempt, cue: Cue) -> None:
-        context, (reading, relation) = self.context, attempt
-        if not self.announce(link) and not (relation.op == "=" and attempt.has_moments):
-            lasting = cue is Cue.ASSUMES or bool(reading.free)
-            supposed = Hypothesis(
-                relation, frozenset(reading.free), link.line, None if lasting else context.sentence
-            )
-            kept = [
-                h
-                for h in context.hypotheses
-                if (h.relation.lhs, h.relation.op) != (relation.lhs, relation.op)
-                or (h.relation == relation and h.sentence is None)
-            ]
-            context.hypotheses = kept[-20:] + [supposed] * all(h.relation != relation for h in kept)
+    def _as_claim(self, chain: WrittenChain, link: Link, evidence: Evidence, wording: Wording) -> Ruling:
+        evidence = replace(evidence)  # an attempt to define may have changed what its symbols mean
+        ruling, (left, op, right) = rule_on(evidence), evidence.claim
+        if (
+            ruling.ground in (Ground.NO_READING, Ground.OTHER_SUBJECT)
+            and op == "="
+            and link is chain.links[-1]
+        ):
+            flipped = WrittenChain(link.right, chain.lead, [Link(link.right, link.sign, link.left)])
+            return define(flipped, evidence.about(Claim(right, "=", left)), new_only=True) or ruling
+        evidence = ruling.evidence
+        if evidence.is_readable:
+            wording = replace(wording, cue=self._cue(link, evidence))
+        ruling = overruled(ruling, wording)
+        if ruling.ground in _HYPOTHESES:
+            self.prose.hypothetical = wording.cue._replace(words=f"{wording.cue.words} {link.written}")
+            self._suppose(link, evidence.first, wording.cue)
+        return ruling
 
-    def noting_data(self, link: Link, decision: Decision, cue: Cue, outcome: Outcome) -> Outcome:
-        if outcome.status is Status.DEFINITION and decision.is_data():
-            self.announce(link)
-            self.prose.hypothetical = self.prose.hypothetical if cue is Cue.NONE else cue
-        return outcome
+    def _cue(self, link: Link, evidence: Evidence) -> Cue:
+        """The words that bring a link in as a hypothesis: here, earlier in the sentence, or once before."""
+        if self.wording.cue:
+            return self.wording.cue
+        if earlier := [known for known in self.around.hypotheses if known.states(evidence.first.relation)]:
+            return earlier[0].cue._replace(lasts=False)
+        return self.prose.opening() if evidence.is_fixed and not link.right.formula.display else Cue()
 
-    def announce(self, link: Link) -> bool:
+    def _suppose(self, link: Link, found: Interpretation, cue: Cue) -> None:
+        around, (reading, relation) = self.around, found
+        if self._announce(link) or found.has_moments:
+            return
+        sentence = None if cue.lasts or reading.free else around.sentence
+        kept = [known for known in around.hypotheses if not _is_replaced(known, relation)]
+        if not any(known.relation == relation for known in kept):
+            kept.append(Hypothesis(relation, frozenset(reading.free), link.line, sentence, cue))
+        around.hypotheses = kept[-MAX_HYPOTHESES:]
+
+    def _announce(self, link: Link) -> bool:
         """Notice x̄ = 0, β₁ = 0 and their like."""
-        claim = _claim(link)
-        case = claim and cases.stated_by(claim, self.context.roles)
-        self.context.cases |= {case} if case else set()
-        return bool(case)
+        theme = special_cases.stated_by(_claim(link), self.context.roles)
+        if theme:
+            self.around.themes.setdefault(theme, "")
+        return bool(theme)
+
+
+_RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+
+
+def _is_replaced(known: Hypothesis, relation: Relation) -> bool:
+    """A new value for the same quantity takes the place of the old one."""
+    is_about_the_same = (known.relation.lhs, known.relation.op) == (relation.lhs, relation.op)
+    return is_about_the_same and not (known.relation == relation and known.sentence is None)
 
 
 def _is_about_indices(link: Link) -> bool:
     """i = 1, ..., n and i ≠ j say which rows are meant."""
     left, right = link.left.tree, link.right.tree
     return bool(
-        left and right and left.text in ("i", "j") and (right.kind == "number" or right.text in INDICES)
-    )
-
-
-def _estimates_a_moment(attempt: Attempt) -> bool:
-    left, right = attempt.relation.lhs, attempt.relation.rhs
-    return (
-        "SE" not in attempt.reading.asked
-        and contains(left, Moment)
-        and not random_sources(left)
-        and bool(random_sources(right))
+        left
+        and right
+        and left.text in ("i", "j")
+        and (right.kind == "number" or right.text in {*INDICES, "n"})
     )

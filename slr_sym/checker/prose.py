@@ -1,90 +1,233 @@
-"""What the words around a formula say about it."""
+"""What the words around a formula say about it. They are quoted wherever they change a status."""
+
+from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from slr_sym.checker.judging import cases
-from slr_sym.checker.reading.chains import Chain
-
-
-class Cue(Enum):
-    NONE = 0
-    SUPPOSES = 1  # for the rest of the sentence: "if", "when"
-    ASSUMES = 2  # for the rest of the section: "suppose", "let"
+from slr_sym.checker.surroundings import Cue, Strength, Theme
+from slr_sym.reader.latex.chains import WrittenChain
+from slr_sym.reader.meaning.regressions import ErrorMoment
 
 
-_ASSUMES = (
-    r"suppose|assum(?:e|es|ing)|let|subject to|such that|satisf(?:y|ies|ying)|constraints?|requires?|needs?"
-)
-_SUPPOSES = r"if|when(?:ever)?|unless|iff|under|at|set(?:ting)?|case(?: where| of)?|provided|given|until"
+@dataclass(frozen=True)
+class Wording:
+    """The words that bear on one link. Each field is a quotation, or empty."""
+
+    cue: Cue = field(default_factory=Cue)  # it is brought in as a hypothesis
+    hedge: str = ""  # it is said of a special case, or is given as wrong
+    estimating: str = ""  # the sentence speaks of an estimate
+    robust: str = ""  # the section speaks of robust standard errors
+    other_model: str = ""  # the heading names another model
+    assuming: str = ""  # it is said to be an assumption about the errors
+    defining: str = ""  # it is said to give a symbol a new meaning
+    denied: Mapping[ErrorMoment, str] = field(
+        default_factory=dict
+    )  # the errors are said to break an assumption
+
+
+_THEMES = {
+    Theme.CENTRED_X: r"cent(?:e?r|er)(?:ed|ing)|demean\w*|standardi[sz]ed",
+    Theme.CENTRED_Y: r"cent(?:e?r|er)(?:ed|ing)|demean\w*|standardi[sz]ed",
+    Theme.STANDARDISED: r"standardi[sz]ed(?! resid)|z-scores",
+    Theme.ROBUST: r"robust|heteros[ck]edastic\w*|sandwich",
+    Theme.PREDICTION: r"prediction interval|new observation|future",
+    Theme.SIGN: r"positive|negative|\bsign\b",
+    Theme.NULL: r"null (?:hypothesis|model)|reduced model|restricted model|intercept[- ]only",
+    Theme.NO_INTERCEPT: r"(?:no|without(?: an| the| a)?|zero)[- ](?:intercept|constant)|through the origin",
+}
 _JUST_BEFORE = re.compile(
-    rf"(?i)\b(?:(?P<assumes>{_ASSUMES})|{_SUPPOSES})(?: (?:that|also|now|further|we have))*\W*$|H_\S+ :$"
+    r"(?i)\b(?:(?P<assumes>suppose|assum(?:e|es|ing)|let|subject to|constraints?)"
+    r"|(?P<supposes>if|when(?:ever)?|unless|iff|provided|case (?:where|of|that))"
+    r"|(?P<requires>such that|satisf(?:y|ies|ying)|requires?|needs?)"
+    r"|under|(?<!arrive )(?<!arrives )(?<!arriving )(?<!look )at|set(?:ting)?|case|given|until)"
+    r"(?: (?:that|also|now|further|we have))*(?=\W*$)|(?P<null>H_\S+) :$"
 )
-_OPENING = re.compile(r"(?i)\W*(?:now,? |we )?(?:suppose|assume|let)\b(?!'s| us)")
+_OPENING = re.compile(r"(?i)\W*(?:now,? |we )?(suppose|assume|let)\b(?!'s| us| me)")
 _HEDGE = re.compile(
-    r"(?i)\b(?:perfect(?:ly)?|special case|extreme|wrong(?:ly)?|incorrect(?:ly)?|false|mistake"
-    r"|tempt\w+|naive(?:ly)?|not (?:true|the case|hold|follow)|if all|if every"
-    r"|ridge|instrument\w*|robust|weighted|posterior|shrink\w*)\b"
+    r"(?i)\b(?:perfect(?:ly)? (?:fit\w*|correlat\w+|line\w*|collinear\w*|predict\w+|on)"
+    r"|fits? (?:is )?perfect(?:ly)?"
+    r"|(?:special|extreme) case|(?:is|be|are) (?:wrong|incorrect|false|a mistake)|(?:wrong|incorrect)ly"
+    r"|(?:wrong|incorrect|false|naive) (?:formula|answer|claim|estimat\w+)|common (?:mistake|error|slip)"
+    r"|tempt\w+|naively|not (?:true|the case|hold|follow)|if (?:all|every)|ridge|instrumental|an instrument"
+    r"|robust (?:standard|variance|estimat\w+|SE)|weighted (?:least|regression|fit|estimat\w+)|[WG]LS"
+    r"|posterior|shrinkage|shrunken)\b"
 )
+_LIMITING = re.compile(r"(?i)\W*(?:only )?(?:if|when(?:ever)?|provided|unless|under|assuming|in the case)\b")
+_CARRIES_ON = re.compile(r"(?i)[$\s]*(?:\\\))?\s*((?:times|plus|minus|(?:divided|multiplied) by)\s+\S+)")
 _BREAK = re.compile(r"[.?!]\s|\\item|\\end\{frame|\n\s*[-*•]\s|\n\n(?=\W*[A-Z])")
 _OTHER_MODELS = re.compile(
     r"(?i)multiple (?:linear )?regression|logistic|polynomial|multivariate|time series"
 )
+_ASSUMING = re.compile(
+    r"(?i)\b(?:assum\w+|suppos\w+|heteros[ck]edastic\w*|postulat\w+|model (?:is|has|with))\b"
+)
+
+_ERRORS = r"(?:(?<!standard )(?<!squared )(?<!square )errors?|disturbances?|noise|⟨error⟩)(?: terms?)?"
+_FILLER = (
+    r"(?:⟨\w+⟩|are|is|be|each|all|now|also|to|that|which|but|and|an?|the|ha(?:s|ve|ving)|with|instead|assumed"
+    r"|independent(?:ly)?|uncorrelated|normal(?:ly)?|gaussian|distributed|identically|i\.?i\.?d\.?|random"
+    r"|variables?|common|constant|unknown|known|(?:non-?)?zero|unequal|different|mean|variances?|pairwise)"
+)
+_MOMENT = r"(mean|expectation|expected value|variance|standard deviation|covariance|correlation)s?"
+_IS = r"(?: (?:of|is|are|be|equals?|to|given by))*"
+_GIVES_A_MOMENT = re.compile(
+    rf"(?i)(?<!\w){_ERRORS}(?! variance $)(?: {_FILLER})* {_MOMENT}{_IS} $"
+    rf"|\b{_MOMENT} (?:of|between)(?: (?:the|each|any|two|different))* {_ERRORS}(?: ⟨\w+⟩)?{_IS} $"
+)
+_OPERATORS = {"mean": "E", "expectation": "E", "expected value": "E", "variance": "Var"}
+_OPERATORS |= {"standard deviation": "SD", "covariance": "Cov", "correlation": "Corr"}
+_ARE = rf"{_ERRORS}(?: {_FILLER})*"
+_AFFIRMATIONS = {
+    ErrorMoment.VARIANCE: r"homos[ck]edastic|(?<!non-)\b(?:constant|equal|the same) (?:error )?variance",
+    ErrorMoment.COVARIANCE: rf"{_ERRORS}(?: {_FILLER})* (?:uncorrelated|independent(?! of))",
+}
+_DENIALS = {
+    ErrorMoment.MEAN: rf"{_ARE} (?:non-?zero mean|do not have (?:mean zero|zero mean))",
+    ErrorMoment.VARIANCE: rf"{_ARE} (?:heteros[ck]edastic|(?:unequal|different|non-?constant) variances?"
+    rf"|do not have (?:a )?(?:constant|equal) variances?)|heteros[ck]edastic {_ERRORS}",
+    ErrorMoment.COVARIANCE: rf"{_ARE} (?:(?:serially |auto-?)?correlated(?! with)|not independent|dependent)"
+    rf"|(?<!un)(?:auto)?correlated {_ERRORS}",
+}
 
 
 @dataclass
-class Prose:
+class ProseReader:
     """The words read so far in one section."""
 
-    sentence: str = ""
+    other_model: str = ""  # what the last heading that named a model called it
+    sentence: str = ""  # with ⟨error⟩ or ⟨formula⟩ for each formula in it
     number: int = 0  # of the sentence
-    hypothetical: Cue = Cue.NONE  # how the sentence brought in a hypothesis, if it has
+    hypothetical: Cue = field(default_factory=Cue)  # how the sentence brought in a hypothesis, if it has
     fitting: bool = False  # the section speaks of fitting a line
+    assuming: str = ""  # the word by which the paragraph, or the list that it opens, speaks of assumptions
+    denied: dict[ErrorMoment, str] = field(default_factory=dict)  # "assume that the errors are correlated"
+    affirmed: set[ErrorMoment] = field(default_factory=set)  # "assume constant variance", just now
 
-    def read(self, chain: Chain, previous: Chain | None) -> str:
-        """Move on to a chain, and return the words passed over."""
+    def under(self, heading: str) -> ProseReader:
+        """The reader for the next section."""
+        named = _OTHER_MODELS.search(heading)
+        kept = "" if "simple" in heading.lower() else self.other_model
+        return ProseReader(named[0] if named else kept, number=self.number + 1)
+
+    def read(self, chain: WrittenChain, previous: WrittenChain | None, was_error: bool) -> str:
+        """Move on to a chain, and return the words passed over. `was_error` if the last was a lone ε."""
         formula = chain.first.formula
         fresh = previous is None or previous.first.formula is not formula
         words = (f"{formula.heading} {formula.before[-2000:]} " if fresh else "") + chain.lead
         self.fitting |= bool(re.search(r"(?i)regression|least[- ]squares|best[- ]fit", words))
         *earlier, latest = _BREAK.split(chain.lead)
         ended = previous and fresh and previous.last.formula.display and not re.search(r"\w\w", chain.lead)
+        self.sentence = self.sentence[-300:] + (" ⟨error⟩ " if was_error else " ⟨formula⟩ ")
+        self.affirmed = set()
+        if fresh:
+            self._notice_assumptions(formula.heading, formula.before[-2000:])
         if earlier or ended:
-            self.sentence, self.number, self.hypothetical = "", self.number + 1, Cue.NONE
-        self.sentence = self.sentence[-300:] + latest
+            self.sentence, self.number, self.hypothetical = "", self.number + 1, Cue()
+        self.sentence += latest
         return words
 
-    def cue(self, chain: Chain) -> Cue:
+    def _notice_assumptions(self, heading: str, before: str) -> None:
+        *earlier, paragraph = re.split(r"\n[ \t]*\n(?=\s*[A-Z])", before)
+        said = _ASSUMING.search(paragraph) or re.search(r"(?i)assumptions?", heading)
+        self.assuming = said[0] if said else "" if earlier else self.assuming
+        for sentence in _BREAK.split(self.sentence + before):
+            is_assumed = re.search(
+                r"(?i)\b(?:assum(?:e|ing)|suppose)\b(?!.*\b(?:no|not|without|if)\b.*error)", sentence
+            )
+            is_negated = re.search(
+                r"(?i)\b(?:no|not|never|without|drop\w*|relax\w*|instead of|than)\b|n't", sentence
+            )
+            for moment, pattern in (
+                _AFFIRMATIONS.items() if is_assumed and not is_negated and "⟨formula⟩" not in sentence else ()
+            ):
+                if re.search(pattern, _plain(sentence), re.IGNORECASE):
+                    self.affirmed.add(moment)
+                    self.denied.pop(moment, None)
+            for moment, pattern in _DENIALS.items() if is_assumed else ():
+                if denial := re.search(pattern, _plain(sentence), re.IGNORECASE):
+                    self.denied[moment] = re.sub(r" ?⟨\w+⟩", "", denial[0]).strip()
+
+    def cue(self, chain: WrittenChain) -> Cue:
         """How the words just before a chain bring it in."""
         if found := _JUST_BEFORE.search(chain.lead):
-            return Cue.ASSUMES if found["assumes"] else Cue.SUPPOSES
+            if found["assumes"]:
+                return Cue(Strength.ASSUMES, found[0], lasts=True)
+            if found["supposes"] or found["null"]:
+                return Cue(Strength.SUPPOSES, found[0])
+            return Cue(Strength.HINTS, found[0], lasts=bool(found["requires"]))
         listed = re.fullmatch(r"(?i)\W*(?:and|or)?(?: that)?\W*", chain.lead)
-        return self.hypothetical if listed else Cue.NONE
+        return self.hypothetical if listed else Cue()
+
+    def opening(self) -> Cue:
+        """The "Suppose" with which the sentence began, if it did."""
+        found = _OPENING.match(self.sentence)
+        return Cue(Strength.ASSUMES, found[1], lasts=True) if found else Cue()
 
     @property
-    def opens_with_assumption(self) -> bool:
-        return bool(_OPENING.match(self.sentence))
+    def is_speculative(self) -> bool:
+        """Whether the sentence only entertains a possibility."""
+        return bool(re.search(r"(?i)\b(?:if|when|would|may|might|could|violat\w+|example)\b", self.sentence))
 
-    @property
-    def is_hedged(self) -> bool:
-        return self.hypothetical is not Cue.NONE or bool(_HEDGE.search(self.sentence))
+    def moment_named(self) -> str:
+        """The operator, if the sentence has just said "the errors have variance" or the like."""
+        found = _GIVES_A_MOMENT.search(_plain(self.sentence) + " ")
+        return _OPERATORS[(found[1] or found[2]).lower()] if found else ""
+
+    def wording(self, chain: WrittenChain, themes: Mapping[Theme, str]) -> Wording:
+        """All that the words say of a chain."""
+        hedge = _HEDGE.search(f"{self.sentence} {chain.remark}")
+        formula = chain.last.formula
+        carried_on = None if formula.display else _CARRIES_ON.match(formula.source.text, formula.end)
+        hedges = (
+            hedge and hedge[0],
+            _LIMITING.match(chain.remark) and chain.remark,
+            carried_on and carried_on[1],
+            self.hypothetical.strength >= Strength.SUPPOSES and self.hypothetical.words,
+            themes.get(Theme.STANDARDISED),
+        )
+        estimating = re.search(
+            r"(?i)estimat(?:e[ds]?|ing)\b|estimator (?:of|for) (?:the|this|its) (?:var|cov)", self.sentence
+        )
+        return Wording(
+            self.cue(chain),
+            next((words for words in hedges if words), ""),
+            estimating[0] if estimating else "",
+            themes.get(Theme.ROBUST, ""),
+            self.other_model,
+            denied=dict(self.denied),
+        )
 
 
-def announced(words: str) -> set[str]:
-    return {case for case, pattern in cases.ANNOUNCEMENTS.items() if re.search(pattern, words, re.IGNORECASE)}
+def _plain(sentence: str) -> str:
+    return " ".join(re.sub(r"\\\w+|[*_{},:~]", " ", sentence).split())
+
+
+def themes_in(words: str) -> dict[Theme, str]:
+    """The special cases that some words announce."""
+    found = ((theme, re.search(pattern, words, re.IGNORECASE)) for theme, pattern in _THEMES.items())
+    return {theme: match[0] for theme, match in found if match}
 
 
 def mentions_normality(words: str) -> bool:
+    """Whether they speak of the normal law, and do not deny it."""
+    words = re.sub(r"(?i)\b(?:non-?|not |without )(?:\w+ ){0,2}(?:normal|gaussian)", "", words)
     return bool(re.search(r"(?i)\bnormal(?:ly|ity)?\b(?! equation)|gaussian", words))
 
 
-def names_another_model(heading: str) -> bool:
-    return bool(_OTHER_MODELS.search(heading))
+def is_qualifier(chain: WrittenChain) -> bool:
+    """Whether it is the "if ..." that follows a formula."""
+    lead = re.sub(r"\\\w+", "", chain.lead)
+    return bool(re.fullmatch(r"(?i)\W*(?:if|when(?:ever)?|provided(?: that)?|for|at)\W*", lead))
 
 
-def is_qualifier(chain: Chain) -> bool:
-    """Whether it is the "if ..." that follows a formula in the same display."""
+def is_afterthought(chain: WrittenChain) -> bool:
+    """Whether it tells what was assumed of the formula before it: "..., where Var(ε) = ..."."""
+    lead = re.sub(r"\\\w+", "", chain.lead)
     return bool(
-        re.fullmatch(r"(?i)\W*(?:if|when(?:ever)?|provided(?: that)?)\W*", re.sub(r"\\\w+", "", chain.lead))
+        re.fullmatch(
+            r"[\s,()]*(?:if|when(?:ever)?|where|with|under|since|(?:provided|given|assuming)(?: that)?)\W*",
+            lead,
+        )
     )

@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from slr_sym.checker.findings import Finding, Status
-from slr_sym.checker.reading.documents import Formula
-from slr_sym.checker.reading.sources import Source
+from slr_sym.reader.latex.formulas import Formula, SourceText
 
 _COMMENT = re.compile(r"(?:%|<!--)[ \t]*slr-sym:[ \t]*ignore\b")
 
 
 def silenced(findings: Iterable[tuple[Formula, Finding]]) -> Iterator[Finding]:
     """A comment covers the first mistake on its line or, if it stands alone, in the formula that follows."""
-    comments: dict[Source, list[tuple[int, int, bool]]] = {}
+    comments: dict[SourceText, list[tuple[int, int, bool]]] = {}
     for formula, finding in findings:
         source = formula.source
         if source not in comments:
@@ -29,7 +28,12 @@ def silenced(findings: Iterable[tuple[Formula, Finding]]) -> Iterator[Finding]:
         yield finding
 
 
-def _comments(source: Source) -> Iterator[tuple[int, int, bool]]:
+def is_silenced(source: SourceText, offset: int) -> bool:
+    """Whether the comment stands on the same line."""
+    return any(line == source.line(offset) for _, line, _ in _comments(source))
+
+
+def _comments(source: SourceText) -> Iterator[tuple[int, int, bool]]:
     for found in _COMMENT.finditer(source.text):
         start = found.start()
         yield (

@@ -8,8 +8,6 @@ from typing import Annotated
 
 import typer
 
-from slr_sym.errors import InputError
-
 
 def check(
     files: Annotated[list[Path], typer.Argument(help="Notes: .tex, .Rnw, .md, .qmd, .Rmd, .ipynb or .txt.")],
@@ -28,22 +26,16 @@ def check(
     from slr_sym.publish.notation_file import load_notation
 
     chosen = None if notation is None else load_notation(notation)
-    findings: list[checker.Finding] = []
-    problems = []
-    for file in files:
-        try:
-            findings += checker.check(file, chosen)
-        except (InputError, OSError) as error:  # the other files are still checked
-            problems.append(f"slr-sym: {error}")
+    findings, problems = checker.check_files(files, chosen)
     if as_json:
         print(json.dumps([asdict(finding) for finding in findings], indent=1))
-    elif len(problems) < len(files):
+    elif findings or not problems:
         for finding in findings:
-            if everything or finding.status.is_mistake or finding.status is Status.CONDITIONAL:
+            if everything or finding.status.is_shown:
                 print(finding)
         counts = Counter(finding.status for finding in findings)
         total = f"{len(findings)} link{'s' * (len(findings) != 1)}"
         print(f"{total}: " + ", ".join(f"{counts[status]} {status}" for status in Status))
     for problem in problems:
-        typer.echo(problem, err=True)
+        typer.echo(f"slr-sym: {problem}", err=True)
     raise typer.Exit(2 if problems else int(any(finding.status.is_mistake for finding in findings)))

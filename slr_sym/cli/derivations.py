@@ -3,13 +3,44 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from slr_sym.errors import InputError
 
-NotationName = Annotated[str, typer.Option("--notation", help="islr, kutner, wooldridge, or a TOML file.")]
+if TYPE_CHECKING:
+    from slr_sym.proof import Model
+    from slr_sym.typeset import Notation
+
+NotationName = Annotated[
+    str | None,
+    typer.Option(
+        "--notation",
+        metavar="NAME",
+        help="islr, kutner, wooldridge, or a TOML file: for reading and printing.",
+    ),
+]
+ModelEquation = Annotated[
+    str | None,
+    typer.Option(
+        "--model", metavar="LATEX", help=r"The model's equation, such as 'y_i = \beta_1 x_i + \epsilon_i'."
+    ),
+]
+Hypotheses = Annotated[
+    list[str] | None, typer.Option("--given", metavar="LATEX", help="A hypothesis. Repeat it for several.")
+]
+
+
+def _read_options(model: str | None, notation: str | None) -> "tuple[Model | None, Notation | None]":
+    from slr_sym.publish.notation_file import load_notation
+
+    symbols = None if notation is None else load_notation(notation)
+    if model is None:
+        return None, symbols
+    from slr_sym.reader import read_model
+
+    return read_model(model, symbols), symbols
 
 
 def derive(
@@ -17,15 +48,17 @@ def derive(
         str, typer.Argument(metavar="NAME or LATEX", help="A name from `list`, or an expression.")
     ],
     latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX, not plain text.")] = False,
-    notation: NotationName = "islr",
+    model: ModelEquation = None,
+    given: Hypotheses = None,
+    notation: NotationName = None,
     detail: Annotated[Literal["full", "brief"], typer.Option(help="How many steps to show.")] = "full",
 ) -> None:
     """Print one derivation, with every step checked."""
     from slr_sym import api
-    from slr_sym.publish.notation_file import load_notation
 
-    symbols, derivation = load_notation(notation), api.derive(subject)
-    print((derivation.latex if latex else derivation.text)(symbols, detail), end="")
+    stated, symbols = _read_options(model, notation)
+    derivation = api.derive(subject, stated, given=given or (), notation=symbols)
+    print((derivation.latex if latex else derivation.text)(symbols or "islr", detail), end="")
 
 
 def list_results(
@@ -72,11 +105,15 @@ def list_results(
 
 def prove(
     claim: Annotated[str, typer.Argument(metavar="LATEX", help="An equation or an inequality.")],
+    model: ModelEquation = None,
+    given: Hypotheses = None,
+    notation: NotationName = None,
 ) -> None:
     """Decide one claim: proved, refuted with a small data set, or undecided."""
     from slr_sym import api
 
-    verdict = api.prove(claim)
+    stated, symbols = _read_options(model, notation)
+    verdict = api.prove(claim, stated, given=given or (), notation=symbols)
     if verdict.status == "undecided" and not re.search(
         r"[=<>≤≥≠]|\\(le|ge|ne|lt|gt|equiv|approx|sim)", claim
     ):

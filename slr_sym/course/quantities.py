@@ -8,6 +8,7 @@ from slr_sym.proof.model import Model, ordinary
 
 normal = ordinary.assuming(errors="normal")
 mean_only = Model(mu, mark=r"\mu", labels={"mu_hat": "mu_hat"})
+no_slope = Model(beta0, mark="0")
 origin = Model(beta1 * x, mark=r"\mathrm{o}", labels={"slope": "origin_slope"})
 weighted = Model(weights=w, mark="w")
 weighted_origin = Model(beta1 * x, weights=w, mark=r"\mathrm{o},w")

@@ -6,11 +6,11 @@ import pytest
 
 from slr_sym import course, publish
 from slr_sym.checker import check
-from slr_sym.checker.reading.chains import chains
-from slr_sym.checker.reading.documents import lone_formula
 from slr_sym.language import matrices
 from slr_sym.language.walk import contents
 from slr_sym.proof.blocks import CheckedChain
+from slr_sym.reader.latex.chains import chains
+from slr_sym.reader.latex.formulas import lone_formula
 from slr_sym.symbols import Eq, beta1, x_mean
 from slr_sym.typeset import LatexPrinter, get_notation
 

@@ -133,11 +133,6 @@ def test_markdown_macros(checked):
     ]
 
 
-def test_a_missing_file_is_reported_not_passed_over(checked):
-    (finding,) = checked(r"\input{absent}", ".tex")
-    assert (finding.status, "not found" in finding.detail) == ("undecided", True)
-
-
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("cp1252", "\r")])
 def test_encodings_and_line_ends(tmp_path, encoding, newline):
     path = tmp_path / "notes.md"

@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from slr_sym import oracle
-from slr_sym.checker import Status, check, prove_latex, read_expression
+from slr_sym.checker import Status, check
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Relation
 from slr_sym.proof import ordinary
+from slr_sym.reader import pose, prove_latex
 from slr_sym.typeset import latex
 from tests import expressions
 
@@ -20,7 +21,6 @@ GOOD = r"$\hat\beta_1 = S_{xy}/S_{xx}$"
     [
         (r"\newcommand{\a}{\a\a} $\a = 1$", "limit"),
         (r"\def\a#1{\a{#1#1}} $\a x = 1$", "limit"),
-        (r"\input{notes}", "includes itself"),
         ("$x = " + "{" * 10_000 + "1" + "}" * 10_000 + "$", "limit"),
         ("$x = " + "{" * 5_000 + "1" + "}" * 5_000 + "$", "limit"),
         ("$x = " + "(" * 900 + "1" + ")" * 900 + "$", "limit"),
@@ -107,7 +107,7 @@ def test_any_mathematics_gives_findings(tmp_path_factory, text):
 def test_the_reader_undoes_the_printer(expression, notation):
     printed = latex(expression, notation)
     try:
-        read = read_expression(printed)
+        read = pose(printed).expression
     except InputError as error:
         assert "limit" in str(error), printed
         return

@@ -2,7 +2,7 @@
 
 import pytest
 
-from slr_sym.checker import prove_latex
+from slr_sym.reader import prove_latex
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_what_is_neither_proved_nor_refuted(claim):
             r"$y_i = Y_i - \bar Y$, $x_i = X_i - \bar X$, $\hat y_i = b_1 x_i$, $\sum \hat y_i = n \bar Y$",
             "ddpr",
         ),
-        (r"The covariance is $S_{XY} = \frac{\sum (x_i - \bar x) y_i}{n-1}$, so $b_1 = S_{XY}/s_x^2$", "dp"),
+        (r"The covariance is $S_{XY} = \frac{\sum (x_i - \bar x) y_i}{n-1}$, so $b_1 = S_{XY}/s_x^2$", "cp"),
         (r"Here $S_{XY} = \frac{\sum (x_i - \bar x) y_i}{n-1}$", "r"),
         (r"For $b_1$, try $Y' = \sqrt{Y}$ or $Y' = Y^2$", "dd"),
         (r"$y - \bar y = b_1 (x - \bar x)$", "c"),

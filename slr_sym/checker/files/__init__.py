@@ -1,0 +1,1 @@
+"""From a lecturer's files to the formulas in them."""

@@ -1,0 +1,191 @@
+"""Taking up the model that a document states: its equation, and the moments of its errors."""
+
+from __future__ import annotations
+
+from slr_sym.checker import laws
+from slr_sym.checker.evidence import Evidence, Nature
+from slr_sym.checker.prose import ProseReader, Wording
+from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
+from slr_sym.checker.stated_errors import ErrorStatement, Force, is_in_force
+from slr_sym.checker.surroundings import Cue, Strength, Surroundings, Theme
+from slr_sym.errors import InputError
+from slr_sym.language.nodes import Constant, Expression, n, rows
+from slr_sym.language.setting import beta1, sigma
+from slr_sym.language.walk import contains, contents
+from slr_sym.reader import conventions
+from slr_sym.reader.assumptions import StatedMoment, StatementReader
+from slr_sym.reader.latex.chains import Link, Side
+from slr_sym.reader.latex.formulas import Formula
+from slr_sym.reader.latex.symbols import called, key
+from slr_sym.reader.latex.syntax import name, sub
+from slr_sym.reader.meaning.context import Context
+from slr_sym.reader.meaning.regressions import NO_SLOPE, ORDINARY, ErrorMoment
+from slr_sym.reader.readings import Claim
+
+
+class ModelTracker:
+    """Keeps `context.regression` true to all that the document has stated."""
+
+    def __init__(self, context: Context, around: Surroundings, hatted: set[str]) -> None:
+        self.context, self.around, self.hatted = context, around, hatted
+
+    def renew(self) -> None:
+        """Build the model afresh from the statements that stand."""
+        context = self.context
+        context.regression, context.own = self.around.errors.regression(self.around.fit), {}
+        context.adopt(value for _, value in context.regression.errors)
+
+    def take_equation(self, line: int, claim: Claim, prose: ProseReader) -> str:
+        """Take up the model that an equation states. Says what changed, if it is no plain claim."""
+        context, around = self.context, self.around
+        equation = conventions.model_equation(
+            conventions.in_usual_letters(claim, context.chosen), self.hatted
+        )
+        if equation is None or (equation.fitted and "hat" not in str(claim) and not prose.fitting):
+            return ""  # y = mx + b is any line, unless the prose speaks of fitting it
+        if equation.regression is ORDINARY and not equation.roles:
+            return "a model in named variables"
+        if equation.regression is None:
+            around.foreign, around.stated_in = line, context.section
+            return "a model that is not a simple regression"
+        if equation.regression is NO_SLOPE:
+            around.themes.setdefault(Theme.NULL, "")
+            return "the model with no slope"
+        roles = conventions.with_roles(context.roles, equation.roles) | context.chosen
+        changed, context.roles = roles != context.roles, roles
+        around.foreign, prose.other_model = 0, ""
+        if not equation.fitted:
+            changed |= equation.regression is not around.fit or around.stated_in < 0
+            around.fit, around.stated_in = equation.regression, context.section
+            self.renew()
+        for spelled in equation.roles if changed else ():
+            context.learned.pop((spelled, 0), None)
+        if equation.fitted and key(claim.left).lower() == "y":
+            return "the equation of the fitted line"
+        return self._now_read() if changed else ""
+
+    def _now_read(self) -> str:
+        return f"what follows is read {self.context.regression.says or 'in the ordinary model'}"
+
+    def _reader(self) -> StatementReader:
+        return StatementReader(self.context, self.context.section in self.context.regression_sections)
+
+    def is_error(self, side: Side) -> bool:
+        """Whether a side is the error's symbol alone."""
+        return bool(side.tree and self._reader().is_error(side.tree))
+
+    def _is_new(self, stated: StatedMoment) -> bool:
+        if stated.value is None or stated.moment in self.around.errors.unknown:
+            return True
+        return not is_in_force(stated.moment, stated.value, self.context.regression.model)
+
+    def restore(self, moments: set[ErrorMoment], formula: Formula) -> None:
+        """Go back to the usual assumption for moments that were stated on an earlier line."""
+        for moment in moments:
+            if self.around.errors.restore(moment, formula.source.line(formula.start)):
+                self.renew()
+
+    def take_moments(
+        self, link: Link, evidence: Evidence, prose: ProseReader, wording: Wording
+    ) -> Ruling | None:
+        """Take up what a link says of the errors, if it contradicts the model in force."""
+        stated = self._reader().of_link(link.left, link.sign.text.lstrip(":"), link.right)
+        for found in stated:
+            prose.denied.pop(found.moment, None)
+        changes = [found for found in stated if self._is_new(found) and not self._is_of_one_row(found)]
+        if not changes:
+            return None
+        if all(map(self._may_be_a_slip, changes)):
+            return self._take_or_dispute(link, changes, evidence, prose, wording)
+        self._take(changes, link.line, prose, wording.cue)
+        unknown = any(found.value is None for found in changes)
+        remark = "what depends on this moment of the errors is undecided" if unknown else self._now_read()
+        return rule_on(evidence.found_to_be(Nature.MODEL, remark))
+
+    def take_worded_moment(self, side: Side, operator: str, prose: ProseReader) -> None:
+        """Take up "the errors have variance ...", where the side is the value."""
+        rows = "ij" if operator in ("Cov", "Corr") else "i"
+        subject = called(operator, *(sub(name(r"\epsilon"), name(row)) for row in rows))
+        stated = self._reader().of_moment(subject, "=", side.tree, side.written)
+        changes = [found for found in stated if self._is_new(found) and not self._may_be_a_slip(found)]
+        for found in changes:
+            prose.denied.pop(found.moment, None)
+        line = side.formula.source.line(side.formula.start)
+        self._take(changes, line, prose, Cue())
+
+    def _take(self, changes: list[StatedMoment], line: int, prose: ProseReader, cue: Cue) -> None:
+        cue = cue or prose.opening()
+        for moment, value, of_response in changes:
+            is_example = value is not None and value != 0 and not contains(value, Constant)
+            is_aside = (
+                value is None or is_example or prose.is_speculative or cue.strength is Strength.SUPPOSES
+            )
+            is_other_sample = (
+                of_response and moment is ErrorMoment.MEAN and value is not None and beta1 in contents(value)
+            )
+            is_passing = is_other_sample or (is_aside and not cue.lasts)
+            statement = ErrorStatement(value, line, Force.PASSING if is_passing else Force.LASTING)
+            self.around.errors.take(moment, statement)
+            try:
+                self.renew()
+            except InputError:  # no model of ours has such a moment
+                self.around.errors.take(moment, statement._replace(value=None))
+                self.renew()
+        if changes:
+            self.around.errors_stated_in = self.context.section
+
+    def _is_of_one_row(self, stated: StatedMoment) -> bool:
+        """Cov(εᵢ, εⱼ) = σ² is what a list of cases says for i = j."""
+        if stated.moment is not ErrorMoment.COVARIANCE or stated.value is None:
+            return False
+        return is_in_force(ErrorMoment.VARIANCE, stated.value, self.context.regression.model)
+
+    def _may_be_a_slip(self, stated: StatedMoment) -> bool:
+        """Whether it reads as a result. What is said of ε is an assumption, unless it holds hᵢᵢ, Sxx or n."""
+        if stated.value is None:
+            return stated.of_response
+        is_derived = _holds_a_fitted_quantity(stated.value) or n in contents(stated.value)
+        if is_derived or not stated.of_response:
+            return is_derived
+        return stated.moment is ErrorMoment.MEAN or not (
+            rows(stated.value) or _has_new_constant(stated.value)
+        )
+
+    def _take_or_dispute(
+        self,
+        link: Link,
+        changes: list[StatedMoment],
+        evidence: Evidence,
+        prose: ProseReader,
+        wording: Wording,
+    ) -> Ruling | None:
+        """Judge it first. If it fails, it is an assumption only where the prose says so."""
+        errors = self.around.errors
+        for found in changes:
+            errors.disputed.pop(found.moment, None)
+        ruling = rule_on(laws.distribution(evidence) if evidence.claim.op == "~" else evidence)
+        judged = ruling.evidence
+        if judged.nature is Nature.CLAIM and judged.is_readable and judged.support:
+            return None
+        is_slip = ruling.ground is Ground.FAILS and judged.telling_slip
+        words = wording.cue.words if wording.cue.strength >= Strength.SUPPOSES else ""
+        if words := words or ("" if is_slip else prose.assuming):
+            self._take(changes, link.line, prose, wording.cue)
+            if ruling.status.is_mistake:
+                return overruled(ruling, Wording(assuming=words))
+            return rule_on(evidence.found_to_be(Nature.MODEL, self._now_read()))
+        if not judged.is_readable and judged.nature is Nature.CLAIM:
+            return None
+        ruling = overruled(ruling, wording)
+        for moment, value, _ in changes:
+            if value is not None and not _holds_a_fitted_quantity(value):
+                errors.take(moment, ErrorStatement(value, link.line, Force.DISPUTED))
+        return ruling
+
+
+def _holds_a_fitted_quantity(value: Expression) -> bool:
+    return any(getattr(part, "definition", None) is not None for part in contents(value))
+
+
+def _has_new_constant(value: Expression) -> bool:
+    return any(isinstance(part, Constant) and part != sigma for part in contents(value))

@@ -1,1 +1,0 @@
-"""From a file to chains of syntax trees. Nothing here knows what a symbol means."""

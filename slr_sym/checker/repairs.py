@@ -1,0 +1,167 @@
+"""Small edits to a formula: the slips that people make, undone one at a time."""
+
+from collections.abc import Callable, Iterator
+
+from slr_sym.reader.latex.symbols import (
+    SIZES,
+    SUM,
+    TWO,
+    is_square,
+    is_summation,
+    key,
+    operator,
+    symbols_in,
+)
+from slr_sym.reader.latex.syntax import Node, accent, factors, name, product, sub, sup, terms
+
+Edit = Callable[[Node], Iterator[Node]]
+ONE = name("1")
+
+
+def edited(tree: Node, edit: Edit) -> Iterator[Node]:
+    """The tree with the edit made in one place, for each place. Scripts are left alone."""
+    yield from edit(tree)
+    if key(tree) or (tree.parts[:1] == (SUM,) and tree.kind != "product") or tree.kind == "sub":
+        return
+    for place, part in enumerate(tree.parts[:1] if tree.kind == "sup" else tree.parts):
+        for changed in edited(part, edit):
+            yield tree.having(*tree.parts[:place], changed, *tree.parts[place + 1 :])
+
+
+def _minus(part: Node) -> Node:
+    return Node("signed", "-", (part,))
+
+
+def _bracketed(part: Node) -> Node:
+    return Node("brackets", "(", (part,))
+
+
+def _fraction(above: Node, below: Node) -> Node:
+    return Node("fraction", r"\frac", (above, below))
+
+
+def sign(node: Node) -> Iterator[Node]:
+    if node.kind == "signed":
+        yield node._replace(text="+" if node.text == "-" else "-")
+
+
+def degrees_of_freedom(node: Node) -> Iterator[Node]:
+    """n, n - 1 and n - 2 for one another."""
+    size, *rest = terms(node)
+    if (
+        size in SIZES
+        and len(rest) <= 1
+        and all(part.text == "-" and not part.parts[0].parts for part in rest)
+    ):
+        for lost in "012":
+            other = Node("sum", "", (size, _minus(name(lost)))) if lost != "0" else size
+            if other != node:
+                yield other
+
+
+def square(node: Node) -> Iterator[Node]:
+    """A square or a root that was lost, added or put on the wrong side of a bracket."""
+    if is_square(node):
+        base = node.parts[0]
+        yield base
+        if base.kind == "brackets" and factors(base.parts[0])[0].parts[:1] == (SUM,):
+            *before, last = factors(base.parts[0])
+            yield product(*before, sup(last, TWO))
+    elif node.kind == "root":
+        yield node.parts[0]
+    elif node.kind == "brackets" or (key(node) and node not in SIZES):
+        yield sup(node, TWO)
+        yield Node("root", r"\sqrt", (node,))
+    elif node.kind in ("product", "fraction", "sum"):
+        yield Node("root", r"\sqrt", (node,))
+    inner = node.parts[0].parts[0] if is_square(node) and node.parts[0].kind == "brackets" else None
+    inner = inner or (node.parts[0] if node.kind == "brackets" else None)
+    for place, part in enumerate(terms(inner) if inner and inner.kind == "sum" else ()):
+        core = part.parts[0] if part.kind == "signed" else part
+        if inner and is_square(core):
+            plain = part.having(core.parts[0]) if part.kind == "signed" else core.parts[0]
+            yield sup(_bracketed(inner.having(*inner.parts[:place], plain, *inner.parts[place + 1 :])), TWO)
+
+
+def division(node: Node) -> Iterator[Node]:
+    """Times for over, and a fraction upside down."""
+    if node.kind == "fraction":
+        yield _fraction(*reversed(node.parts))
+    if len(node.parts) == 3 and node.parts[1].text == "/":
+        yield node.having(*reversed(node.parts))
+    for place, part in enumerate(node.parts if node.kind == "product" else ()):
+        if part in SIZES:
+            rest = [other for other in (*node.parts[:place], *node.parts[place + 1 :]) if other.kind != "op"]
+            if rest:
+                yield _fraction(product(*rest), part)
+
+
+def factor(node: Node) -> Iterator[Node]:
+    """A lost or stray n or 2."""
+    if node.kind == "signed" and node.parts[0].kind != "number":
+        yield from (node.having(product(extra, *factors(node.parts[0]))) for extra in (SIZES[0], TWO))
+        yield node.having(_fraction(node.parts[0], SIZES[0]))
+    for place, part in enumerate(node.parts if node.kind == "product" else ()):
+        if part in (*SIZES, TWO) and all(other.kind != "op" for other in node.parts):
+            yield product(*node.parts[:place], *node.parts[place + 1 :])
+
+
+def bar(node: Node) -> Iterator[Node]:
+    if node.text in ("x", "X", "y", "Y"):
+        yield accent(r"\bar", node)
+
+
+_MISTAKEN = {"x": "y", "y": "x", "X": "Y", "Y": "X", "0": "1", "1": "0"}
+_SUMS_OF_SQUARES = [("RSS", "ESS", "TSS"), ("SSE", "SSR", "SST"), ("SSE", "SSR", "SSTO")]
+
+
+def symbol(node: Node) -> Iterator[Node]:
+    """One symbol for its neighbour: x̄ for ȳ, Sxx for Sxy, ŷᵢ for ȳ, β̂₀ for β̂₁, RSS for TSS."""
+    if not key(node):
+        return
+    yield from _respelled(node)
+    yield from (name(other) for family in _SUMS_OF_SQUARES if node.text in family for other in family)
+    letter = next((part for part in node.walk() if part.kind == "name"), node)
+    if letter.text in ("y", "Y") and node != letter:
+        row = name("i")
+        yield from (accent(r"\bar", letter), sub(accent(r"\hat", letter), row), sub(letter, row))
+
+
+def _respelled(node: Node) -> Iterator[Node]:
+    if node.text in _MISTAKEN and not node.parts:
+        yield name(_MISTAKEN[node.text])
+    for place, part in enumerate(node.parts):
+        yield from (node.having(*node.parts[:place], p, *node.parts[place + 1 :]) for p in _respelled(part))
+
+
+def misspelling(node: Node) -> Iterator[Node]:
+    """A symbol that lost its subscript or part of it: S_x for S_xx, β̂ for β̂₁. Also x̂ for x̄."""
+    if key(node) in ("hat beta", "beta", "b"):
+        yield from (sub(node, name(digit)) for digit in "102")
+    elif key(node) in ("hat beta_0", "beta_0", "b_0"):  # where the intercept is β₁
+        yield sub(node.parts[0], ONE)
+    elif key(node).lower() == "hat x":
+        yield node._replace(text=r"\bar")
+    elif key(node).startswith("bar beta_"):
+        yield node.having(node.parts[0]._replace(text=r"\hat"), node.parts[1])
+    elif node.kind == "sub" and node.parts[0].text == "S" and node.parts[1].text in tuple("xyXY"):
+        letter = node.parts[1]
+        yield sub(node.parts[0], product(letter, letter))
+        yield sub(node.parts[0], product(*map(name, "xy" if letter.text.islower() else "XY")))
+
+
+def swaps(tree: Node) -> Iterator[Node]:
+    """Edits that put one symbol for another. In E(xu), x is random, and has lost no bar."""
+    yield from edited(tree, symbol)
+    if not any(operator(key(part)) for part in symbols_in(tree)):
+        yield from edited(tree, bar)
+
+
+def slips(tree: Node) -> Iterator[Node]:
+    """Edits so slight that a formula which one of them makes true was surely meant that way."""
+    if tree.kind not in ("sum", "number"):
+        yield tree.parts[0] if tree.text == "-" else _minus(tree)
+    if len(factors(tree)) == 2 and is_summation(tree.parts[0]) and key(tree.parts[1]):  # a mean, undivided
+        yield _fraction(tree, SIZES[0])
+    for edit in (sign, degrees_of_freedom, square, division, factor):
+        yield from edited(tree, edit)

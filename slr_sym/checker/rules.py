@@ -1,0 +1,324 @@
+"""From evidence to a status: one table, read from the top.
+
+The first `Rule` that applies judges the link, and it never sees the prose. An `Overruling` may then change
+that judgement for the sake of some words. It quotes them, and from a mistake it may lead only to a status
+that is shown by default.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from slr_sym.checker import details
+from slr_sym.checker.evidence import ELSEWHERE, Evidence, Nature
+from slr_sym.checker.findings import Status
+from slr_sym.checker.prose import Wording
+from slr_sym.checker.surroundings import Strength
+from slr_sym.language.nodes import Moment
+from slr_sym.language.walk import contains, random_sources
+from slr_sym.reader.latex.symbols import head, is_numeric, key
+from slr_sym.reader.meaning.choices import SE_KIND, Ambiguity, Trait
+
+
+class Ground(Enum):
+    """Why a link has its status. Each is one row of `RULES`."""
+
+    UNREAD = auto()
+    STATES_MODEL = auto()
+    DEFINES = auto()
+    APPROXIMATION = auto()
+    CITED_LAW = auto()
+    WRONG_FREEDOM = auto()
+    UNDEFINED_BY_A_SLIP = auto()
+    NO_READING = auto()
+    OTHER_SUBJECT = auto()
+    INDEX_FAULT = auto()
+    INDEX_IN_DOUBT = auto()
+    UNKNOWN_ERRORS = auto()
+    DISPUTED_ERRORS = auto()
+    SIGMA_UNDEFINED = auto()
+    SPECIAL_CASE = auto()
+    TWO_MEANINGS = auto()
+    COUNTS_COEFFICIENTS = auto()
+    NOT_THE_MODEL_HERE = auto()
+    HOLDS = auto()
+    OUT_OF_REACH = auto()
+    SUMMAND_LACKS_BRACKETS = auto()
+    STRAINED_READING = auto()
+    CONSTRAINT = auto()
+    WRONG_WAY_ROUND = auto()
+    CONDITION_ON_DATA = auto()
+    FAILING_INEQUALITY = auto()
+    DATA = auto()
+    ARITHMETIC_ON_DATA = auto()
+    OPEN_READING = auto()
+    MISSPELT = auto()
+    IN_DOUBT = auto()
+    STRAY_INDEX = auto()
+    ZERO_DIVISOR = auto()
+    FAILS = auto()
+
+    SAID_TO_BE_DEFINED = auto()
+    SAID_TO_BE_ASSUMED = auto()
+    ASSUMPTION_DENIED = auto()
+    SUPPOSED_THOUGH_FALSE = auto()
+    UNDER_ANOTHER_HEADING = auto()
+    HEDGED = auto()
+    MEANT_AS_ESTIMATE = auto()
+    SUPPOSED = auto()
+
+
+class Rule(NamedTuple):
+    """A ground, the status that it gives, when it applies, and the finding's detail."""
+
+    ground: Ground
+    status: Status
+    applies: Callable[[Evidence], object]
+    detail: Callable[[Evidence], str]
+
+
+class Overruling(NamedTuple):
+    """The same for prose, which acts only on the grounds that it `overrules`. `words` gives its quotation."""
+
+    ground: Ground
+    status: Status
+    overrules: frozenset[Ground]
+    words: Callable[[Evidence, Wording], str]
+    says: str
+
+
+class Ruling(NamedTuple):
+    """What became of a link."""
+
+    ground: Ground
+    status: Status
+    detail: str
+    evidence: Evidence
+
+
+def _is(nature: Nature) -> Callable[[Evidence], bool]:
+    return lambda e: e.nature is nature
+
+
+def _says(words: str) -> Callable[[Evidence], str]:
+    return lambda e: e.remark or words
+
+
+def _in_special_case(e: Evidence) -> bool:
+    return bool(e.support and e.support.case and not e.support.case.stated)
+
+
+def _in_another_model(e: Evidence) -> bool:
+    stated_here = e.around.foreign and e.around.stated_in == e.context.section
+    return bool(stated_here and e.support and Trait.TELLING in e.support.link.reading.traits)
+
+
+def _stretches_a_sum(e: Evidence) -> bool:
+    taken = e.strained.reading.taken if e.strained else {}
+    return e.is_regression and any(q.ambiguity is Ambiguity.SUM_END and option for q, option in taken.items())
+
+
+def _gives_numbers(e: Evidence) -> bool:
+    return e.is_data or e.sets_a_number
+
+
+def _names_its_numbers(e: Evidence) -> bool:
+    left, _, right = e.claim
+    return _gives_numbers(e) and bool(head(left) or head(right) or is_numeric(right))
+
+
+def _unless_a_slip(words: Callable[[Evidence, Wording], str]) -> Callable[[Evidence, Wording], str]:
+    """No words excuse a formula that one small edit makes true."""
+    return lambda e, w: (
+        "" if not words(e, w) or (e.nature is Nature.CLAIM and e.telling_slip) else words(e, w)
+    )
+
+
+def _denial(e: Evidence, w: Wording) -> str:
+    return next((words for moment, words in w.denied.items() if moment in e.moments_used), "")
+
+
+def _plain_supposition(e: Evidence, w: Wording) -> str:
+    """ "Let R² = ..." gives a formula for a standard quantity, and so is a claim all the same."""
+    left, op, right = e.claim
+    gives_a_formula = (
+        op == "=" and head(left) and left.kind != "product" and not (key(right) or is_numeric(right))
+    )
+    is_plain = w.cue.strength is Strength.SUPPOSES or (
+        w.cue.strength is Strength.ASSUMES and not gives_a_formula
+    )
+    return w.cue.words if e.stands_alone and is_plain else ""
+
+
+def _heading(e: Evidence, w: Wording) -> str:
+    """Under another model's heading, only a slip in a formula about x is surely one."""
+    is_about_x = e.nature is Nature.CLAIM and e.is_readable and Trait.X in e.first.reading.traits
+    return "" if not w.other_model or (is_about_x and not e.index_fault and e.telling_slip) else w.other_model
+
+
+def _estimation(e: Evidence, w: Wording) -> str:
+    """The words by which a fixed moment with a random value may be meant as its estimate."""
+    reading, relation = e.first
+    if not (contains(relation.lhs, Moment) and random_sources(relation.rhs)):
+        return ""
+    return w.robust or ("" if SE_KIND in reading.asked or random_sources(relation.lhs) else w.estimating)
+
+
+def _supposition(e: Evidence, w: Wording) -> str:
+    is_announcement = not e.first.reading.traits & {Trait.PARAMETER, Trait.Y}
+    return w.cue.words if e.stands_alone and (not e.support or is_announcement) else ""
+
+
+G, S = Ground, Status
+_FALSE = frozenset({G.FAILS, G.STRAY_INDEX, G.ZERO_DIVISOR, G.WRONG_WAY_ROUND})
+_MISWRITTEN = frozenset({G.UNDEFINED_BY_A_SLIP, G.INDEX_FAULT, G.MISSPELT, G.SUMMAND_LACKS_BRACKETS})
+_NO_CLAIM = frozenset(
+    {
+        G.SPECIAL_CASE,
+        G.CONDITION_ON_DATA,
+        G.FAILING_INEQUALITY,
+        G.DATA,
+        G.ARITHMETIC_ON_DATA,
+        G.OPEN_READING,
+        G.IN_DOUBT,
+    }
+)
+
+RULES: tuple[Rule | Overruling, ...] = (
+    # It is no plain claim, or cannot be read as one.
+    Rule(G.UNREAD, S.UNDECIDED, _is(Nature.UNREAD), _says("it could not be read")),
+    Rule(G.STATES_MODEL, S.DEFINITION, _is(Nature.MODEL), _says("a model")),
+    Rule(G.DEFINES, S.DEFINITION, _is(Nature.DEFINITION), _says("a definition")),
+    Rule(
+        G.APPROXIMATION, S.UNDECIDED, _is(Nature.APPROXIMATION), _says("an approximation cannot be checked")
+    ),
+    Rule(G.CITED_LAW, S.UNDECIDED, _is(Nature.LAW), _says("a distribution cannot be checked")),
+    Rule(G.WRONG_FREEDOM, S.REFUTED, _is(Nature.WRONG_FREEDOM), _says("its degrees of freedom are wrong")),
+    Rule(G.UNDEFINED_BY_A_SLIP, S.MALFORMED, lambda e: not e.is_readable and e.misspelling, details.misspelt),
+    Rule(G.NO_READING, S.UNDECIDED, lambda e: not e.is_readable, lambda e: e.problem),
+    Rule(G.OTHER_SUBJECT, S.UNDECIDED, lambda e: e.is_elsewhere, _says(ELSEWHERE)),
+    Rule(
+        G.INDEX_FAULT, S.MALFORMED, lambda e: e.index_fault and e.is_sure_of_indices, lambda e: e.index_fault
+    ),
+    Rule(G.INDEX_IN_DOUBT, S.UNDECIDED, lambda e: e.index_fault, lambda e: e.index_fault),
+    # It rests on an assumption that the notes have contradicted.
+    Rule(G.UNKNOWN_ERRORS, S.UNDECIDED, lambda e: e.unknown_moment, details.unknown_errors),
+    Rule(G.DISPUTED_ERRORS, S.UNDECIDED, lambda e: e.disputed_moment, details.disputed_errors),
+    Rule(
+        G.SIGMA_UNDEFINED,
+        S.UNDECIDED,
+        lambda e: e.lacks_sigma,
+        _says("the stated variance does not say what σ is"),
+    ),
+    # It holds, in some reading or in some case.
+    Rule(G.SPECIAL_CASE, S.CONDITIONAL, _in_special_case, details.special_case),
+    Rule(G.TWO_MEANINGS, S.UNDECIDED, lambda e: e.shifts_meaning, details.two_meanings),
+    Rule(
+        G.COUNTS_COEFFICIENTS,
+        S.CONDITIONAL,
+        lambda e: e.support and e.support.link.reading.counts,
+        details.counts,
+    ),
+    Rule(G.NOT_THE_MODEL_HERE, S.CONDITIONAL, _in_another_model, details.not_the_model_here),
+    Rule(G.HOLDS, S.PROVED, lambda e: e.support, details.proof),
+    Rule(G.OUT_OF_REACH, S.UNDECIDED, lambda e: e.is_out_of_reach, lambda e: e.first.verdict().reason),
+    Rule(G.SUMMAND_LACKS_BRACKETS, S.MALFORMED, _stretches_a_sum, details.lacks_brackets),
+    Rule(G.STRAINED_READING, S.CONDITIONAL, lambda e: e.strained, details.strained),
+    # It does not hold, but its shape shows that it was never meant to.
+    Rule(G.CONSTRAINT, S.DEFINITION, lambda e: e.is_constraint, _says("a hypothesis")),
+    Rule(G.WRONG_WAY_ROUND, S.REFUTED, lambda e: e.holds_reversed, details.wrong_way_round),
+    Rule(
+        G.CONDITION_ON_DATA,
+        S.DEFINITION,
+        lambda e: e.claim.op != "=" and is_numeric(e.claim.right),
+        _says("a condition on the data"),
+    ),
+    Rule(G.FAILING_INEQUALITY, S.UNDECIDED, lambda e: e.claim.op != "=", details.failing_inequality),
+    Rule(G.DATA, S.DEFINITION, _names_its_numbers, _says(details.DATA)),
+    Rule(G.ARITHMETIC_ON_DATA, S.UNDECIDED, _gives_numbers, _says(details.DATA)),
+    # It fails. That is a mistake if the reading is beyond doubt, or if one small edit makes it true.
+    Rule(G.OPEN_READING, S.UNDECIDED, lambda e: e.open_question, lambda e: e.open_question),
+    Rule(G.MISSPELT, S.MALFORMED, lambda e: e.misspelling, details.misspelt),
+    Rule(G.IN_DOUBT, S.UNDECIDED, lambda e: e.doubts and not e.slip, details.in_doubt),
+    Rule(G.STRAY_INDEX, S.MALFORMED, lambda e: e.stray_index, details.stray_index),
+    Rule(G.ZERO_DIVISOR, S.MALFORMED, lambda e: e.has_no_value, details.zero_divisor),
+    Rule(G.FAILS, S.REFUTED, lambda e: e.first.verdict().counterexample, details.refutation),
+    # Only now does the prose count.
+    Overruling(
+        G.SAID_TO_BE_DEFINED,
+        S.CONDITIONAL,
+        _FALSE | _MISWRITTEN,
+        lambda _, w: w.defining,
+        "it is taken as a new definition",
+    ),
+    Overruling(
+        G.SAID_TO_BE_ASSUMED,
+        S.CONDITIONAL,
+        _FALSE | _MISWRITTEN,
+        lambda _, w: w.assuming,
+        "it is taken to change the model",
+    ),
+    Overruling(
+        G.ASSUMPTION_DENIED,
+        S.CONDITIONAL,
+        _FALSE | {G.HOLDS},
+        _denial,
+        "it was judged under an assumption that may not hold",
+    ),
+    Overruling(
+        G.SUPPOSED_THOUGH_FALSE,
+        S.CONDITIONAL,
+        _FALSE,
+        _unless_a_slip(_plain_supposition),
+        "it is taken as a hypothesis",
+    ),
+    Overruling(
+        G.UNDER_ANOTHER_HEADING,
+        S.CONDITIONAL,
+        _FALSE | _MISWRITTEN | {G.WRONG_FREEDOM},
+        _heading,
+        "it may be about another model",
+    ),
+    Overruling(
+        G.HEDGED,
+        S.CONDITIONAL,
+        _FALSE | {G.WRONG_FREEDOM},
+        _unless_a_slip(lambda _, w: w.hedge),
+        "it may not be claimed in general",
+    ),
+    Overruling(
+        G.MEANT_AS_ESTIMATE,
+        S.CONDITIONAL,
+        _FALSE,
+        _unless_a_slip(_estimation),
+        "it may be meant as an estimate",
+    ),
+    Overruling(G.SUPPOSED, S.DEFINITION, _NO_CLAIM, _supposition, "a hypothesis"),
+)
+
+
+def rule_on(evidence: Evidence, wording: Wording | None = None) -> Ruling:
+    """The status of a link. With no `wording`, that which it has whatever the prose says."""
+    evidence = evidence.where_meant()
+    rule = next((rule for rule in RULES if isinstance(rule, Rule) and rule.applies(evidence)), None)
+    if rule is None:
+        return Ruling(Ground.OPEN_READING, Status.UNDECIDED, "no counterexample was found", evidence)
+    ruling = Ruling(rule.ground, rule.status, rule.detail(evidence), evidence)
+    return overruled(ruling, wording) if wording else ruling
+
+
+def overruled(ruling: Ruling, wording: Wording) -> Ruling:
+    """The ruling as the prose leaves it."""
+    for row in RULES:
+        if (
+            isinstance(row, Overruling)
+            and ruling.ground in row.overrules
+            and (words := row.words(ruling.evidence, wording))
+        ):
+            detail = f'{row.says}, because of the words "{" ".join(words.split())}"'
+            if row.status is Status.CONDITIONAL:
+                detail += f"; otherwise it is {ruling.status}\n{ruling.detail}"
+            return Ruling(row.ground, row.status, detail.strip(), ruling.evidence)
+    return ruling

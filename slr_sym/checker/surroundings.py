@@ -1,0 +1,81 @@
+"""What a document has supposed or announced near a link, beyond the meaning of its symbols."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from slr_sym.checker.stated_errors import StatedErrors
+from slr_sym.language.nodes import Expression, Relation
+from slr_sym.reader.latex.symbols import Slot
+from slr_sym.reader.meaning.regressions import ORDINARY, Regression
+
+
+class Theme(StrEnum):
+    """A special case that a section may turn to."""
+
+    CENTRED_X = "x̄ = 0"
+    CENTRED_Y = "ȳ = 0"
+    NULL = "β₁ = 0"
+    NO_INTERCEPT = "β₀ = 0"
+    STANDARDISED = "standardised"
+    DISTINCT_ROWS = "i ≠ j"
+    SAME_ROW = "i = j"
+    AT_MEAN = "x = x̄"
+    SIGN = "sign"
+    ROBUST = "robust"
+    PREDICTION = "prediction"
+
+
+class Strength(IntEnum):
+    """How plainly some words bring in a hypothesis."""
+
+    NONE = 0
+    HINTS = 1  # "at", "we need": they come before ordinary claims just as often
+    SUPPOSES = 2  # "if", "when"
+    ASSUMES = 3  # "suppose", "let"
+
+
+class Cue(NamedTuple):
+    """The words that bring in a hypothesis."""
+
+    strength: Strength = Strength.NONE
+    words: str = ""
+    lasts: bool = False  # for the section, and not only the sentence
+
+    def __bool__(self) -> bool:
+        return self.strength is not Strength.NONE
+
+
+class Hypothesis(NamedTuple):
+    """A link that the document supposes."""
+
+    relation: Relation
+    free: frozenset[Expression]  # the undefined symbols that it constrains
+    line: int
+    sentence: int | None  # the one sentence in which it is in force, or None for the whole section
+    cue: Cue
+
+    def states(self, relation: Relation) -> bool:
+        """Whether it is this relation, either way round."""
+        return replace(self.relation, every=False) in (relation, relation.reversed)
+
+
+@dataclass
+class Surroundings:
+    """It changes as the document is read."""
+
+    fit: Regression = ORDINARY  # the mean function that was last stated
+    errors: StatedErrors = field(default_factory=StatedErrors)
+    stated_in: int = -1  # the section that last stated a model
+    errors_stated_in: int = -1  # and the one that last stated a moment of the errors
+    foreign: int = 0  # the line of an equation that is no simple regression, while it is in force
+    normal: bool = False  # normal errors have been mentioned
+    hypotheses: list[Hypothesis] = field(default_factory=list)
+    themes: dict[Theme, str] = field(
+        default_factory=dict
+    )  # of this section, with any words that brought each
+    rows: tuple[Relation, ...] = ()  # those that the chain is claimed for, as i ≠ j
+    sentence: int = 0
+    defined_here: set[Slot] = field(default_factory=set)  # in this section

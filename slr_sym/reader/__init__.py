@@ -1,0 +1,5 @@
+"""LaTeX to expressions, given a model and a notation. It serves `derive`, `prove` and the checker."""
+
+from slr_sym.reader.premises import read_model as read_model
+from slr_sym.reader.proving import pose as pose
+from slr_sym.reader.proving import prove_latex as prove_latex

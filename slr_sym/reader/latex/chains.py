@@ -1,0 +1,308 @@
+"""Splitting displays into chains a = b = c, however they are laid out over rows and displays."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from slr_sym.reader.latex.cleaning import clean
+from slr_sym.reader.latex.formulas import Formula
+from slr_sym.reader.latex.syntax import Node, parse
+from slr_sym.reader.latex.tokens import Token
+from slr_sym.reader.limits import Unreadable
+
+_SEPARATORS = {"ROW", "TAB", "GAP", "COMMA", "COLON", "STOP", "ARROW", "PROSE"}
+_Run = tuple[list[Token], list[Token]]  # some separators, and the tokens after them
+_UNBROKEN = re.compile(r"[^&]*\n[ \t]*+[^&\n]+&\s*")  # between two aligned signs, a new line of the source
+_JOINERS = {"REL", "SIGN", "OP"}
+# Words that are part of the mathematics beside them, so that the side is not whole without them.
+_CARRIES_ON = re.compile(
+    r"(?i)\s*(?:[+*/×]|-\s*\w+(?: \w+)?$|(?:over|per)$"
+    r"|(?:times|plus|minus|less|squared|(?:divided|multiplied) by)\b)"
+)
+_LEADS_IN = re.compile(
+    r"(?i)\b(?:times|plus|minus|twice|half(?: of)?|divided by"
+    r"|(?:square|root|sum|mean|variance|log\w*|value) of)$"
+)
+
+
+@dataclass
+class Side:
+    """One term of a chain."""
+
+    formula: Formula
+    tokens: list[Token] = field(default_factory=list)
+    problem: str = ""
+
+    @cached_property
+    def tree(self) -> Node | None:
+        """The side read whole, or None with `problem` saying why not."""
+        try:
+            return None if self.problem else parse(self.tokens)
+        except Unreadable as error:
+            self.problem = str(error)
+            return None
+
+    @property
+    def written(self) -> str:
+        if not self.tokens:
+            return ""
+        start, end = min(t.start for t in self.tokens), max(t.end for t in self.tokens)
+        return tidy(self.formula.source.text[start:end])
+
+
+@dataclass
+class Link:
+    """Two sides, and the relation sign between them."""
+
+    left: Side
+    sign: Token
+    right: Side
+    guessed: bool = False  # prose came between the two sides, so they may not belong together
+
+    @property
+    def line(self) -> int:
+        return self.right.formula.source.line(self.sign.start)
+
+    @property
+    def written(self) -> str:
+        sign = self.right.formula.source.text[self.sign.start : self.sign.end]
+        return f"{self.left.written} {sign} {self.right.written}".strip()
+
+
+@dataclass
+class WrittenChain:
+    """a = b = c, or an expression that stands alone."""
+
+    first: Side
+    lead: str  # the words that introduce it
+    links: list[Link] = field(default_factory=list)
+    remark: str = ""  # the words that follow it inside its formula
+
+    @property
+    def last(self) -> Side:
+        return self.links[-1].right if self.links else self.first
+
+    @property
+    def sides(self) -> list[Side]:
+        return [self.first, *(link.right for link in self.links)]
+
+
+def tidy(latex: str) -> str:
+    return " ".join(
+        re.sub(
+            r"\n[ \t]*>(?=[ \t]|$)|(?<!\\)%.*|\\\\\*?(?:\[[\d.]+\w\w\])?|(?<!\\)&|\\no(?:tag|number)\b",
+            " ",
+            latex,
+        ).split()
+    )
+
+
+class _Piece(NamedTuple):
+    """A statement of a display, or one row of a chain."""
+
+    gap: list[Token]  # the separators before it
+    tokens: list[Token]
+    worded: bool  # its row has words in it
+    after: list[Token]  # the separators after it
+
+
+def chains(formulas: Iterable[Formula]) -> list[WrittenChain]:
+    """Every chain, in order. An expression that stands alone is a chain with no links."""
+    found: list[WrittenChain] = []
+    main: WrittenChain | None = None  # the chain that a row starting with "=" continues
+    shown: WrittenChain | None = None  # the same, among displays only
+    for formula in formulas:
+        try:
+            if formula.problem:
+                raise Unreadable(formula.problem)
+            pieces = _pieces(clean(formula.tokens))
+        except Unreadable as error:
+            whole = Token("", formula.start, min(formula.end, formula.start + 200))
+            found.append(WrittenChain(Side(formula, [whole], str(error)), ""))
+            main = shown = None
+            continue
+        adjacent = not re.search(r"[^\W\d]{2}", re.sub(r"<[^<>]*>|&\w+;|\{#[^{}]*\}", "", formula.before))
+        main = _add(
+            formula, pieces, found, main if adjacent else shown if formula.display else None, adjacent
+        )
+        shown = main if formula.display else shown
+    return found
+
+
+def _add(
+    formula: Formula,
+    pieces: list[_Piece],
+    found: list[WrittenChain],
+    main: WrittenChain | None,
+    adjacent: bool,
+) -> WrittenChain | None:
+    """Add a formula's pieces to the chains found, and return the chain that is then the main one."""
+    lead = formula.before[-300:]
+    for number, piece in enumerate(pieces):
+        gap, tokens, worded, after = piece
+        kinds = {token.kind for token in gap}
+        lead += "".join(f" {token.text}" for token in gap if token.kind in ("PROSE", "COLON", "ARROW"))
+        starts_row = number == 0 or "ROW" in kinds
+        runs_on = number == 0 and adjacent and main and main.links and not main.last.tokens
+        in_words = "PROSE" in [token.kind for token in takewhile(lambda t: t.kind != "ROW", reversed(gap))]
+        if main and starts_row and ((tokens[0].kind == "REL" and not in_words) or runs_on):
+            chain = main
+            chain.last.formula = formula if runs_on else chain.last.formula
+        else:
+            chain = WrittenChain(Side(formula), lead)
+            found.append(chain)
+            indented = "ROW" in kinds and gap[-1].kind != "ROW"
+            reason = indented and worded and "GAP" in kinds
+            continues = adjacent and tokens[0].kind in ("SIGN", "OP") if number == 0 else _runs_on(piece)
+            if main and main.links and continues and not _has_relation(tokens):
+                main.last.problem = "it may run on into the next row"  # so it was only half read
+            aside = reason or (not starts_row and "ARROW" not in kinds and kinds & {"TAB", "PROSE", "GAP"})
+            main = main if aside and main and main.links else chain
+        _extend(
+            chain,
+            tokens,
+            formula,
+            guessed=number == 0 and not adjacent and chain.first.formula is not formula,
+        )
+        if said := " ".join(_words(after)):
+            chain.remark = said
+        if number + 1 < len(pieces) and _is_cut(piece, pieces[number + 1]):
+            chain.last.problem = "it runs on past a mark that is not understood"
+        if _CARRIES_ON.match("".join(_words(after)[:1])):
+            chain.last.problem = "part of it is written in words"
+        if chain.lead == lead and _LEADS_IN.search("".join(_words(gap[::-1])[:1])):
+            chain.first.problem = "part of it is written in words"
+        lead = "" if chain.links else f"{lead} {chain.first.written}"[-300:]
+    return main
+
+
+def _words(gap: list[Token]) -> list[str]:
+    """The words among some separators, up to the end of the row."""
+    return [t.text for t in takewhile(lambda t: t.kind != "ROW", gap) if t.kind == "PROSE" and t.text]
+
+
+def _runs_on(piece: _Piece) -> bool:
+    """Whether a row of its own may be the rest of the row above."""
+    new_row = any(token.kind == "ROW" for token in piece.gap)
+    is_closed = any(token.kind in ("COMMA", "STOP") for token in piece.gap)
+    indented = new_row and piece.gap[-1].kind != "ROW"
+    is_factor = piece.tokens[0].kind in ("OPEN", "FRAC", "SQRT") or piece.tokens[0].text == r"\sum"
+    return not piece.worded and (indented or (new_row and is_factor and not is_closed))
+
+
+def _is_cut(piece: _Piece, following: _Piece) -> bool:
+    """Whether what parts two pieces may be inside one term: a . b, a : b, 0,5 or a wide space."""
+    kinds, rest = {token.kind for token in following.gap}, following.tokens
+    if not _has_relation(piece.tokens) or _is_word(rest):
+        return False
+    if kinds == {"COMMA"}:
+        is_list = piece.after and any(token.kind == "COMMA" for token in following.after)
+        return (
+            piece.tokens[-1].kind == rest[0].kind == "NUMBER"
+            and following.gap[-1].end == rest[0].start
+            and not is_list
+        )
+    if _has_relation(rest):
+        return False
+    is_remark = any(token.kind in ("REL", "PROSE", "COMMA") for token in rest) or not any(
+        token.kind in ("SIGN", "FRAC", "SUB", "SUP", "ACCENT") or token.text == "/" for token in rest
+    )
+    return kinds in ({"STOP"}, {"COLON"}) or (kinds == {"GAP"} and not is_remark)
+
+
+def _is_gap(tokens: list[Token]) -> bool:
+    return [token.text for token in tokens] in ([], [r"\dots"])
+
+
+def _is_word(tokens: list[Token]) -> bool:
+    return len(tokens) == 1 and bool(re.fullmatch("[A-Za-z][a-z]{2,}", tokens[0].text))
+
+
+def _has_relation(tokens: list[Token]) -> bool:
+    return any(token.kind == "REL" for token in _outermost(tokens))
+
+
+def _extend(chain: WrittenChain, tokens: list[Token], formula: Formula, guessed: bool) -> None:
+    signs = {id(token) for token in _outermost(tokens) if token.kind == "REL"}
+    for token in tokens:
+        if id(token) not in signs:
+            chain.last.tokens.append(token)
+        elif chain.links and _is_gap(chain.last.tokens) and chain.links[-1].sign.text == token.text:
+            chain.links[-1].sign, chain.last.tokens = token, []  # a row ended with "=", or a = ... = b
+        else:
+            between = formula.source.text[chain.links[-1].sign.end : token.start] if chain.links else ""
+            if r"\\" not in between and _UNBROKEN.fullmatch(between):
+                chain.last.problem = "a row break may be missing"
+            chain.links.append(Link(chain.last, token, Side(formula), guessed))
+            guessed = False
+
+
+def _depths(tokens: list[Token]) -> Iterator[tuple[Token, int]]:
+    """Each token with the number of brackets around it. A bracket never closed does not count."""
+    opened: list[int] = []
+    change = [0] * len(tokens)
+    for place, token in enumerate(tokens):
+        if token.kind in ("OPEN", "LBRACE"):
+            opened.append(place)
+        elif token.kind in ("CLOSE", "RBRACE") and opened:
+            change[opened.pop()], change[place] = 1, -1
+        elif token.kind == "REL" and place and tokens[place - 1].kind in ("TAB", "ROW"):
+            opened.clear()
+    depth = 0
+    for token, step in zip(tokens, change, strict=True):
+        depth += step
+        yield token, depth
+
+
+def _outermost(tokens: list[Token]) -> Iterator[Token]:
+    return (token for token, depth in _depths(tokens) if depth == 0)
+
+
+def _pieces(tokens: list[Token]) -> list[_Piece]:
+    runs: list[_Run] = [([], [])]
+    for token, depth in _depths(tokens):
+        if depth == 0 and token.kind in _SEPARATORS:
+            if runs[-1][1]:
+                runs.append(([], []))
+            runs[-1][0].append(token)
+        elif token.kind not in ("ROW", "TAB", "GAP"):
+            runs[-1][1].append(token)
+    for layout in ({"TAB", "GAP"}, {"ROW", "TAB", "GAP"}):  # within rows first, then across them
+        joined = runs[:1]
+        for gap, run in runs[1:]:
+            if run and {token.kind for token in gap} <= layout and _continues(joined[-1][1], gap, run):
+                joined[-1][1].extend(run)
+            else:
+                joined.append((gap, run))
+        runs = joined
+    pieces, worded = [], False
+    after: list[Token] = []
+    for gap, run in reversed(runs):
+        kinds = [token.kind for token in gap]
+        rows = [place for place, kind in enumerate(kinds) if kind == "ROW"]
+        worded |= "PROSE" in kinds[rows[-1] if rows else 0 :]
+        pieces += [_Piece(gap, run, worded or _is_word(run), after)] if run else []
+        after = gap
+        worded = "PROSE" in kinds[: rows[0]] if rows else worded
+    return pieces[::-1]
+
+
+def _continues(before: list[Token], gap: list[Token], run: list[Token]) -> bool:
+    kinds = {token.kind for token in gap}
+    if run[0].kind == "REL":
+        return "ROW" not in kinds
+    if before[-1].kind in _JOINERS:
+        return True
+    relation = _has_relation(run)
+    if run[0].kind in _JOINERS:
+        indented = "ROW" in kinds and gap[-1].kind != "ROW"
+        return (
+            run[0].text != "-"
+            or not (relation and _has_relation(before))
+            or (indented and gap[-1].kind == "GAP")
+        )
+    remark = run[0].kind == "OPEN" or _is_word(run) or _is_word(before)
+    return kinds == {"GAP"} and not relation and not remark

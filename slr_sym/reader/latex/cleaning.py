@@ -1,0 +1,353 @@
+"""Turning a formula's tokens into the grammar's terminals: layout and decoration go, words are joined.
+
+Only what leaves the meaning alone may go. A bold face, a mark over a symbol or mathematics inside text stays.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from slr_sym.reader import limits
+from slr_sym.reader.latex.spellings import (
+    ARITY,
+    BREAKS,
+    DROP_ARGUMENT,
+    FONTS,
+    KEEP_ARGUMENT,
+    KINDS,
+    SCRIPT_FONTS,
+    SILENT,
+    STACKED,
+    TEXTS,
+    WIDE,
+)
+from slr_sym.reader.latex.tokens import Stream, Token, plain, spell
+from slr_sym.reader.latex.words import CONNECTIVES, WORDS, join
+from slr_sym.reader.limits import Unreadable
+
+_STACKS = (
+    r"(?:equation|align|flalign|gather|multline|eqnarray|displaymath|d?math|split|aligned|[lr]?gathered)"
+)
+_COUNTED = r"(?:alignat|alignedat|IEEEeqnarray|array|subarray)"
+_OPERATOR = re.compile(r"\\(?:E|(?i:var|cov|corr?|se|sd))")
+_GAP = re.compile(r"[1-9]\d+ ?(?:pt|mm)|[1-9][\d.]* ?em|(?:[1-9]|0?\.[3-9])[\d.]* ?(?:cm|in)")
+_BOLD, _FENCES = {r"\boldmath", r"\bf", r"\bfseries"}, {"$", r"\(", r"\)"}
+_LABEL = re.compile(r"\(\w{1,4}(?:\.\w+)?\)")
+_WORD = re.compile(r"[A-Za-z]{2}|[A-Za-z]\.[A-Za-z]|[^\W\dA-Za-z_Ͱ-Ͽ]")
+
+
+def clean(tokens: list[Token]) -> list[Token]:
+    """The terminals of a whole formula."""
+    cleaned = _Cleaner(plain(tokens), 0).run()
+    texts = [token.text for token in cleaned]
+    if "i" not in texts and "_{n=1}^{N}" in "".join(texts):  # n is the index, as in machine learning
+        return [token._replace(text="i") if token.text == "n" else token for token in cleaned]
+    return cleaned
+
+
+class _Cleaner:
+    def __init__(self, tokens: list[Token], depth: int) -> None:
+        if depth > limits.NESTING:
+            raise Unreadable(f"past the limit of {limits.NESTING} nested brackets")
+        self.stream, self.depth = Stream(tokens), depth
+        self.out: list[Token] = []
+        self.lefts: list[int | None] = []  # for each \left. still open, where it stood in the output
+
+    def run(self) -> list[Token]:
+        for token in self.stream:
+            self.step(token)
+        return join(self.out)
+
+    def inner(self, tokens: list[Token]) -> list[Token]:
+        return _Cleaner(tokens, self.depth + 1).run()
+
+    def here(self, text: str, kind: str) -> Token:
+        return Token(text, self.stream.reached, self.stream.reached, False, kind)
+
+    def braced(self, tokens: list[Token], start: Token) -> list[Token]:
+        return [start.becomes("{", "LBRACE"), *tokens, self.here("}", "RBRACE")]
+
+    def step(self, token: Token) -> None:
+        text, stream = token.text, self.stream
+        if text in WIDE and stream.peek() in WIDE:  # spaces by the handful part two statements
+            self.out.append(token.becomes("", "GAP"))
+        if text in SILENT or text.startswith(r"\end{"):
+            self.out += [token.becomes("", "SPACE")] * (text in WIDE)
+            return
+        if token.kind == "NAME":
+            self.out.append(token)
+        elif text in (r"\overset", r"\stackrel", r"\underset"):
+            self.stacked(token, stream.argument(), stream.argument())
+        elif text == "(" and stream.skip(r"\#"):  # bookdown's label
+            stream.until(")")
+        elif text in DROP_ARGUMENT:
+            _ = stream.skip("*"), stream.option(), stream.argument()
+        elif text == r"\hspace":
+            stream.skip("*")
+            self.out += [token.becomes("", "GAP")] * bool(_GAP.fullmatch(spell(stream.argument())))
+        elif _OPERATOR.fullmatch(text) and (stream.skip("*") or stream.peek() == "{"):
+            operand = stream.argument()  # a macro from another file, which sets its own brackets
+            stream.push([token.becomes(text[1:], "NAME"), token.becomes("("), *operand, self.here(")", "")])
+        elif text in KEEP_ARGUMENT:
+            self.decoration(token)
+        elif text in FONTS or text in TEXTS:
+            stream.skip("*")
+            self.lettering(token, stream.argument())
+        elif text in (r"\rm", r"\sf", r"\tt"):
+            self.lettering(token, list(stream))
+        elif text in (r"\bf", r"\boldmath", r"\bfseries"):
+            self.bold(token, list(stream))
+        elif text == r"\cal":
+            stream.push([token.becomes(r"\mathcal")])
+        elif text in BREAKS:
+            stream.argument()
+            self.out += [token.becomes("by", "PROSE"), *[token.becomes("", "ROW")] * ("intertext" in text)]
+        elif text == r"\parbox":
+            _ = stream.option(), stream.argument(), stream.argument()
+            self.out.append(token.becomes("by", "PROSE"))
+        elif text == r"\Sexpr":
+            stream.argument()
+            self.out.append(self.here("inline code", "CODE"))
+        elif text in (r"\left", r"\right"):
+            self.delimiter(token)
+        elif text.startswith(r"\begin{"):
+            self.environment(token)
+        elif text == "{":
+            self.group(token, stream.until("}"))
+        elif text == r"\over":
+            above, below = join(self.out), self.inner(list(stream))
+            self.out = [token.becomes("", "FRAC"), *self.braced(above, token), *self.braced(below, token)]
+        elif text == r"\not" and stream.skip("="):
+            self.out.append(token._replace(text="!=", end=stream.reached, kind="REL"))
+        elif text in KINDS:
+            self.terminal(token.becomes(*KINDS[text]))
+        elif text.isascii() and text.isalnum():
+            self.out.append(token.becomes(text, "DIGIT" if text.isdigit() else "LETTER"))
+        elif re.fullmatch(r"\\[A-Za-z]+", text):
+            self.out.append(
+                token.becomes(text[1:] if WORDS.fullmatch(text[1:]) and text != r"\log" else text, "NAME")
+            )
+        else:
+            self.out.append(token.becomes(text, "OTHER"))
+
+    def enclosed(self, command: str, content: list[Token], at: Token) -> list[Token]:
+        return [at.becomes(command), at.becomes("{"), *content, self.here("}", "")]
+
+    def stacked(self, token: Token, mark: list[Token], base: list[Token]) -> None:
+        """A mark over or under something: an accent, a sum's limit, a note on a sign, or a label."""
+        below, written = token.text == r"\underset", spell(mark)
+        cleaned = self.inner(base)
+        kinds = {part.kind for part in cleaned}
+        if not mark:
+            self.stream.push(base)
+        elif written in STACKED and not below and "REL" not in kinds:
+            self.stream.push(self.enclosed(STACKED[written], base, token))
+        elif kinds == {"REL"}:
+            self.out += [part._replace(note=f"{part.note} {written}".strip()) for part in cleaned]
+        elif cleaned and cleaned[0].text in (r"\sum", r"\prod") and _is_one_symbol(cleaned):
+            self.stream.push([*base, *self.enclosed("_" if below else "^", mark, token)])
+        elif _is_one_symbol(cleaned) and not _has_words(mark):
+            self.out.append(self.here("a mark over or under a symbol", "CODE"))
+        else:
+            self.stream.push(base)
+
+    def bold(self, token: Token, content: list[Token]) -> None:
+        """A bold letter is a vector, and a bold name, such as Var, is only a name."""
+        for part in self.inner(content):
+            if part.kind == "NAME" and (len(part.text) == 1 or part.text.startswith("\\")):
+                self.out += [token.becomes(r"\mathbf", "ACCENT"), *self.braced([part], token)]
+            else:
+                self.out.append(part)
+
+    def terminal(self, token: Token) -> None:
+        stream, last = self.stream, self.out[-1] if self.out else None
+        if token.kind == "ROW":
+            stream.skip("*")
+            if stream.peek() == "[":
+                option = stream.option() or []
+                if not re.fullmatch(r"[-\d. ]+(?:pt|e[xm]|[cm]m|in|\\\w+)", spell(option)):
+                    stream.push([token.becomes("["), *option, self.here("]", "")])
+        elif (
+            last
+            and token.text
+            and not token.spaced
+            and last.text + token.text in (":=", "=:", "<=", ">=", "!=", "==")
+        ):
+            joined = last.text + token.text
+            start = self.out.pop().start
+            token = token._replace(text={"=:": ":=", "==": "="}.get(joined, joined), start=start, kind="REL")
+        elif token.kind == "PRIME" and self.depth and last and last.text.rstrip("'") in ("i", "j"):
+            self.out[-1] = last._replace(text=last.text + "'", end=token.end, kind="NAME")  # an index: i'
+            return
+        self.out.append(token)
+        for _ in range(ARITY.get(token.kind, 0)):
+            inner = self.inner(self.argument(token))
+            if not inner and token.kind in ("SUB", "SUP"):  # an empty script, as a macro may leave
+                self.out.pop()
+                return
+            if token.kind == "SUB" and [t.text.lower() for t in inner[:2]] in (["y", "|"], ["y", "*"]):
+                inner[1] = inner[1].becomes("|", "NAME")  # part of the name, as in s_{y|x}
+            stop = token.kind != "SUB" or len(inner) > 2  # the sentence's full stop, shut in by a brace
+            self.out += self.braced(
+                inner[:-1] if stop and inner and inner[-1].kind in ("STOP", "COMMA") else inner, token
+            )
+
+    def argument(self, command: Token) -> list[Token]:
+        """A command's argument, which may itself be a command: \\hat\\mathbf{y}, x^\\mathrm{T}."""
+        stream = self.stream
+        if command.kind == "SQRT" and stream.peek() == "(":  # as typed in Unicode: √(n - 2)
+            return [next(stream), *stream.until(")", opener="("), self.here(")", "")]
+        tokens: list[Token] = []
+        last = ""
+        while not tokens or last in FONTS | TEXTS or ARITY.get(KINDS.get(last, ("", ""))[1]) == 1:
+            braced = stream.peek() == "{"
+            taken = stream.argument()
+            last = "" if braced else taken[0].text
+            tokens += self.braced(taken, command) if braced and tokens else taken
+            if braced:
+                break
+        if command.kind in ("SUB", "SUP") and tokens and tokens[-1].text in ("*", r"\*", r"\ast", r"\star"):
+            tokens[-1] = tokens[-1].becomes(r"\ast", "NAME")  # a mark, not a product
+        return tokens
+
+    def decoration(self, token: Token) -> None:
+        stream = self.stream
+        if stream.skip("<"):  # a beamer overlay
+            stream.until(">")
+        if token.text in (r"\smash", r"\bbox"):
+            stream.option()
+        if token.text == r"\onslide" and stream.peek() != "{":
+            return
+        content = stream.argument()
+        if "brac" in token.text and stream.skip("_" if "under" in token.text else "^"):  # the brace's label
+            self.argument(token)
+        self.group(token, content)
+
+    def group(self, token: Token, content: list[Token]) -> None:
+        """Braces print nothing, so they group only under a script, after Σ, or as some macro's argument."""
+        inner = self.inner(content)
+        argument = self.out and self.out[-1].kind == "NAME" and self.out[-1].text.startswith("\\")
+        enclosed = argument and token.text == "{" and any(t.kind in ("REL", "COMMA") for t in inner)
+        if len(inner) > 1 and (enclosed or self.stream.peek() in ("^", "_") or self.follows_sum()):
+            inner = self.braced(inner, token)
+        elif inner and all(t.kind != "REL" for t in inner):
+            inner[0] = inner[0]._replace(start=token.start, spaced=True)
+            inner[-1] = inner[-1]._replace(end=max(inner[-1].end, self.stream.reached))
+        self.out += inner
+
+    def follows_sum(self) -> bool:
+        depth = 0
+        for token in reversed(self.out[-30:]):
+            depth += (token.kind == "RBRACE") - (token.kind == "LBRACE")
+            if depth == 0 and token.kind not in ("LBRACE", "SUB", "SUP"):
+                return token.text == r"\sum"
+        return False
+
+    def lettering(self, token: Token, content: list[Token]) -> None:
+        """What is set in another font: a name, words, or more mathematics."""
+        is_bold = token.text == r"\textbf" or any(t.text in _BOLD for t in content)
+        if token.text in TEXTS:
+            content = list(_without_styles(content))
+        written = spell(t for t in content if t.text not in SILENT | {"{", "}"} | FONTS | TEXTS)
+        token = token._replace(end=self.stream.reached)
+        word = written.replace(".", "") if re.fullmatch(r"s\.[ed]\.?|d\.f\.?", written) else written
+        word = re.sub(r"^([A-Z][a-z]+) ([SM]S)$", r"\2\1", word)  # Total SS
+        apart = token.text in TEXTS and content and content[0].spaced and re.fullmatch("[a-z]{4,}", word)
+        mathematics = [t for t in content if t.text not in _FENCES]
+        if is_bold and not _has_words(content):
+            self.bold(token, mathematics)
+        elif token.text in SCRIPT_FONTS and re.fullmatch("[^EVCNLPFtT]", word):
+            self.out.append(token.becomes(rf"\mathcal{{{word}}}", "NAME"))
+        elif re.fullmatch("[A-Za-z]+", word) and not (CONNECTIVES.fullmatch(word) or apart):
+            label = word in ("k", "l", "m")  # set upright, it is no index
+            self.out.append(token.becomes(rf"\mathrm{{{word}}}" if label else word, "NAME"))
+        elif (token.text in FONTS and not CONNECTIVES.fullmatch(word)) or token.text == r"\rm":
+            self.group(token, content)
+        elif re.fullmatch(r"[A-Za-z]+[(\[]|(?:Var|SE|Cov)\W.*", written) or not (
+            _has_words(content) or _LABEL.fullmatch(written)
+        ):
+            self.group(token, mathematics)
+        else:
+            self.words(token, content, is_bold)
+
+    def words(self, token: Token, content: list[Token], is_bold: bool) -> None:
+        """Text, with any mathematics that is fenced off inside it."""
+        fenced = False
+        for is_fence, group in groupby(content, lambda t: t.text in _FENCES):
+            run = list(group)
+            if is_fence:
+                fenced = not fenced
+            elif not fenced:
+                self.out.append(token.becomes(spell(run), "PROSE"))
+            elif is_bold:
+                self.bold(token, run)
+            else:
+                self.out += self.inner(run)
+        self.out.append(self.here("", "PROSE"))
+
+    def delimiter(self, token: Token) -> None:
+        stream = self.stream
+        mark = next(stream, token.becomes("."))._replace(start=token.start)
+        if token.text == r"\left":
+            self.lefts.append(len(self.out) if mark.text == "." else None)
+            if mark.text in (r"\{", r"\lbrace") and stream.peek().startswith(r"\begin"):
+                return
+        elif self.lefts and (start := self.lefts.pop()) is not None:
+            kinds = [t.kind for t in self.out]
+            if "ROW" in kinds[start:] and mark.text in (r"\}", r"\rbrace"):
+                return
+            # Unless it closes a bracket from an earlier row, \left. a \right] is a group.
+            if mark.text != "." and kinds.count("OPEN") == kinds.count("CLOSE"):
+                self.out[start:] = self.braced(self.out[start:], token)
+                if KINDS.get(mark.text, ("", ""))[1] in ("CLOSE", "BAR"):
+                    return
+        if mark.text != ".":
+            stream.push([mark])
+
+    def environment(self, token: Token) -> None:
+        name = token.text[len(r"\begin{") : -1].rstrip("*")
+        if re.fullmatch(_COUNTED, name):
+            _ = self.stream.option(), self.stream.argument()
+        if name != "array" and re.fullmatch(f"{_STACKS}|{_COUNTED}", name):
+            return
+        content = self.inner(self.stream.until(token.text.replace("begin", "end"), opener=token.text))
+        leading = not self.out or self.out[-1].kind in (
+            "ROW",
+            "TAB",
+            "ARROW",
+            "GAP",
+            "PROSE",
+            "COLON",
+            "COMMA",
+        )
+        if name.endswith(("array", "cases")) and leading and any(t.kind == "REL" for t in content):
+            self.out += [*content, self.here("", "ROW")]
+        else:
+            what = "a formula by cases" if "cases" in name else "a matrix"
+            self.out.append(token._replace(text=what, end=self.stream.reached, kind="CODE"))
+
+
+def _has_words(tokens: list[Token]) -> bool:
+    """Whether it is more than symbols, numbers and the names of quantities."""
+    text = "".join(f" {t.text} " if t.text.startswith("\\") else " " * t.spaced + t.text for t in tokens)
+    rest = re.sub(r"\$[^$]*\$|\\[A-Za-z]+|_\{?[A-Za-z]+", " ", text)
+    return bool(re.search(r"\\(?:eq|c|auto)?ref", text) or _WORD.search(WORDS.sub(" ", rest)))
+
+
+def _is_one_symbol(cleaned: list[Token]) -> bool:
+    """Whether it is a single name, with any accents and scripts."""
+    depth, outermost = 0, []
+    for token in cleaned:
+        depth += (token.kind == "LBRACE") - (token.kind == "RBRACE")
+        if depth == 0 and token.kind not in ("RBRACE", "SUB", "SUP"):
+            outermost.append(token.kind)
+    return outermost in (["NAME"], ["ACCENT"])
+
+
+def _without_styles(text: list[Token]) -> Iterator[Token]:
+    stream = Stream(text)
+    for token in stream:
+        if token.text == r"\color":
+            _ = stream.option(), stream.argument()
+        elif token.text not in SILENT | _BOLD or not token.text[1:].isalpha():
+            yield token

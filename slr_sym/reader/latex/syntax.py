@@ -1,0 +1,224 @@
+"""The syntax tree of one side of a link: what was written, before any symbol has a meaning."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import lark
+
+from slr_sym.reader import limits
+from slr_sym.reader.latex.tokens import Token
+from slr_sym.reader.limits import Unreadable
+
+
+class Node(NamedTuple):
+    """kind is one of: number, name, accent, sub, sup, sum, signed, product, op, fraction, root, absolute,
+    brackets, given, items, relation. A name with both scripts is sup(sub(name, below), above)."""
+
+    kind: str
+    text: str = ""
+    parts: tuple["Node", ...] = ()
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+    def having(self, *parts: "Node") -> "Node":
+        return Node(self.kind, self.text, parts)
+
+    def __str__(self) -> str:
+        """The node as LaTeX, in one fixed spelling."""
+        kind, text, parts = self
+        shown = [str(part) for part in parts]
+        match kind:
+            case "name":
+                return rf"\mathrm{{{text}}}" if len(text) > 1 and text.isalpha() else text
+            case "op":
+                return r"\cdot" if text == "*" else text
+            case "accent" | "root" | "fraction":
+                return text + "".join(f"{{{part}}}" for part in shown)
+            case "sub" | "sup":
+                base = f"{{{shown[0]}}}" if parts[0].kind in ("sum", "product", "sup") else shown[0]
+                script = re.sub(r"(?<!\w\w)(?<!\\\w) (?=\w)|(?<=\b\w) (?==)", "", shown[1])  # S_{xx}, and i=1
+                return base + text + (script if len(script) == 1 else f"{{{script}}}")
+            case "signed":
+                return f"{text} {shown[0]}"
+            case "product":
+                return " ".join(f"({p})" if p.kind == "sum" else s for p, s in zip(parts, shown, strict=True))
+            case "brackets" | "absolute":
+                return text + ", ".join(shown) + _CLOSERS[text]
+            case "items":
+                return ", ".join(shown)
+            case "given" | "relation":
+                return f" {text} ".join(shown)
+        return text or " ".join(shown)
+
+
+_CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "|": "|"}
+
+
+def name(text: str) -> Node:
+    return Node("number" if text.isdigit() else "name", text)
+
+
+def sub(base: Node, below: Node) -> Node:
+    """A subscript, kept outside accents and inside powers, so that each symbol has one tree."""
+    if base.kind == "sup":
+        return base.having(sub(base.parts[0], below), base.parts[1])
+    return Node("sub", "_", (base, below))
+
+
+def sup(base: Node, above: Node) -> Node:
+    """A superscript. In x⁽ⁱ⁾ it names a row."""
+    if above.text == "(" and str(above) in ("(i)", "(j)") and re.fullmatch(r"(\\hat\{)?[xye]\}?", str(base)):
+        return sub(base, above.parts[0])
+    return Node("sup", "^", (base, above))
+
+
+def accent(mark: str, base: Node) -> Node:
+    """A hat over β₁ or σ² is a hat on β or σ, but a bar over x² or xᵢ is its mean."""
+    if mark == r"\bar" and base.kind == "sub" and base.parts[1].text in ("i", "j", "t"):
+        return Node("accent", mark, (base,))
+    if base.kind == "sub" or (base.kind == "sup" and mark != r"\bar"):
+        return base.having(accent(mark, base.parts[0]), base.parts[1])
+    if base.kind == "product" and mark != r"\bar" and base.parts[-1].kind == "brackets":
+        return base.having(accent(mark, base.parts[0]), *base.parts[1:])
+    return Node("accent", mark, (base,))
+
+
+def product(*factors: Node) -> Node:
+    return factors[0] if len(factors) == 1 else Node("product", "", factors)
+
+
+def factors(node: Node) -> tuple[Node, ...]:
+    return node.parts if node.kind == "product" else (node,)
+
+
+def terms(node: Node) -> tuple[Node, ...]:
+    return node.parts if node.kind == "sum" else (node,)
+
+
+@lark.v_args(inline=True)
+class _Builder(lark.Transformer[Any, Node]):
+    def number(self, token: str) -> Node:
+        return Node("number", str(token))
+
+    def name(self, token: str) -> Node:
+        return Node("name", str(token))
+
+    def sum(self, *parts: Node) -> Node:
+        return parts[0] if len(parts) == 1 else Node("sum", "", parts)
+
+    def signed(self, sign: str, part: Node) -> Node:
+        return Node("signed", str(sign), (part,))
+
+    negative = signed
+
+    def product(self, *parts: Node | str) -> Node:
+        nodes = (part if isinstance(part, Node) else Node("op", str(part)) for part in parts)
+        if len(parts) > limits.NESTING:
+            raise Unreadable(f"past the limit of {limits.NESTING} factors in a product")
+        return product(*nodes)
+
+    def script(self, mark: str, part: Node | None = None) -> tuple[str, Node]:
+        return str(mark), part or name(r"\prime")
+
+    def factor(self, base: Node, *scripts: tuple[str, Node]) -> Node:
+        marks = [mark for mark, _ in scripts if mark != "'"]
+        if len(scripts) > limits.NESTING:
+            raise Unreadable(f"past the limit of {limits.NESTING} primes")
+        if len(set(marks)) < len(marks):
+            raise Unreadable("it has a double subscript or superscript")
+        for mark, script in scripts:
+            base = sub(base, script) if mark == "_" else sup(base, script)
+        return base
+
+    def items(self, *parts: Node | str) -> Node:
+        return Node("items", "", tuple(part for part in parts if isinstance(part, Node)))
+
+    def relation(self, left: Node, sign: str, right: Node) -> Node:
+        return Node("relation", str(sign), (left, right))
+
+    def braces(self, _: str, inner: Node, __: str) -> Node:
+        return inner.parts[0] if len(inner.parts) == 1 else inner
+
+    def brackets(self, opener: str, inner: Node, closer: str) -> Node:
+        if _CLOSERS[opener] != closer:
+            raise Unreadable(f"{opener} is closed by {closer}")
+        return Node("brackets", str(opener), inner.parts)
+
+    def conditional(self, opener: str, inner: Node, _: str, condition: Node, closer: str) -> Node:
+        given = Node("given", "|", (self.brackets(opener, inner, closer)._replace(kind="items"), condition))
+        return Node("brackets", str(opener), (given,))
+
+    def absolute(self, _: str, inner: Node, __: str) -> Node:
+        return Node("absolute", "|", (inner,))
+
+    def fraction(self, _: str, above: Node, below: Node) -> Node:
+        return Node("fraction", r"\frac", (above, below))
+
+    def root(self, _: str, inner: Node) -> Node:
+        return Node("root", r"\sqrt", (inner,))
+
+    def accent(self, mark: str, inner: Node) -> Node:
+        return accent(str(mark), inner)
+
+
+class _Terminals(lark.lexer.Lexer):
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, terminals: Any) -> Iterator[lark.Token]:  # type: ignore[override]
+        return (lark.Token(kind, text) for kind, text in terminals)
+
+
+@cache
+def _parser() -> lark.Lark:
+    return lark.Lark.open(
+        "mathematics.lark", __file__, parser="lalr", lexer=_Terminals, transformer=_Builder()
+    )
+
+
+def parse(tokens: list[Token]) -> Node:
+    if not tokens:
+        raise Unreadable("one side is not a formula")
+    if len(tokens) > limits.SIDE_TOKENS:
+        raise Unreadable(f"past the limit of {limits.SIDE_TOKENS} tokens in one side")
+    return _parse(tuple(_with_bars(tokens)))
+
+
+@lru_cache(maxsize=4096)
+def _parse(terminals: tuple[tuple[str, str], ...]) -> Node:
+    try:
+        tree: Any = _parser().parse(terminals)
+    except lark.UnexpectedToken as error:
+        kind, text = error.token.type, str(error.token)
+        if kind in ("CODE", "PROSE"):
+            raise Unreadable(f"it contains {text if kind == 'CODE' else 'words'}") from None
+        where = "its end" if kind == "$END" else f"'{text}'"
+        raise Unreadable(f"it could not be read at {where}") from None
+    assert isinstance(tree, Node)
+    return tree
+
+
+def _with_bars(tokens: list[Token]) -> Iterator[tuple[str, str]]:
+    """Tell the bars of |r| from the bar of E(y | x): the second is alone in its brackets."""
+    kinds = [token.kind for token in tokens]
+    levels: list[list[int]] = [[]]
+    signs = 0
+    for place, kind in enumerate([*kinds, "CLOSE"]):
+        signs = signs + 1 if kind == "SIGN" else 0
+        if kind in ("OPEN", "LBRACE"):
+            levels.append([])
+        elif kind == "BAR":
+            levels[-1].append(place)
+        elif kind in ("CLOSE", "RBRACE"):
+            bars = levels.pop() if len(levels) > 1 else levels[0]
+            for count, bar in enumerate(bars):
+                closes = {r"\lvert": 0, r"\rvert": 1}.get(tokens[bar].text, count % 2)
+                kinds[bar] = "GIVEN" if len(bars) == 1 else ("LBAR", "RBAR")[closes]
+        if len(levels) + signs > limits.NESTING:
+            raise Unreadable(f"past the limit of {limits.NESTING} nested brackets")
+    return zip(kinds, (token.text for token in tokens), strict=True)

@@ -1,0 +1,171 @@
+"""E, Var, Cov, SE and their kind, with whatever they are conditional on."""
+
+from __future__ import annotations
+
+import re
+
+from slr_sym.language.build import SE, bias, mse
+from slr_sym.language.nodes import (
+    NEW,
+    Covariance,
+    Expect,
+    Expression,
+    Sqrt,
+    Total,
+    Variance,
+    i,
+    n,
+    rows,
+    substitute,
+)
+from slr_sym.language.setting import epsilon, mu, sigma, x, y
+from slr_sym.language.walk import contents
+from slr_sym.reader.latex.symbols import (
+    DOTS,
+    is_square,
+    key,
+    split_rows,
+    symbols_in,
+)
+from slr_sym.reader.latex.syntax import Node
+from slr_sym.reader.limits import Unreadable
+from slr_sym.reader.meaning import vocabulary
+from slr_sym.reader.meaning.choices import (
+    BARE,
+    Ambiguity,
+    Question,
+    Sense,
+    Trait,
+    Usage,
+)
+from slr_sym.reader.meaning.columns import BARE_SENSES, NEW_ROW, SAME_ROW, SAMPLE
+from slr_sym.reader.meaning.naming import Naming, undecorated
+from slr_sym.reader.meaning.vocabulary import PARAMETER_OF, ROLES
+
+_OVER = (Sense(""), Sense("sample moments", Usage.IN_CONTEXT))
+_DIVISORS = (
+    Sense("with divisor n - 1"),
+    Sense("with divisor n", Usage.OTHER_BOOKS),
+    Sense("with divisor n - 1", Usage.OTHER_BOOKS),  # the family's third option is s_xy as a bare sum
+)
+
+
+def moment(reading: Naming, operator: str, operands: tuple[Node, ...], given: Node | None) -> Expression:
+    """An operator of `symbols.operator`, applied to its operands and conditional on what is `given`."""
+    if len(operands) != (2 if operator.endswith(("Cov", "Corr")) else 1):
+        raise Unreadable("it contains a matrix" if "Cov" in operator else f"{operator} takes one argument")
+    columns = [split_rows(part) for part in operands]
+    if (
+        given is None
+        and operator != "E"
+        and all(key(base) and reading.is_column(base, not marks) for base, marks in columns)
+    ):
+        indices = {marks for _, marks in columns}
+        if indices == {()} and reading.choose(BARE, BARE_SENSES, "a symbol with no index") == SAMPLE:
+            return _sample_moment(reading, operator, operands)
+        if (
+            len(indices) == 1
+            and indices != {()}
+            and "SE" not in operator
+            and reading.choose(Question(Ambiguity.SAMPLE), _OVER, "Var and Cov")
+        ):
+            return _sample_moment(reading, operator, tuple(base for base, _ in columns))
+    if given and reading.variant.x_is_sample:
+        raise Unreadable(f"it is conditional on {given}, which it takes to be random")
+    point = _point(reading, given)
+    if operator == "estimated E":
+        if key(operands[0]) not in ("y", "Y") or given is None:
+            raise Unreadable("it is not said how the mean is estimated")
+        reading.traits |= {Trait.TELLING, Trait.Y}
+        return reading.line(x[NEW] if point is None else point)
+    with reading.setting(point=point, averaging=True, summing=reading.summing if point is None else None):
+        values = [reading.value(part) for part in operands]
+    for part in given.parts if given else ():
+        if part.kind == "relation":
+            values = [_at(reading, value, *part.parts) for value in values]
+    keys = {key(symbol) for part in operands for symbol in symbols_in(part)}
+    in_model = any(
+        k.startswith("hat") or k in reading.context.roles for k in keys - {"x", "X", "u", "e", "epsilon"}
+    )
+    as_observation = reading.choices.get(BARE, NEW_ROW) in (NEW_ROW, SAME_ROW)
+    if keys & {"x", "X"} and given is None and as_observation and not in_model:
+        raise Unreadable("it takes x to be random")
+    for value in values:
+        reading.require_random(value)
+    first = values[0] if operator == "E" else reading.with_new_error(values[0])
+    match operator:
+        case "E":
+            return Expect(first)
+        case "SE" | "SD" | "estimated SE":
+            return reading.standard_error(values[0], {"SD": 0, "SE": None}.get(operator, 1))
+        case "Corr":
+            return Covariance(*values) / (SE(first) * SE(values[1]))
+        case "bias" | "mse":
+            return (bias if operator == "bias" else mse)(first, _target(reading, operands[0]))
+    true = Variance(first) if len(values) == 1 else Covariance(*values)
+    estimated = operator.startswith("estimated") or reading.variant.error_variance
+    if not estimated:
+        return true
+    return true / vocabulary.expected_s_squared(reading.model) * reading.model.s_squared
+
+
+def _sample_moment(reading: Naming, operator: str, operands: tuple[Node, ...]) -> Expression:
+    reading.guesses.append(f"{operator} may be the population's")
+    first, last = operands[0], operands[-1]
+    if operator == "Corr":
+        return reading.correlation(first, last)
+    moment = reading.centred(first, last) / (
+        n if reading.choose(Question(Ambiguity.CONVENTION, "divisor"), _DIVISORS, operator) == 1 else n - 1
+    )
+    if operator.endswith(("Var", "Cov")):
+        return moment
+    if operator == "SD":
+        return Sqrt(moment)
+    raise Unreadable(f"{first} has no index")
+
+
+def _point(reading: Naming, given: Node | None) -> Expression | None:
+    """The value of x in E(Y | X = x₀). To condition on x alone changes nothing, as it is fixed."""
+    point = reading.point
+    for part in given.parts if given else ():
+        is_set = part.kind == "relation" and part.text == "="
+        subject = part.parts[0] if is_set or (part.kind == "sup" and part.parts[1].text == "n") else part
+        if subject != DOTS and not re.fullmatch(r"(mathbf )?[xX](_\w+)?", key(subject)):
+            raise Unreadable(f"it is conditional on {part}")
+        if is_set and (key(subject) in ("x", "X") or split_rows(subject)[1]):
+            point = x[NEW] if key(part.parts[1]) in ("x", "X") else reading.value(part.parts[1])
+        elif is_set:
+            raise Unreadable(f"it is conditional on {part}")
+        elif split_rows(subject)[1]:
+            point = reading.value(subject)
+    return point
+
+
+def _at(reading: Naming, value: Expression, subject: Node, height: Node) -> Expression:
+    """The operand of E(Yᵢ | xᵢ = 1), with that value for x in its row."""
+    if key(height) in ("x", "X"):
+        return value
+    point, marks = reading.value(height), split_rows(subject)[1]
+    concerned = {reading.row(mark) for mark in marks} or rows(value) - {NEW}
+    for row in concerned - rows(point):
+        response = substitute(reading.model.mean, {x[i]: point, i: row}) + epsilon[row]
+        value = substitute(value, {y[row]: response, x[row]: point})
+        reading.set_rows.add(row)
+        if x[row] in contents(value) or any(isinstance(part, Total) for part in contents(value)):
+            raise Unreadable("it sets an x that the estimates depend on")
+    if not concerned and NEW not in rows(value) and point not in contents(value):
+        raise Unreadable(f"it is not said in which row {subject} is {height}")
+    return value
+
+
+def _target(reading: Naming, estimator: Node) -> Expression:
+    """What an estimator estimates, going by its symbol."""
+    spelled = key(estimator.parts[0] if is_square(estimator) else estimator)
+    if is_square(estimator) and re.match("(hat|tilde) sigma|[sS]", spelled):
+        return sigma**2
+    role = reading.context.roles.get(spelled) or reading.context.roles.get(undecorated(spelled), "")
+    if role in PARAMETER_OF:
+        return ROLES[PARAMETER_OF[role]].meanings[0].build(reading.model)
+    if spelled == "hat mu":
+        return mu
+    raise Unreadable(f"it is not said what {estimator} estimates")

@@ -1,0 +1,153 @@
+"""One piece of LaTeX, split into what it claims, what it supposes and what it defines."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from slr_sym.language.nodes import Relation
+from slr_sym.reader.assumptions import is_normal, moments_of_law, subject_of_law
+from slr_sym.reader.latex.chains import Link, Side, WrittenChain, chains
+from slr_sym.reader.latex.formulas import lone_formula
+from slr_sym.reader.latex.symbols import Slot, head, is_numeric, key, operator
+from slr_sym.reader.latex.syntax import Node
+from slr_sym.reader.limits import Unreadable
+from slr_sym.reader.meaning import vocabulary
+from slr_sym.reader.meaning.context import Definition, Place
+from slr_sym.reader.qualifiers import conditional_note, indices_in, rows_meant
+
+_RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+_SUPPOSING = re.compile(r"if|when(ever)?|for|at|(provided|given|assuming)( that)?")
+_QUANTIFYING = re.compile(r"((and|for|if|when|where|with)( all| each| every| any)?)?")
+_WORDS = "words and implications cannot be read: give equations or inequalities only"
+
+
+class Assertion(NamedTuple):
+    """A chain that can be decided."""
+
+    sides: tuple[Node, ...]
+    ops: tuple[str, ...]
+    may_be_condition: bool = False  # as the x̄ = 0 of "a = b, x̄ = 0"
+
+
+@dataclass
+class Assertions:
+    """All that some LaTeX says."""
+
+    claims: list[Assertion] = field(default_factory=list)
+    supposed: list[Assertion] = field(default_factory=list)  # after "if"
+    rows: list[Relation] = field(default_factory=list)  # such as i ≠ j
+    defined: dict[Slot, Definition] = field(default_factory=dict)  # after "where"
+    normal_errors: bool = False
+
+    @property
+    def trees(self) -> list[Node]:
+        """Every side."""
+        return [side for statement in (*self.claims, *self.supposed) for side in statement.sides]
+
+
+def expression_tree(text: str) -> Node:
+    """The tree of LaTeX that must be one expression."""
+    found = chains([lone_formula(text)])
+    if len(found) != 1 or found[0].links:
+        raise Unreadable("it must be one expression, with no relation sign")
+    if found[0].lead.strip() or found[0].remark:
+        raise Unreadable("words cannot be read")
+    return _tree(found[0].first)
+
+
+def statements(text: str, supposing: bool = False) -> Assertions:
+    """Split LaTeX, of which nothing may be left over. With `supposing`, all of it is a hypothesis."""
+    found, said = chains([lone_formula(text)]), Assertions()
+    letters = indices_in(side.tree for chain in found for side in chain.sides if side.tree)
+    if found and found[-1].remark.strip(" .,;"):
+        raise Unreadable(_WORDS)
+    in_definitions, position = False, 0
+    while position < len(found):
+        chain = found[position]
+        lead = " ".join(re.sub(r"\\\W|[,;~]", " ", chain.lead).lower().split())
+        rows = rows_meant(found[position:], letters) if position or supposing else None
+        if rows and _QUANTIFYING.fullmatch(lead):
+            if rows.facts is None:
+                raise Unreadable(
+                    f"it is claimed for {rows.written}, and only all rows or one can be followed"
+                )
+            said.rows += rows.facts
+            position += rows.length
+            continue
+        in_definitions = bool(position) and (
+            lead in ("where", "with") or (in_definitions and lead in ("", "and"))
+        )
+        supposing |= bool(position and _SUPPOSING.fullmatch(lead))
+        if not (lead in ("", "and") or in_definitions or (position and _SUPPOSING.fullmatch(lead))):
+            raise Unreadable(_WORDS)
+        if in_definitions and (definition := _definition(chain)):
+            said.defined[definition.head.slot] = definition
+        elif supposing or in_definitions:
+            said.supposed += _hypotheses(chain, said)
+        else:
+            said.claims.append(
+                _statement(chain)._replace(may_be_condition=bool(position) and _is_condition(chain, lead))
+            )
+        position += 1
+    if not (said.claims or said.supposed or said.rows):
+        raise Unreadable("it holds no equation or inequality")
+    return said
+
+
+def _tree(side: Side) -> Node:
+    if side.tree is None:
+        raise Unreadable(side.problem)
+    return side.tree
+
+
+def _definition(chain: WrittenChain) -> Definition | None:
+    """What a "where" clause defines. One that gives a moment, or a value of x, is a hypothesis."""
+    named = (
+        head(chain.first.tree) if len(chain.links) == 1 and chain.links[0].sign.text in ("=", ":=") else None
+    )
+    if named is None or (named.parameters and operator(named.key)):
+        return None
+    body = _tree(chain.links[0].right)
+    is_known = vocabulary.scalar(named.key) or re.match(r"(hat )?(beta|b)_\d", named.key)
+    is_datum = re.fullmatch(r"(bar )?[xXyY](_\w+|\*)?|sigma", named.key) and not named.parameters
+    return None if is_datum or (is_known and is_numeric(body)) else Definition(named, body, Place())
+
+
+def _hypotheses(chain: WrittenChain, said: Assertions) -> list[Assertion]:
+    if len(chain.links) != 1 or chain.links[0].sign.text != "~":
+        return [_statement(chain)]
+    subject, law = subject_of_law(chain.first), _tree(chain.links[0].right)
+    claims = moments_of_law(subject, law) if subject else None
+    if claims is None:
+        raise Unreadable("of the laws, only N(mean, variance) can be supposed")
+    said.normal_errors |= is_normal(law) and bool(subject and re.match("epsilon|[uyY]", key(subject)))
+    return [Assertion((left, right), (op,)) for left, op, right in claims]
+
+
+def _statement(chain: WrittenChain) -> Assertion:
+    trees = [_tree(side) for side in chain.sides]
+    if not chain.links:
+        raise Unreadable(f"{trees[0]} is not an equation or an inequality")
+    link, right = chain.links[0], trees[-1]
+    is_member = len(trees) == 2 and link.sign.text == "in" and re.search(r"\\in\b|∈", link.written)
+    if is_member and right.kind == "brackets" and right.text == "[" and len(right.parts) == 2:
+        return Assertion((right.parts[0], trees[0], right.parts[1]), ("<=", "<="))
+    return Assertion(tuple(trees), tuple(map(_sign, chain.links)))
+
+
+def _sign(link: Link) -> str:
+    if note := conditional_note(link.sign):
+        raise Unreadable(f"the {note} on its sign may be a condition: write it after \\text{{if}}")
+    if (op := link.sign.text.lstrip(":")) not in _RELATIONS:
+        raise Unreadable("only equations and inequalities can be decided")
+    return op
+
+
+def _is_condition(chain: WrittenChain, lead: str) -> bool:
+    """Whether a statement after a bare comma has the shape of a condition on those before it."""
+    if lead or len(chain.links) != 1:
+        return False
+    left, right = _tree(chain.first), _tree(chain.last)
+    return chain.links[0].sign.text != "=" or is_numeric(right) or bool(re.match("[xXwn]", key(left)))
