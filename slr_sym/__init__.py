@@ -6,6 +6,8 @@ Names load on first use, so that `fit` never pays for SymPy and `derive` never p
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from slr_sym.loading import LOADING
+
 if TYPE_CHECKING:
     from slr_sym.api import derive as derive
     from slr_sym.api import prove as prove
@@ -46,7 +48,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
             raise AttributeError(f"module 'slr_sym' has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"slr_sym.{_HOMES[name]}"), name)
+        with LOADING:
+            value = globals()[name] = getattr(import_module(f"slr_sym.{_HOMES[name]}"), name)
         return value
 
     def __dir__() -> list[str]:

@@ -25,7 +25,6 @@ _BINARY: dict[type, str] = {
 _UNARY: dict[type, str] = {node.Neg: "negate", node.Sqrt: "sqrt", node.Abs: "absolute", node.Log: "log"}
 OPERATORS = (*_BINARY, *_UNARY)
 """The kinds of node that an `Arithmetic` works out."""
-_PI = node.Constant("pi")
 
 
 class Arithmetic:
@@ -131,7 +130,7 @@ class Calculation:
         """Add a formula that has no place yet. A subclass may turn more of them into inputs."""
         if formula.is_Rational:
             return self.append(Numerical(int(formula.p), int(formula.q)))
-        if formula == _PI:
+        if formula == node.PI:
             return self.append(Operation("pi", ()))
         if formula.definition is not None:
             return self.place(formula.definition)

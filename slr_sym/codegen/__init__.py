@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from slr_sym.loading import LOADING
+
 if TYPE_CHECKING:
     from slr_sym.codegen.function import NumericFunction
 
@@ -10,10 +12,11 @@ def lambdify(expression: Any, model: Any = None) -> "NumericFunction":
     """A function of the expression's columns and constants, such as `f(x=..., y=..., sigma=...)`.
 
     E, Var and Cov are taken under `model`, by default the ordinary one. A derivation stands for its
-    result. The time is linear in the rows. Where every summand is a polynomial in the columns, the
-    value is exact, rounded once.
+    result, under its hypotheses. Data that breaks a condition is refused. The time is linear in the rows.
+    Where every summand is a polynomial in the columns, the value is exact, rounded once.
     """
     # Not at the top: renewing numeric/generated/ must work when those modules are broken.
-    from slr_sym.codegen.function import NumericFunction
+    with LOADING:
+        from slr_sym.codegen.function import NumericFunction
 
     return NumericFunction(expression, model)

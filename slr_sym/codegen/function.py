@@ -1,245 +1,207 @@
-"""What `lambdify` returns: a program, its arguments by name, and running it on each sample."""
+"""What `lambdify` returns: it reads its arguments, and takes each sample up the ladder."""
 
-import inspect
 import keyword
-import re
-import sys
+import math
 import warnings
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq
 
-from slr_sym.codegen import rowwise, scalars
-from slr_sym.codegen.program import Program, Step, held, row_number
-from slr_sym.codegen.rowwise import Double
+from slr_sym.codegen.many_samples import ManyValues
+from slr_sym.codegen.one_sample import OneValue
+from slr_sym.codegen.parameters import STATED_N, Parameters, keyword_of
+from slr_sym.codegen.program import Program
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.kernel.theorem import check_size
-from slr_sym.language.nodes import NEW, PI, Delta, Entry, Expression, Index, Relation, n, term
+from slr_sym.language.nodes import Column, Entry, Expression, Relation, n, term
+from slr_sym.language.setting import x, y
 from slr_sym.language.walk import in_row
-from slr_sym.numeric.columns import Array, DataColumn, DataError, exact_values, position
-from slr_sym.numeric.exact_sums import power_sums
-from slr_sym.numeric.predictions import as_doubles
-from slr_sym.numeric.record import doubled
-from slr_sym.numeric.samples import WEIGHTS, NanPolicy, Samples, read_samples
+from slr_sym.numeric.columns import Array, DataError, position, require_same_kind
+from slr_sym.numeric.containers import finite_values, read_column
+from slr_sym.numeric.labels import against_results
+from slr_sym.numeric.ladder import climb, climb_all
+from slr_sym.numeric.samples import NanPolicy, Samples, lined_up, omits
 from slr_sym.proof import Derivation, Model, ordinary
-
-_PIECE = 1 << 13  # rows whose intermediate arrays stay in the cache
-_BATCH_ROWS = 1024  # past this, exact sums of each sample are as quick as a batch
-
-
-def _keyword(symbol: Expression) -> str:
-    """A label as a Python name: `\\mu_{3}` is mu_3, `x_0` is x0, and `lambda` is lambda_."""
-    name = re.sub(r"\W", "", symbol.label).replace("x_0", "x0")
-    return f"{name}_" if keyword.iskeyword(name) or name in ("axis", "nan_policy") else name
+from slr_sym.proof.blocks import Result
+from slr_sym.proof.hypotheses import on_data
 
 
 class NumericFunction:
-    """Call it with each column and constant by name. Arguments that it does not need are ignored.
+    """Call it with each column and constant by name. It ignores other arguments, but never weights.
 
     N-dimensional columns hold a sample in each slice along `axis`, as for `fit`. Constants may be
-    arrays, which broadcast against the samples.
+    arrays, which broadcast against the samples. Data that breaks a condition is a `DataError`; among
+    many samples it is NaN and one warning.
     """
 
-    def __init__(self, expression: Any, model: Model | None) -> None:
-        if isinstance(expression, Derivation):
-            expression, model = expression.result, model or expression.model
-        self.expression = in_row(term(expression.rhs if isinstance(expression, Relation) else expression))
+    expression: Expression
+    """What it computes."""
+
+    def __init__(self, subject: Any, model: Model | None) -> None:
+        hypotheses: tuple[Relation, ...] = ()
+        setting = (model or ordinary).setting
+        if isinstance(subject, Derivation):
+            subject = subject.main if subject else None
+        if isinstance(subject, Result):
+            setting = model.setting if model else subject.theorem.setting
+            model = model or subject.owner.model
+            hypotheses = (*on_data(subject.given, subject.theorem.setting), *subject.conditions)
+            subject = subject.statement
+        written = (subject.rhs, subject.lhs) if isinstance(subject, Relation) else (subject,)
+        sides = [in_row(term(side)) for side in written]
+        self.expression = sides[0]
         try:
             check_size(self.expression)
         except Undecided as reason:
             raise InputError(f"cannot compile this expression: {reason}") from None
-        self._program = program = Program(self.expression, (model or ordinary).setting)
-        columns = sorted(program.columns, key=lambda column: (column.label not in ("x", "y"), column.label))
-        constants = {step.operands for step in program.steps if step.operation == "constant"}
-        constants = {c for c in constants if c != PI and not (c == n and columns)}
-        self._columns = {_keyword(column): column for column in columns}
-        self._constants = {_keyword(c): c for c in sorted(constants, key=_keyword)}
-        names = [*self._columns, *self._constants]
-        if len(set(names)) < len(columns) + len(constants) or not all(map(str.isidentifier, names)):
-            listed = ", ".join(symbol.label for symbol in (*columns, *constants))
-            raise InputError(f"these symbols do not give distinct Python names: {listed}")
-        kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
-        self.__signature__ = inspect.Signature([inspect.Parameter(name, kind) for name in names])
-        wanted = [step.operands for step in program.steps if step.operation == "power sum"]
-        self._monomials = tuple(tuple(powers[column] for column in columns) for powers in wanted)
+        self._parameters = Parameters(sides, hypotheses, setting, (model or ordinary).weight)
+        self.__signature__ = self._parameters.signature()
 
     def __repr__(self) -> str:
         return f"<function {self.__signature__} -> {self.expression}>"
 
-    def __call__(self, *values: Any, axis: int = 0, nan_policy: NanPolicy = "raise", **named: Any) -> Any:
-        given = self._bound(values, named)
-        table = (
-            read_samples({name: given[name] for name in self._columns}, axis, nan_policy)
-            if self._columns
-            else None
-        )
-        constants = {symbol: _constant(name, symbol, given[name]) for name, symbol in self._constants.items()}
-        samples = () if table is None else table.shape
+    def __call__(
+        self, *values: Any, axis: int | str = 0, nan_policy: NanPolicy = "raise", **named: Any
+    ) -> Any:
+        """The expression's value: a float, or an array for many samples or for a value in each row."""
+        given, omit = self._bound(values, named), omits(nan_policy)
+        symbols = {keyword_of(symbol): symbol for symbol in given if isinstance(symbol, Column)}
+        samples = None
+        if symbols:
+            columns = {name: read_column(name, given[symbol]) for name, symbol in symbols.items()}
+            is_flat = all(len(column.shape) < 2 for column in columns.values()) and isinstance(axis, int)
+            samples = lined_up(columns, 0 if is_flat else axis, omit)
+        constants = self._constants({s: v for s, v in given.items() if not isinstance(s, Column)}, samples)
+        program = self._parameters.program(frozenset([*symbols.values(), *constants]))
+        sampled = samples.shape if samples else ()
         try:
-            shape = np.broadcast_shapes(samples, *(array.shape for array in constants.values()))
+            shape = np.broadcast_shapes(sampled, *(array.shape for array in constants.values()))
         except ValueError:
-            raise DataError(f"the constants do not broadcast against samples of shape {samples}") from None
+            raise DataError(f"the constants do not broadcast against samples of shape {sampled}") from None
         if not shape:
-            return _Sample(self, table).value({symbol: array[()] for symbol, array in constants.items()})
-        return self._many(table, constants, shape, axis)
-
-    def _bound(self, values: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
-        names = self.__signature__.parameters
-        given = dict(zip(names, values, strict=False))
-        if len(values) > len(names) or given.keys() & named.keys():
-            raise TypeError(f"the arguments are {self.__signature__}; give each once, best by name")
-        given |= {f"{name}_" * keyword.iskeyword(name) or name: value for name, value in named.items()}
-        for data in (given[name] for name in ("x", "y") if name in given and "n" in names):
-            if np.ndim(data) == 1:  # the data may say how many rows there are
-                given.setdefault("n", len(data))
-        if missing := [name for name in names if name not in given]:
-            raise TypeError(f"no value for {', '.join(missing)}: the arguments are {self.__signature__}")
-        return given
-
-    def _many(
-        self, table: Samples | None, constants: dict[Expression, Array], shape: tuple[int, ...], axis: int
-    ) -> Array:
-        is_column = self._program.steps[self._program.result].operation == "column"
-        results = np.full((*shape, table.length) if is_column and table else shape, np.nan)
-        shared = None if table and table.shape else _Sample(self, table)
-        if table and table.shape:
-            table = table.broadcast_to(shape)
-            if not is_column and self._suits_a_batch(table, results.size):
-                from slr_sym.codegen.batch import settle
-
-                columns = dict(zip(self._columns.values(), table.columns.values(), strict=True))
-                settle(self._program, columns, constants, results)
-        constants = {symbol: np.broadcast_to(array, shape) for symbol, array in constants.items()}
-        failures = []
-        for index in np.ndindex(shape) if is_column else map(tuple, np.argwhere(np.isnan(results)).tolist()):
-            try:
-                sample = shared or _Sample(self, table and table.sample(index))
-                results[index] = sample.value({symbol: array[index] for symbol, array in constants.items()})
-            except DataError as error:
-                failures.append(f"in the first at index {index}, {error}")
+            task = OneValue(program, symbols, {symbol: array[()] for symbol, array in constants.items()})
+            return climb(task, samples) if samples else task.from_sums(None)
+        if samples and sampled:
+            answers, failures = _of_samples(program, symbols, constants, samples, shape)
+        else:
+            answers, failures = _of_constants(program, symbols, constants, samples, shape)
         if failures:
-            warnings.warn(
-                f"{len(failures):,} of the results are NaN; {failures[0]}", RuntimeWarning, stacklevel=3
+            first = min(failures)
+            message = (
+                f"{len(failures):,} of the results are NaN; in the first{position(first, shape, 'index')}"
             )
-        return np.moveaxis(results, -1, axis) if is_column else results
+            warnings.warn(f"{message}, {failures[first]}", RuntimeWarning, stacklevel=2)
+        if not program.is_column:
+            return answers.reshape(shape)
+        rows_at = axis if isinstance(axis, int) else 0
+        if samples and sampled:
+            rows_at = samples.arrangement.axis + len(shape) - len(sampled)
+        return np.moveaxis(answers.reshape(*shape, answers.shape[-1]), -1, rows_at)
+
+    def _bound(self, values: tuple[Any, ...], named: dict[str, Any]) -> dict[Expression, Any]:
+        """What the call gives each symbol that matters."""
+        required, optional = self._parameters.required, self._parameters.optional
+        given = dict(zip(required, values, strict=False))
+        named = {self._parameter_name(name): value for name, value in self._weighed(named).items()}
+        if len(values) > len(required) or given.keys() & named.keys():
+            raise TypeError(f"the arguments are {self.__signature__}; give each once, best by name")
+        given |= named
+        found = {symbol: given[name] for name, symbol in required.items() if name in given}
+        found |= {symbol: given[name] for name, symbol in optional.items() if given.get(name) is not None}
+        has_data = any(isinstance(symbol, Column) for symbol in found)
+        if not has_data and n not in found and "n" in required | optional:  # x or y may count the rows
+            counting = [column for column in (x, y) if np.ndim(given.get(column.label, 0)) == 1]
+            found |= {column: given[column.label] for column in counting[:1]}
+            has_data = bool(counting)
+        if has_data and n in found:
+            found[STATED_N] = found.pop(n)
+        missing = [name for name, symbol in required.items() if symbol not in found]
+        if missing := [name for name in missing if not (name == "n" and has_data)]:
+            raise TypeError(f"no value for {', '.join(missing)}: the arguments are {self.__signature__}")
+        return found
 
     @staticmethod
-    def _suits_a_batch(table: Samples, count: int) -> bool:
-        # Loading Numba takes as long as some thousands of samples, one by one.
-        is_worthwhile = count >= (50 if "numba" in sys.modules else 2000) and 0 < table.length <= _BATCH_ROWS
-        return (
-            is_worthwhile and WEIGHTS not in table.columns and all(c.is_plain for c in table.columns.values())
-        )
+    def _parameter_name(name: str) -> str:
+        return f"{name}_" if keyword.iskeyword(name) else name
+
+    def _weighed(self, named: dict[str, Any]) -> dict[str, Any]:
+        """With `weights` under the name of their column. Weights that would not count are refused."""
+        own, uses_weights = keyword_of(self._parameters.weights), self._parameters.uses_weights
+        required = self._parameters.required
+        for name, value in named.items():
+            are_weights = name in (own, "w") or "weight" in name.lower()
+            if not are_weights or value is None or name in required or (uses_weights and name == own):
+                continue
+            if not uses_weights:
+                raise TypeError(
+                    f"{name} would be ignored, since {self.expression} has no weights in it; "
+                    "a weighted model has its own estimates, such as Model(weights=w).slope"
+                )
+            if name != "weights" or own in named:
+                raise TypeError(f"{name} would be ignored: give the weights once, as {own}")
+        if named.get("weights") is None or "weights" in required:
+            return named
+        return named | {own: named["weights"]}
+
+    def _constants(self, given: dict[Expression, Any], samples: Samples | None) -> dict[Expression, Array]:
+        """Each as an array of rationals, shaped to broadcast against the samples."""
+        names = {symbol: "n" if symbol == STATED_N else keyword_of(symbol) for symbol in given}
+        columns = {name: read_column(name, given[symbol]) for symbol, name in names.items()}
+        rank, axes = (len(samples.shape), samples.arrangement.other_axes) if samples else (0, ())
+        columns = against_results(columns, rank, axes)
+        for symbol, name in names.items():
+            if (
+                isinstance(symbol, Entry)
+                and samples
+                and (sampled := keyword_of(symbol.column)) in samples.columns
+            ):
+                require_same_kind(name, columns[name].kind, sampled, samples.kind(sampled))
+        constants = {symbol: finite_values(name, columns[name]) for symbol, name in names.items()}
+        if (
+            n in constants
+            and self._parameters.counts_rows
+            and any(count.q != 1 for count in constants[n].flat)
+        ):
+            raise DataError("n is a number of rows, so it must be a whole number")
+        return constants
 
 
-def _constant(name: str, symbol: Expression, value: Any) -> Array:
-    numbers = exact_values(value, name)
-    if symbol.positive and min(numbers, default=0) < 0:
-        raise DataError(f"{name} cannot be negative")
-    return np.array([fmpq(*number.as_integer_ratio()) for number in numbers], object).reshape(np.shape(value))
+def _of_samples(
+    program: Program,
+    symbols: dict[str, Expression],
+    constants: dict[Expression, Array],
+    samples: Samples,
+    shape: tuple[int, ...],
+) -> tuple[Array, dict[int, DataError]]:
+    """The answers in flat order, and the error of each that is NaN."""
+    samples = samples.map(lambda array: np.broadcast_to(array, (*shape, array.shape[-1])))
+    task = ManyValues(program, symbols, constants, samples)
+    return task.answers, climb_all(task, samples)
 
 
-class _Sample:
-    """One sample's usable rows, and the program's steps on them."""
-
-    def __init__(self, function: NumericFunction, table: Samples | None) -> None:
-        self._function, self._steps = function, function._program.steps
-        self._columns: dict[Expression, DataColumn] = {}
-        self._length = 0
-        if table is not None:
-            self._columns = dict(zip(function._columns.values(), table.usable(0, table.length), strict=True))
-            self._length = len(next(iter(self._columns.values())).parts[0])
-            if self._length < table.length and self._steps[function._program.result].operation == "column":
-                raise DataError("a value for each row needs every row: drop the incomplete ones first")
-            if not self._length:
-                raise DataError("there are no rows to compute from")
-        for symbol, column in self._columns.items():
-            if symbol.kind == "positive" and (bad := column.signs() <= 0).any():
-                raise DataError(f"{symbol.label} is not positive{position(int(np.argmax(bad)), bad.shape)}")
-
-    @cached_property
-    def _sums(self) -> list[fmpq]:
-        return _sums(list(self._columns.values()), self._function._monomials)
-
-    def value(self, constants: dict[Expression, fmpq]) -> Any:
+def _of_constants(
+    program: Program,
+    symbols: dict[str, Expression],
+    constants: dict[Expression, Array],
+    sample: Samples | None,
+    shape: tuple[int, ...],
+) -> tuple[Array, dict[int, DataError]]:
+    """The same where only the constants vary, so that one sample's sums serve them all."""
+    data = OneValue(program, symbols, {}).summed(sample) if sample else None
+    if program.is_column and not data and constants[n].size > 1:
+        raise DataError("a value for each row needs a single n")
+    room = [math.prod(shape)]
+    if program.is_column:
+        room.append(data.length if data else max(0, int(constants[n].flat[0])))
+    answers = np.full(room, np.nan)
+    flat = {symbol: np.broadcast_to(array, shape).flat for symbol, array in constants.items()}
+    failures = {}
+    for at in range(len(answers)):
         try:
-            return scalars.settled(lambda: self._run({n: fmpq(self._length), **constants}))
-        except scalars.Undefined as reason:
-            raise DataError(f"on this data, the expression {reason}") from None
-
-    def _run(self, constants: dict[Expression, fmpq]) -> Any:
-        values: list[Any] = []
-        sums = iter(self._sums if self._function._monomials else ())
-        for step in self._steps:
-            if step.operation in scalars.OPERATIONS:
-                values.append(scalars.OPERATIONS[step.operation](*[values[at] for at in step.operands]))
-            else:
-                values.append(
-                    next(sums) if step.operation == "power sum" else self._read(step, constants, values)
-                )
-        return values[self._function._program.result]
-
-    def _read(self, step: Step, constants: dict[Expression, fmpq], values: list[Any]) -> Any:
-        match step:
-            case ("number", number, _):
-                return fmpq(number.p, number.q)
-            case ("constant", symbol, _):
-                return constants[symbol] if symbol in constants else arb.pi()
-            case ("entry", (symbol, row), _):
-                at = self._row(row)
-                whole, scale = self._columns[symbol].map(lambda array: array[at : at + 1]).exact()
-                return whole[0] * scale
-            case ("delta", (first, second), _):
-                return fmpq(int(self._row(first) == self._row(second)))
-        pieces = (self._piece(step, start, values) for start in range(0, self._length, _PIECE))
-        if step.operation == "column":
-            return np.concatenate([piece.high for piece in pieces])
-        return sum(sum(_sums([DataColumn((part,)) for part in piece], ((1, 0), (0, 1)))) for piece in pieces)
-
-    def _row(self, row: Expression) -> int:
-        if row not in (n, NEW) and self._columns and row > self._length:
-            raise DataError(f"the expression uses row {row}, and the data has {self._length}")
-        return row_number(row, self._length)
-
-    def _piece(self, step: Step, start: int, values: list[Any]) -> Double:
-        """A formula's values in some rows."""
-        rows, known = np.arange(start, min(start + _PIECE, self._length)), dict[Expression, Double]()
-
-        def of(part: Expression) -> Double:
-            if part not in known:
-                known[part] = new(part)
-            return known[part]
-
-        def new(part: Expression) -> Double:
-            if part.is_Rational:
-                return Double(*doubled(fmpq(part.p, part.q)))
-            if (at := held(part)) is not None:
-                return Double(*doubled(scalars.midpoint(values[at])))
-            if isinstance(part, Entry):
-                column = self._columns[part.column].map(lambda array: array[start : start + _PIECE])
-                high, low, *scale = as_doubles(column)
-                return (
-                    Double(high, low)
-                    if scale == [1, 0]
-                    else rowwise.multiply(Double(high, low), Double(*scale))
-                )
-            if isinstance(part, Delta):
-                first, second = (rows if isinstance(row, Index) else self._row(row) for row in part.args)
-                return Double(np.equal(first, second) * 1.0)
-            return rowwise.OPERATIONS[type(part)](*map(of, part.parts))
-
-        with np.errstate(all="ignore"):
-            high, low = (np.broadcast_to(part, rows.shape) for part in of(step.operands))
-        if not (finite := np.isfinite(high) & np.isfinite(low)).all():
-            raise DataError(f"{step.source} is undefined or overflows at position {rows[np.argmin(finite)]}")
-        return Double(high, low)
-
-
-def _sums(columns: list[DataColumn], monomials: tuple[tuple[int, ...], ...]) -> list[fmpq]:
-    table = Samples(
-        {str(at): column for at, column in enumerate(columns)}, (), len(columns[0].parts[0]), False
-    )
-    return power_sums(table, monomials)
+            answers[at] = OneValue(program, symbols, {s: values[at] for s, values in flat.items()}).from_sums(
+                data
+            )
+        except DataError as error:
+            failures[at] = error
+    return answers, failures

@@ -1,17 +1,23 @@
-"""An expression as a straight list of steps over power sums.
+"""An expression and its requirements as one `Calculation`, whose inputs are sums over the rows.
 
 Whatever in a summand does not vary with the row is computed first, and stands there as one constant.
 The kernel then multiplies the summand out, so each sum costs one pass however it is nested.
 """
 
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-from slr_sym.codegen.powers import powers_in
+from slr_sym.arithmetic import OPERATORS, Calculation
+from slr_sym.codegen.monomials import powers_in
+from slr_sym.codegen.requirements import Requirement, deciding
 from slr_sym.errors import InputError
 from slr_sym.kernel import Algebra, Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.nodes import (
     NEW,
+    PI,
     Constant,
     Delta,
     Entry,
@@ -25,93 +31,138 @@ from slr_sym.language.nodes import (
     substitute,
 )
 from slr_sym.language.setting import Setting, epsilon
-from slr_sym.language.walk import contents, written
-
-ARITHMETIC = (node.Plus, node.Neg, node.Times, node.Over, node.Power, node.Sqrt, node.Abs, node.Log)
+from slr_sym.language.walk import contains, contents, domain, written
 
 
-class Step(NamedTuple):
-    """An arithmetic node's class with earlier steps as operands, or one of these names with its detail.
+class Held(Constant):
+    """In a formula for one row, the value at a place of the program."""
 
-    `number`; `constant`; `entry`, a column and a row; `delta`, two rows; `power sum`, the columns'
-    powers; `sum` and `column`, a formula for one row, whose constants are `held` steps.
-    """
-
-    operation: Any
-    operands: Any
-    source: Expression
+    @property
+    def place(self) -> int:
+        """Its label is that number."""
+        return int(self.label[1:])
 
 
-def held(constant: Expression) -> int | None:
-    """The step whose value this constant stands for."""
-    return int(constant.label[1:]) if isinstance(constant, Constant) and constant.label[0] == "@" else None
+class RowFormula(Calculation):
+    """A formula for one row. Its inputs are that row's entries, deltas, and `Held` values."""
+
+    def __init__(self, formula: Expression) -> None:
+        super().__init__()
+        self.result = self.place(formula)
+
+
+# A program's inputs are constants, entries and deltas of particular rows, and these.
+
+
+class PowerSum(NamedTuple):
+    """The sum of one monomial in the columns."""
+
+    powers: Counter[Expression]
+    number: int
+    """Its place among the program's `power_sums`."""
+
+
+class RowSum(NamedTuple):
+    """The sum of a formula that is not a polynomial."""
+
+    formula: RowFormula
+
+
+class EachRow(NamedTuple):
+    """A formula's value in each row."""
+
+    formula: RowFormula
+
+
+class Guard(NamedTuple):
+    """A requirement on the value at a place."""
+
+    place: int
+    requirement: Requirement
+
+
+class RowGuard(NamedTuple):
+    """A requirement on a formula, in each row."""
+
+    formula: RowFormula
+    requirement: Requirement
 
 
 def row_number(row: Expression, length: int) -> int:
-    """A fixed row's position from 0. The new row equals none of them."""
-    return -2 if row == NEW else length - 1 if row == n else int(row) - 1
+    """A particular row's position from 0. The new row comes after them all."""
+    if row == NEW:
+        return length
+    return length - 1 if row == n else int(row) - 1
 
 
 def _indices(expression: Expression) -> list[Expression]:
     return free_indices(rows(expression))
 
 
-class Program:
-    def __init__(self, expression: Expression, setting: Setting) -> None:
-        self.steps: list[Step] = []
+class Program(Calculation):
+    """`result` is the expression's place. It reads `columns`, and `constants` such as σ, n and x₀."""
+
+    def __init__(self, expression: Expression, setting: Setting, needs: Sequence[Requirement] = ()) -> None:
+        super().__init__()
         self.columns: set[Expression] = set()
-        self._setting, self._done = setting, dict[Expression, int]()
+        self.constants: set[Expression] = set()
+        self.power_sums: list[PowerSum] = []
+        self._setting = setting
+        self._evaluated: set[tuple[Expression, str]] = set()  # needs that a row's own arithmetic meets
         if len(_indices(expression)) > 1:
             raise InputError(
                 f"{expression} has two free indices, so it has n² values: fix one, as in h[i, 1]"
             )
-        if _indices(expression):
-            self.result = self._add("column", self._for_each_row(self._abstracted(expression)), expression)
+        if contains(expression, node.Variate):
+            raise InputError(f"{expression} is about a population, so it has no numeric value on a sample")
+        for need in (need for need in needs if not _indices(need.value)):
+            self.append(Guard(self.place(need.value), need))
+        self.is_column = bool(_indices(expression))
+        if self.is_column:
+            self.result = self.append(EachRow(self._row_formula(self._abstracted(expression))))
         else:
-            self.result = self._scalar(expression)
-
-    def _add(self, operation: Any, operands: Any, source: Expression) -> int:
-        self.steps.append(Step(operation, operands, source))
-        return len(self.steps) - 1
-
-    def _scalar(self, expression: Expression) -> int:
-        if expression not in self._done:
-            step = held(expression)
-            self._done[expression] = self._new_scalar(expression) if step is None else step
-        return self._done[expression]
-
-    def _new_scalar(self, expression: Expression) -> int:
-        if expression.is_Rational:
-            return self._add("number", expression, expression)
-        if (meaning := self._meaning(expression)) is not None:
-            return self._scalar(meaning)
-        if isinstance(expression, Constant):
-            return self._add("constant", expression, expression)
-        if isinstance(expression, Entry):
-            column, row = expression.args
-            if row == NEW:
-                return self._scalar(Constant(f"{column.label}0", column.kind == "positive"))
-            self.columns.add(column)
-            return self._add("entry", expression.args, expression)
-        if isinstance(expression, Delta):
-            return self._add("delta", expression.args, expression)
-        if isinstance(expression, Total):
-            return self._total(expression)
-        return self._add(
-            type(expression), [self._scalar(part) for part in self._operands(expression)], expression
+            self.result = self.place(expression)
+        for need in (need for need in needs if _indices(need.value)):
+            self._guard_rows(need)
+        kinds = set(map(type, self.instructions))
+        self.has_row_values = not kinds.isdisjoint([RowSum, EachRow])
+        self.has_row_formulas = self.has_row_values or RowGuard in kinds
+        has_entries = any(
+            isinstance(step, Entry) and step not in self.constants for step in self.instructions
         )
+        self.reads_only_sums = not (self.has_row_formulas or has_entries)
 
-    @staticmethod
-    def _operands(expression: Expression) -> tuple[Expression, ...]:
-        if not isinstance(expression, ARITHMETIC):
-            raise InputError(f"{expression} has no numeric value on a sample")
-        return expression.parts
+    def _guard_rows(self, need: Requirement) -> None:
+        index, *others = _indices(need.value)
+        if others:
+            raise InputError(f"{need.value} {need.op} 0 must hold of each pair of rows, which takes n² steps")
+        formula = self._abstracted(substitute(need.value, {index: i}))
+        if (formula, need.op) not in self._evaluated:
+            self.append(RowGuard(self._row_formula(formula), need))
+
+    def new_place(self, formula: Expression) -> int:
+        """Sums become inputs, and moments their normal forms."""
+        if isinstance(formula, Held):
+            return formula.place
+        if (meaning := self._meaning(formula)) is not None:
+            return self.place(meaning)
+        if isinstance(formula, Total):
+            return self._total(formula)
+        if isinstance(formula, Entry) and NEW not in rows(formula):
+            self.columns.add(formula.column)
+        elif isinstance(formula, Entry | Constant):
+            self.constants |= {formula} - {PI}
+        elif isinstance(formula, Delta):
+            self.constants |= rows(formula) & {n}
+        elif not formula.is_Rational:
+            _require_operator(formula)
+        return super().new_place(formula)
 
     def _meaning(self, expression: Expression) -> Expression | None:
         """What a name, a moment or an error term stands for."""
         if isinstance(expression, node.Moment):
             try:
-                return self._normal_form(expression)
+                return _normal_form(expression, self._setting)
             except Undecided as reason:
                 raise InputError(f"cannot work out {expression}: {reason}") from None
         if isinstance(expression, Entry) and expression.column == epsilon:
@@ -119,54 +170,72 @@ class Program:
             return self._setting.response[row] - substitute(self._setting.mean, {i: row})
         return getattr(expression, "definition", None)
 
-    def _normal_form(self, expression: Expression) -> Expression:
-        # The kernel takes free indices to be distinct rows, unless they are named as rows under a sum.
-        summed = {index: Index(f"#{k}") for k, index in enumerate(_indices(expression))}
-        algebra = Algebra(self._setting)
-        form = algebra.expression(algebra.value(expression, summed))
-        return substitute(form, {row: index for index, row in summed.items()})
-
     def _abstracted(self, expression: Expression) -> Expression:
-        """In plain columns, with a constant for each part that does not vary with the row."""
+        """In plain columns, with a `Held` for each part that does not vary with the row."""
         if not _indices(expression):
-            return expression if expression.is_Rational else Constant(f"@{self._scalar(expression)}")
+            return expression if expression.is_Rational else Held(f"@{self.place(expression)}")
         if (meaning := self._meaning(expression)) is not None:
             return self._abstracted(meaning)
         if isinstance(expression, Entry | Delta):
             return expression
-        parts = expression.parts if isinstance(expression, Total) else self._operands(expression)
-        return expression.with_parts(*map(self._abstracted, parts))
+        if not isinstance(expression, Total):
+            _require_operator(expression)
+        return expression.with_parts(*map(self._abstracted, expression.parts))
 
     def _total(self, total: Expression) -> int:
         if (powers := powers_in(total)) and epsilon not in powers:
             self.columns |= set(powers)
-            return self._add("power sum", powers, total)
+            self.power_sums.append(PowerSum(powers, len(self.power_sums)))
+            return self.append(self.power_sums[-1])
         plain = total.with_parts(self._abstracted(total.body))
         form = self._in_power_sums(plain)
-        return self._add("sum", self._for_each_row(plain.body), total) if form is None else self._scalar(form)
+        return self.append(RowSum(self._row_formula(plain.body))) if form is None else self.place(form)
 
     def _in_power_sums(self, total: Expression) -> Expression | None:
         """The sum multiplied out, or None if its summand is not a polynomial."""
         try:
-            form = self._normal_form(total)
+            form = _normal_form(total, self._setting)
         except Undecided as reason:
             if any(isinstance(part, node.Power) and not _is_half(part.args[1]) for part in written(total)):
                 return None
             raise InputError(f"cannot multiply out a sum: {reason}") from None
         return form if all(powers_in(part) for part in contents(form) if isinstance(part, Total)) else None
 
-    def _for_each_row(self, formula: Expression) -> Expression:
+    def _row_formula(self, abstracted: Expression) -> RowFormula:
+        formula = self._without_sums(abstracted)
+        self.constants.add(n)
+        for need in domain(formula):
+            self._evaluated |= {(part, need.op) for part in deciding(need.lhs, need.op)}
+        return RowFormula(formula)
+
+    def _without_sums(self, formula: Expression) -> Expression:
         """An abstracted formula with its inner sums taken out, so that one row's values are all it needs."""
         if isinstance(formula, Total):
             form = self._in_power_sums(formula)
             if form is None:
                 raise InputError("a sum over pairs of rows that is not a polynomial would take n² steps")
-            return self._for_each_row(self._abstracted(form))
+            return self._without_sums(self._abstracted(form))
         if isinstance(formula, Entry):
             self.columns.add(formula.column)
-        if isinstance(formula, ARITHMETIC):
-            return formula.with_parts(*map(self._for_each_row, formula.parts))
+        if type(formula) in OPERATORS:
+            return formula.with_parts(*map(self._without_sums, formula.parts))
         return formula
+
+
+@lru_cache(maxsize=2000)
+def _normal_form(expression: Expression, setting: Setting) -> Expression:
+    # The kernel takes a free index, or n, to differ from every other row, unless it is named as one that
+    # is being summed. Then it leaves a delta for the data to decide.
+    movable = [*_indices(expression), *(rows(expression) & {n})]
+    summed = {row: Index(f"#{k}") for k, row in enumerate(movable)}
+    algebra = Algebra(setting)
+    form = algebra.expression(algebra.value(expression, summed))
+    return substitute(form, {stand_in: row for row, stand_in in summed.items()})
+
+
+def _require_operator(expression: Expression) -> None:
+    if type(expression) not in OPERATORS:
+        raise InputError(f"{expression} has no numeric value on a sample")
 
 
 def _is_half(exponent: Expression) -> bool:

@@ -2,19 +2,18 @@
 
 import math
 import sys
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from slr_sym.numeric.columns import Array, DataColumn
+from slr_sym.numeric.engine import can_compile, load_limbs
+from slr_sym.numeric.engine.layout import Monomials
 from slr_sym.numeric.engine.threads import share
+from slr_sym.numeric.rounding import rational
 from slr_sym.numeric.samples import WEIGHTS, Samples
 
-if TYPE_CHECKING:
-    from slr_sym.numeric.engine.limbs import Accumulator
-
-Monomials = tuple[tuple[int, ...], ...]  # a power of each column, for each sum
 PIECE = 1 << 16
 _RUN = 1 << 8  # terms added in int64 before Python's integers take over
 
@@ -22,72 +21,75 @@ _RUN = 1 << 8  # terms added in int64 before Python's integers take over
 _terms_before_compiling = 1_000_000
 
 
-def power_sums(table: Samples, monomials: Monomials) -> list[fmpq]:
+def power_sums(sample: Samples, monomials: Monomials) -> list[fmpq]:
+    """The sum of each monomial over the rows that count. A bad value is a DataError."""
     global _terms_before_compiling
-    parts = [column.parts for column in table.columns.values()]
-    if any(limbs[0].dtype == object for limbs in parts):
-        return python_sums(table, monomials)
-    if len(parts) > 1 and (constant := table.long_constant("y")) is not None:
-        return _with_constant_y(table, monomials, fmpq(*constant.as_integer_ratio()))
+    parts = [column.parts for column in sample.columns.values()]
+    if any(head.dtype == object for head, *_ in parts):
+        return python_sums(sample, monomials)
+    if len(parts) > 1 and (constant := sample.long_constant("y")) is not None:
+        return _with_constant_y(sample, monomials, rational(constant))
     if _terms_before_compiling >= 0:
-        narrow = is_narrow(table, monomials)
-        terms = (table.length // (100 if narrow else 1) + 100) * len(monomials)
+        narrow = is_narrow(sample, monomials)
+        terms = (sample.length // (100 if narrow else 1) + 100) * len(monomials)
         # Once Numba is loaded, one more kernel is quick to add.
         _terms_before_compiling -= terms * (30 if "numba" in sys.modules else 1)
         if _terms_before_compiling >= 0:
-            return python_sums(table, monomials, narrow)
-    from slr_sym.numeric.engine.limbs import MAX_DEGREE, MAX_WORDS
+            return python_sums(sample, monomials, narrow)
+    if not can_compile():
+        return python_sums(sample, monomials, is_narrow(sample, monomials))
+    limbs = load_limbs()
+    fits = max(map(len, parts)) <= limbs.MAX_WORDS and max(map(sum, monomials)) <= limbs.MAX_DEGREE
+    return compiled_sums(sample, monomials) if fits else python_sums(sample, monomials)
 
-    fits = max(map(len, parts)) <= MAX_WORDS and max(map(sum, monomials)) <= MAX_DEGREE
-    return compiled_sums(table, monomials) if fits else python_sums(table, monomials)
 
-
-def _with_constant_y(table: Samples, monomials: Monomials, value: fmpq) -> list[fmpq]:
+def _with_constant_y(sample: Samples, monomials: Monomials, value: fmpq) -> list[fmpq]:
     """A constant comes out of each sum, which leaves half the work."""
-    at = list(table.columns).index("y")
+    at = list(sample.columns).index("y")
     without = [(*powers[:at], *powers[at + 1 :]) for powers in monomials]
     distinct = tuple(dict.fromkeys(without))
-    others = table._replace(columns={name: column for name, column in table.columns.items() if name != "y"})
+    others = Samples({name: column for name, column in sample.columns.items() if name != "y"}, sample.omit)
     sums = dict(zip(distinct, power_sums(others, distinct), strict=True))
     return [sums[rest] * value ** powers[at] for rest, powers in zip(without, monomials, strict=True)]
 
 
-def is_narrow(table: Samples, monomials: Monomials) -> bool:
+def is_narrow(sample: Samples, monomials: Monomials) -> bool:
     """Whether the columns are integers so small that int64 holds a run of each monomial's terms."""
-    parts = [column.parts for column in table.columns.values()]
+    parts = [column.parts for column in sample.columns.values()]
     if any(len(limbs) > 1 or limbs[0].dtype.kind not in "iu" for limbs in parts):
         return False
     peaks = [max(int(values.max(initial=1)), -int(values.min(initial=0))) for (values,) in parts]
     return all(math.prod(map(pow, peaks, powers)) * _RUN < 2**63 for powers in monomials)
 
 
-def compiled_sums(table: Samples, monomials: Monomials) -> list[fmpq]:
-    from slr_sym.numeric.engine.limbs import Accumulator
+def compiled_sums(sample: Samples, monomials: Monomials) -> list[fmpq]:
+    """`power_sums` by the limb kernel."""
+    columns = sample.columns.values()
+    drops_rows = sample.omit or WEIGHTS in sample.columns or any(c.flaws is not None for c in columns)
 
-    columns = table.columns.values()
-    drops_rows = table.omit or WEIGHTS in table.columns or any(c.flaws is not None for c in columns)
+    def add(accumulator: Any, start: int) -> None:
+        piece = (sample.usable if drops_rows else sample.rows)(start, start + PIECE)
+        if not accumulator.add([column.parts for column in piece]):
+            sample.usable(start, start + PIECE)  # raises the error that names the row
 
-    def add(accumulator: "Accumulator", start: int) -> None:
-        if not accumulator.add((table.usable if drops_rows else table.rows)(start, start + PIECE)):
-            table.usable(start, start + PIECE)  # raises the error that names the row
-
-    shares = share(range(0, table.length, PIECE), lambda: Accumulator(monomials), add)
+    shares = share(range(0, sample.length, PIECE), lambda: load_limbs().Accumulator(monomials), add)
     two, found = fmpq(2), zip(*(accumulator.sums() for accumulator in shares), strict=True)
-    return _scaled([sum(whole * two**power for whole, power in terms) for terms in found], table, monomials)
+    return _scaled([sum(whole * two**power for whole, power in terms) for terms in found], sample, monomials)
 
 
-def _scaled(sums: list[fmpq], table: Samples, monomials: Monomials) -> list[fmpq]:
-    for at, column in enumerate(table.columns.values()):
+def _scaled(sums: list[fmpq], sample: Samples, monomials: Monomials) -> list[fmpq]:
+    for at, column in enumerate(sample.columns.values()):
         if column.scale != 1:
-            scale = fmpq(*column.scale.as_integer_ratio())
+            scale = rational(column.scale)
             sums = [total * scale ** powers[at] for total, powers in zip(sums, monomials, strict=True)]
     return sums
 
 
-def python_sums(table: Samples, monomials: Monomials, narrow: bool = False) -> list[fmpq]:
-    starts = range(0, table.length or 1, PIECE)
-    pieces = [_piece_sums(table.usable(at, at + PIECE), monomials, narrow) for at in starts]
-    return _scaled([_total(terms) for terms in np.array(pieces, dtype=object).T], table, monomials)
+def python_sums(sample: Samples, monomials: Monomials, narrow: bool = False) -> list[fmpq]:
+    """`power_sums` in Python's integers or, for a `narrow` sample, mostly in int64."""
+    starts = range(0, sample.length or 1, PIECE)
+    pieces = [_piece_sums(sample.usable(at, at + PIECE), monomials, narrow) for at in starts]
+    return _scaled([_total(terms) for terms in np.array(pieces, dtype=object).T], sample, monomials)
 
 
 def _piece_sums(columns: list[DataColumn], monomials: Monomials, narrow: bool) -> list[fmpq]:

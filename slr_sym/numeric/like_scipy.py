@@ -6,12 +6,17 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from slr_sym.numeric.columns import MISSING, DataError, Scaled, unrounded
-from slr_sym.numeric.fitting import fit_plain, fit_table
-from slr_sym.numeric.record import ConstantX, TooFewPoints
-from slr_sym.numeric.result import Alternative, Fit, Value, one_sided
-from slr_sym.numeric.samples import Samples, check_indexes, read_samples
+from slr_sym.numeric.columns import MISSING, Array, DataColumn, DataError
+from slr_sym.numeric.containers import read_column
+from slr_sym.numeric.exact_record import ConstantX, TooFewPoints
+from slr_sym.numeric.fitting import fit_samples
+from slr_sym.numeric.labels import all_dimensions, common_axes, placed
+from slr_sym.numeric.p_values import Alternative, one_sided
+from slr_sym.numeric.result import Fit, Value
+from slr_sym.numeric.samples import Samples, flat_beside, lined_up
+from slr_sym.numeric.short_sample import short_sample
 
+Axis = int | str | tuple[int, ...] | None
 _TOO_SMALL = "One or more sample arguments is too small; all returned values will be NaN."
 _TOO_SMALL_OMIT = (
     "After omitting NaNs, one or more sample arguments is too small; all returned values will be NaN."
@@ -34,10 +39,16 @@ class _Five(NamedTuple):
     stderr: Value
 
 
-class LinregressResult(_Five):
-    """As SciPy's, it unpacks into five values, and `intercept_stderr` is an attribute only."""
+_Five.slope.__doc__, _Five.intercept.__doc__ = "The line's slope.", "Its value at x = 0."
+_Five.rvalue.__doc__, _Five.pvalue.__doc__ = "The correlation.", "The p-value for a zero slope."
+_Five.stderr.__doc__ = "The slope's standard error."
 
-    intercept_stderr: Value
+
+class LinregressResult(_Five):
+    """As SciPy's, it unpacks into five values, and the intercept's standard error is an attribute only."""
+
+    intercept_stderr: Value = math.nan
+    """The intercept's standard error."""
 
     def _asdict(self) -> dict[str, Value]:
         return {**super()._asdict(), "intercept_stderr": self.intercept_stderr}
@@ -51,25 +62,26 @@ def linregress(
     y: Any,
     alternative: Alternative = "two-sided",
     *,
-    axis: int | tuple[int, ...] | None = 0,
+    axis: Axis = 0,
     nan_policy: Literal["propagate", "omit", "raise"] = "propagate",
     keepdims: bool = False,
 ) -> LinregressResult:
     """`scipy.stats.linregress`, with the statistics of `fit`.
 
     With two points, the p-value and the standard errors are NaN, since nothing is left to estimate them.
+    Results are float64 whatever the input, and dates and durations count in days.
     """
     if nan_policy not in ("propagate", "omit", "raise"):
         raise ValueError("nan_policy must be one of {'propagate', 'omit', 'raise'}")
-    quick = fit_plain(x, y, True) if axis == 0 and not keepdims else None
-    if quick:
-        values: list[Value] = list(map(np.float64, _values(quick, alternative)))
-    else:
-        table, kept = _table(x, y, axis, nan_policy == "omit")
-        shape = kept if keepdims else table.shape
-        fit = _fit(table, nan_policy, quick is False)
-        found = [np.full(shape, np.nan)] * 6 if fit is None else _values(fit, alternative)
-        values = [np.array(value).reshape(shape)[()] for value in found]
+    omit = nan_policy == "omit"
+    samples: Samples | None = short_sample(x, y, None, omit) if axis in (0, -1, None) else None
+    kept: tuple[int, ...] = (1,)
+    if samples is None:
+        samples, kept = _samples({"x": read_column("x", x), "y": read_column("y", y)}, axis, omit)
+    shape = kept if keepdims else samples.shape
+    fit = _fit(samples, nan_policy)
+    found = [np.full(shape, np.nan)] * 6 if fit is None else _values(fit, alternative)
+    values = [np.array(value).reshape(shape) for value in found] if shape else list(map(np.float64, found))
     result = LinregressResult(*values[:5])
     result.intercept_stderr = values[5]
     return result
@@ -80,59 +92,65 @@ def _values(fit: Fit, alternative: Alternative) -> list[Value]:
     return [fit.slope, fit.intercept, fit.r, p, fit.slope_se, fit.intercept_se]
 
 
-def _table(x: Any, y: Any, axis: int | tuple[int, ...] | None, omit: bool) -> tuple[Samples, tuple[int, ...]]:
-    """The samples as SciPy lines them up, and the shape of a result that keeps its dimensions."""
-    given = {"x": x, "y": y}
-    check_indexes(given)
-    arrays = [v if isinstance(v, np.ndarray) else unrounded(name, v) for name, v in given.items()]
-    if arrays[0].shape[1:] == (1,) and arrays[1].ndim == 1:  # SciPy would broadcast this column against y
-        arrays[0] = arrays[0][:, 0]
-    rank = max(1, *(array.ndim for array in arrays))
-    if rank == 1 and axis in (0, -1, None) and all(array.ndim for array in arrays):
-        if len(x) != len(y):
-            raise DataError(
-                f"Array shapes are incompatible for broadcasting: x has {len(x)} values, y {len(y)}."
-            )
-        flat = {
-            name: v if isinstance(v, Scaled) else a
-            for (name, v), a in zip(given.items(), arrays, strict=True)
-        }
-        return read_samples(flat, 0, "omit" if omit else "raise"), (1,)
-    arrays = [array.ravel() if axis is None else array for array in arrays]
+def _samples(columns: dict[str, DataColumn], axis: Axis, omit: bool) -> tuple[Samples, tuple[int, ...]]:
+    """The samples, and the shape of a result that keeps its dimensions."""
+    columns["x"] = flat_beside(columns["x"], columns["y"])  # SciPy would broadcast this column against y
+    x_shape, y_shape = columns["x"].shape, columns["y"].shape
+    if len(x_shape) == len(y_shape) == 1 and x_shape != y_shape:
+        raise DataError(
+            f"Array shapes are incompatible for broadcasting: x has {x_shape[0]} values, y {y_shape[0]}."
+        )
+    if isinstance(axis, str) or (isinstance(axis, int) and all_dimensions(columns)):  # by name, as in `fit`
+        samples = lined_up(columns, axis, omit)
+        at = samples.arrangement.axis
+        return samples, (*samples.shape[:at], 1, *samples.shape[at:])
+    return _as_scipy_lines_up(columns, axis, omit)
+
+
+def _as_scipy_lines_up(
+    columns: dict[str, DataColumn], axis: int | tuple[int, ...] | None, omit: bool
+) -> tuple[Samples, tuple[int, ...]]:
+    """Broadcast as in NumPy, with the rows running along any number of axes."""
+    rank = max(1, *(len(column.shape) for column in columns.values()))
+    named = all_dimensions(columns)
+    dimensions = (None,) * (rank - len(named)) + named
+    columns = {name: placed(column, dimensions, -1) for name, column in columns.items()}
+    common_axes(columns)
+    if axis is None:
+        columns = {name: column.map(np.ravel) for name, column in columns.items()}
     try:
-        shape = np.broadcast_shapes(*(array.shape for array in arrays), (1,))
+        shape = np.broadcast_shapes(*(column.shape for column in columns.values()))
     except ValueError:
         raise DataError("Array shapes are incompatible for broadcasting.") from None
     axes = np.lib.array_utils.normalize_axis_tuple(0 if axis is None else axis, len(shape), "axis")
     rest = [size for k, size in enumerate(shape) if k not in axes]
 
-    def rows_last(array: Any) -> Any:
-        if isinstance(array, np.ma.MaskedArray):
-            return np.ma.array(rows_last(array.data), mask=rows_last(np.ma.getmaskarray(array)))
+    def rows_last(array: Array) -> Array:
         moved = np.moveaxis(np.broadcast_to(array, shape), axes, range(-len(axes), 0))
         return moved.reshape(*rest, math.prod(shape[k] for k in axes))
 
-    table = read_samples(
-        dict(zip(given, map(rows_last, arrays), strict=True)), -1, "omit" if omit else "raise"
-    )
-    return table, (1,) * rank if axis is None else tuple(1 if k in axes else s for k, s in enumerate(shape))
+    samples = lined_up({name: column.map(rows_last) for name, column in columns.items()}, -1, omit)
+    return samples, (1,) * rank if axis is None else tuple(1 if k in axes else s for k, s in enumerate(shape))
 
 
-def _fit(table: Samples, nan_policy: str, tried: bool) -> Fit | None:
+def _fit(samples: Samples, nan_policy: str) -> Fit | None:
     """The fit, or None if it is all NaN, with SciPy's errors and warnings."""
-    if nan_policy == "raise" and any(np.any(c.all_flaws() == MISSING) for c in table.columns.values()):
-        raise DataError("The input contains nan values")
     fit: Fit | None
     try:
-        fit, failures = fit_table(table, True, -1, tried=tried)
+        fit, failures = fit_samples(samples, True)
     except DataError as error:
         fit, failures = None, {0: error}
+    if not failures:
+        return fit
+    if nan_policy == "raise" and any(np.any(c.all_flaws() == MISSING) for c in samples.columns.values()):
+        raise DataError("The input contains nan values")
     kinds = {type(error) for error in failures.values()}
     if ConstantX in kinds:
         raise DataError("Cannot calculate a linear regression if all x values are identical")
-    if TooFewPoints in kinds and (table.omit or not table.shape or not table.length):
-        from scipy.stats._axis_nan_policy import SmallSampleWarning
-
-        messages = (_ALL_TOO_SMALL, _SOME_TOO_SMALL) if table.shape else (_TOO_SMALL, _TOO_SMALL_OMIT)
-        warnings.warn(messages[table.omit and table.length > 1], SmallSampleWarning, stacklevel=3)
+    if TooFewPoints in kinds and (samples.omit or not samples.shape or not samples.length):
+        if samples.omit and samples.length > 1:
+            message = _SOME_TOO_SMALL if samples.shape else _TOO_SMALL_OMIT
+        else:
+            message = _ALL_TOO_SMALL if samples.shape else _TOO_SMALL
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
     return fit

@@ -1,16 +1,16 @@
 """offset + factor × x - y at new points, from coefficients kept wider than float64."""
 
 import math
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
 
 from slr_sym.numeric.columns import Array, DataColumn
-from slr_sym.numeric.engine.ball import two_sum
-from slr_sym.numeric.record import doubled, rational
-from slr_sym.numeric.rounding import Quotient, rounded
+from slr_sym.numeric.engine import can_compile, load_kernels
+from slr_sym.numeric.engine.layout import with_room
+from slr_sym.numeric.kernel_input import as_doubles
+from slr_sym.numeric.rounding import rational, to_float
 
 FEW = 1000  # up to this many points, exact coefficients are used as they are
 
@@ -46,7 +46,7 @@ NOTHING = DataColumn((np.zeros(()),))
 
 def affine_at(offset: Coefficient, factor: Coefficient, x: float) -> float:
     """`affine` for one fit at one finite number, without the cost of arrays."""
-    value = rounded(Quotient(offset.value() + factor.value() * rational(x), 1))
+    value = to_float(offset.value() + factor.value() * rational(x))
     return 0.0 if offset.exact is None and abs(value) < offset.radius + abs(x) * factor.radius else value
 
 
@@ -56,10 +56,11 @@ def affine(offset: Coefficient, factor: Coefficient, x: DataColumn, y: DataColum
     size = math.prod(shape)
     is_exact = offset.exact is not None and factor.exact is not None
     has_objects = x.parts[0].dtype == object or y.parts[0].dtype == object
-    if is_exact and (size <= FEW or has_objects or factor.is_lost()):
+    if (is_exact and (size <= FEW or has_objects or factor.is_lost())) or not can_compile():
         values = np.full(size, np.nan)
     else:
         values = _compiled(shape, [*offset[:3], *factor[:3], *as_doubles(x), *as_doubles(y)])
+    # What the kernel could not do, or was not given, is done in rationals.
     if (again := np.flatnonzero(np.isnan(values))).size:
         for column in (x, y, *offset.columns(), *factor.columns()):
             if (flaws := column.all_flaws()) is not None:
@@ -70,33 +71,13 @@ def affine(offset: Coefficient, factor: Coefficient, x: DataColumn, y: DataColum
             return sum(whole * scale for whole, scale in picked)
 
         exact = exactly(*offset.columns()) + exactly(*factor.columns()) * exactly(x) - exactly(y)
-        values[again] = [rounded(Quotient(value, 1)) for value in exact]
+        values[again] = list(map(to_float, exact))
     return values.reshape(shape)
 
 
 def _compiled(shape: tuple[int, ...], parts: list[Any]) -> Array:
-    from slr_sym.numeric.engine import kernels
-    from slr_sym.numeric.engine.lanes import WIDTH
-
     size = math.prod(shape)
     flat = [np.broadcast_to(part, shape if np.ndim(part) else size).reshape(-1) for part in parts]
-    out = np.empty(size + -size % WIDTH)
-    kernels.affine()(tuple(flat), out)
+    out = np.empty(with_room(size))
+    load_kernels().affine()(tuple(flat), out)
     return out[:size]
-
-
-def as_doubles(column: DataColumn) -> list[Any]:
-    """The values and the scale, each as a high and a low part."""
-    head, scale = column.parts[0], column.scale
-    low: Any = 0.0
-    if head.dtype.kind == "f" or (head.itemsize < 8 and len(column.parts) == 1):
-        high = head.astype(float, copy=False)
-    elif head.dtype == object or len(column.parts) > 1:
-        whole, factor = column.map(np.ravel).exact()
-        high, low = np.array([doubled(value * factor) for value in whole]).T.reshape(2, *head.shape)
-        scale = Fraction(1)
-    else:
-        high, low = two_sum((head >> 32).astype(float) * 2.0**32, (head & 0xFFFFFFFF).astype(float))
-    if column.flaws is not None:
-        high = np.where(column.flaws, np.nan, high)
-    return [high, low, *doubled(fmpq(*scale.as_integer_ratio()))]

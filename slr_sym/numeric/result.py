@@ -1,125 +1,83 @@
 """`Fit`: the statistics of one fit or many, and the intervals, tests and predictions that follow."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from slr_sym.numeric import student
-from slr_sym.numeric.columns import Array, DataColumn, DataError, read_column
+from slr_sym.numeric.anova import Anova, AnovaRow
+from slr_sym.numeric.columns import Array, DataColumn, DataError, ValueKind
+from slr_sym.numeric.containers import read_column
+from slr_sym.numeric.engine.layout import INDEX, ModelKind
+from slr_sym.numeric.exact_record import ExactRecord, Formulas
+from slr_sym.numeric.generated.statistics import NAMES, RoundedStatistics
+from slr_sym.numeric.labels import against_results
+from slr_sym.numeric.p_values import Alternative, Tail, far_tail, one_sided, tails
 from slr_sym.numeric.predictions import ONE, ZERO, Coefficient, affine, affine_at
-from slr_sym.numeric.record import INDEX, ExactRecord, Formulas, ModelKind, value_of
-from slr_sym.numeric.samples import check_indexes
+from slr_sym.numeric.rounding import value_of
+from slr_sym.numeric.summary import summarise
+from slr_sym.numeric.variables import Variables
 
 Value: TypeAlias = Any
 """A float for one fit at one point, and otherwise an array."""
-Alternative = Literal["two-sided", "less", "greater"]
 _DF, _SLOPE_T = INDEX["df"], INDEX["slope_t"]
-_NAMES = [f"{name}{part}" for name in ("slope", "intercept") for part in ("", "_se", "_t", "_p", "_log10_p")]
-_NAMES += ["rse", "mse", "rss", "ess", "tss", "r", "r_squared", "adjusted_r_squared", "f"]
-
-
-class About(NamedTuple):
-    """What the numbers of a fit do not say."""
-
-    kind: ModelKind
-    x: str = "x"
-    y: str = "y"
-    left_out: Value = 0
-    dates: bool = False
-    axis: int = 0
 
 
 class Interval(NamedTuple):
+    """The two ends of a confidence or prediction interval."""
+
     low: Value
     high: Value
 
 
+Interval.low.__doc__, Interval.high.__doc__ = "The lower end.", "The upper end."
+
+
 class TTest(NamedTuple):
+    """The outcome of a t test."""
+
     statistic: Value
     pvalue: Value
 
 
-class AnovaRow(NamedTuple):
-    df: Value
-    sum_sq: Value
-    mean_sq: Value
-
-
-class Anova(NamedTuple):
-    regression: AnovaRow
-    residual: AnovaRow
-    total: AnovaRow
-    f: Value
-    pvalue: Value
-
-    def __str__(self) -> str:
-        from slr_sym.numeric.summary import anova_text
-
-        return repr(self) if np.ndim(self.f) else anova_text(self)
-
-    def _repr_html_(self) -> str | None:
-        from slr_sym.numeric.summary import anova_html
-
-        return None if np.ndim(self.f) else anova_html(self)
-
-
-def _field(name: str, meaning: str) -> Value:
-    at = INDEX[name]
-    return property(lambda fit: fit._record[at], doc=meaning)
-
-
-def one_sided(t: Value, two_sided_p: Value, alternative: Alternative) -> Value:
-    if alternative == "two-sided":
-        return two_sided_p
-    if alternative not in ("less", "greater"):
-        raise ValueError(f"`alternative` must be 'less', 'greater', or 'two-sided', not {alternative!r}")
-    agrees = t > 0 if alternative == "greater" else t < 0
-    return _plain(np.where(agrees, two_sided_p / 2, 1 - two_sided_p / 2))
+TTest.statistic.__doc__ = "The estimate less the value tested, over its standard error."
+TTest.pvalue.__doc__ = "The p-value, for the alternative that was asked for."
 
 
 def _plain(values: Any) -> Value:
     return values if np.ndim(values) else float(values)
 
 
-class Fit:
+class Fit(RoundedStatistics):
     """A fitted line, from `fit`, `Sums.fit` or `fit_summary`. For many fits each attribute is an array.
 
     It keeps no data: only its statistics, and its coefficients to about twice the width of a float.
     """
 
-    __slots__ = ("_about", "_exact", "_record", "_tail", "_tails")
+    __slots__ = ("_exact", "_kind", "_rows", "_tail", "_tails", "_variables")
 
     def __init__(
         self,
         record: Sequence[Value] | ExactRecord,
-        about: About,
+        kind: ModelKind,
+        variables: Variables,
+        rows: Value,
         exact: Formulas | dict[int, Formulas] | None,
-        tail: Callable[[float, float], tuple[float, float]] = student.two_sided,
+        tail: Tail = student.two_sided,
     ) -> None:
-        self._record, self._about, self._tail = record, about, tail
-        self._exact: Any = exact  # for many fits, by flat index
+        """Users call `fit`. `rows` counts those left out too; for many fits, `exact` is by flat index."""
+        self._record = record
+        self._kind = kind
+        self._variables = variables
+        self._rows = rows
+        self._exact: Any = exact
+        self._tail = tail
         self._tails: dict[str, tuple[Array, Array]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Fit, (self._record, self._about, self._exact)
-
-    slope: Value = _field("slope", "The estimated change in y for one unit of x.")
-    slope_se: Value = _field("slope_se", "The slope's estimated standard error.")
-    slope_t: Value = _field("slope_t", "The slope over its standard error.")
-    intercept: Value = _field("intercept", "The fitted value at x = 0.")
-    intercept_se: Value = _field("intercept_se", "The intercept's estimated standard error.")
-    intercept_t: Value = _field("intercept_t", "The intercept over its standard error.")
-    rse: Value = _field("rse", "The residual standard error, s.")
-    mse: Value = _field("mse", "The residual mean square, s².")
-    rss: Value = _field("rss", "The residual sum of squares.")
-    ess: Value = _field("ess", "The explained sum of squares.")
-    tss: Value = _field("tss", "The total sum of squares; through the origin, it is not centred.")
-    r: Value = _field("r", "The correlation of x and y; through the origin, it is not centred.")
-    r_squared: Value = _field("r_squared", "The share of TSS that the line explains.")
-    adjusted_r_squared: Value = _field("adjusted_r_squared", "R², from mean squares.")
-    f: Value = _field("f", "The F statistic for a zero slope.")
+        return Fit, (self._record, self._kind, self._variables, self._rows, self._exact)
 
     @property
     def n(self) -> Value:
@@ -134,15 +92,17 @@ class Fit:
     @property
     def left_out(self) -> Value:
         """The number of rows that were masked, incomplete or of weight zero."""
-        return self._about.left_out
+        return self._rows - self.n
 
     @property
     def has_intercept(self) -> bool:
-        return self._about.kind.intercept
+        """False for a line through the origin."""
+        return self._kind.intercept
 
     @property
     def weighted(self) -> bool:
-        return self._about.kind.weighted
+        """Whether the fit was given weights."""
+        return self._kind.weighted
 
     @property
     def slope_p(self) -> Value:
@@ -179,10 +139,9 @@ class Fit:
         """The t test that the slope, or else the intercept, has the given value. By default: a zero slope."""
         if slope is not None and intercept is not None:
             raise ValueError("test one coefficient at a time: give slope or intercept, not both")
-        name, value = (
-            ("intercept", intercept) if intercept is not None else ("slope", 0 if slope is None else slope)
-        )
-        null = read_column(name, value)
+        name, value = ("slope", slope) if intercept is None else ("intercept", intercept)
+        given = {name: read_column(name, 0 if value is None else value)}
+        null = against_results(given, np.ndim(self.slope), self._variables.arrangement.other_axes)[name]
         with np.errstate(all="ignore"):
             t = (0 - affine(-self._wide(name), ONE, null)) / self._get(f"{name}_se")
         if null.is_plain and null.flaws is None:
@@ -191,8 +150,12 @@ class Fit:
         return TTest(t, one_sided(t, self._two_sided(t)[0], alternative))
 
     def predict(self, x0: Any) -> Value:
-        """The fitted value at x0. For many fits, a 1-D x0 runs along the fit's axis."""
-        if type(self.slope) is float and isinstance(x0, float | int) and abs(x0) < 1e300:
+        """The fitted value at x0. For many fits, a 1-D x0 runs along the fit's axis.
+
+        After a fit on dates, x0 must be dates too.
+        """
+        is_number = isinstance(x0, float | int) and abs(x0) < 1e300
+        if is_number and type(self.slope) is float and self._variables.x_kind is ValueKind.NUMBER:
             return affine_at(self._wide("intercept"), self._wide("slope"), x0)
         return _plain(self._line(*self._points(x=x0)))
 
@@ -214,7 +177,12 @@ class Fit:
         return self._band(points, self._reach(points), level)
 
     def prediction_interval(self, x0: Any, level: float = 0.95, *, weights: Any = None) -> Interval:
-        """The interval for a new y at x0, whose weight is 1 unless given."""
+        """The interval for a new y at x0. A weighted fit needs its weight, which is otherwise 1."""
+        if self.weighted and weights is None:
+            raise DataError(
+                "the prediction interval of a weighted fit depends on the new point's weight, on the scale "
+                "of the fit's weights: prediction_interval(x0, weights=...)"
+            )
         points, weight = self._weighted_points(x0, weights)
         with np.errstate(divide="ignore"):
             return self._band(points, np.hypot(self._reach(points), 1 / np.sqrt(weight)), level)
@@ -231,10 +199,25 @@ class Fit:
         )
 
     def as_dict(self, level: float = 0.95) -> dict[str, Value]:
-        """Every statistic by its name, with both confidence intervals."""
-        intervals = {"slope_ci": tuple(self.slope_ci(level)), "intercept_ci": tuple(self.intercept_ci(level))}
-        values = {name: getattr(self, name) for name in ("n", "df", *_NAMES)}
-        return values | intervals | {"left_out": self.left_out}
+        """Every statistic by its name, with both confidence intervals as `slope_ci` and `intercept_ci`.
+
+        For many fits it is a table, ready for a data frame: each value is a flat array with one entry
+        for each fit, and an interval is two, such as `slope_ci_low` and `slope_ci_high`.
+        """
+        values = {}
+        for name in NAMES:
+            values[name] = getattr(self, name)
+            if name in ("slope_t", "intercept_t"):
+                for p in (name.replace("_t", "_p"), name.replace("_t", "_log10_p")):
+                    values[p] = getattr(self, p)
+        intervals = {"slope_ci": self.slope_ci(level), "intercept_ci": self.intercept_ci(level)}
+        if not np.ndim(self.slope):
+            return (
+                values | {name: tuple(ends) for name, ends in intervals.items()} | {"left_out": self.left_out}
+            )
+        for name, (low, high) in intervals.items():
+            values |= {f"{name}_low": low, f"{name}_high": high}
+        return {name: np.ravel(value) for name, value in (values | {"left_out": self.left_out}).items()}
 
     def labelled(
         self,
@@ -244,16 +227,23 @@ class Fit:
         left_out: int | None = None,
         dates: bool | None = None,
     ) -> Self:
-        """A copy whose summary names the columns, counts rows dropped beforehand, or says that x is dates."""
-        given: dict[str, Any] = {"x": x, "y": y, "left_out": left_out, "dates": dates}
-        about = self._about._replace(**{name: value for name, value in given.items() if value is not None})
-        return type(self)(self._record, about, self._exact, self._tail)
+        """A copy whose summary names the columns, or counts rows that were dropped beforehand.
+
+        `dates=True` says that x, given as numbers, counts days since 1970. `dates=False` makes a fit on
+        dates take such numbers in their place.
+        """
+        old_x, old_y, x_kind, y_kind, arrangement = self._variables
+        if dates is not None:
+            x_kind = x_kind | ValueKind.DATE if dates else ValueKind.NUMBER
+        variables = Variables(
+            old_x if x is None else x, old_y if y is None else y, x_kind, y_kind, arrangement
+        )
+        rows = self._rows if left_out is None else self.n + left_out
+        return type(self)(self._record, self._kind, variables, rows, self._exact, self._tail)
 
     def summary(self, level: float = 0.95) -> str:
         """The table that `print` shows."""
-        from slr_sym.numeric.summary import as_text
-
-        return as_text(self, self._about, level)
+        return summarise(self, self._kind, self._variables, level).as_text()
 
     def __str__(self) -> str:
         return self.summary()
@@ -264,9 +254,7 @@ class Fit:
         return f"<Fit: slope={self.slope!r}, intercept={self.intercept!r}, n={self.n}>"
 
     def _repr_html_(self) -> str:
-        from slr_sym.numeric.summary import as_html
-
-        return as_html(self, self._about, 0.95)
+        return summarise(self, self._kind, self._variables, 0.95).as_html()
 
     def _get(self, name: str) -> Value:
         return self._record[INDEX[name]]
@@ -278,20 +266,18 @@ class Fit:
     def _two_sided(self, t: Value) -> tuple[Value, Value]:
         if type(t) is float:
             return self._tail(t, self._get("df"))
-        from slr_sym.numeric.ball_fits import tails
-
         return tails(t, self._get("df"))
 
     def _p_values(self, name: str) -> tuple[Value, Value]:
         t = self._get(name)
         if type(t) is float:
             p, log10_p = self._two_sided(t)
-            return p, _far_tail(self._exact, name) if math.isinf(t) and self._exact else log10_p
+            return p, far_tail(self._exact[name], self.df) if math.isinf(t) and self._exact else log10_p
         if name not in self._tails:
             p, log10_p = self._two_sided(t)
             for at, formulas in self._exact.items():
                 if math.isinf(t.flat[at]):
-                    log10_p.flat[at] = _far_tail(formulas, name)
+                    log10_p.flat[at] = far_tail(formulas[name], int(formulas["df"].numerator))
             p.flags.writeable = log10_p.flags.writeable = False
             self._tails[name] = p, log10_p
         return self._tails[name]
@@ -314,7 +300,9 @@ class Fit:
 
     def _spread(self, values: Value, rank: int) -> Value:
         """Make room, in an array with a value for each fit, for the axis that points run along."""
-        return np.expand_dims(values, self._about.axis) if rank and np.ndim(values) else values
+        return (
+            np.expand_dims(values, self._variables.arrangement.axis) if rank and np.ndim(values) else values
+        )
 
     def _wide(self, name: str, rank: int = 0) -> Coefficient:
         parts = [self._spread(self._get(name + part), rank) for part in ("", "_low", "_radius")]
@@ -339,39 +327,8 @@ class Fit:
         weight = affine(ZERO, ONE, column)
         if (weight < 0).any():
             raise DataError("a weight is negative")
-        return points.map(lambda array: array + np.zeros(weight.shape, array.dtype)), weight
+        shape = np.broadcast_shapes(points.shape, weight.shape)
+        return points.map(lambda array: np.broadcast_to(array, shape)), weight
 
     def _points(self, **given: Any) -> list[DataColumn]:
-        """The columns, shaped to broadcast against each other and the fits."""
-        check_indexes(given)
-        columns = [read_column(name, values) for name, values in given.items()]
-        if columns[0].dated and not self._about.dates:
-            raise DataError("x is a date or a duration here, but was plain numbers in the fit")
-        fits, axis = np.shape(self.slope), self._about.axis
-        if fits:
-            along = [1] * (len(fits) + 1)
-            along[axis] = -1
-            columns = [c.map(lambda a: a.reshape(along) if a.ndim == 1 else a) for c in columns]
-        elif columns[0].parts[0].shape[1:] == (1,) and columns[-1].parts[0].ndim == 1:
-            columns[0] = columns[0].map(lambda array: array[:, 0])
-        shapes = [column.parts[0].shape for column in columns if column.parts[0].ndim]
-        try:
-            fitting = len({(len(shape), shape[axis]) if fits else shape for shape in shapes}) <= 1
-            if fits and shapes:
-                room = np.expand_dims(self.slope, axis).shape
-                fitting &= len(np.broadcast_shapes(room, *shapes)) == len(shapes[0]) == len(room)
-        except (ValueError, IndexError):
-            fitting = False
-        if not fitting:
-            listed = ", ".join(f"{name} is {np.shape(values)}" for name, values in given.items())
-            raise DataError(f"the shapes do not match: {listed}" + f", and the fits are {fits}" * bool(fits))
-        return columns
-
-
-def _far_tail(formulas: Formulas, name: str) -> float:
-    """log₁₀ p for a t that overflows. That far out, p is proportional to t to the power -df."""
-    if not formulas[name].denominator:
-        return -math.inf
-    square, df = value_of(formulas[name]), int(formulas["df"].numerator)
-    log10_t = (math.log10(int(square.p)) - math.log10(int(square.q))) / 2
-    return student.two_sided(1e300, df)[1] - df * (log10_t - 300)
+        return self._variables.read(given, np.shape(self.slope))

@@ -1,6 +1,7 @@
-"""The two shapes that a statistic takes, and rounding them exactly once."""
+"""The two shapes that a statistic takes, and rounding exact values to floats, once."""
 
 import math
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -53,3 +54,34 @@ def rounded(formula: Quotient | Root) -> float:
         return nearest(top, bottom)
     root = nearest_root(top, bottom)
     return -root if formula.sign < 0 else root
+
+
+def value_of(formula: Quotient | Root) -> fmpq:
+    """The value of a quotient, or the square of a root."""
+    return _ONE * formula.numerator / formula.denominator
+
+
+def rational(value: float | Fraction) -> fmpq:
+    """The same number, as FLINT's."""
+    return fmpq(*value.as_integer_ratio())
+
+
+def to_fraction(value: fmpq) -> Fraction:
+    """The same number, as Python's."""
+    return Fraction(int(value.p), int(value.q))
+
+
+def to_float(value: fmpq) -> float:
+    """The nearest float64."""
+    return nearest(int(value.p), int(value.q))
+
+
+def low_part(value: fmpq, high: float) -> float:
+    """What is left of a value once it is rounded to `high`, rounded in turn."""
+    return to_float(value - rational(high)) if math.isfinite(high) else 0.0
+
+
+def doubled(value: fmpq) -> tuple[float, float]:
+    """The nearest double-double."""
+    high = to_float(value)
+    return high, low_part(value, high)

@@ -1,31 +1,70 @@
-"""Columns lined up row by row, and the rules for which rows count."""
+"""Columns lined up row by row into samples, and the rules for which rows count."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from slr_sym.numeric.columns import INFINITE, MASKED, MISSING, Array, DataColumn, DataError, read_column
+from slr_sym.numeric.columns import (
+    INFINITE,
+    MASKED,
+    MISSING,
+    UNLABELLED,
+    Array,
+    Axes,
+    DataColumn,
+    DataError,
+    ValueKind,
+)
+from slr_sym.numeric.containers import read_column
+from slr_sym.numeric.labels import common_axes, placed, row_axis
 
 NanPolicy = Literal["raise", "omit"]
 WEIGHTS = "weights"
 _LONG = 1 << 14
 
 
-class Samples(NamedTuple):
+class Arrangement(NamedTuple):
+    """How the user's arrays were laid out, so that later arguments can be laid out alike."""
+
+    axis: int = 0
+    """The axis that the rows ran along."""
+    axes: Axes = ()
+    """With the rows' own labels left out."""
+
+    @property
+    def other_axes(self) -> Axes:
+        """Those of an array with a value for each sample."""
+        return self.axes[: self.axis] + self.axes[self.axis + 1 :]
+
+
+class Samples:
     """Columns of one shape, `shape + (length,)`: a sample of `length` rows for each index in `shape`."""
 
-    columns: dict[str, DataColumn]
-    shape: tuple[int, ...]
-    length: int
-    omit: bool
+    shape: tuple[int, ...] = ()
+    arrangement = Arrangement()
+
+    def __init__(self, columns: dict[str, DataColumn], omit: bool = False) -> None:
+        full = next(iter(columns.values())).shape
+        self.columns, self.shape, self.length, self.omit = columns, full[:-1], full[-1], omit
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether a column holds the weights of a fit."""
+        return WEIGHTS in self.columns
 
     def sample(self, index: tuple[Any, ...]) -> "Samples":
-        return Samples(self._map(lambda array: array[index]), (), self.length, self.omit)
+        """The one at this index."""
+        return self.map(lambda array: array[index])
 
-    def broadcast_to(self, shape: tuple[int, ...]) -> "Samples":
-        columns = self._map(lambda array: np.broadcast_to(array, (*shape, self.length)))
-        return Samples(columns, shape, self.length, self.omit)
+    def map(self, change: Callable[[Array], Array]) -> "Samples":
+        """With each array indexed or reshaped alike."""
+        return Samples({name: column.map(change) for name, column in self.columns.items()}, self.omit)
+
+    def kind(self, name: str) -> ValueKind | Array:
+        """What a column holds: in all the samples or, where they differ, in each."""
+        kind = self.columns[name].kind
+        return kind if isinstance(kind, ValueKind) else np.bitwise_and.reduce(kind, axis=-1)
 
     def rows(self, start: int, stop: int) -> list[DataColumn]:
         """The rows of one sample from `start` up to `stop`, unchecked."""
@@ -35,14 +74,10 @@ class Samples(NamedTuple):
 
     def long_constant(self, name: str) -> float | None:
         """The one finite value of a long column of machine numbers, if it has just one."""
-        column = self.columns.get(name)
-        if (
-            column is None
-            or self.shape
-            or self.length <= _LONG
-            or not column.is_plain
-            or column.flaws is not None
-        ):
+        if self.shape or self.length <= _LONG or name not in self.columns:
+            return None
+        column = self.columns[name]
+        if not column.is_plain or column.flaws is not None:
             return None
         values = column.parts[0]
         is_constant = values[0] == values[1] == values[-1] and values.min() == values.max()
@@ -52,13 +87,15 @@ class Samples(NamedTuple):
         """Those of the `rows` that count. A bad one is an error."""
         columns = dict(zip(self.columns, self.rows(start, stop), strict=True))
         flaws = {name: found for name, column in columns.items() if (found := column.all_flaws()) is not None}
-        if not flaws and WEIGHTS not in columns:
+        if not flaws and not self.is_weighted:
             return list(columns.values())
         keep = np.ones(min(stop, self.length) - start, bool)
         for found in flaws.values():
-            keep &= (found != MASKED) & (found != MISSING) if self.omit else found != MASKED
+            keep &= found != MASKED
+            if self.omit:
+                keep &= found != MISSING
         faults = {}
-        if WEIGHTS in columns:
+        if self.is_weighted:
             signs = np.where(flaws.get(WEIGHTS, 0), 1, columns[WEIGHTS].signs())
             keep &= signs != 0
             faults["a weight is negative{}"] = signs < 0
@@ -74,61 +111,73 @@ class Samples(NamedTuple):
             return list(columns.values())
         return [column.map(lambda array: array[keep]) for column in columns.values()]
 
-    def _map(self, change: Callable[[Array], Array]) -> dict[str, DataColumn]:
-        return {name: column.map(change) for name, column in self.columns.items()}
+
+def named(x: Any, y: Any, weights: Any) -> dict[str, Any]:
+    """The columns of a fit, by name."""
+    return {"x": x, "y": y} if weights is None else {"x": x, "y": y, WEIGHTS: weights}
 
 
-def read_samples(given: Mapping[str, Any], axis: int = 0, nan_policy: NanPolicy = "raise") -> Samples:
+def read_samples(given: Mapping[str, Any], axis: int | str = 0, nan_policy: NanPolicy = "raise") -> Samples:
+    """The user's columns, by name, as samples along `axis`."""
+    omit = omits(nan_policy)
+    return lined_up({name: read_column(name, values) for name, values in given.items()}, axis, omit)
+
+
+def omits(nan_policy: NanPolicy) -> bool:
+    """Whether incomplete rows are dropped."""
     if nan_policy not in ("raise", "omit"):
         raise ValueError(f'nan_policy must be "raise" or "omit", not {nan_policy!r}')
-    columns = {name: read_column(name, values) for name, values in given.items()}
-    check_indexes(given)
-    shapes = {column.parts[0].shape for column in columns.values()}
-    if len(shapes) == 1 and len(shape := shapes.pop()) == 1 and axis in (0, -1):
-        return Samples(columns, (), shape[0], nan_policy == "omit")
-    return Samples(*_line_up(columns, axis), nan_policy == "omit")
+    return nan_policy == "omit"
 
 
-def check_indexes(given: Mapping[str, Any]) -> None:
-    """pandas pairs rows by label, and arrays by position: where the two differ, neither is safe."""
-    first = None
-    for name, values in given.items():
-        if not hasattr(type(values), "iloc"):
-            continue
-        index = values.index
-        if first is None:
-            first, labels = name, index
-        elif len(index) == len(labels) and not index.equals(labels):
-            at = next((k for k in range(len(index)) if not index[k : k + 1].equals(labels[k : k + 1])), 0)
-            raise DataError(
-                f"{first} and {name} have different indexes, first at position {at} "
-                f"({labels[at]} and {index[at]}); align them, or pass arrays to pair rows by position"
-            )
-
-
-def _line_up(columns: dict[str, DataColumn], axis: int) -> tuple[dict[str, DataColumn], tuple[int, ...], int]:
-    shapes = {name: column.parts[0].shape for name, column in columns.items()}
+def lined_up(columns: dict[str, DataColumn], axis: int | str, omit: bool) -> Samples:
+    """Columns that have been read, as samples along `axis`. A flat one is shared by all the samples."""
+    shapes = {name: column.shape for name, column in columns.items()}
+    first, *others = set(shapes.values())
+    if len(first) == 1 and not others and axis in (0, -1):
+        common_axes(columns)
+        return _of_one_kind(Samples(columns, omit))
     for name, shape in shapes.items():
         if not shape:
             raise DataError(f"{name} is a single value, not a sequence of numbers")
-    if len(shapes.get("y", ())) == 1 and shapes.get("x", ())[1:] == (1,):
-        columns["x"] = columns["x"].map(lambda array: array[:, 0])
-    rank = max(column.parts[0].ndim for column in columns.values())
-    if not -rank <= axis < rank:
-        raise DataError(f"axis {axis} is out of range for {rank}-dimensional data")
-
-    def rows_last(array: Array) -> Array:
-        return array if array.ndim == 1 else np.moveaxis(array[(None,) * (rank - array.ndim)], axis, -1)
-
-    columns = {name: column.map(rows_last) for name, column in columns.items()}
-    lengths = {name: column.parts[0].shape[-1] for name, column in columns.items()}
+    if "x" in columns and "y" in columns:
+        columns = columns | {"x": flat_beside(columns["x"], columns["y"])}
+    dimensions, at = row_axis(columns, axis)
+    columns = {name: placed(column, dimensions, at) for name, column in columns.items()}
+    axes = common_axes(columns)
+    lengths = {name: column.shape[at] for name, column in columns.items()}
     if len(set(lengths.values())) > 1:
+        along = f" along axis {dimensions[at] or axis!r}" if len(dimensions) > 1 else ""
         counts = ", ".join(f"{name} has {length}" for name, length in lengths.items())
-        raise DataError(f"unequal lengths{f' along axis {axis}' * (rank > 1)}: {counts}")
+        raise DataError(f"unequal lengths{along}: {counts}")
     try:
-        full = np.broadcast_shapes(*(column.parts[0].shape for column in columns.values()))
+        full = np.broadcast_shapes(*(column.shape for column in columns.values()))
     except ValueError:
         listed = ", ".join(f"{name} is {shape}" for name, shape in shapes.items())
         raise DataError(f"the shapes do not broadcast together: {listed}") from None
-    columns = {name: column.map(lambda a: np.broadcast_to(a, full)) for name, column in columns.items()}
-    return columns, full[:-1], full[-1]
+    order = (*range(at), *range(at + 1, len(full)), at)
+
+    def rows_last(array: Array) -> Array:
+        return np.broadcast_to(array, full).transpose(order)
+
+    samples = Samples({name: column.map(rows_last) for name, column in columns.items()}, omit)
+    if axes and samples.shape:
+        rows = UNLABELLED._replace(dimension=axes[at].dimension)
+        samples.arrangement = Arrangement(at, (*axes[:at], rows, *axes[at + 1 :]))
+    else:
+        samples.arrangement = Arrangement(at)
+    return _of_one_kind(samples)
+
+
+def flat_beside(x: DataColumn, y: DataColumn) -> DataColumn:
+    """An x of shape (n, 1) beside a flat y is one column, as in scikit-learn."""
+    if len(y.shape) == 1 and x.shape[1:] == (1,):
+        return x.map(lambda array: array[:, 0], x.axes[:1])
+    return x
+
+
+def _of_one_kind(samples: Samples) -> Samples:
+    for name, column in samples.columns.items():
+        if not isinstance(column.kind, ValueKind) and not np.all(samples.kind(name)):
+            raise DataError(f"{name} mixes dates, durations or numbers within one sample")
+    return samples

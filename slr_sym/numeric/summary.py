@@ -2,97 +2,74 @@
 
 import math
 from html import escape
-from typing import TYPE_CHECKING
+from typing import Any, NamedTuple
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from slr_sym.numeric.result import About, Anova, Fit
+from slr_sym.numeric.engine.layout import ModelKind
+from slr_sym.numeric.text_tables import Cells, aligned, html_table, number, p_value
+from slr_sym.numeric.variables import Variables
 
-Rows = list[list[str]]
 _SHOWN_FITS = 10
 
 
-def as_text(fit: "Fit", about: "About", level: float) -> str:
-    title, rows, lines = _parts(fit, about, level)
-    return "\n".join([title, "", *_aligned(rows), *([""] if lines else []), *lines])
+class FitSummary(NamedTuple):
+    """A title, a table, and lines beneath it."""
+
+    title: str
+    rows: Cells
+    lines: list[str]
+
+    def as_text(self) -> str:
+        """For a terminal."""
+        beneath = ["", *self.lines] if self.lines else []
+        return "\n".join([self.title, "", *aligned(self.rows), *beneath])
+
+    def as_html(self) -> str:
+        """For a notebook."""
+        return f"{html_table(self.title, *self.rows)}<p>{'<br>'.join(map(escape, self.lines))}</p>"
 
 
-def as_html(fit: "Fit", about: "About", level: float) -> str:
-    title, rows, lines = _parts(fit, about, level)
-    return f"{_html_table(title, *rows)}<p>{'<br>'.join(map(escape, lines))}</p>"
-
-
-def _html_table(title: str, header: list[str], *rows: list[str]) -> str:
-    head = "".join(f"<th>{escape(cell)}</th>" for cell in header)
-    body = "".join(
-        f"<tr><th>{escape(name)}</th>{''.join(f'<td>{escape(cell)}</td>' for cell in cells)}</tr>"
-        for name, *cells in rows
-    )
-    table = f"<caption>{escape(title)}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
-    return f"<table>{table}</table>"
-
-
-def anova_text(table: "Anova") -> str:
-    return "\n".join(_aligned(_anova_rows(table)))
-
-
-def anova_html(table: "Anova") -> str:
-    return _html_table("Analysis of variance", *_anova_rows(table))
-
-
-def _anova_rows(table: "Anova") -> Rows:
-    rows = [["", "Df", "Sum Sq", "Mean Sq", "F value", "Pr(>F)"]]
-    for name, source in zip(("Regression", "Residuals", "Total"), table[:3], strict=True):
-        rows.append([name, str(source.df), _number(source.sum_sq), _number(source.mean_sq), "", ""])
-    rows[1][4:] = _number(table.f, 4), _number(table.pvalue, 3)
-    rows[3][3] = ""
-    return rows
-
-
-def _aligned(rows: Rows) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
-    ]
-
-
-def _parts(fit: "Fit", about: "About", level: float) -> tuple[str, Rows, list[str]]:
-    x, y = ("".join(c if c.isprintable() else " " for c in name) for name in (about.x, about.y))
-    title = f"{'Weighted least' if fit.weighted else 'Least'} squares: {y} ~ {x}"
-    title += "" if fit.has_intercept else ", through the origin"
-    notes = [f"{x} is counted in days (dates, since 1970-01-01), so the slope is per day."] * about.dates
+def summarise(fit: Any, kind: ModelKind, variables: Variables, level: float) -> FitSummary:
+    """The summary of one `Fit`, or the first rows of many."""
+    x, y = ("".join(c if c.isprintable() else " " for c in name) for name in (variables.x, variables.y))
+    title = f"{'Weighted least' if kind.weighted else 'Least'} squares: {y} ~ {x}"
+    title += "" if kind.intercept else ", through the origin"
+    notes = []
+    if variables.has_dates:
+        notes.append(f"{x} is counted in days (dates, since 1970-01-01), so the slope is per day.")
     if np.ndim(fit.slope):
-        more = [f"... and {fit.slope.size - _SHOWN_FITS:,} more"] * (fit.slope.size > _SHOWN_FITS)
-        return f"{title} ({fit.slope.size:,} fits)", _many(fit), more + notes
+        if fit.slope.size > _SHOWN_FITS:
+            notes.insert(0, f"... and {fit.slope.size - _SHOWN_FITS:,} more")
+        return FitSummary(f"{title} ({fit.slope.size:,} fits)", _many(fit), notes)
     tail = (1 - float(level)) * 50
     rows = [
         ["Coefficients:", "Estimate", "Std. Error", "t value", "Pr(>|t|)", f"{tail:g} %", f"{100 - tail:g} %"]
     ]
-    values = fit.as_dict(level)
-    for label, name in [("(Intercept)", "intercept")] * fit.has_intercept + [(x, "slope")]:
-        estimate, se, t, p, log10_p, ci = (
-            values[name + s] for s in ("", "_se", "_t", "_p", "_log10_p", "_ci")
-        )
-        digits = _digits(estimate, se)
-        ends = [_number(end, digits) for end in ci]
-        rows.append([label, _number(estimate, digits), _number(se), _number(t, 4), _p(p, log10_p), *ends])
-    lines = [f"Residual standard error: {_number(fit.rse, 4)} on {fit.df} degrees of freedom"]
+    if kind.intercept:
+        rows.append(["(Intercept)", *_coefficient(fit, "intercept", level)])
+    rows.append([x, *_coefficient(fit, "slope", level)])
+    lines = [f"Residual standard error: {number(fit.rse, 4)} on {fit.df} degrees of freedom"]
     if fit.left_out:
         lines.append(f"  ({fit.left_out:,} of {fit.n + fit.left_out:,} rows left out)")
     lines += [
-        f"R-squared: {_number(fit.r_squared, 4)},  Adjusted R-squared: {_number(fit.adjusted_r_squared, 4)}",
-        f"F-statistic: {_number(fit.f, 4)} on 1 and {fit.df} DF,  p-value: {rows[-1][4]}",
+        f"R-squared: {number(fit.r_squared, 4)},  Adjusted R-squared: {number(fit.adjusted_r_squared, 4)}",
+        f"F-statistic: {number(fit.f, 4)} on 1 and {fit.df} DF,  p-value: {rows[-1][4]}",
     ]
-    return title, rows, lines + notes + _remarks(fit, y)
+    return FitSummary(title, rows, lines + notes + _remarks(fit, y))
 
 
-def _remarks(fit: "Fit", y: str) -> list[str]:
-    remarks = (
-        []
-        if fit.has_intercept
-        else ["With no intercept, R-squared measures variation about 0, not the mean."]
-    )
+def _coefficient(fit: Any, name: str, level: float) -> list[str]:
+    estimate, se, t, p, log10_p = (getattr(fit, name + part) for part in ("", "_se", "_t", "_p", "_log10_p"))
+    digits = _digits(estimate, se)
+    ends = [number(end, digits) for end in getattr(fit, f"{name}_ci")(level)]
+    return [number(estimate, digits), number(se), number(t, 4), p_value(p, log10_p), *ends]
+
+
+def _remarks(fit: Any, y: str) -> list[str]:
+    remarks = []
+    if not fit.has_intercept:
+        remarks.append("With no intercept, R-squared measures variation about 0, not the mean.")
     if fit.df == 0:
         points = "two points" if fit.has_intercept else "one point"
         remarks.append(
@@ -108,12 +85,12 @@ def _remarks(fit: "Fit", y: str) -> list[str]:
     return remarks
 
 
-def _many(fit: "Fit") -> Rows:
+def _many(fit: Any) -> Cells:
     rows = [["Fit", "n", "Intercept", "Slope", "Std. Error", "Pr(>|t|)", "R-squared"]]
     for _, index in zip(range(_SHOWN_FITS), np.ndindex(fit.slope.shape), strict=False):
-        numbers = [_number(values[index]) for values in (fit.intercept, fit.slope, fit.slope_se)]
-        p = _p(fit.slope_p[index], fit.slope_log10_p[index])
-        rows.append([str(list(index)), str(fit.n[index]), *numbers, p, _number(fit.r_squared[index], 4)])
+        numbers = [number(values[index]) for values in (fit.intercept, fit.slope, fit.slope_se)]
+        p = p_value(fit.slope_p[index], fit.slope_log10_p[index])
+        rows.append([str(list(index)), str(fit.n[index]), *numbers, p, number(fit.r_squared[index], 4)])
     return rows
 
 
@@ -121,15 +98,3 @@ def _digits(estimate: float, se: float) -> int:
     """Enough digits to show the standard error's first two."""
     ratio = abs(estimate) / se if se > 0 else 0
     return min(17, max(6, int(math.log10(ratio)) + 3)) if 0 < ratio < math.inf else 6
-
-
-def _number(value: float, digits: int = 6) -> str:
-    return f"{value:.{digits}g}".replace("nan", "NaN").replace("inf", "Inf")
-
-
-def _p(p: float, log10_p: float) -> str:
-    if not -math.inf < log10_p < -300:
-        return _number(p, 3)
-    exponent = math.floor(log10_p)
-    mantissa, carry = f"{10 ** (log10_p - exponent):.2e}".split("e")
-    return f"{mantissa}e{exponent + int(carry)}"

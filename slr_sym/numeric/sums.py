@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from slr_sym.numeric.columns import DataError, exact_values, to_fraction
+from slr_sym.numeric.columns import DataError, ValueKind
+from slr_sym.numeric.containers import exact_values
+from slr_sym.numeric.engine.layout import MODELS, ModelKind
+from slr_sym.numeric.exact_record import ExactRecord, exact_formulas, exact_moments
 from slr_sym.numeric.exact_sums import power_sums
-from slr_sym.numeric.fitting import named
-from slr_sym.numeric.record import MODELS, ExactRecord, ModelKind, exact_formulas, exact_moments, value_of
-from slr_sym.numeric.result import About, Fit
-from slr_sym.numeric.samples import NanPolicy, read_samples
+from slr_sym.numeric.result import Fit
+from slr_sym.numeric.rounding import rational, to_fraction, value_of
+from slr_sym.numeric.samples import NanPolicy, named, read_samples
+from slr_sym.numeric.variables import Variables
 
 # Sums of 1, x, y, x², xy and y², each row times its weight: what the weighted model needs beside n.
 _WEIGHTED = MODELS[ModelKind(True, True)].MONOMIALS
@@ -27,14 +30,16 @@ class Sums:
     def __init__(
         self, x: Any = (), y: Any = (), *, weights: Any = None, nan_policy: NanPolicy = "raise"
     ) -> None:
-        table = read_samples(named(x, y, weights), 0, nan_policy)
-        if table.shape:
+        """Sum these rows. The keywords are those of `fit`."""
+        sample = read_samples(named(x, y, weights), 0, nan_policy)
+        if sample.shape:
             raise DataError("Sums holds one sample, so x and y must be flat")
-        self._weighted, self._rows, self._dates = weights is not None, table.length, table.columns["x"].dated
+        self._weighted, self._rows = weights is not None, sample.length
+        self._kinds = {name: ValueKind(int(sample.kind(name))) for name in ("x", "y")}
         if self._weighted:
-            self._sums = dict(zip(_WEIGHTED, power_sums(table, _WEIGHTED), strict=True))
+            self._sums = dict(zip(_WEIGHTED, power_sums(sample, _WEIGHTED), strict=True))
         else:
-            found = dict(zip(_UNWEIGHTED, power_sums(table, _UNWEIGHTED), strict=True))
+            found = dict(zip(_UNWEIGHTED, power_sums(sample, _UNWEIGHTED), strict=True))
             self._sums = {powers: found[powers[:2]] for powers in _WEIGHTED}
 
     @property
@@ -45,13 +50,20 @@ class Sums:
     def __add__(self, other: "Sums") -> "Sums":
         if not isinstance(other, Sums):
             return NotImplemented
-        if self.n and other.n and self._dates != other._dates:
-            raise DataError("x is dates in one of these sums and numbers in the other")
         total = object.__new__(Sums)
-        total._weighted, total._dates = self._weighted or other._weighted, self._dates or other._dates
+        total._weighted, total._kinds = self._weighted or other._weighted, self._kinds_with(other)
         total._rows = self._rows + other._rows
         total._sums = {powers: value + other._sums[powers] for powers, value in self._sums.items()}
         return total
+
+    def _kinds_with(self, other: "Sums") -> dict[str, ValueKind]:
+        if not (self.n and other.n):
+            return self._kinds if self.n else other._kinds
+        for name, kind in self._kinds.items():
+            if not kind & other._kinds[name]:
+                theirs = other._kinds[name].words
+                raise DataError(f"{name} is {kind.words} in one of these sums and {theirs} in the other")
+        return {name: kind & other._kinds[name] for name, kind in self._kinds.items()}
 
     def __radd__(self, other: int) -> "Sums":
         return self if isinstance(other, int) and other == 0 else NotImplemented
@@ -63,16 +75,20 @@ class Sums:
         return hash(frozenset(self._sums.items()))
 
     def __repr__(self) -> str:
-        return f"<Sums of {self.n:,} {'weighted ' * self._weighted}rows>"
+        return f"<Sums of {self.n:,} {'weighted rows' if self._weighted else 'rows'}>"
 
     def __getstate__(self) -> dict[str, Any]:
         """Built-in types only, so that stored sums outlive any library version."""
         sums = {powers: (int(value.p), int(value.q)) for powers, value in self._sums.items()}
-        return {"sums": sums, "weighted": self._weighted, "rows": self._rows, "dates": self._dates}
+        kinds = {name: int(kind) for name, kind in self._kinds.items()}
+        return {"sums": sums, "weighted": self._weighted, "rows": self._rows, "kinds": kinds}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._sums = {powers: fmpq(*ratio) for powers, ratio in state["sums"].items()}
-        self._weighted, self._rows, self._dates = state["weighted"], state["rows"], state["dates"]
+        self._weighted, self._rows = state["weighted"], state["rows"]
+        # Sums stored by 0.1.0 say only whether x is in days.
+        stored = {"x": ValueKind.TIME if state.get("dates") else ValueKind.NUMBER, "y": ValueKind.ANY}
+        self._kinds = {name: ValueKind(kind) for name, kind in state.get("kinds", stored).items()}
 
     def _moments(self, kind: ModelKind) -> dict[str, fmpq]:
         keys = [powers if kind.weighted else (*powers, int(any(powers))) for powers in MODELS[kind].MONOMIALS]
@@ -84,11 +100,11 @@ class Sums:
         return {name: to_fraction(value) for name, value in moments.items()}
 
     def fit(self, *, intercept: bool = True) -> Fit:
+        """The fit of all the rows; with `intercept=False`, through the origin."""
         kind = ModelKind(bool(intercept), self._weighted)
         formulas = exact_formulas(kind, self._moments(kind))
-        return Fit(
-            ExactRecord(formulas), About(kind, left_out=self._rows - self.n, dates=self._dates), formulas
-        )
+        variables = Variables(x_kind=self._kinds["x"], y_kind=self._kinds["y"])
+        return Fit(ExactRecord(formulas), kind, variables, self._rows, formulas)
 
 
 def fit_summary(*, n: Any, x_mean: Any, y_mean: Any, sxx: Any, sxy: Any, syy: Any) -> Fit:
@@ -106,7 +122,7 @@ def fit_summary(*, n: Any, x_mean: Any, y_mean: Any, sxx: Any, sxy: Any, syy: An
     for formulas in sorted(readings, key=lambda formulas: formulas["rss"].numerator != 0):
         rss = value_of(formulas["rss"])
         if rss == 0 or (rss > 0 and n > 2):
-            return Fit(ExactRecord(formulas), About(kind), formulas)
+            return Fit(ExactRecord(formulas), kind, Variables(), int(moments["n"]), formulas)
     needs = "two points lie on a line, so sxy² equals" if rss > 0 else "sxy² cannot exceed"
     raise DataError(f"no data has these sums: {needs} sxx × syy")
 
@@ -114,4 +130,4 @@ def fit_summary(*, n: Any, x_mean: Any, y_mean: Any, sxx: Any, sxy: Any, syy: An
 def _number(name: str, value: Any) -> fmpq:
     if np.ndim(value):
         raise DataError(f"{name} must be a single number")
-    return fmpq(*exact_values(value, name)[0].as_integer_ratio())
+    return rational(exact_values(value, name)[0])

@@ -9,6 +9,7 @@ import pytest
 import slr_sym as slr
 from slr_sym import example
 from slr_sym import symbols as s
+from slr_sym.codegen.many_samples import ManyValues
 from slr_sym.errors import InputError
 from slr_sym.symbols import E, Var, e, h, i, k, mean, n, sigma, sqrt, total, x, y
 from tests.numeric.reference import Line, hard_samples, ratio, rationals, root
@@ -116,10 +117,11 @@ def test_a_batch_has_the_bits_and_the_errors_of_single_samples(expression, monke
     ys[:20], ys[20:30] = random.integers(-1, 2, (20, 7)), ys[20:30] - ys[20:30].mean(1, keepdims=True)
     ys[30, 3], ys[31, 3] = np.nan, np.inf
     weights, sigmas = random.uniform(-0.05, 1, (80, 7)), [[Fraction(1, 3)], [2]]
-    given = {"x": 2**53 + np.arange(7) ** 11, "y": ys, "w": weights, "sigma": sigmas, "axis": 1}
+    given = {"x": 2**53 + np.arange(7) ** 11, "y": ys, "sigma": sigmas, "axis": 1}
+    given |= {"w": weights} if "w" in inspect.signature(function).parameters else {}
     found = []
     for is_batch in (True, False):
-        monkeypatch.setattr(function, "_suits_a_batch", lambda *_, is_batch=is_batch: is_batch)
+        monkeypatch.setattr(ManyValues, "repays_compiling", lambda *_, is_batch=is_batch: is_batch)
         with pytest.warns(RuntimeWarning) as caught:
             found.append((repr(function(**given).tolist()), [str(warning.message) for warning in caught]))
     assert found[0] == found[1]
@@ -127,7 +129,7 @@ def test_a_batch_has_the_bits_and_the_errors_of_single_samples(expression, monke
 
 def test_a_simulation_needs_no_exact_sums(monkeypatch):
     ys = np.random.default_rng(0).normal(size=(30, 2000))
-    monkeypatch.setattr("slr_sym.codegen.function.power_sums", None)
+    monkeypatch.setattr("slr_sym.codegen.one_sample.power_sums", None)
     assert np.array_equal(slr.lambdify(s.RSE)(x=X, y=ys), slr.fit(X, ys).rse)
 
 
@@ -136,12 +138,12 @@ def test_a_simulation_needs_no_exact_sums(monkeypatch):
     [
         (s.Sxx / s.Sxx, {"x": [2, 2]}, "divides by zero"),
         (sqrt(mean(x)), {"x": [-2, 1]}, "root of a negative"),
-        (mean(y / x), {"x": [1, 0], "y": [1, 1]}, "undefined or overflows at position 1"),
+        (mean(y / x), {"x": [1, 0], "y": [1, 1]}, "divides by zero, at position 1"),
         (mean(x), {"x": [1, math.nan]}, "x is NaN or missing at position 1"),
         (mean(x), {"x": []}, "no rows"),
         (x[3], {"x": [1, 2]}, "uses row 3"),
         (total(abs(s.w)), {"w": [1, -1]}, "w is not positive at position 1"),
-        (sqrt(Var(y[1])), {"sigma": -1}, "sigma cannot be negative"),
+        (sqrt(Var(y[1])), {"sigma": -1}, "σ must be positive"),
     ],
 )
 def test_bad_data(expression, arguments, message):

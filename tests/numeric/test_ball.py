@@ -10,12 +10,10 @@ from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from slr_sym.numeric import ball_fits
 from slr_sym.numeric.engine import kernels
 from slr_sym.numeric.engine.ball import Ball
-from slr_sym.numeric.engine.lanes import WIDTH
+from slr_sym.numeric.engine.layout import MODELS, TOTALS_SIZE, WIDTH, Tier
 from slr_sym.numeric.engine.sharp_ball import Sharp
-from slr_sym.numeric.record import MODELS
 from slr_sym.numeric.rounding import Quotient, Root, rounded
 from tests.numeric.reference import ratio, rationals, root
 
@@ -102,14 +100,14 @@ def test_a_sharp_ball_holds_the_true_value(first, second):
             assert result.high == root(x, 1, y)
 
 
-@pytest.mark.parametrize("sharp", [False, True])
+@pytest.mark.parametrize("tier", Tier)
 @pytest.mark.parametrize("kind", [(True, False), (True, True)])
 @pytest.mark.parametrize("spread", [0, 30, 250])
-def test_the_kernels_sums_hold_the_true_sums(kind, spread, sharp):
+def test_the_kernels_sums_hold_the_true_sums(kind, spread, tier):
     random, size = np.random.default_rng(spread), 600
     columns = random.uniform(1, 2, (3, size)) * 2.0 ** random.integers(-spread, spread + 1, (3, size))
-    totals = np.zeros(kernels.TOTALS_SIZE)
-    kernels.one_fit(kind, sharp)(*columns, False, math.inf, ball_fits.AS_GIVEN.units, totals)
+    totals = np.zeros(TOTALS_SIZE)
+    kernels.one_fit(kind, tier)(*columns, False, math.inf, None, totals)
     for powers, (high, low, radius) in zip(
         MODELS[kind].MONOMIALS, totals.reshape(-1, 3, WIDTH), strict=False
     ):

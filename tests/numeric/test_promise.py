@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 import slr_sym as slr
 from slr_sym.numeric import Scaled, ball_fits, exact_sums
 from slr_sym.numeric.engine import threads
-from slr_sym.numeric.record import MODELS, ModelKind
+from slr_sym.numeric.engine.layout import FIELDS, MODELS, ModelKind, Tier, TierOutcome
+from slr_sym.numeric.kernel_input import Rescaling, rescaling
 from slr_sym.numeric.samples import read_samples
 from tests.numeric.reference import bits, expected, hard_samples
 
@@ -82,8 +83,10 @@ def test_the_filter_is_never_wrongly_certain(intercept, weighted):
     x = random.normal(size=shape) + 2.0 ** random.integers(0, 24, (600, 1))
     y = 3 * x + random.normal(size=shape) * 2.0 ** random.integers(-20, 8, (600, 1))
     given = {"x": x, "y": y} | ({"weights": random.uniform(0.1, 9, shape)} if weighted else {})
-    records = ball_fits.many(read_samples(given, axis=1), ModelKind(intercept, weighted), ball_fits.AS_GIVEN)
-    certain = np.flatnonzero(records[0] > 0)
+    outcomes, records = np.full(600, float(TierOutcome.UNCERTAIN)), np.empty((len(FIELDS), 600))
+    kind = ModelKind(intercept, weighted)
+    ball_fits.fit_many(read_samples(given, axis=1), kind, Tier.QUICK, Rescaling(), outcomes, records)
+    certain = np.flatnonzero(outcomes == TierOutcome.SETTLED)
     assert 50 < len(certain) < 550
     fits = slr.fit(**{name: values[certain] for name, values in given.items()}, axis=1, intercept=intercept)
     for at, row in enumerate(certain):
@@ -198,9 +201,10 @@ def test_common_input_stays_on_the_fast_path(name, monkeypatch):
 def test_an_offset_that_cannot_be_taken_out_exactly_is_not(x):
     y = np.array([1.0, 0, 1, 0, 1, 0, 1, 0, 1])
     table = read_samples({"x": np.array(x, np.uint64 if max(x) > 2**63 else None), "y": y})
-    frame = ball_fits.frame_for(table)
-    assert frame.shifts[0] == x[0]
-    assert np.isnan(ball_fits.one(table, ModelKind(True, False), frame)[0])
+    rescaled = rescaling(table, shifted=True)
+    assert rescaled.offsets[0] == x[0]
+    for tier in Tier:
+        assert ball_fits.fit_one(table, ModelKind(True, False), tier, rescaled)[0] == TierOutcome.UNCERTAIN
 
 
 @given(st.data())

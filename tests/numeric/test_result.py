@@ -198,7 +198,7 @@ def test_fit_summary_refuses_impossible_sums(change, message):
 def test_sums_mix_weighted_and_unweighted_chunks():
     sums = slr.Sums(X[:9], Y[:9]) + slr.Sums(X[9:], Y[9:], weights=np.full(21, 2)) + slr.Sums()
     assert bits(sums.fit()) == bits(slr.fit(X, Y, weights=[1] * 9 + [2] * 21))
-    with pytest.raises(slr.DataError, match="dates in one"):
+    with pytest.raises(slr.DataError, match="plain numbers in one of these sums and dates"):
         sums + slr.Sums(np.array([1, 2], "datetime64[D]"), [1, 2])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import slr_sym as slr
-from slr_sym.numeric import ball_fits
+from slr_sym.numeric.p_values import tails
 from slr_sym.numeric.student import critical, two_sided
 
 DEGREES = [1, 2, 3, 4, 9, 28, 31, 33, 198, 10**4, 10**6, 10**9]
@@ -30,7 +30,7 @@ def tail(t, df):
 def test_p_values_and_their_logarithms(df):
     far = math.sqrt(df) * math.sqrt(math.expm1(min(1370 / df, 700)))  # p is near 1e-300
     values = [1e-9, 0.3, 0.83, 0.84, 1.9, 2.64, 2.65, 7, 30, far, 1e99, 1e101, 1e299]
-    in_bulk = ball_fits.tails(-np.array(values), np.array(df))
+    in_bulk = tails(-np.array(values), np.array(df))
     for t, *compiled in zip(values, *in_bulk, strict=True):
         p, log10_p = two_sided(t, df)
         assert [p, log10_p] == compiled

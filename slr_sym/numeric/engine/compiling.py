@@ -1,4 +1,4 @@
-"""Compiling with Numba, with a disk cache that is quick to load and cannot go stale."""
+"""Compiling with Numba, with a disk cache that can neither go stale nor stay broken."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,34 +6,25 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
-from numba.extending import register_jitable
+from llvmlite import ir
+from numba import carray, njit, types
+from numba.extending import intrinsic, register_jitable
+
+from slr_sym.loading import LOADING
+from slr_sym.numeric.engine.layout import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_HERE = Path(__file__).parents[1]
-_SOURCES = sha256(b"".join(path.read_bytes() for path in sorted(_HERE.rglob("*.py")))).hexdigest()[:12]
-# Kernels allocate nothing, so they need no reference counts.
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
-
-
-class _Cache(FunctionCache):  # type: ignore[misc]
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """Numba would first import its whole compiler and scipy.linalg, which loaded code does not use."""
-        rtsys.initialize(context)
-        with suppress(OSError):
-            return self._load_overload(signature, context)
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, result)
+_NUMERIC = Path(__file__).parents[1]
+_COMPILED_FILES = ("engine/*.py", "generated/*.py", "rounding.py", "student.py")
+_PATHS = sorted(path for pattern in _COMPILED_FILES for path in _NUMERIC.glob(pattern))
+_SOURCES = sha256(b"".join(path.read_bytes() for path in _PATHS)).hexdigest()[:12]
+_OPTIONS = {"error_model": "numpy", "nogil": True}
 
 
 def helper(function: Function) -> Function:
     """Let compiled code call this function too."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(error_model="numpy")(function))
 
 
 def compiled(function: Function, signature: Any, variant: str = "") -> Function:
@@ -43,9 +34,25 @@ def compiled(function: Function, signature: Any, variant: str = "") -> Function:
     and the arithmetic of other files. So the name that it is cached under covers them all.
     """
     function.__qualname__ = f"{function.__name__}_{variant}_{_SOURCES}"
-    dispatcher = njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # there is nowhere to write a cache
-        dispatcher._cache = _Cache(function)
-    dispatcher.compile(signature)
-    dispatcher.disable_compile()
-    return cast(Function, dispatcher)
+    # A damaged cache can raise anything. A fault of our own is raised again by the last attempt.
+    with LOADING:
+        with suppress(Exception):
+            return cast(Function, njit(signature, cache=True, **_OPTIONS)(function))
+        with suppress(Exception):
+            njit(cache=True, **_OPTIONS)(function).recompile()  # which empties its cache
+            return cast(Function, njit(signature, cache=True, **_OPTIONS)(function))
+        return cast(Function, njit(signature, **_OPTIONS)(function))  # there is nowhere to write
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _word_pointer(_context: Any, address: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
+
+    return types.CPointer(types.int64)(address), generate
+
+
+@helper
+def uncounted(words: Array) -> Array:
+    """A contiguous int64 argument, as a view whose slices cost no reference counts."""
+    return carray(_word_pointer(words.ctypes.data), words.shape)  # type: ignore[no-any-return]

@@ -1,47 +1,43 @@
-"""The compiled loops around the fast kernel. Each is compiled, or read from the cache, on first use."""
+"""The compiled loops around the instructions. Each is compiled, or read from the cache, on first use."""
 
 import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from slr_sym.numeric import student
-from slr_sym.numeric.columns import Array
-from slr_sym.numeric.engine import block_sums
-from slr_sym.numeric.engine.ball import Ball
-from slr_sym.numeric.engine.block_sums import BALL_BYTES, ROWS
+from slr_sym.numeric.engine import ball_record, block_sums
+from slr_sym.numeric.engine.ball import TINY, Ball, U
+from slr_sym.numeric.engine.block_sums import ROWS, VECTOR_BYTES, gather, stepped
 from slr_sym.numeric.engine.compiling import compiled, helper
-from slr_sym.numeric.engine.lanes import WIDTH, Lanes
+from slr_sym.numeric.engine.lanes import VECTOR, Lanes
+from slr_sym.numeric.engine.layout import FIELDS, MODELS, TOTALS_SIZE, WIDTH, Array, Tier, TierOutcome
+from slr_sym.numeric.engine.llvm import WORD, on_stack, packed
 from slr_sym.numeric.engine.sharp_ball import Sharp
-from slr_sym.numeric.record import FIELDS, MODELS
 
 _FLAT, _GRID = (types.Array(types.float64, rank, "A", readonly=True) for rank in (1, 2))
-_RECORD = types.UniTuple(types.float64, len(FIELDS))
 _ROW = types.float64[::1]
-_VARIANTS = [(kind, sharp) for sharp in (False, True) for kind in MODELS]
+_VARIANTS = [(kind, tier) for tier in Tier for kind in MODELS]
+_UNCERTAIN = float(TierOutcome.UNCERTAIN)
+# The balls of x's shift and scale, y's shift and scale, and the weights' scale, for values as they stand.
+_PLAIN_UNITS = np.array([(unit, 0.0, 0.0) for unit in (0, 1, 0, 1, 1)]).ravel()
 
 
 def _instructions(returns: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make `write(builder, model, sharp, *values)` callable from compiled code as `f(key, *values)`.
+    """Make `write(builder, model, tier, *values)` callable from compiled code as `f(key, values)`.
 
-    The key must be a constant. A tuple arrives as a list.
+    The key is a constant place in _VARIANTS. A tuple arrives as a list.
     """
 
     def declare(write: Callable[..., Any]) -> Any:
         def typed(_context: Any, key: Any, values: Any) -> Any:
-            def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-                def unpacked(value: Any, kind: Any) -> Any:
-                    if not isinstance(kind, types.BaseTuple):
-                        return value
-                    return list(map(unpacked, cgutils.unpack_tuple(builder, value), kind))
-
-                kind, sharp = _VARIANTS[key.literal_value]
-                result = write(builder, MODELS[kind], sharp, *unpacked(arguments[1], values))
-                return context.get_dummy_value() if result is None else result
+            def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+                kind, tier = _VARIANTS[key.literal_value]
+                return write(builder, MODELS[kind], tier, *_unpacked(builder, arguments[1], values))
 
             return (returns(key, values), generate) if isinstance(key, types.IntegerLiteral) else None
 
@@ -50,118 +46,175 @@ def _instructions(returns: Any) -> Callable[[Callable[..., Any]], Any]:
     return declare
 
 
+def _unpacked(builder: Any, value: Any, kind: Any) -> Any:
+    if not isinstance(kind, types.BaseTuple):
+        return value
+    return [_unpacked(builder, builder.extract_value(value, at), inner) for at, inner in enumerate(kind)]
+
+
+@_instructions(types.uintp)
+def _new_totals(builder: Any, _model: Any, _tier: Tier) -> Any:
+    address = builder.ptrtoint(on_stack(builder, VECTOR, TOTALS_SIZE // WIDTH), WORD)
+    for k in range(TOTALS_SIZE // WIDTH):
+        Lanes.zero(builder).store(stepped(builder, address, k, VECTOR_BYTES))
+    return address
+
+
 @_instructions(types.void)
 def _add_block(
-    builder: Any, model: Any, sharp: bool, totals: Any, sources: Any, block: Any, ahead: Any
+    builder: Any, model: Any, tier: Tier, totals: Any, sources: Any, block: Any, ahead: Any
 ) -> None:
     sources = sources[: len(model.MONOMIALS[0])]
-    if sharp:
+    if tier == Tier.SHARP:
         block_sums.add_sharply(builder, totals, model, sources, *block)
     else:
         sums = block_sums.block_sums(builder, model.MONOMIALS, sources, *block, *ahead)
-        block_sums.add_totals(builder, totals, model, sharp, sums)
+        block_sums.add_totals(builder, totals, model, tier, sums)
 
 
 @_instructions(types.void)
-def _merge(builder: Any, model: Any, sharp: bool, totals: Any, others: Any) -> None:
-    block_sums.add_totals(
-        builder, totals, model, sharp, block_sums.load_totals(builder, others, model, sharp)
-    )
+def _merge(builder: Any, model: Any, tier: Tier, totals: Any, others: Any) -> None:
+    block_sums.add_totals(builder, totals, model, tier, block_sums.load_totals(builder, others, model, tier))
 
 
-@_instructions(_RECORD)
-def _one_record(builder: Any, model: Any, sharp: bool, totals: Any, frame: Any) -> Any:
-    sums = list(map(block_sums.fold, block_sums.load_totals(builder, totals, model, sharp)))
-    return cgutils.pack_array(
-        builder, [field.first() for field in block_sums.record(builder, model, sums, frame)]
-    )
+@_instructions(types.UniTuple(types.float64, 1 + len(FIELDS)))
+def _outcome_and_record(builder: Any, model: Any, tier: Tier, totals: Any, units: Any) -> Any:
+    sums = list(map(block_sums.fold, block_sums.load_totals(builder, totals, model, tier)))
+    outcome, fields = ball_record.record(builder, model, sums, units)
+    return packed(builder, [lanes.first() for lanes in (outcome, *fields)])
 
 
 @_instructions(types.void)
 def _store_records(
-    builder: Any, model: Any, sharp: bool, totals: Any, frame: Any, address: Any, stride: Any
+    builder: Any, model: Any, tier: Tier, totals: Any, units: Any, outcomes: Any, records: Any, all_open: Any
 ) -> None:
-    fields = block_sums.record(builder, model, block_sums.load_totals(builder, totals, model, sharp), frame)
-    is_certain = fields[0].equals(fields[0])
-    for field in fields:
-        (field.where(is_certain, Lanes.load(builder, address)) if sharp else field).store(address)
-        address = builder.add(address, stride)
+    sums = block_sums.load_totals(builder, totals, model, tier)
+    outcome, fields = ball_record.record(builder, model, sums, units)
+    places = [outcomes, *(stepped(builder, records[0], k, records[1]) for k in range(len(fields)))]
+    with builder.if_else(all_open) as (overwriting, completing):
+        with overwriting:
+            for lanes, place in zip([outcome, *fields], places, strict=True):
+                lanes.store(place)
+        with completing:
+            is_open = Lanes.load(builder, outcomes).equals(TierOutcome.UNCERTAIN)
+            for lanes, place in zip([outcome, *fields], places, strict=True):
+                lanes.where(is_open, Lanes.load(builder, place)).store(place)
 
 
-# A ball for each monomial, and room for a span.
-TOTALS_SIZE = (max(len(model.MONOMIALS) for model in MODELS.values()) + 1) * BALL_BYTES // 8
+@helper
+def _address(array: Array, *index: int) -> int:
+    """Where an element is, without the cost of a slice."""
+    address = np.int64(array.ctypes.data)
+    for axis in range(len(index)):
+        address += index[axis] * array.strides[axis]
+    return address  # type: ignore[return-value]
 
 
 @cache
-def one_fit(kind: tuple[bool, bool], sharp: bool = False) -> Callable[..., tuple[float, ...]]:
-    """A function that adds rows, then any further `totals`, to the first `totals`, and gives the record."""
-    key = _VARIANTS.index((kind, sharp))
+def one_fit(kind: tuple[bool, bool], tier: Tier) -> Callable[..., tuple[int, tuple[float, ...]]]:
+    """A function `(x, y, w, omit, limit, units, totals)` that gives a `TierOutcome` and a record.
 
-    def fit_one(x: Array, y: Array, w: Array, omit: bool, limit: float, frame: Array, totals: Array) -> Any:
-        start, at = 0, totals.ctypes.data
+    The last two may be None, and so may w. With `totals`, the rows and then any further totals in that
+    array are added to its first.
+    """
+    key = _VARIANTS.index((kind, tier))
+
+    def fit_one(x: Array, y: Array, w: Any, omit: bool, limit: float, units: Any, totals: Any) -> Any:
+        at = _new_totals(key, ()) if totals is None else totals.ctypes.data
+        x_at, y_at, w_at = _address(x, 0), _address(y, 0), 0 if w is None else _address(w, 0)
+        x_step, y_step, w_step = x.strides[0], y.strides[0], 0 if w is None else w.strides[0]
+        start = 0
         while start < len(x):
             left = len(x) - start
             rows, valid = max(1, min(ROWS, left // WIDTH)), min(WIDTH, left)
             sources = (
-                (x[start:].ctypes.data, WIDTH * x.strides[0], x.strides[0]),
-                (y[start:].ctypes.data, WIDTH * y.strides[0], y.strides[0]),
-                (w[start:].ctypes.data, WIDTH * w.strides[0], w.strides[0]),
+                (x_at + start * x_step, WIDTH * x_step, x_step),
+                (y_at + start * y_step, WIDTH * y_step, y_step),
+                (w_at + start * w_step, WIDTH * w_step, w_step),
             )
             _add_block(key, (at, sources, (rows, valid, omit, limit), (2 * ROWS, 0)))
             start += rows * valid
-        for other in range(TOTALS_SIZE, len(totals), TOTALS_SIZE):
-            _merge(key, (at, totals[other:].ctypes.data))
-        return _one_record(key, (at, frame.ctypes.data))
+        if totals is not None:
+            for other in range(TOTALS_SIZE, len(totals), TOTALS_SIZE):
+                _merge(key, (at, _address(totals, other)))
+        units_at = _PLAIN_UNITS.ctypes.data if units is None else units.ctypes.data
+        found = _outcome_and_record(key, (at, units_at))
+        return int(found[0]), found[1:]
 
-    return compiled(fit_one, (_FLAT, _FLAT, _FLAT, types.boolean, types.float64, _ROW, _ROW), str(key))
+    maybe = types.optional
+    signature = (_FLAT, _FLAT, maybe(_FLAT), types.boolean, types.float64, maybe(_ROW), maybe(_ROW))
+    return compiled(fit_one, signature, str(key))
 
 
 @cache
-def many_fits(kind: tuple[bool, bool], sharp: bool) -> Callable[..., None]:
-    """A function that fits each row of x, y and w, into the columns of `records`.
+def many_fits(kind: tuple[bool, bool], tier: Tier) -> Callable[..., None]:
+    """A function `(x, y, w, omit, limit, units, outcomes, records)` that fits rows of x, y and w.
 
-    It writes whole vectors, so each row of `records` needs room up to the next multiple of WIDTH.
-    The sharp tier completes `records`: it passes over settled vectors, and writes only what is certain.
+    It takes those whose outcome is UNCERTAIN, and writes their outcomes and columns of `records`.
+    It writes whole vectors, so both need room up to the next multiple of WIDTH.
     """
-    key = _VARIANTS.index((kind, sharp))
+    key = _VARIANTS.index((kind, tier))
 
     def fit_many(
-        x: Array, y: Array, w: Array, omit: bool, limit: float, frame: Array, totals: Array, records: Array
+        x: Array, y: Array, w: Any, omit: bool, limit: float, units: Any, outcomes: Array, records: Array
     ) -> None:
-        (fits, length), at = x.shape, totals.ctypes.data
+        fits, length = x.shape
+        x_at, y_at, w_at = _address(x, 0), _address(y, 0), 0 if w is None else _address(w, 0)
+        x_steps, y_steps, w_steps = x.strides, y.strides, (0, 0) if w is None else w.strides
+        units_at = _PLAIN_UNITS.ctypes.data if units is None else units.ctypes.data
         for fit in range(0, fits, WIDTH):
-            valid = min(WIDTH, fits - fit)
-            if sharp:
-                pending = False
-                for k in range(fit, fit + valid):
-                    pending |= math.isnan(records[0, k])
-                if not pending:
-                    continue
-            for k in range(len(totals)):
-                totals[k] = 0.0
+            valid, still_open = min(WIDTH, fits - fit), 0
+            for k in range(fit, fit + valid):
+                still_open += outcomes[k] == _UNCERTAIN
+            if not still_open:
+                continue
+            at = _new_totals(key, ())
             for row in range(0, length, ROWS):
                 sources = (
-                    (x[fit, row:].ctypes.data, x.strides[1], x.strides[0]),
-                    (y[fit, row:].ctypes.data, y.strides[1], y.strides[0]),
-                    (w[fit, row:].ctypes.data, w.strides[1], w.strides[0]),
+                    (x_at + fit * x_steps[0] + row * x_steps[1], x_steps[1], x_steps[0]),
+                    (y_at + fit * y_steps[0] + row * y_steps[1], y_steps[1], y_steps[0]),
+                    (w_at + fit * w_steps[0] + row * w_steps[1], w_steps[1], w_steps[0]),
                 )
                 _add_block(key, (at, sources, (min(ROWS, length - row), valid, omit, limit), (0, 4 * WIDTH)))
-            _store_records(key, (at, frame.ctypes.data, records[0, fit:].ctypes.data, records.strides[0]))
+            columns = _address(records, 0, fit), records.strides[0]
+            _store_records(key, (at, units_at, _address(outcomes, fit), columns, still_open == valid))
 
-    signature = (_GRID, _GRID, _GRID, types.boolean, types.float64, _ROW, _ROW, types.float64[:, :])
-    return compiled(fit_many, signature, str(key))
+    data = (_GRID, _GRID, types.optional(_GRID), types.boolean, types.float64, types.optional(_ROW))
+    return compiled(fit_many, (*data, _ROW, types.float64[:, :]), str(key))
+
+
+@helper
+def _sources(arrays: tuple[Array, ...]) -> Array:
+    """Each array's address and stride, for `_gathered`."""
+    table = np.empty((len(arrays), 2), np.int64)
+    for k in range(len(arrays)):
+        table[k, 0], table[k, 1] = arrays[k].ctypes.data, arrays[k].strides[0]
+    return table
+
+
+def _gathered(builder: Any, count: int, sources: Any, start: Any, valid: Any) -> list[Lanes]:
+    """A vector from element `start` of each array. `sources` is the address of their `_sources`."""
+    table = builder.inttoptr(sources, WORD.as_pointer())
+    words = [builder.load(builder.gep(table, [WORD(k)])) for k in range(2 * count)]
+    pairs = zip(words[::2], words[1::2], strict=True)
+    return [gather(builder, stepped(builder, at, start, stride), stride, valid) for at, stride in pairs]
+
+
+def _rounded_ball(high: Lanes, low: Lanes) -> Ball:
+    """The ball around a number that was rounded to a double-double."""
+    return Ball(high, low, abs(low).fma(2 * U, TINY))
 
 
 @_instructions(types.void)
-def _store_affine(builder: Any, _model: Any, _sharp: bool, sources: Any, valid: Any, address: Any) -> None:
-    parts = [block_sums.gather(builder, at, stride, valid) for at, stride in sources]
+def _store_affine(builder: Any, _model: Any, _tier: Tier, rows: Any, address: Any) -> None:
+    parts = _gathered(builder, 14, *rows)
     offset, factor = Ball(*parts[:3]), Ball(*parts[3:6])
     zero = parts[0].constant(0.0)
-    x, x_scale, y, y_scale = map(block_sums.rounded_ball, parts[6::2], parts[7::2])
+    x, x_scale, y, y_scale = map(_rounded_ball, parts[6::2], parts[7::2])
     terms = [offset, factor * (x * x_scale), -(y * y_scale)]
     value, size = terms[0] + terms[1] + terms[2], sum((abs(term.high) for term in terms), zero)
     result: Lanes = zero.where(abs(value.high) < value.radius, value.high)
-    result.where((value.radius < size * 2.0**-50) | size.equals(0.0), float("nan")).store(address)
+    result.where((value.radius < size * 2.0**-50) | size.equals(0.0), math.nan).store(address)
 
 
 @cache
@@ -173,65 +226,47 @@ def affine() -> Callable[[tuple[Array, ...], Array], None]:
     """
 
     def evaluate(parts: tuple[Array, ...], out: Array) -> None:
-        for at in range(0, len(parts[0]), WIDTH):
-            _store_affine(0, (_sources(parts, at), len(parts[0]) - at, out[at:].ctypes.data))
+        sources, size, out_at = _sources(parts), len(parts[0]), _address(out, 0)
+        for at in range(0, size, WIDTH):
+            _store_affine(0, ((_address(sources, 0), at, size - at), out_at + 8 * at))
 
-    return compiled(evaluate, types.void(types.UniTuple(_FLAT, 14), types.float64[::1]))
+    return compiled(evaluate, types.void(types.UniTuple(_FLAT, 14), _ROW))
 
 
-BALL_OPERATIONS: tuple[Callable[[Sharp, Sharp], Sharp], ...] = (
-    Sharp.__add__,
-    Sharp.__mul__,
-    Sharp.__truediv__,
-    lambda a, b: a.sqrt().signed_as(b),
-)
+BALL_OPERATIONS: dict[str, Callable[[Sharp, Sharp], Sharp]] = {
+    "add": Sharp.__add__,
+    "multiply": Sharp.__mul__,
+    "divide": Sharp.__truediv__,
+    "signed root": lambda a, b: a.sqrt().signed_as(b),
+}
 
 
 @_instructions(types.void)
-def _store_operation(
-    builder: Any, _model: Any, _sharp: bool, which: Any, sources: Any, valid: Any, address: Any, stride: Any
-) -> None:
-    parts = [block_sums.gather(builder, at, step, valid) for at, step in sources]
-    for number, operation in enumerate(BALL_OPERATIONS):
+def _store_operation(builder: Any, _model: Any, _tier: Tier, which: Any, rows: Any, out: Any) -> None:
+    parts = _gathered(builder, 6, *rows)
+    for number, operation in enumerate(BALL_OPERATIONS.values()):
         with builder.if_then(builder.icmp_signed("==", which, which.type(number))):
-            ball, at = operation(Sharp(*parts[:3]), Sharp(*parts[3:])), address
-            for part in (*ball, ball.high.where(ball.certain(), math.nan)):
-                part.store(at)
-                at = builder.add(at, stride)
+            ball = operation(Sharp(*parts[:3]), Sharp(*parts[3:]))
+            is_certain = ball.high.constant(1.0).where(ball.certain(), 0.0)
+            for k, part in enumerate((*ball, is_certain)):
+                part.store(stepped(builder, out[0], k, out[1]))
 
 
 @cache
 def ball_operation() -> Callable[[int, tuple[Array, ...], Array], None]:
-    """A function for one of BALL_OPERATIONS on the parts of two arrays of balls.
+    """A function for one of BALL_OPERATIONS, by its place, on the parts of two arrays of balls.
 
-    The rows of `out`, which need room for whole vectors, get the parts, and the rounding or else NaN.
+    The rows of `out`, which need room for whole vectors, get the parts, and 1 where the rounding is certain.
     """
 
     def operate(which: int, parts: tuple[Array, ...], out: Array) -> None:
-        for at in range(0, len(parts[0]), WIDTH):
-            place = out[0, at:].ctypes.data
-            _store_operation(0, (which, _sources(parts, at), len(parts[0]) - at, place, out.strides[0]))
+        sources, size, out_at = _sources(parts), len(parts[0]), _address(out, 0)
+        for at in range(0, size, WIDTH):
+            _store_operation(
+                0, (which, (_address(sources, 0), at, size - at), (out_at + 8 * at, out.strides[0]))
+            )
 
     return compiled(operate, types.void(types.int64, types.UniTuple(_FLAT, 6), types.float64[:, ::1]))
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _sources(_context: Any, arrays: Any, start: Any) -> Any:
-    """The address of each array's element `start`, and its stride."""
-    returns = types.UniTuple(types.UniTuple(types.int64, 2), len(arrays))
-
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        pairs = []
-        for value in cgutils.unpack_tuple(builder, arguments[0]):
-            array = context.make_array(arrays.dtype)(context, builder, value)
-            stride = builder.extract_value(array.strides, 0)
-            address = builder.add(
-                builder.ptrtoint(array.data, stride.type), builder.mul(arguments[1], stride)
-            )
-            pairs.append(cgutils.pack_array(builder, [address, stride]))
-        return cgutils.pack_array(builder, pairs)
-
-    return returns(arrays, start), generate
 
 
 for _function in (student.density_scale, student.density_parts, student.split, student.scaled_two_sided):
@@ -240,6 +275,8 @@ for _function in (student.density_scale, student.density_parts, student.split, s
 
 @cache
 def one_tail() -> Callable[[float, float], tuple[float, float]]:
+    """`student.two_sided`, compiled."""
+
     def tail(t: float, df: float) -> tuple[float, float]:
         return student.scaled_two_sided(t, df, student.density_scale(df))
 
@@ -248,6 +285,8 @@ def one_tail() -> Callable[[float, float], tuple[float, float]]:
 
 @cache
 def many_tails() -> Callable[[Array, Array, Array, Array], None]:
+    """A function that writes `student.two_sided` of each t and df into its last two arrays."""
+
     def tails(t: Array, df: Array, p: Array, log10_p: Array) -> None:
         scale = 0.0
         for k in range(len(t)):
@@ -255,4 +294,4 @@ def many_tails() -> Callable[[Array, Array, Array, Array], None]:
                 scale = student.density_scale(df[k])
             p[k], log10_p[k] = student.scaled_two_sided(t[k], df[k], scale)
 
-    return compiled(tails, (_FLAT, _FLAT, types.float64[::1], types.float64[::1]))
+    return compiled(tails, (_FLAT, _FLAT, _ROW, _ROW))

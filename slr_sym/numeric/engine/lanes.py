@@ -7,15 +7,18 @@ LLVM splits the vectors to suit the processor.
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
 
-WIDTH = 8
+from slr_sym.numeric.engine.layout import WIDTH
+from slr_sym.numeric.engine.llvm import call_llvm, on_stack
+
 VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INDEX = ir.IntType(32)
 _WORDS = ir.VectorType(ir.IntType(64), WIDTH)
 
 
 class Mask:
+    """A truth value for each lane."""
+
     def __init__(self, builder: Any, value: Any) -> None:
         self.builder, self.value = builder, value
 
@@ -30,6 +33,8 @@ class Mask:
 
 
 class Lanes:
+    """A float for each lane."""
+
     def __init__(self, builder: Any, value: Any) -> None:
         self.builder, self.value = builder, value
 
@@ -43,6 +48,12 @@ class Lanes:
         for lane, scalar in enumerate(scalars):
             vector = builder.insert_element(vector, scalar, _INDEX(lane))
         return cls(builder, vector)
+
+    @classmethod
+    def spread(cls, builder: Any, scalar: Any) -> "Lanes":
+        """A float, or an unsigned integer as one, in every lane."""
+        is_float = scalar.type == VECTOR.element
+        return cls.of(builder, [scalar if is_float else builder.uitofp(scalar, VECTOR.element)] * WIDTH)
 
     @classmethod
     def load(cls, builder: Any, address: Any) -> "Lanes":
@@ -65,9 +76,8 @@ class Lanes:
         return (other if isinstance(other, Lanes) else self.constant(other)).value
 
     def _call(self, name: str, *others: "Lanes | float") -> "Lanes":
-        shape = ir.FunctionType(VECTOR, [VECTOR] * (1 + len(others)))
-        function = cgutils.get_or_insert_function(self.builder.module, shape, f"llvm.{name}.v{WIDTH}f64")
-        return Lanes(self.builder, self.builder.call(function, [self.value, *map(self._operand, others)]))
+        operands = [self.value, *map(self._operand, others)]
+        return Lanes(self.builder, call_llvm(self.builder, f"{name}.v{WIDTH}f64", VECTOR, operands))
 
     def __add__(self, other: "Lanes | float") -> "Lanes":
         return Lanes(self.builder, self.builder.fadd(self.value, self._operand(other)))
@@ -109,18 +119,18 @@ class Lanes:
 
     def larger(self, other: "Lanes") -> "Lanes":
         """By their bits: the usual order for values with no sign bit, with NaN above infinity."""
-        builder, shape = self.builder, ir.FunctionType(_WORDS, [_WORDS, _WORDS])
-        function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.umax.v{WIDTH}i64")
-        bits = builder.call(function, [builder.bitcast(lanes.value, _WORDS) for lanes in (self, other)])
+        builder = self.builder
+        operands = [builder.bitcast(lanes.value, _WORDS) for lanes in (self, other)]
+        bits = call_llvm(builder, f"umax.v{WIDTH}i64", _WORDS, operands)
         return Lanes(builder, builder.bitcast(bits, VECTOR))
 
 
-class Variable:
+class LoopLanes:
     """Lanes that change inside a loop."""
 
     def __init__(self, start: Lanes) -> None:
         self._builder = start.builder
-        self._slot = cgutils.alloca_once(start.builder, VECTOR)
+        self._slot = on_stack(start.builder, VECTOR)
         self.set(start)
 
     def get(self) -> Lanes:

@@ -7,15 +7,15 @@ The monomials are data, so the kernel is compiled once for all of them.
 A *slot* is a block of numbers in limbs: ones, a column, or a product of two earlier slots.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numba import types
 
-from slr_sym.numeric.columns import Array, DataColumn
-from slr_sym.numeric.engine.compiling import compiled, helper
+from slr_sym.numeric.engine.compiling import compiled, helper, uncounted
+from slr_sym.numeric.engine.layout import Array, Monomials
 
 BITS = 27
 BLOCK = 512  # BLOCK * (2**BITS - 1)**2 < 2**63
@@ -116,6 +116,7 @@ def _add_rows(words: Array, kinds: Array, slots: Array, dots: Array, store: Arra
     `kinds` gives each row of `words` its slot and kind, least significant word first. `dots` pairs
     up the slots to sum. The rows of `store` past the limbs are scratch.
     """
+    words, slots, store, totals = uncounted(words), uncounted(slots), uncounted(store), uncounted(totals)
     inputs, scratch = kinds[-1, 0] + 1, len(store) - 3 * len(words)
     for i in range(store.shape[1]):
         store[0, i] = 1
@@ -146,7 +147,9 @@ def _add_rows(words: Array, kinds: Array, slots: Array, dots: Array, store: Arra
     return True
 
 
-_kernel = compiled(_add_rows, (types.int64[:, ::1],) * 6)
+@cache
+def _kernel() -> Callable[..., bool]:
+    return compiled(_add_rows, (types.int64[:, ::1],) * 6)
 
 
 class _Plan(NamedTuple):
@@ -157,7 +160,7 @@ class _Plan(NamedTuple):
 
 
 @cache
-def _plan(monomials: tuple[tuple[int, ...], ...]) -> _Plan:
+def _plan(monomials: Monomials) -> _Plan:
     """Which products to form, so that each monomial is a dot product of two slots."""
     numbers: dict[tuple[int, ...], int] = {(): 0}
     slots, rows = [[0, 1, 0, 0, 0]], 1
@@ -183,20 +186,20 @@ def _plan(monomials: tuple[tuple[int, ...], ...]) -> _Plan:
 class Accumulator:
     """Running exact sums of monomials in unscaled columns."""
 
-    def __init__(self, monomials: tuple[tuple[int, ...], ...]) -> None:
+    def __init__(self, monomials: Monomials) -> None:
         self._plan = plan = _plan(monomials)
         self._totals = np.zeros((len(monomials), max(plan.degrees) * MAX_LIMBS * BITS // 32 + 6), np.int64)
 
-    def add(self, columns: Sequence[DataColumn]) -> bool:
-        """Returns False, with the sums spoilt, if a value is not finite."""
-        parts = [(slot, part) for slot, column in enumerate(columns, 1) for part in reversed(column.parts)]
+    def add(self, columns: Sequence[Sequence[Array]]) -> bool:
+        """Add rows, given each column's parts. False, with the sums spoilt, if a value is not finite."""
+        parts = [(slot, part) for slot, column in enumerate(columns, 1) for part in reversed(column)]
         plan, length = self._plan, len(parts[0][1])
         words, kinds = np.empty((len(parts), length), np.int64), []
         for row, (slot, part) in zip(words, parts, strict=True):
             kinds.append((slot, kind := "fiu".index(part.dtype.kind)))
             row.view("dqQ"[kind])[:] = part
         store = _aligned(plan.limb_rows + 3 * len(parts), min(length, BLOCK) // 8 * 8 + 8)
-        return _kernel(words, np.array(kinds, np.int64), plan.slots.copy(), plan.dots, store, self._totals)
+        return _kernel()(words, np.array(kinds, np.int64), plan.slots.copy(), plan.dots, store, self._totals)
 
     def sums(self) -> list[tuple[int, int]]:
         """Each sum as an integer, and the power of two to multiply it by."""

@@ -2,27 +2,24 @@
 
 import os
 from collections.abc import Callable
+from concurrent.futures.thread import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from threading import Lock
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 State = TypeVar("State")
 MAX_THREADS = 8  # past this, memory is the limit
 
 
 def thread_count() -> int:
+    """How many threads share a long job."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, MAX_THREADS)
 
 
 @cache
-def _pool() -> "ThreadPoolExecutor":
-    from concurrent.futures import ThreadPoolExecutor
-
+def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS - 1, "slr-sym")
 
 

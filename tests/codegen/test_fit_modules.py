@@ -2,7 +2,7 @@ import difflib
 
 import pytest
 
-from slr_sym.codegen.builtin import COMMAND, FOLDER, MODELS, Module, sources
+from slr_sym.codegen.fit_modules import COMMAND, FOLDER, MODELS, ModelModule, sources
 from slr_sym.kernel import Undecided
 
 
@@ -30,4 +30,4 @@ def test_a_wrong_formula_is_not_emitted(right, wrong):
     text = (FOLDER / "ordinary.py").read_text(encoding="utf-8")
     assert right in text
     with pytest.raises(Undecided):
-        Module(MODELS["ordinary"]).check(text.replace(right, wrong))
+        ModelModule(MODELS["ordinary"]).check(text.replace(right, wrong))

@@ -1,0 +1,115 @@
+"""The one ladder that every sample climbs, for `fit` and `lambdify` alike.
+
+Each rung is a compiled tier, on the values as they were read or with their offsets taken out. A sample
+leaves at the first rung that makes its rounding certain. Exact sums stand above them all.
+"""
+
+import math
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from slr_sym.numeric.columns import Array, DataColumn, DataError
+from slr_sym.numeric.engine import can_compile
+from slr_sym.numeric.engine.layout import Tier, TierOutcome, with_room
+from slr_sym.numeric.samples import Samples
+from slr_sym.numeric.short_sample import SHORT, ShortSample
+
+Answer = TypeVar("Answer", covariant=True)
+SHARP_ROWS = 1 << 14  # past this, the sharp tier gains little on exact sums
+SETTLED, UNCERTAIN = TierOutcome.SETTLED, TierOutcome.UNCERTAIN
+
+
+class Rung(NamedTuple):
+    """One try."""
+
+    tier: Tier
+    shifted: bool
+    """Whether offsets, as in epoch times, are taken out first."""
+
+
+_AS_READ = (Rung(Tier.QUICK, False), Rung(Tier.SHARP, False))
+_SHIFTED = (Rung(Tier.QUICK, True), Rung(Tier.SHARP, True))
+# Looking for an offset takes as long as fitting one short sample.
+_FOR_SHORT, _FOR_LONG = (*_AS_READ, *_SHIFTED), (*_SHIFTED, *_AS_READ)
+
+
+class Task(Protocol[Answer]):
+    """What is to be computed from one sample."""
+
+    def repays_compiling(self, samples: Samples, /) -> bool:
+        """Whether the compiled tiers could be quicker than exact sums, counting the time to load them."""
+
+    def attempt(self, sample: Samples, rung: Rung, /) -> tuple[int, Answer | None]:
+        """A `TierOutcome`, with the answer if that is SETTLED. A rung that does not apply is UNCERTAIN."""
+
+    def exactly(self, sample: Samples, /) -> Answer:
+        """The answer from exact sums, or the DataError that says why there is none."""
+
+
+class BatchTask(Protocol):
+    """The same for many samples. It keeps the answers, by each sample's flat index."""
+
+    def repays_compiling(self, samples: Samples, /) -> bool:
+        """As for one sample."""
+
+    def attempt(self, samples: Samples, rung: Rung, outcomes: Array, /) -> None:
+        """Try the samples that are UNCERTAIN, and write their new outcomes."""
+
+    def exactly(self, sample: Samples, at: int, /) -> None:
+        """As for one sample."""
+
+
+def rungs(task: Task[object] | BatchTask, samples: Samples) -> tuple[Rung, ...]:
+    """The rungs that are worth a try, in order."""
+    if type(samples) is ShortSample:
+        ladder = _FOR_SHORT
+    elif (
+        samples.length and all(map(_suits_balls, samples.columns.values())) and task.repays_compiling(samples)
+    ):
+        is_short = not samples.shape and samples.length <= SHORT
+        ladder = _FOR_SHORT if is_short and all(c.is_plain for c in samples.columns.values()) else _FOR_LONG
+    else:
+        return ()
+    if not can_compile():
+        return ()
+    return ladder if samples.length <= SHARP_ROWS else tuple(r for r in ladder if r.tier == Tier.QUICK)
+
+
+def _suits_balls(column: DataColumn) -> bool:
+    return len(column.parts) == 1 and column.parts[0].dtype.kind != "O" and column.scale > 0
+
+
+def climb(task: Task[Answer], sample: Samples) -> Answer:
+    """The answer for one sample."""
+    for rung in rungs(task, sample):
+        outcome, answer = task.attempt(sample, rung)
+        if outcome == SETTLED:
+            return answer  # type: ignore[return-value]
+        if outcome != UNCERTAIN:
+            break
+    return task.exactly(sample)
+
+
+def climb_all(task: BatchTask, samples: Samples) -> dict[int, DataError]:
+    """Take every sample up the ladder. Gives the error of each that has no answer, by flat index."""
+    count = math.prod(samples.shape)
+    outcomes = np.full(with_room(count), float(UNCERTAIN))
+    for rung in rungs(task, samples) if count else ():
+        task.attempt(samples, rung, outcomes)
+        if not (outcomes[:count] == UNCERTAIN).any():
+            break
+    unsettled = np.flatnonzero(outcomes[:count] != SETTLED)
+    failures: dict[int, DataError] = {}
+    hopeless: dict[float, DataError] = {}  # the first sample with each such outcome speaks for the others
+    for at, outcome in zip(unsettled.tolist(), outcomes[unsettled].tolist(), strict=True):
+        if outcome in hopeless:
+            failures[at] = hopeless[outcome]
+            continue
+        try:
+            task.exactly(samples.sample(np.unravel_index(at, samples.shape)), at)
+        except DataError as error:
+            failures[at] = error.with_traceback(None)
+            if outcome != UNCERTAIN:
+                hopeless[outcome] = error
+    return failures

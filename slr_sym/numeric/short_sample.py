@@ -1,0 +1,93 @@
+"""A short fit takes microseconds, so flat arrays and lists are read straight to the kernel's arguments."""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from slr_sym.numeric.columns import WHOLE_FLOATS, Array, DataColumn
+from slr_sym.numeric.containers import machine_array, read_column
+from slr_sym.numeric.exact_reading import days_in_a_tick
+from slr_sym.numeric.kernel_input import LARGEST_OFFSET, TOO_LARGE, units_of
+from slr_sym.numeric.samples import Samples, named
+
+SHORT = 1 << 17
+_FLOAT, _ARRAY = np.dtype(float), np.ndarray
+_UNLABELLED = (np.ndarray, list, tuple)
+_MACHINE = "?bBhHiIlLqQefd"
+
+
+class ShortSample(Samples):
+    """One sample of flat arrays, with the kernel's `arguments` ready. Its columns are made if needed."""
+
+    is_dated = False
+
+    def __init__(self, arrays: tuple[Any, ...], length: int, omit: bool, arguments: tuple[Any, ...]) -> None:
+        self.arrays = arrays
+        self.length = length
+        self.omit = omit
+        self.arguments = arguments
+
+    @property
+    def is_weighted(self) -> bool:
+        """As for any samples."""
+        return self.arrays[2] is not None
+
+    @cached_property
+    def columns(self) -> dict[str, DataColumn]:  # type: ignore[override]
+        """As for any samples."""
+        return {name: read_column(name, array) for name, array in named(*self.arrays).items()}
+
+
+def short_sample(x: Any, y: Any, weights: Any, omit: bool) -> ShortSample | None:
+    """None unless these are short, flat arrays or lists of one length. `read_samples` takes the rest."""
+    w = y if weights is None else weights
+    if not type(x) is type(y) is type(w) is _ARRAY:
+        if type(x) not in _UNLABELLED or type(y) not in _UNLABELLED or type(w) not in _UNLABELLED:
+            return None
+        if (x := _unlisted(x)) is None or (y := _unlisted(y)) is None:
+            return None
+        if weights is not None and (weights := _unlisted(weights)) is None:
+            return None
+        w = y if weights is None else weights
+    if not (x.ndim == y.ndim == w.ndim == 1 and 0 < (length := len(x)) == len(y) == len(w) <= SHORT):
+        return None
+    if x.dtype is y.dtype is w.dtype is _FLOAT:
+        return ShortSample((x, y, weights), length, omit, (x, y, weights, omit, TOO_LARGE, None, None))
+    if (arguments := _converted(x, y, weights, omit)) is None:
+        return None
+    sample = ShortSample((x, y, weights), length, omit, arguments)
+    sample.is_dated = x.dtype.kind == "M"
+    return sample
+
+
+def _unlisted(values: Any) -> Any:
+    if type(values) is _ARRAY:
+        return values
+    return machine_array(values) if len(values) <= SHORT else None
+
+
+def _converted(x: Array, y: Array, weights: Array | None, omit: bool) -> tuple[Any, ...] | None:
+    """The kernel's arguments for other machine numbers, and for dates, which count from the first."""
+    units = None
+    if x.dtype.kind == "M" and not omit:
+        ticks = x.view(np.int64)
+        start = ticks.item(0)
+        if (units := _date_units(start, x.dtype)) is None:
+            return None
+        x = ticks - start  # NaT, and any difference that wraps around, is far above WHOLE_FLOATS
+    if x.dtype.char not in _MACHINE or y.dtype.char not in _MACHINE:
+        return None
+    if weights is not None:
+        if weights.dtype.char not in _MACHINE:
+            return None
+        weights = weights.astype(float, copy=False)
+    return x.astype(float, copy=False), y.astype(float, copy=False), weights, omit, WHOLE_FLOATS, units, None
+
+
+@lru_cache(maxsize=1024)
+def _date_units(start: int, dtype: np.dtype[Any]) -> Array | None:
+    scale = days_in_a_tick(dtype)
+    if scale is None or abs(start) >= LARGEST_OFFSET or not dtype.isnative:
+        return None
+    return units_of((start, 0), (scale, 1))
