@@ -33,7 +33,9 @@ class ValueKind(IntFlag):
     @property
     def words(self) -> str:
         """For messages."""
-        return {1: "plain numbers", 2: "dates", 4: "durations"}.get(self.value, "dates or durations")
+        return {1: "plain numbers", 2: "dates", 3: "dates or day numbers", 4: "durations"}.get(
+            self.value, "dates or durations"
+        )
 
 
 class AxisLabels(NamedTuple):
