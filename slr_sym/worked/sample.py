@@ -42,8 +42,8 @@ class Sample:
 
     @cached_property
     def fit(self) -> Fit:
-        """Its least squares fit."""
-        return self.sums.fit()
+        """Its least squares fit, which takes dates as the day numbers of `points`."""
+        return self.sums.fit().labelled(dates=False)
 
     def rows(self, count: int) -> list[tuple[Fraction, ...]]:
         """The first rows, exactly; a float counts as the short decimal that it prints as."""
