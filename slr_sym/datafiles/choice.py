@@ -1,7 +1,6 @@
 """Match the columns that the user asks for with those of the table."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from slr_sym.datafiles.cells import quoted
 from slr_sym.datafiles.header import name_key
@@ -11,21 +10,16 @@ from slr_sym.errors import InputError
 _LISTED = 60
 
 
-class Choice(NamedTuple):
-    """Positions of columns, from 0."""
-
-    xs: list[int]
-    y: int
-    weights: int | None
-
-
-def choose(table: DataTable, xs: Sequence[str], y: str | None, weights: str | None) -> Choice:
+def choose(
+    table: DataTable, xs: Sequence[str], y: str | None, weights: str | None
+) -> tuple[list[int], int, list[int]]:
+    """The positions, from 0, of each x, of y, and of the weights if there are any."""
     x_columns = [_position(table, x, "--x") for x in xs]
     y_column = None if y is None else _position(table, y, "--y")
-    weight_column = None if weights is None else _position(table, weights, "--weights")
+    weight_columns = [] if weights is None else [_position(table, weights, "--weights")]
     if x_columns and y_column is not None:
-        return Choice(x_columns, y_column, weight_column)
-    free = [j for j in _real_columns(table) if j not in (*x_columns, y_column, weight_column)]
+        return x_columns, y_column, weight_columns
+    free = [j for j in _real_columns(table) if j not in (*x_columns, y_column, *weight_columns)]
     needed = [option for option, given in (("--x", xs), ("--y", y)) if not given]
     if len(free) < len(needed):
         raise InputError(f"a fit needs two columns with values; {_listing(table)}")
@@ -33,11 +27,7 @@ def choose(table: DataTable, xs: Sequence[str], y: str | None, weights: str | No
         raise InputError(f"choose with {' and '.join(needed)}; {_listing(table)}")
     if [name_key(table.names[j]) for j in free] == ["y", "x"]:
         free.reverse()
-    return Choice(x_columns or free[:1], free[-1] if y_column is None else y_column, weight_column)
-
-
-def label(table: DataTable, column: int) -> str:
-    return table.names[column] or f"column {column + 1}"
+    return x_columns or free[:1], free[-1] if y_column is None else y_column, weight_columns
 
 
 def _real_columns(table: DataTable) -> list[int]:
@@ -45,9 +35,7 @@ def _real_columns(table: DataTable) -> list[int]:
     named = [j for j, name in enumerate(table.names) if name]
     if len(named) > 1 or not table.sample:
         return named
-    return [
-        j for j, name in enumerate(table.names) if name or any(row[j : j + 1] > [""] for row in table.sample)
-    ]
+    return [j for j, name in enumerate(table.names) if name or any(r[j : j + 1] > [""] for r in table.sample)]
 
 
 def _position(table: DataTable, wanted: str, option: str) -> int:

@@ -25,11 +25,13 @@ YEAR_AND_MONTH = r"(?:1[6-9]|20)\d\d(?:0[1-9]|1[0-2])"
 def read_digits_as_dates(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, list[str]]:
     """As `read_dates`, for 20240131, 31012024, 240131 or 202401."""
     cells = without_missing(cells)
-    is_monthly = cells.str.contains(f"^{YEAR_AND_MONTH}$").all()
-    if order is DateOrder.ymd:
-        layout = r"^(\d{4})(\d\d)()$" if is_monthly else r"^(\d{4}|\d\d)(\d\d)(\d\d)$"
-    else:  # a number has lost its leading zero
-        layout = r"^(\d\d?)(\d\d)(\d{4})$" if cells.str.contains(r"\d{7}").any() else r"^(\d\d)(\d\d)(\d\d)$"
+    layout = r"^(\d{4}|\d\d)(\d\d)(\d\d)$"
+    if order is DateOrder.ymd and cells.str.contains(f"^{YEAR_AND_MONTH}$").all():
+        layout = r"^(\d{4})(\d\d)()$"
+    elif (
+        order is not DateOrder.ymd and cells.str.contains(r"\d{7}").any()
+    ):  # a number has lost its leading zero
+        layout = r"^(\d\d?)(\d\d)(\d{4})$"
     dates, _ = read_dates(cells.str.replace(layout, "${1}-${2}-${3}").str.strip_suffix("-"), order)
     return dates, [f"{cells.drop_nulls()[0]} was read as {dates.drop_nulls()[0]:%Y-%m-%d}"]
 
@@ -42,17 +44,11 @@ def read_dates(cells: pl.Series, order: DateOrder | None) -> tuple[pl.Series, li
         stamps = cells.str.to_datetime("%F" + (joint and f"{joint}%T%.f"), time_unit="us", strict=False)
         if stamps.null_count() == cells.null_count():
             return stamps, []
-    parts = cells.str.replace(r"^(\d{8})T(\d\d)(\d\d)(\d\d)", "${1}T${2}:${3}:${4}").str.extract_groups(
-        _STAMP
-    )
-    frame = parts.struct.unnest().with_columns(cell=cells).with_row_index()
+    spelled = cells.str.replace(r"^(\d{8})T(\d\d)(\d\d)(\d\d)", "${1}T${2}:${3}:${4}")
+    frame = spelled.str.extract_groups(_STAMP).struct.unnest().with_columns(cell=cells).with_row_index()
     days, remarks = _days(frame.drop_nulls("day").unique("day", keep="first", maintain_order=True), order)
     if frame["zone"].count():
-        reject(
-            frame["zone"].is_null() & cells.is_not_null(),
-            cells,
-            "has no time zone, while other rows have one",
-        )
+        reject(frame["zone"].is_null() & cells.is_not_null(), cells, "has no time zone, while other rows do")
 
     def number(name: str) -> pl.Expr:
         return pl.col(name).cast(pl.Int64).fill_null(0)
@@ -60,22 +56,18 @@ def read_dates(cells: pl.Series, order: DateOrder | None) -> tuple[pl.Series, li
     half = pl.col("half").str.to_lowercase()
     reject(frame["half"].is_not_null() & (frame["hour"].cast(pl.Int64) > 12), cells, "is not a time")
     hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "pm"))
-    offset = (60 * number("zone_hour") + number("zone_minute")) * pl.when(pl.col("sign") == "-").then(
-        -1
-    ).otherwise(1)
+    sign = pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
+    offset = sign * (60 * number("zone_hour") + number("zone_minute"))
     day = pl.col("day").replace_strict(days, return_dtype=pl.Date).cast(pl.Int64)
     seconds = ((24 * day + hour) * 60 + number("minute") - offset) * 60 + number("second")
     nanoseconds = pl.col("fraction").str.pad_end(9, "0").cast(pl.Int64).fill_null(0)
-    if not frame.select((nanoseconds % 1000 != 0).any()).item():
-        return frame.select(
-            (seconds * 10**6 + nanoseconds // 1000).cast(pl.Datetime("us"))
-        ).to_series(), remarks
-    reject(
-        frame.select(seconds).to_series().abs() > 9 * 10**9,
-        cells,
-        "is too far from 1970 to be counted in nanoseconds",
-    )
-    return frame.select((seconds * 10**9 + nanoseconds).cast(pl.Datetime("ns"))).to_series(), remarks
+    if frame.select((nanoseconds % 1000 != 0).any()).item():
+        is_far = frame.select(seconds).to_series().abs() > 9 * 10**9
+        reject(is_far, cells, "is too far from 1970 to be counted in nanoseconds")
+        stamp = (seconds * 10**9 + nanoseconds).cast(pl.Datetime("ns"))
+    else:
+        stamp = (seconds * 10**6 + nanoseconds // 1000).cast(pl.Datetime("us"))
+    return frame.select(stamp).to_series(), remarks
 
 
 def _days(distinct: pl.DataFrame, order: DateOrder | None) -> tuple[dict[str, date], list[str]]:
@@ -87,9 +79,8 @@ def _days(distinct: pl.DataFrame, order: DateOrder | None) -> tuple[dict[str, da
         remaining = [each for each in orders if each in readings[day]]
         if not remaining:
             clash = f" in the order of {quoted(narrowed_by)}" if narrowed_by else f" with --dates {order}"
-            raise CellError(
-                index, cell, "is not a date" + (clash if readings[day] else " with a year, month and day")
-            )
+            fault = clash if readings[day] else " with a year, month and day"
+            raise CellError(index, cell, f"is not a date{fault}")
         if remaining != orders:
             orders, narrowed_by = remaining, cell
     for index, cell, day in distinct.select("index", "cell", "day").iter_rows():

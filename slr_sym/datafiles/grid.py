@@ -1,6 +1,5 @@
 """A sheet of cells, before anything is known about titles or headers."""
 
-import mmap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -13,8 +12,6 @@ RAGGED = "ragged"
 ROW = "row"
 MERGED = "〃"
 """Stands in a body's cell that is merged with the cell above."""
-
-Content = bytes | mmap.mmap
 
 
 @dataclass(frozen=True)

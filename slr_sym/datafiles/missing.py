@@ -13,7 +13,7 @@ from slr_sym.errors import InputError
 _NINES = [10.0**k - 1 for k in range(2, 11)] + [9.99, 99.9, 99.99, 99.999, 999.9, 999.99, 999.999, 9999.9]
 _OTHERS = [9999.99, 99999.9, 999.25, 998, 888, 8888, 777, 7777, 32767, 32768, 1e20, 1e30, 1e34, 9.96921e36]
 _USUAL = [sign * size for size in _NINES + _OTHERS for sign in (-1, 1)]
-_SMALL = [-1.0, -9.0]  # codes too, but far more often data
+_SMALL = [-1.0, -9.0, 77.0, 88.0]  # codes too, but far more often data
 
 _ABSENT = r"(?:missing|no[ _]?data|fill[ _]?value|not available)"
 _CODE = r"(?<![\w.*-])(?P<code>[-−]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?|\*+|--+)(?![\w*%-]|\.\d)"
@@ -70,11 +70,16 @@ def _numbers(texts: Sequence[str]) -> list[float]:
 
 
 def _refuse_far_codes(floats: pl.Series, kept: list[float]) -> None:
-    single, usual = floats.cast(pl.Float32), pl.Series(_USUAL).cast(pl.Float32).implode()
-    for code in _USUAL + _SMALL:
-        if code in kept or not (is_code := single == pl.Series([code]).cast(pl.Float32)).any():
+    single, codes = floats.cast(pl.Float32), _USUAL + _SMALL  # a code may have been through 32 bits
+    # A home-made code, such as -200, shows by coming again and again below all the rest.
+    lowest = floats.filter(floats == floats.min()) if floats.count() else floats.clear()
+    if len(lowest) > 2 and lowest[0] < -9 and floats.n_unique() > 10:
+        codes.append(lowest[0])
+    is_code = single.is_in(pl.Series(codes).cast(pl.Float32).implode())
+    others, present = floats.filter(~is_code).to_numpy(), set(single.filter(is_code).unique())
+    for code, near in zip(codes, pl.Series(codes).cast(pl.Float32), strict=True):
+        if code in kept or near not in present:
             continue
-        others = floats.filter(~is_code & ~single.is_in(usual)).to_numpy()
         if len(others) < 2 or others.min() <= code <= others.max():
             continue
         gap = min(abs(code - others.min()), abs(code - others.max()))
@@ -86,7 +91,7 @@ def _refuse_far_codes(floats: pl.Series, kept: list[float]) -> None:
             is_far = is_apart or code <= -99 < 0 <= others.min()
         if is_far:
             spread = f"{others.min():.6g} to {others.max():.6g}"
-            _doubt(is_code, code, f"looks like a code for a missing value, since the rest run from {spread}")
+            _doubt(single == near, code, f"looks like a missing-value code, as the rest run from {spread}")
 
 
 def _doubt(is_code: pl.Series, code: float, cause: str) -> None:

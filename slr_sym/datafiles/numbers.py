@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from slr_sym.datafiles.cells import CURRENCY, MISSING, PADDING, quoted, reject, spelling
-from slr_sym.datafiles.hints import Mark
+from slr_sym.datafiles.hints import Mark, Separator
+from slr_sym.datafiles.table import DataTable
 
 MAX_DIGITS = 1000
 """The longest cell, and the largest exponent."""
@@ -27,16 +28,19 @@ class Convention:
     point_is_plain: bool = True
     """Nothing suggests that 1.234 is more than a thousand."""
 
-
-def marks_seen(rows: list[list[str]]) -> set[Mark]:
-    """The decimal marks of the columns that can be read in just one way."""
-    seen = set()
-    for j in range(min(100, max(map(len, rows), default=0))):
-        cells = [row[j] for row in rows if j < len(row) and row[j].lower() not in MISSING]
-        fitting = [mark for mark, pattern in _SPELLINGS.items() if all(re.match(pattern, c) for c in cells)]
-        if len(fitting) == 1:
-            seen.add(fitting[0])
-    return seen
+    @classmethod
+    def of(cls, table: DataTable, given: Mark | None) -> "Convention":
+        """By the user's word, or else by the columns that can be read in just one way."""
+        if given:
+            return cls(given, binding=True, point_is_plain=given is Mark.point)
+        seen = set()
+        for j in range(min(100, max(map(len, table.sample), default=0))):
+            cells = [row[j] for row in table.sample if j < len(row) and row[j].lower() not in MISSING]
+            fitting = [mark for mark, form in _SPELLINGS.items() if all(re.match(form, c) for c in cells)]
+            seen.update(fitting if len(fitting) == 1 else [])
+        mark = next(iter(seen)) if len(seen) == 1 else None
+        european = Mark.comma in seen or table.separator is Separator.semicolon
+        return cls(mark, point_is_plain=mark is Mark.point or not european)
 
 
 def without_missing(cells: pl.Series) -> pl.Series:
@@ -117,11 +121,8 @@ def _with_point(cells: pl.Series, convention: Convention) -> tuple[pl.Series, li
         mark = possible[0]
     elif (doubtful := cells.str.contains("," if convention.point_is_plain else "[.,]")).any():
         if mark is None:
-            reject(
-                doubtful,
-                cells,
-                "could have a decimal mark or a thousands mark; pass --decimal point or comma",
-            )
+            fault = "could have a decimal mark or a thousands mark; pass --decimal point or comma"
+            reject(doubtful, cells, fault)
         remarks.append(f"{cells.filter(doubtful)[0]} was read with the decimal {mark} of the other columns")
     else:
         mark = Mark.point

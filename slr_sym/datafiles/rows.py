@@ -8,7 +8,7 @@ from slr_sym.datafiles.cells import PADDING, SPREADSHEET_ERROR, is_value
 from slr_sym.datafiles.grid import MERGED, RAGGED, ROW
 from slr_sym.datafiles.hints import TOTALS, Hints, Separator
 from slr_sym.datafiles.table import DataTable
-from slr_sym.datafiles.totals import LABEL, joined_labels, own_labels
+from slr_sym.datafiles.totals import joined_labels, with_own_labels
 from slr_sym.errors import InputError
 
 # A comparison is cheap, and finds every first cell that is blank or starts with a space or #.
@@ -20,17 +20,13 @@ def data_rows(table: DataTable, columns: list[int], hints: Hints) -> tuple[pl.Da
     frame, chosen = table.frame, list(map(str, columns))
     # These columns and the leading ones are enough to tell what kind of row it is.
     telling = list(dict.fromkeys(map(str, [*range(len(table.names))[:100], *columns])))
-    types = frame.collect_schema()
-    labels = joined_labels(
-        [pl.col(j).cast(pl.String) for j in telling if types[j] in (pl.String, pl.Categorical, pl.Enum)]
-    )
+    texts = [name for name, kind in frame.collect_schema().items() if kind == pl.String and name in telling]
     odd = _MAY_BE_STRAY if table.sample else pl.lit(False)  # Parquet has no blank rows or comments
-    rows, notes = frame.select(ROW, RAGGED, *chosen, labels, odd=odd).collect(), []
+    rows, notes = frame.select(ROW, RAGGED, *chosen, joined_labels(texts), odd=odd).collect(), []
     if rows["odd"].any():
         strays = frame.filter(odd).select(ROW, **_kinds_of_stray(table, telling, chosen)).collect()
-        rows = rows.filter(
-            ~pl.col(ROW).is_in(strays.filter(pl.col("blank") | pl.col("comment"))[ROW].implode())
-        )
+        unwanted = strays.filter(pl.col("blank") | pl.col("comment"))[ROW]
+        rows = rows.remove(pl.col(ROW).is_in(unwanted.implode()))
         if comments := strays["comment"].sum():
             notes.append(f"Left out as comments: {comments} of the rows, which start with #.")
     if table.sample and (merged := rows.select(pl.any_horizontal(pl.col(chosen) == MERGED).sum()).item()):
@@ -45,7 +41,7 @@ def data_rows(table: DataTable, columns: list[int], hints: Hints) -> tuple[pl.Da
             f"row {number} does not have the table's {len(table.names)} cells; a cell that holds the "
             f"separator needs quotes, --drop {number} leaves out this row, and --footer N the last N rows"
         )
-    return rows.with_columns(own_labels(rows[LABEL])), notes
+    return with_own_labels(rows, [j for j in chosen if j in texts]), notes
 
 
 def _without_dropped(rows: pl.DataFrame, hints: Hints) -> pl.DataFrame:

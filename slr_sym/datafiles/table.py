@@ -35,6 +35,10 @@ class DataTable:
         """The body, and under ROW each row's number as a spreadsheet would show it."""
         return self.body().with_row_index(ROW, self.first_row)
 
+    def label(self, column: int) -> str:
+        """What to call a column in the output."""
+        return self.names[column] or f"column {column + 1}"
+
 
 def plain_name(name: str) -> str:
     """A name with single spaces, or nothing for one that pandas made up."""
@@ -42,7 +46,7 @@ def plain_name(name: str) -> str:
 
 
 def find_table(grid: CellGrid, wanted: Sequence[str], hints: Hints) -> DataTable:
-    """`wanted` holds the names or positions of the columns that the user asks for."""
+    """The header is the row that has the `wanted` names, or else the nearest above the values."""
     markers = {marker.strip().lower() for marker in hints.na if not is_value(marker)}
     grid = replace(grid, top=[["NA" if c.lower() in markers else c for c in row] for row in grid.top])
     if not any(map(any, grid.top)):
@@ -52,7 +56,7 @@ def find_table(grid: CellGrid, wanted: Sequence[str], hints: Hints) -> DataTable
     names, start, notes = headed or _without_header(grid, outline)
     sample = [row for row in grid.top[start:] if any(row)]
     body, first_row = partial(grid.body, start, len(names)), start + grid.first_row
-    preamble = grid.skipped + "".join(grid.lines[: max(start, outline.first)])
+    preamble = grid.skipped[:65536] + "".join(grid.lines[: max(start, outline.first)])
     return DataTable(list(map(plain_name, names)), body, first_row, sample, grid.separator, notes, preamble)
 
 
@@ -87,9 +91,8 @@ def _with_header(
             return None
         advice = "pass --no-header and choose the columns by position (--x N --y N)"
         if not search.is_spaced and count >= width - 1:
-            advice += (
-                f", or --header if {'the last are empty' if count > width else 'the first holds row names'}"
-            )
+            condition = "the last are empty" if count > width else "the first holds row names"
+            advice += f", or --header if {condition}"
         raise InputError(
             f"the {count} names in row {header + offset} may not line up with the {width} columns; {advice}"
         )

@@ -42,9 +42,7 @@ def _chosen_sheet(content: bytes, wanted: str | None) -> list[list[str]]:
     archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
     is_ods = archive is not None and "content.xml" in archive.namelist()
     if archive and is_ods and re.search(_ODS_UNREADABLE, archive.read("content.xml")):
-        raise InputError(
-            "it has merged values or a far-off cell, which cannot be read from ods; save it as xlsx"
-        )
+        raise InputError("merged values and far-off cells cannot be read from ods; save it as xlsx")
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
@@ -60,18 +58,15 @@ def _chosen_sheet(content: bytes, wanted: str | None) -> list[list[str]]:
             names = ", ".join(quoted(sheet.name) for sheet in sheets)
             raise InputError(f"there is no sheet {quoted(wanted)}; the sheets are {names}")
         return rows(found[0].name)
-    tables, longest = {}, list[list[str]]()
-    for name in (sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible):
-        cells = rows(name)
-        longest = max(longest, cells, key=len)
-        if sum(sum(map(is_value, row)) > 1 for row in cells[:TOP_ROWS]) > 1:
-            tables[name] = cells
-        if len(tables) > 1:
-            names = ", ".join(map(quoted, tables))
-            raise InputError(
-                f"the sheets {names} both hold data; choose one of the {len(sheets)} with --sheet"
-            )
-    return next(iter(tables.values()), longest)
+    visible = {sheet.name: rows(sheet.name) for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible}
+    tables = [name for name, cells in visible.items() if _holds_table(cells)]
+    if len(tables) > 1:
+        raise InputError(f"the sheets {', '.join(map(quoted, tables))} hold data; choose one with --sheet")
+    return visible[tables[0]] if tables else max(visible.values(), key=len, default=[])
+
+
+def _holds_table(rows: list[list[str]]) -> bool:
+    return sum(sum(map(is_value, row)) > 1 for row in rows[:TOP_ROWS]) > 1
 
 
 def _refuse_sprawl(archive: zipfile.ZipFile, name: str) -> None:

@@ -1,4 +1,4 @@
-"""A code for a missing value is never fitted."""
+"""A missing-value code is never fitted."""
 
 import numpy as np
 import pytest
@@ -58,17 +58,25 @@ def test_a_declared_code_among_the_values_may_be_meant_for_another_column(load):
 )
 def test_a_usual_code_far_from_its_column_stops_the_fit(load, code):
     text = table(20.5, code, 21, 22.5)
-    with pytest.raises(InputError, match=r"row 3, column 'y': .* code for a missing value.*--na .*--keep"):
+    with pytest.raises(InputError, match=r"row 3, column 'y': .* missing-value code.*--na .*--keep"):
         load(text)
     assert_holds(load(text, na=[code]), [1, 3, 4], [20.5, 21, 22.5])
     assert load(text, keep=[code]).left_out == 0
 
 
 @pytest.mark.parametrize(
-    "ys", [(0, 900, -99, 2500, 40), (*range(-40, 41), -99), (-999, -99, 1, 2, 4), (-999, -999, -999, 1, 2)]
+    "ys",
+    [
+        (0, 900, -99, 2500, 40),
+        (*range(-40, 41), -99),
+        (-999, -99, 1, 2, 4),
+        (*range(12), -200, -200, -200),
+        (0, 4, 10, 77, 88),
+        (-999, -999, -999, 1, 2),
+    ],
 )
 def test_a_code_is_seen_beside_a_wide_column_and_other_codes(load, ys):
-    with pytest.raises(InputError, match="code for a missing value"):
+    with pytest.raises(InputError, match="missing-value code"):
         load(table(*ys))
 
 

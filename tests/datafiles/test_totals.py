@@ -54,11 +54,12 @@ def test_footer_speaks_only_of_the_end(load, footer):
 @pytest.mark.parametrize(
     ("body", "rows"),
     [
-        (f"World,11,23\n{A}{B}", "2"),
-        (f"{A}World,11,23\n{B}", "4"),
+        (f"Land,11,23\n{A}{B}", "2"),
+        (f"{A}Land,11,23\n{B}", "4"),
         (f"{A},3,9\n{B},8,14\n", "4,7"),
         (f"A,3,9\n{A}B,8,14\n{B}", "2,5"),
         ("Land,7013,9021\nNorth,3001,5010\nSouth,4012,4011\nTown,1,7\nCity,5,2\n", "2"),
+        ("Land,7013,9021\nNorth,3001,5010\nSouth,4012,4011\na,7000,21\nb,13,9000\nc,5,2\n", "2,3,4"),
     ],
 )
 def test_one_without_a_label_stops_the_fit(load, body, rows):
@@ -66,6 +67,18 @@ def test_one_without_a_label_stops_the_fit(load, body, rows):
         load("g,x,y\n" + body, "x", "y")
     whole = load("g,x,y\n" + body, "x", "y", keep=["totals"]).rows
     assert load("g,x,y\n" + body, "x", "y", drop=[rows]).rows == whole - len(rows.split(","))
+
+
+def test_many_subtotals_without_labels_are_dropped_at_one_word(load):
+    text = "g,x,y\n" + f"{A},3,9\n{B},8,14\n" * 8 + ",88,184\n"
+    with pytest.raises(InputError, match="--drop totals"):
+        load(text, "x", "y", keep=["88"])
+    assert_holds(load(text, "x", "y", drop=["totals"], keep=["88"]), RIGHT[0] * 8, RIGHT[1] * 8)
+
+
+@pytest.mark.parametrize("label", ["N,Total", "a,United States Total3", "a,World"])
+def test_other_spellings(load, label):
+    assert_holds(load(f"f,g,x,y\n{label},11,23\na,a,1,2\na,a,2,7\nb,b,3,5\nb,b,5,9\n", "x", "y"), *RIGHT)
 
 
 def test_however_long_the_file(load):
