@@ -14,9 +14,11 @@ from slr_sym.proof.attachments import PAGE_FIGURE, Exercise, Illustration
 from slr_sym.proof.blocks import Cited, Proof, Result, Written, slug
 from slr_sym.proof.exposition import Exposition, is_brief
 from slr_sym.proof.model import Model, ordinary
+from slr_sym.proof.namesakes import kept_apart
 from slr_sym.proof.page import Page
 from slr_sym.proof.working import StepError
-from slr_sym.typeset import Notation, get_notation
+from slr_sym.typeset import LatexPrinter, Notation, get_notation
+from slr_sym.typeset.text import TextPrinter
 
 _Function = TypeVar("_Function", bound=Callable[[Any], object])
 
@@ -111,25 +113,28 @@ class Derivation(Proof):
 
     # On its own. Each writer loads when it is first used, so that none slows another's start.
 
-    def _document(self, detail: str) -> Document:
-        return Exposition(is_brief(detail)).alone(self)
+    def _alone(
+        self, notation: str | Notation, detail: str, printer: type[LatexPrinter] = LatexPrinter
+    ) -> tuple[Document, Notation]:
+        symbols = kept_apart(get_notation(notation), [self], printer=printer)
+        return Exposition(is_brief(detail)).alone(self, symbols.primed), symbols
 
     def text(self, notation: str | Notation = "islr", detail: str = "full") -> str:
         """The steps as plain text. With `detail="brief"`, routine steps are merged."""
         from slr_sym.document.writers.terminal import Terminal
 
-        return Terminal(self._document(detail), get_notation(notation)).render()
+        return Terminal(*self._alone(notation, detail, TextPrinter)).render()
 
     def latex(self, notation: str | Notation = "islr", detail: str = "full") -> str:
         """The steps as a piece of LaTeX that stands alone, given amsmath and amssymb."""
         from slr_sym.document.writers.latex import snippet
 
-        return snippet(self._document(detail), get_notation(notation))
+        return snippet(*self._alone(notation, detail))
 
     def _repr_markdown_(self) -> str:
         from slr_sym.document.writers.markdown import notebook
 
-        return notebook(self._document("full"), get_notation("islr"))
+        return notebook(*self._alone("islr", "full"))
 
     __str__ = text
 

@@ -1,13 +1,13 @@
 """Derivations as the blocks of a document, keeping track of what the reader has been told."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from slr_sym.document.blocks import Block, Chain, Display, Panel, Paragraph, Statement, Summary, stated
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Prose, joined, listed, prose, say
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Constant, Entry, Expression, Relation
+from slr_sym.language.nodes import Constant, Entry, Expression, Relation, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import provisos
@@ -20,12 +20,30 @@ from slr_sym.typeset.notation import ISLR
 _SELF_EXPLAINING = (r"\bar{#1}", "<SE>(#1)", "<mse>(#1)", r"\operatorname{Bias}(#1)")
 _LONG = 240  # characters
 
+NameFilter = Callable[[Expression], bool]
+
 
 def is_brief(detail: str) -> bool:
     """Read the option `detail`."""
     if detail not in ("full", "brief"):
         raise InputError(f"detail must be full or brief, not {detail!r}")
     return detail == "brief"
+
+
+def _symbol(name: Expression) -> Expression:
+    return name.column if isinstance(name, Entry) else name
+
+
+def _label(name: Expression) -> str:
+    return str(_symbol(name).label)
+
+
+def _is_obscure(name: Expression) -> bool:
+    return _label(name) not in _SELF_EXPLAINING
+
+
+def _is_standard(name: Expression) -> bool:
+    return _label(name) in ISLR.symbols
 
 
 def _fit(model: Model) -> object:
@@ -52,7 +70,7 @@ class Exposition:
         self.brief, self.standing, self.names = brief, tuple(standing), dict(names or {})
         self._fit = _fit(ordinary)
         self._errors: Setting | None = _errors(ordinary)
-        self._defined: set[str] = set()
+        self._defined: dict[str, Expression] = {}
         self.take_as_defined(known)
 
     def under(self, model: Model, with_errors: bool = True) -> Iterator[Block]:
@@ -68,33 +86,40 @@ class Exposition:
         text = joined(" ", [say("{}.", joined(", ", [model.setting.equation, errors])), weights])
         yield Panel("model", prose("Model"), (Paragraph(text),))
 
-    # Names. Two that are written alike count as one, since a derivation may restate a definition.
+    # Names
 
     def take_as_defined(self, names: Iterable[Expression]) -> None:
-        """These need no definition from here on."""
-        self._defined.update(latex(in_row(name)) for name in names)
+        """These need no definition from here on, until their symbols are given to something else."""
+        self._defined.update((latex(name), name) for name in map(in_row, names))
 
     def is_defined(self, name: Expression) -> bool:
-        """Whether the reader has met it."""
-        return latex(name) in self._defined or ("#" in _label(name) and _label(name) in self._defined)
+        """Whether its symbol now means this to the reader."""
+        function = self._defined.get(_label(name)) if "#" in _label(name) else None
+        if function is not None and len(function.shown) == len(name.shown):
+            at_these_values = substitute(function, dict(zip(function.shown, name.shown, strict=True)))
+            if at_these_values.definition == name.definition:
+                return True
+        meant = self._defined.get(latex(name))
+        return meant is not None and bool(meant.definition == name.definition)
 
-    def _missing(self, formulas: Iterable[Expression], only_standard: bool) -> Iterator[Relation]:
+    def _missing(self, formulas: Iterable[Expression], wanted: NameFilter) -> Iterator[Relation]:
         for name in (name for formula in formulas for name in named_in(formula)):
-            label = _label(name)
-            wanted = label in ISLR.symbols if only_standard else label not in _SELF_EXPLAINING
-            if wanted and not self.is_defined(name):
+            if wanted(name) and not self.is_defined(name):
+                self.take_as_defined([name])
                 # Once Q(a, b) is defined for any a and b, Q at other values needs no definition.
-                is_function = "#" in label and all(
-                    isinstance(each, Constant) for each in getattr(name, "shown", [None])
-                )
-                self._defined.add(label if is_function else latex(name))
+                if "#" in _label(name) and all(isinstance(each, Constant) for each in name.shown):
+                    self._defined[_label(name)] = name
                 yield Relation(name, "=", name.definition)
-                yield from self._missing([name.definition], only_standard)
+                yield from self._missing([name.definition], wanted)
 
-    def definitions(self, blocks: Iterable[Written], only_standard: bool = False) -> Iterator[Block]:
-        """Define each name in the blocks that has not been defined yet."""
-        if missing := tuple(self._missing(formulas_in(blocks), only_standard)):
+    def definitions(self, blocks: Iterable[Written], wanted: NameFilter = _is_obscure) -> Iterator[Block]:
+        """Define each `wanted` name in the blocks that has not been defined yet."""
+        if missing := tuple(self._missing(formulas_in(blocks), wanted)):
             yield from (Paragraph(prose("We write")), Display(missing))
+
+    def _expect_definitions(self, proof: Proof) -> None:
+        """Take as defined what the derivation will itself display."""
+        self.take_as_defined(each.lhs for b in proof.blocks if isinstance(b, Display) for each in b.formulas)
 
     # Results
 
@@ -173,12 +198,12 @@ class Exposition:
     def derivation(self, proof: Proof) -> Iterator[Block]:
         """A derivation under its model, and a box of its conclusions that says what they rest on."""
         yield from self.under(proof.model, bool(proof.assumptions))
-        displayed = (each.lhs for b in proof.blocks if isinstance(b, Display) for each in b.formulas)
-        # The course introduces its own names, but a selection may have skipped a standard one.
+        self._expect_definitions(proof)
         solved = {getattr(result.statement, "lhs", None) for result in proof.results}
         estimates = (each for each in proof.model.estimates.values() if proof.topic or each in solved)
-        self.take_as_defined([*displayed, *estimates])
-        yield from self.definitions(proof.blocks, only_standard=bool(proof.topic))
+        self.take_as_defined(estimates)
+        # The course introduces its own names, but a selection may have skipped a standard one.
+        yield from self.definitions(proof.blocks, _is_standard if proof.topic else _is_obscure)
         conditions = provisos.needs(proof.conclusions or proof.supported, proof.model.setting)
         yield from self.blocks(proof.blocks, proof.model, conditions)
         if proof.conclusions:
@@ -186,18 +211,16 @@ class Exposition:
         elif proof.supported:
             yield Paragraph(provisos.small_print(proof, conditions))
 
-    def alone(self, proof: Proof) -> Document:
-        """One derivation by itself, after the statements that it borrows."""
+    def alone(self, proof: Proof, primed: Collection[Expression] = ()) -> Document:
+        """One derivation by itself, after the statements that it borrows. What is `primed` is defined."""
         covered, blocks = proof.side_conditions, list(self.under(proof.model, bool(proof.assumptions)))
-        if borrowed := [result for result in proof.references if result.owner is not proof]:
+        borrowed = [result for result in proof.references if result.owner is not proof]
+        self._expect_definitions(proof)
+        blocks += self.definitions([*borrowed, *proof.blocks], lambda name: _symbol(name) in primed)
+        if borrowed:
             sources = dict.fromkeys(result.owner.name for result in borrowed)
             blocks.append(Paragraph(say("This uses, from {}:", listed(sources))))
             blocks += [stated(self.elsewhere(result, proof.model, covered)) for result in borrowed]
         blocks += self.blocks(proof.blocks, proof.model, covered)
         blocks += [self._summary(proof, covered, Prose()), *map(Paragraph, provisos.account(proof))]
         return Document(prose(proof.title), blocks)
-
-
-def _label(name: Expression) -> str:
-    symbol = name.column if isinstance(name, Entry) else name
-    return str(symbol.label)

@@ -42,37 +42,40 @@ class Illustrator:
 
     def __init__(
         self,
-        notation: Notation,
         suffix: Literal["pdf", "svg"],
         slides: bool,
         digits: int,
         progress: Callable[[str], None],
     ) -> None:
-        self._medium, self._digits, self._progress = (notation, suffix, slides), digits, progress
+        self._suffix, self._slides, self._digits, self._progress = suffix, slides, digits, progress
 
-    def _shown(self, illustration: Illustration, sample: Sample) -> Iterator[Block]:
+    def _shown(self, illustration: Illustration, sample: Sample, notation: Notation) -> Iterator[Block]:
         from slr_sym.worked import plots
 
         self._progress(f"Drawing: {illustration.title}")
         with _located(illustration.draw):
-            figure = plots.drawn(illustration, sample, self._digits, plots.Medium(*self._medium))
+            figure = plots.drawn(
+                illustration, sample, self._digits, plots.Medium(notation, self._suffix, self._slides)
+            )
         if figure:
             yield from (_pointer(figure), figure)
 
-    def of(self, derivations: Sequence[Derivation], sample: Sample) -> dict[Derivation, list[Block]]:
+    def of(
+        self, derivations: Sequence[Derivation], sample: Sample, notation: Notation
+    ) -> dict[Derivation, list[Block]]:
         """Each derivation's figures. One that several share is shown after the last of them."""
         places = {illustration: d for d in derivations for illustration in d.figures.values()}
         blocks: dict[Derivation, list[Block]] = {}
         for illustration, derivation in places.items():
-            blocks.setdefault(derivation, []).extend(self._shown(illustration, sample))
+            blocks.setdefault(derivation, []).extend(self._shown(illustration, sample, notation))
         return blocks
 
-    def comparing(self, samples: Sequence[Sample]) -> Iterator[Block]:
+    def comparing(self, samples: Sequence[Sample], notation: Notation) -> Iterator[Block]:
         """The fit on each predictor, three to a figure."""
         from slr_sym.worked.plots import side_by_side
 
         for number, start in enumerate(range(0, len(samples), 3), 1):
-            yield from self._shown(side_by_side(samples[start : start + 3], number), samples[start])
+            yield from self._shown(side_by_side(samples[start : start + 3], number), samples[start], notation)
 
 
 def _pointer(figure: Figure) -> Pointer:

@@ -1,5 +1,6 @@
 """What a lecture or a problem sheet opens with: the model, its assumptions and the notation."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 
 from slr_sym.course.quantities import GLOSSARY, intercept, slope
@@ -9,10 +10,29 @@ from slr_sym.language.build import Cov, E, Eq, Ne, Var
 from slr_sym.language.nodes import Expression, Phrase, i, j, n
 from slr_sym.language.setting import Assumption, beta0, beta1, epsilon, sigma, x, y
 from slr_sym.language.walk import contents, in_row
-from slr_sym.proof import ordinary
+from slr_sym.proof import Derivation, ordinary
+from slr_sym.proof.namesakes import kept_apart
+from slr_sym.typeset import LatexPrinter, Notation
 
 STANDARD_NAMES = (*GLOSSARY, intercept, slope)
 """No derivation needs to define these."""
+ALL_SYMBOLS = (*ordinary.own_names, *GLOSSARY)
+"""What the model and the whole glossary, between them, give a meaning to."""
+
+
+def notation_for(
+    derivations: Sequence[Derivation], notation: Notation, settled: Iterable[Expression]
+) -> Notation:
+    """The notation with the primes that these derivations need, once the opening has `settled` some symbols.
+
+    A primed quantity is defined on the page. A primed letter cannot be, so it gets a warning.
+    """
+    distinct = kept_apart(notation, derivations, settled)
+    for symbol in distinct.primed:
+        if in_row(symbol).definition is None:
+            usual, primed = (LatexPrinter(each).print(symbol) for each in (notation, distinct))
+            warnings.warn(f"something else is written {usual}, so the notes also use {primed}", stacklevel=1)
+    return distinct
 
 
 def the_model() -> Iterator[Block]:

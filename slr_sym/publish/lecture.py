@@ -15,6 +15,7 @@ from slr_sym.proof.exposition import Exposition
 from slr_sym.publish import front_matter
 from slr_sym.publish.attached import Illustrator, worked_example
 from slr_sym.publish.selection import Selection
+from slr_sym.typeset import Notation
 from slr_sym.worked import report, tables
 from slr_sym.worked.examples import WorkedExample
 from slr_sym.worked.sample import Sample
@@ -30,6 +31,7 @@ class Lecture:
         self,
         selection: Selection,
         samples: Sequence[Sample],
+        notation: Notation,
         illustrator: Illustrator | None,
         *,
         brief: bool,
@@ -43,12 +45,21 @@ class Lecture:
         self._derived = [d for d in selection.in_order if d in selection.chosen or not quote_lemmas]
         self._headings = {d: Heading(2, prose(d.title), d.name) for d in self._derived}
         self._examples = {d: worked_example(d, samples[0], digits) for d in self._derived if examples}
-        self._figures = illustrator.of(self._derived, samples[0]) if illustrator else {}
-        self._reported = examples and (any(self._examples.values()) or samples[0].is_own)
+        # The closing report sums up the course's own examples, or else the lecturer's own data.
+        worked = [d for d, example in self._examples.items() if example]
+        self._reported = examples and (any(map(selection.is_built_in, worked)) or samples[0].is_own)
+        self._has_data = self._reported or bool(worked)
+        self._has_model = self._has_data or any(
+            selection.is_built_in(d) or d.model.setting.equation == ordinary.setting.equation
+            for d in selection.in_order
+        )
         formulas = (formula for d in self._derived for formula in formulas_in([*d.blocks, *d.references]))
-        self._glossary = list(GLOSSARY) if self._reported else front_matter.involved_in(formulas)
-        standing = [Sxx > 0] if Sxx in self._glossary else []
-        self._exposition = Exposition(brief, front_matter.STANDARD_NAMES, standing)
+        self._glossary = list(GLOSSARY) if self._has_data else front_matter.involved_in(formulas)
+        settled = front_matter.ALL_SYMBOLS if self._has_model else self._glossary
+        self.notation = front_matter.notation_for(self._derived, notation, settled)
+        self._figures = illustrator.of(self._derived, samples[0], self.notation) if illustrator else {}
+        known = front_matter.STANDARD_NAMES if self._has_model else self._glossary
+        self._exposition = Exposition(brief, known, standing=[Sxx > 0] if Sxx in self._glossary else [])
 
     def document(self, title: str) -> Document:
         """The lecture. Without a `title`, it has the selection's."""
@@ -60,9 +71,7 @@ class Lecture:
         return Document(prose(title or self._selection.title), blocks, prose(subtitle))
 
     def _setup(self) -> Iterator[Block]:
-        selection = self._selection
-        on_line = any(d.model.setting.equation == ordinary.setting.equation for d in selection.in_order)
-        if on_line or self._reported or any(map(selection.is_built_in, selection.in_order)):
+        if self._has_model:
             yield Heading(2, prose("The model and its assumptions"), "setup:model")
             yield from front_matter.the_model()
             yield from front_matter.assumptions({a for d in self._derived for a in d.assumptions})
@@ -76,12 +85,12 @@ class Lecture:
             yield Paragraph(
                 say("We suppose throughout that the {} are not all equal, so that {}.", x[i], *standing)
             )
-        if self._reported:
+        if self._has_data:
             yield from self._the_data()
         quoted = {r for d in self._derived for r in d.references if r.owner not in self._headings}
         if quoted:
             yield Heading(2, prose("Results used here"), "setup:quoted")
-            yield from self._exposition.quoted(sorted(quoted, key=selection.position))
+            yield from self._exposition.quoted(sorted(quoted, key=self._selection.position))
 
     def _the_data(self) -> Iterator[Block]:
         data = self._data[0]
@@ -113,7 +122,7 @@ class Lecture:
             the influence of any that are correlated with it."""
             yield from (Paragraph(say(form, table)), table)
             if self._illustrator:
-                yield from self._illustrator.comparing([data.sample for data in self._data])
+                yield from self._illustrator.comparing([data.sample for data in self._data], self.notation)
 
     def _account(self) -> Iterator[Block]:
         yield Heading(1, prose("What was proved and what was cited"), "account")
@@ -126,7 +135,7 @@ class Lecture:
         )
         computed = "Examples, tables and figures are computed: they illustrate the results and prove nothing."
         yield Paragraph(
-            joined(" ", [checked, computed if self._reported or any(self._figures.values()) else ""])
+            joined(" ", [checked, computed if self._has_data or any(self._figures.values()) else ""])
         )
         yield from self._citations([d for d in self._derived if d.cited])
 

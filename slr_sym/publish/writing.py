@@ -6,10 +6,10 @@ from pathlib import Path
 
 from slr_sym.errors import InputError
 from slr_sym.proof.exposition import is_brief
+from slr_sym.publish import front_matter
 from slr_sym.publish.attached import Illustrator
 from slr_sym.publish.files import refuse_to_overwrite, write_all
 from slr_sym.publish.lecture import Lecture
-from slr_sym.publish.letters import kept_apart
 from slr_sym.publish.notation_file import load_notation
 from slr_sym.publish.output import Output
 from slr_sym.publish.pdf import compile_pdf
@@ -60,22 +60,23 @@ def notes(
     symbols = load_notation(notation)
     progress("Checking every step")
     chosen = Selection(selection, everything)
-    symbols = kept_apart(symbols, chosen.in_order)
     progress("Working the examples")
     if exercises:
+        symbols = front_matter.notation_for(chosen.in_order, symbols, front_matter.ALL_SYMBOLS)
         contents = list(sheets(chosen, samples[0], title=title, seed=seed, digits=digits, brief=brief))
     else:
         lecture = Lecture(
             chosen,
             samples,
-            Illustrator(symbols, outputs[0].figure_suffix, slides, digits, progress) if figures else None,
+            symbols,
+            Illustrator(outputs[0].figure_suffix, slides, digits, progress) if figures else None,
             brief=brief,
             digits=digits,
             examples=examples,
             quote_lemmas=quote_lemmas,
             hand_rows=_HAND_ROWS_ON_SLIDES if slides else _HAND_ROWS,
         )
-        contents = [lecture.document(title)]
+        contents, symbols = [lecture.document(title)], lecture.notation
     progress("Typesetting")
     files = {each: each.files(content, symbols) for each, content in zip(outputs, contents, strict=True)}
     sources = {path: content for own in files.values() for path, content in own.items()}

@@ -2,7 +2,8 @@ import pytest
 
 from slr_sym import course
 from slr_sym.errors import InputError
-from slr_sym.publish.letters import kept_apart
+from slr_sym.proof.namesakes import kept_apart
+from slr_sym.publish.front_matter import ALL_SYMBOLS
 from slr_sym.publish.notation_file import load_notation
 from slr_sym.typeset import NOTATIONS
 
@@ -63,4 +64,4 @@ def test_passing_letters_give_way(toml, write):
 
 @pytest.mark.parametrize("notation", NOTATIONS.values(), ids=NOTATIONS)
 def test_the_course_needs_no_primes(notation):
-    assert kept_apart(notation, course.everything()) is notation
+    assert not kept_apart(notation, course.everything(), ALL_SYMBOLS).primed

@@ -1,0 +1,45 @@
+"""A notation in which no two different things that a derivation shows print alike."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from slr_sym.document.blocks import Display, Paragraph
+from slr_sym.document.prose import Formula
+from slr_sym.language.nodes import Expression
+from slr_sym.language.walk import named_in
+from slr_sym.proof.blocks import Proof, formulas_in
+from slr_sym.typeset import LatexPrinter, Notation, told_apart
+
+
+def _on_its_page(proof: Proof) -> Iterator[Formula]:
+    """Its formulas, those that it cites, and the definitions that may be displayed for them."""
+    formulas = list(formulas_in([*proof.blocks, *proof.references]))
+    yield from formulas
+    yield from (name.definition for formula in formulas for name in named_in(formula))
+    yield from (need for each in (*proof.supported, *proof.references) for need in each.conditions)
+    yield from (formula for step in proof.steps for formula in step.reason.formulas)
+    for block in proof.blocks:
+        if isinstance(block, Paragraph):
+            yield from block.text.formulas
+        elif isinstance(block, Display):
+            yield from block.formulas
+
+
+def kept_apart(
+    notation: Notation,
+    proofs: Sequence[Proof],
+    settled: Iterable[Expression] = (),
+    printer: type[LatexPrinter] = LatexPrinter,
+) -> Notation:
+    """The notation, with a prime on whatever would look like something else in one of these derivations.
+
+    The `settled` symbols are those that a document's opening has defined, and never change. A lecturer who
+    writes the intercept as α then still gets a distinct α′ for the significance level.
+    """
+    settled = tuple(settled)
+    pages = [(list(_on_its_page(proof)), (*settled, *proof.model.own_names)) for proof in proofs]
+    while True:
+        before = notation
+        for formulas, own in pages:
+            notation = told_apart(notation, formulas, own, printer)
+        if len(pages) == 1 or notation.primed == before.primed:  # a new prime may have made a new clash
+            return notation
