@@ -23,7 +23,7 @@ def check(
     """Find the formulas in your own notes, and judge every link of every chain."""
     from slr_sym import checker
     from slr_sym.checker import Status
-    from slr_sym.publish.notation_file import load_notation
+    from slr_sym.typeset.notation_file import load_notation
 
     chosen = None if notation is None else load_notation(notation)
     findings, problems = checker.check_files(files, chosen)

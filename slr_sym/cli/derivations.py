@@ -33,7 +33,7 @@ Hypotheses = Annotated[
 
 
 def _read_options(model: str | None, notation: str | None) -> "tuple[Model | None, Notation | None]":
-    from slr_sym.publish.notation_file import load_notation
+    from slr_sym.typeset.notation_file import load_notation
 
     symbols = None if notation is None else load_notation(notation)
     if model is None:

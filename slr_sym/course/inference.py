@@ -252,7 +252,7 @@ def two_se_rule(page: Page) -> None:
 
 
 def _coverage_row(size: int) -> list[str]:
-    from slr_sym.numeric import student  # it loads NumPy, which no other derivation needs
+    from slr_sym.numeric import student  # it loads NumPy, which no proof needs
 
     df = size - len(normal.parameters)
     return [

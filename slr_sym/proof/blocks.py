@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any, Generic, Self, TypeVar, cast
 
 from slr_sym import kernel
-from slr_sym.document.blocks import Chain, Display, Paragraph, Step, Table
-from slr_sym.document.prose import Numbered, Prose, listed, say
+from slr_sym.document.blocks import Chain, Display, Paragraph, Step, Table, cells
+from slr_sym.document.prose import Numbered, Prose, joined, listed, say
 from slr_sym.errors import InputError
 from slr_sym.kernel import Fact, LawTheorem, Theorem
 from slr_sym.language.nodes import Expression, Relation
@@ -145,7 +145,23 @@ class Cited(_NumberedTheorem[LawTheorem]):
         return tuple(fact for fact in Fact if fact in self.cited - earlier)
 
 
-Written = Paragraph | Display | CheckedChain | Result | Cited | Table
+@dataclass(frozen=True, eq=False)
+class Computed:
+    """Numbers that are computed, not proved. `rows` is not read until they are shown."""
+
+    caption: str | Prose
+    header: tuple[Any, ...]
+    rows: Iterable[Iterable[Any]]
+
+    @cached_property
+    def table(self) -> Table:
+        """The table, with a caption that says what its numbers are."""
+        caption = joined(" ", [self.caption, "These values are computed, not proved."])
+        body = tuple(cells(*row) for row in self.rows)
+        return Table("computed", caption, "r" * len(self.header), cells(*self.header), body)
+
+
+Written = Paragraph | Display | CheckedChain | Result | Cited | Computed
 """What a derivation writes. A `Result` comes straight after the chain that shows it."""
 
 

@@ -11,7 +11,7 @@ from slr_sym.language.nodes import Constant, Entry, Expression, Relation, substi
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import provisos
-from slr_sym.proof.blocks import CheckedChain, Cited, Proof, Result, Supported, Written, formulas_in
+from slr_sym.proof.blocks import CheckedChain, Cited, Computed, Proof, Result, Supported, Written, formulas_in
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.typeset import latex
 from slr_sym.typeset.notation import ISLR
@@ -186,6 +186,8 @@ class Exposition:
                     )
                 case Cited():
                     yield self._law(block, covered)
+                case Computed():
+                    yield block.table
                 case Result():
                     pass  # its chain carries its number
                 case _:

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from slr_sym.document.blocks import Display, Table, cells
-from slr_sym.document.prose import Prose, joined
+from slr_sym.document.blocks import Display
+from slr_sym.document.prose import Prose
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Expression, Named, Relation
 from slr_sym.language.setting import Assumption
 from slr_sym.language.walk import in_row
 from slr_sym.proof.automatic import work_out
-from slr_sym.proof.blocks import Cited, Proof, Result, labelled
+from slr_sym.proof.blocks import Cited, Computed, Proof, Result, labelled
 from slr_sym.proof.laws import Inference
 from slr_sym.proof.verdict import establish
 from slr_sym.proof.working import Draft, StepError
@@ -54,9 +54,7 @@ class Page(Draft):
 
     def table(self, caption: str | Prose, header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> None:
         """A table of numbers. Its caption goes on to say that they are computed, not proved."""
-        head, body = cells(*header), tuple(cells(*row) for row in rows)
-        text = joined(" ", [caption, "These values are computed, not proved."])
-        self.written.append(Table("computed", text, "r" * len(head), head, body))
+        self.written.append(Computed(caption, tuple(header), rows))
 
     def __getitem__(self, label: str) -> Any:
         """A result written earlier on this page."""

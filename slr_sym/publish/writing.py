@@ -10,12 +10,12 @@ from slr_sym.publish import front_matter
 from slr_sym.publish.attached import Illustrator
 from slr_sym.publish.files import refuse_to_overwrite, write_all
 from slr_sym.publish.lecture import Lecture
-from slr_sym.publish.notation_file import load_notation
 from slr_sym.publish.output import Output
 from slr_sym.publish.pdf import compile_pdf
 from slr_sym.publish.problem_sheet import sheets
 from slr_sym.publish.selection import Item, Selection
 from slr_sym.typeset import Notation
+from slr_sym.typeset.notation_file import load_notation
 from slr_sym.worked.sample import BUILT_IN, Sample
 
 MAX_DIGITS, MAX_PREDICTORS, MAX_TITLE = 12, 12, 200

@@ -4,8 +4,8 @@ from slr_sym import course
 from slr_sym.errors import InputError
 from slr_sym.proof.namesakes import kept_apart
 from slr_sym.publish.front_matter import ALL_SYMBOLS
-from slr_sym.publish.notation_file import load_notation
 from slr_sym.typeset import NOTATIONS
+from slr_sym.typeset.notation_file import load_notation
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from slr_sym.decoding import decode
 from slr_sym.errors import InputError
-from slr_sym.typeset import Notation, get_notation
+from slr_sym.typeset.notation import Notation, get_notation
 
 MAX_BYTES, MAX_SYMBOL = 100_000, 80
 
