@@ -173,7 +173,8 @@ def _is_sum(points: _Floats, sums: _Floats, slack: float = 1e-12) -> _Flags:
 
 def _is_ray(points: _Floats, row: int) -> bool:
     """Where y is a multiple of x, two sums are only one coincidence."""
-    return np.allclose(*(points / points[:, [row]]), rtol=0, atol=1e-9)
+    x, y = points / points[:, [row]]
+    return np.allclose(x, y, rtol=0, atol=1e-9)
 
 
 def _has_many_digits(point: _Floats) -> bool:
