@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from slr_sym.numeric import fit as fit
     from slr_sym.numeric import fit_summary as fit_summary
     from slr_sym.numeric import linregress as linregress
+    from slr_sym.proof.to_stock import to_sympy as to_sympy
     from slr_sym.publish import notes as notes
     from slr_sym.worked.sample import Sample as Sample
 
@@ -28,6 +29,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "derive": "api",
     "prove": "api",
+    "to_sympy": "proof.to_stock",
     "check": "checker",
     "lambdify": "codegen",
     "verify": "crosscheck",

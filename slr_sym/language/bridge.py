@@ -11,7 +11,6 @@ import sympy
 from slr_sym.errors import InputError
 from slr_sym.language.build import add, divide, multiply, split_sign
 from slr_sym.language.nodes import (
-    HOOKS,
     ONE,
     PI,
     ZERO,
@@ -36,7 +35,7 @@ from slr_sym.language.nodes import (
 )
 from slr_sym.language.walk import contains, contents, random_sources, written
 
-_STOCK: dict[type, Callable[..., Any]] = {
+STOCK_OPERATIONS: dict[type, Callable[..., Any]] = {
     Plus: sympy.Add,
     Times: sympy.Mul,
     Power: sympy.Pow,
@@ -58,8 +57,8 @@ class Bridge:
     def out(self, expression: Expression) -> Any:
         if not isinstance(expression, Term):
             return expression
-        if type(expression) in _STOCK and not self._opaque(expression):
-            return _STOCK[type(expression)](*map(self.out, expression.args))
+        if type(expression) in STOCK_OPERATIONS and not self._opaque(expression):
+            return STOCK_OPERATIONS[type(expression)](*map(self.out, expression.args))
         positive = True if getattr(expression, "positive", False) else None
         symbol = sympy.Symbol(f"_{len(self.symbols)}", real=True, positive=positive)
         return self.symbols.setdefault(expression, symbol)
@@ -71,8 +70,7 @@ class Bridge:
         if stock.is_Float:
             return term(float(stock))
         if stock.is_Symbol:
-            known = (ours for ours, symbol in self.symbols.items() if symbol == stock)
-            return next(known, Constant(stock.name, bool(stock.is_positive)))
+            return next(ours for ours, symbol in self.symbols.items() if symbol == stock)
         if stock.is_Add:
             return add(sorted(map(self.back, stock.args), key=term_order))
         if stock.is_Mul or (stock.is_Pow and stock.exp.is_negative):
@@ -84,8 +82,7 @@ class Bridge:
             return (Abs if isinstance(stock, sympy.Abs) else Log)(self.back(stock.args[0]))
         if stock is sympy.pi:
             return PI
-        hint = ": write sums with total()" if isinstance(stock, sympy.Sum) else ""
-        raise InputError(f"{type(stock).__name__} is not part of the language{hint}")
+        raise InputError(f"{type(stock).__name__} is not part of the language")
 
     def _fraction(self, factors: tuple[Any, ...]) -> Expression:
         top, bottom = [], []
@@ -152,7 +149,7 @@ def differentiate(expression: Expression, variable: Constant) -> Expression:
         return add(differentiate(part, variable) for part in expression.args)
     if expression.definition is not None:
         return differentiate(expression.definition, variable)
-    if type(expression) not in _STOCK or isinstance(expression, Abs):
+    if type(expression) not in STOCK_OPERATIONS or isinstance(expression, Abs):
         raise InputError(f"cannot differentiate {expression}")
     bridge = Bridge(lambda node: isinstance(node, Plus | Abs))
     stock = bridge.out(expression)
@@ -187,4 +184,9 @@ def simplify(expression: Expression) -> Expression:
     return bridge.back(sympy.simplify(bridge.out(expression)))
 
 
-HOOKS.update(adopt=lambda stock: Bridge().back(stock), simplify=simplify)
+def as_number(expression: Expression) -> Any:
+    """Its value as a stock SymPy number, or None if it still holds a symbol."""
+    bridge = Bridge()
+    bridge.symbols[PI] = sympy.pi
+    value = bridge.out(expression)
+    return value if len(bridge.symbols) == 1 else None

@@ -34,14 +34,14 @@ from slr_sym.language.nodes import (
     term,
 )
 from slr_sym.language.setting import x, y
-from slr_sym.language.walk import in_row
+from slr_sym.language.walk import in_row, random_sources
 
 Summand = Expression | Callable[[Any], Any]
 
 
 def total(summand: Summand) -> Expression:
     """The sum over all rows: `total(x * y)` over i, or with a binder, `total(lambda j: x[i] * y[j])`."""
-    if not callable(summand):
+    if not callable(summand) or isinstance(summand, sympy.Basic):
         return Total(i, in_row(term(summand)))
     index = fresh_index()
     return Total(index, in_row(term(summand(index)), index))
@@ -67,16 +67,24 @@ def centred_sum(first: Any, second: Any) -> Expression:
     return Named("S_{#1 #2}", value, first, second)
 
 
+def _averaged(value: Any) -> Expression:
+    """Stock SymPy cannot say which column is the response, so one that is misnamed must not pass as fixed."""
+    ours = term(value)
+    if isinstance(value, sympy.Basic) and value.has(sympy.Indexed) and not random_sources(ours):
+        raise InputError(f"nothing in {value} is random: call the response y, or the errors epsilon")
+    return ours
+
+
 def E(value: Any) -> Expression:
-    return Expect(term(value))
+    return Expect(_averaged(value))
 
 
 def Var(value: Any) -> Expression:
-    return Variance(term(value))
+    return Variance(_averaged(value))
 
 
 def Cov(first: Any, second: Any) -> Expression:
-    return Covariance(term(first), term(second))
+    return Covariance(_averaged(first), _averaged(second))
 
 
 def SE(estimator: Any) -> Expression:
@@ -121,7 +129,7 @@ def column(label: str, *, positive: bool = False) -> Expression:
 
 def define(label: str, value: Summand) -> Expression:
     """Name a quantity. One that varies with the row is a column, and takes an index."""
-    if callable(value):
+    if callable(value) and not isinstance(value, sympy.Basic):
         index = fresh_index()
         value = substitute(in_row(term(value(index)), index), {index: i})
     formula = in_row(term(value))

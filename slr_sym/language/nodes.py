@@ -22,6 +22,7 @@ import sympy
 from sympy.core.symbol import Str
 
 from slr_sym.errors import InputError
+from slr_sym.language.sympy_guest import HOOKS, SymPyGuest
 
 Expression: TypeAlias = Any
 """A `Term`, or a SymPy rational number."""
@@ -31,11 +32,9 @@ MAX_NESTED_SUMS = 8
 _NODES: WeakValueDictionary[object, Term] = WeakValueDictionary()
 
 
-class Term(sympy.Expr):  # type: ignore[misc]
+class Term(SymPyGuest):
     """The base of all nodes. Its operators build nodes, in the order written."""
 
-    _op_priority = 100.0
-    is_commutative = True
     __array_ufunc__ = None
     depth: int
     size: int
@@ -137,27 +136,6 @@ class Term(sympy.Expr):  # type: ignore[misc]
 
     def __gt__(self, other: Any) -> Relation:
         return Relation(self, ">", term(other))
-
-    # SymPy's printers and `simplify` call these hooks.
-    def _latex(self, _printer: Any = None) -> str:
-        return HOOKS["latex"](self)  # type: ignore[no-any-return]
-
-    def _sympystr(self, _printer: Any = None) -> str:
-        return HOOKS["text"](self)  # type: ignore[no-any-return]
-
-    def _eval_simplify(self, **_options: Any) -> Expression:
-        return HOOKS["simplify"](self)
-
-    def _eval_Eq(self, other: Any) -> Any:
-        """Keeps `sympy.Eq(a, a)` a claim, since a may have no value."""
-        return sympy.Eq(self, other, evaluate=False) if other is self else None
-
-    def _eval_subs(self, old: Any, new: Any) -> Expression:
-        return substitute(self, {term(old): term(new)})
-
-
-HOOKS: dict[str, Callable[[Any], Any]] = dict.fromkeys(["latex", "text"], sympy.srepr)
-"""How nodes display and simplify. The modules that know how fill this in, so imports run one way."""
 
 
 def _product(left: Expression, right: Expression) -> Expression:
@@ -540,6 +518,6 @@ def term(value: Any) -> Expression:
         # 1/3 in Python is meant as a third, and 0.1 as a tenth.
         simple = Fraction(float(value)).limit_denominator(10**4)
         return term(simple if isinstance(value, float) and float(simple) == value else Fraction(str(value)))
-    if isinstance(value, sympy.Basic):
+    if isinstance(value, sympy.Basic | sympy.MatrixBase):
         return HOOKS["adopt"](value)
     raise InputError(f"{value!r} is not an expression")

@@ -1,6 +1,6 @@
 """Notations, and the printers: LaTeX for the page, Unicode for the terminal."""
 
-from slr_sym.language.nodes import HOOKS
+from slr_sym.language.sympy_guest import HOOKS
 from slr_sym.typeset.distinct import told_apart as told_apart
 from slr_sym.typeset.latex import LatexPrinter as LatexPrinter
 from slr_sym.typeset.notation import NOTATIONS as NOTATIONS

@@ -1,0 +1,97 @@
+"""A second opinion on `fit`: the derived formulas, compiled by `sympy.lambdify` and run on mpmath.
+
+It shares the formulas with `fit`, and none of the code that is generated from them.
+"""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy
+
+from slr_sym import numeric
+from slr_sym.crosscheck.integers import IntegerColumn, IntegerSample
+from slr_sym.crosscheck.report import Check, Section
+from slr_sym.language.nodes import Column, Expression, i, n
+from slr_sym.language.setting import w, x, y
+from slr_sym.language.stock_names import our_symbol
+from slr_sym.proof.to_stock import to_sympy
+
+MAX_ROWS = 100
+DIGITS = 1500
+"""So many that what should be zero, and its root, come out below the smallest float."""
+
+
+def sympy_computes(sample: IntegerSample, intercept: bool, formulas: Mapping[str, Expression]) -> Section:
+    """`formulas` gives each attribute of a fit its derived expression."""
+    rows = _some_rows(sample)
+    data = {x: _fractions(sample.x, rows), y: _fractions(sample.y, rows)}
+    if sample.weights is not None:
+        data[w] = _fractions(sample.weights, rows)
+    fit = numeric.fit(data[x], data[y], weights=data.get(w), intercept=intercept)
+    checks = []
+    with mpmath.workdps(DIGITS):
+        values = _Values(data)
+        for name, formula in formulas.items():
+            ours = getattr(fit, name)
+            if math.isfinite(ours):  # rounding would turn a division by zero into some large number
+                theirs = float(values.of(formula))
+                checks.append(Check(name, (repr(ours), repr(theirs)), abs(ours - theirs) <= math.ulp(ours)))
+    which = "" if len(rows) == len(sample.rows) else f", on {len(rows)} of the rows"
+    return Section(
+        f"Checked numerically: the derived formulas through sympy.lambdify on mpmath{which}",
+        ("Statistic", "slr-sym", "SymPy", "Result"),
+        tuple(checks),
+    )
+
+
+def _some_rows(sample: IntegerSample) -> Any:
+    """Spread over the data, and with two values of x among them."""
+    chosen = sample.rows[np.linspace(0, len(sample.rows) - 1, MAX_ROWS - 1).astype(int)]
+    (first,) = sample.x.integers(chosen[:1])
+    for batch in sample.batches():
+        if len(others := batch[sample.x.integers(batch) != first]):
+            chosen = np.append(chosen, others[0])
+            break
+    return sample.rows if len(sample.rows) <= MAX_ROWS else np.unique(chosen)
+
+
+def _fractions(column: IntegerColumn, rows: Any) -> list[Fraction]:
+    return [int(whole) * column.unit for whole in column.integers(rows)]
+
+
+@cache
+def _compiled(formula: Expression) -> tuple[list[Expression], Any]:
+    """The quantities that it is written in, and a function of the row and of those."""
+    stock = to_sympy(formula)
+    columns = stock.atoms(sympy.IndexedBase)
+    numbers = stock.atoms(sympy.Symbol) & stock.free_symbols - {to_sympy(i), *(c.label for c in columns)}
+    arguments = sorted(numbers | columns, key=str)
+    return list(map(our_symbol, arguments)), sympy.lambdify([to_sympy(i), *arguments], stock, "mpmath")
+
+
+class _Values:
+    """Each named quantity is computed once, from those before it, which keeps the time linear."""
+
+    def __init__(self, data: Mapping[Expression, list[Fraction]]) -> None:
+        self._size = len(data[x])
+        self._known: dict[Expression, Any] = {n: self._size}
+        for column, values in data.items():
+            self._known[column] = {k: mpmath.mpf(v.numerator) / v.denominator for k, v in enumerate(values, 1)}
+
+    def of(self, formula: Expression, row: int = 0) -> Any:
+        quantities, function = _compiled(formula)
+        return function(row, *map(self._quantity, quantities))
+
+    def _quantity(self, quantity: Expression) -> Any:
+        if quantity not in self._known:
+            if isinstance(quantity, Column):
+                rows = range(1, self._size + 1)
+                self._known[quantity] = {row: self.of(quantity.formula, row) for row in rows}
+            else:
+                self._known[quantity] = self.of(quantity.definition)
+        return self._known[quantity]
