@@ -14,12 +14,16 @@ if TYPE_CHECKING:
     from slr_sym.checker import check as check
     from slr_sym.codegen import lambdify as lambdify
     from slr_sym.crosscheck import verify as verify
+    from slr_sym.errors import InputError as InputError
     from slr_sym.numeric import DataError as DataError
     from slr_sym.numeric import Fit as Fit
     from slr_sym.numeric import Sums as Sums
     from slr_sym.numeric import fit as fit
     from slr_sym.numeric import fit_summary as fit_summary
     from slr_sym.numeric import linregress as linregress
+    from slr_sym.proof import Derivation as Derivation
+    from slr_sym.proof import StepError as StepError
+    from slr_sym.proof import Verdict as Verdict
     from slr_sym.proof.to_stock import to_sympy as to_sympy
     from slr_sym.publish import notes as notes
     from slr_sym.worked.sample import Sample as Sample
@@ -33,6 +37,10 @@ _HOMES = {
     "check": "checker",
     "lambdify": "codegen",
     "verify": "crosscheck",
+    "Derivation": "proof",
+    "Verdict": "proof",
+    "InputError": "errors",
+    "StepError": "proof",
     "DataError": "numeric",
     "Fit": "numeric",
     "Sums": "numeric",

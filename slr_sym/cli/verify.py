@@ -50,7 +50,9 @@ def verify(
             status.update("Proving the course")
             from slr_sym import course
             from slr_sym.crosscheck.proofs import check_derivations
+            from slr_sym.crosscheck.sympy_derivation import sympy_derives
 
-            report = crosscheck.Report(check_derivations(course.everything()) + report.sections)
+            proved = check_derivations(course.everything())
+            report = crosscheck.Report((*proved, sympy_derives(), *report.sections))
     print(f"{about.strip()}\n\n{report}")
     raise typer.Exit(0 if report.ok else 1)

@@ -6,7 +6,7 @@ It shares the formulas with `fit`, and none of the code that is generated from t
 import math
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import mpmath
@@ -14,6 +14,7 @@ import numpy as np
 import sympy
 
 from slr_sym import numeric
+from slr_sym.codegen.fit_modules import MODELS, statistics_of
 from slr_sym.crosscheck.integers import IntegerColumn, IntegerSample
 from slr_sym.crosscheck.report import Check, Section
 from slr_sym.language.nodes import Column, Expression, i, n
@@ -26,19 +27,21 @@ DIGITS = 1500
 """So many that what should be zero, and its root, come out below the smallest float."""
 
 
-def sympy_computes(sample: IntegerSample, intercept: bool, formulas: Mapping[str, Expression]) -> Section:
-    """`formulas` gives each attribute of a fit its derived expression."""
+def sympy_computes(sample: IntegerSample, intercept: bool) -> Section:
+    """Each statistic that has a finite value, on some of the rows."""
     rows = _some_rows(sample)
     data = {x: _fractions(sample.x, rows), y: _fractions(sample.y, rows)}
     if sample.weights is not None:
         data[w] = _fractions(sample.weights, rows)
     fit = numeric.fit(data[x], data[y], weights=data.get(w), intercept=intercept)
+    model = next(m for m in MODELS.values() if (m.has_intercept, m.weight != 1) == (intercept, w in data))
     checks = []
     with mpmath.workdps(DIGITS):
         values = _Values(data)
-        for name, formula in formulas.items():
+        for name, formula in statistics_of(model).items():
             ours = getattr(fit, name)
-            if math.isfinite(ours):  # rounding would turn a division by zero into some large number
+            # Rounding would turn a division by zero into some large number.
+            if formula is not None and math.isfinite(ours):
                 theirs = float(values.of(formula))
                 checks.append(Check(name, (repr(ours), repr(theirs)), abs(ours - theirs) <= math.ulp(ours)))
     which = "" if len(rows) == len(sample.rows) else f", on {len(rows)} of the rows"
@@ -64,10 +67,10 @@ def _fractions(column: IntegerColumn, rows: Any) -> list[Fraction]:
     return [int(whole) * column.unit for whole in column.integers(rows)]
 
 
-@cache
-def _compiled(formula: Expression) -> tuple[list[Expression], Any]:
+@lru_cache(maxsize=500)
+def _compiled(formula: Expression, size: int) -> tuple[list[Expression], Any]:
     """The quantities that it is written in, and a function of the row and of those."""
-    stock = to_sympy(formula)
+    stock = to_sympy(formula).subs(to_sympy(n), size)  # or 1/n would be divided in floats
     columns = stock.atoms(sympy.IndexedBase)
     numbers = stock.atoms(sympy.Symbol) & stock.free_symbols - {to_sympy(i), *(c.label for c in columns)}
     arguments = sorted(numbers | columns, key=str)
@@ -79,12 +82,14 @@ class _Values:
 
     def __init__(self, data: Mapping[Expression, list[Fraction]]) -> None:
         self._size = len(data[x])
-        self._known: dict[Expression, Any] = {n: self._size}
+        self._known: dict[Expression, Any] = {}
         for column, values in data.items():
-            self._known[column] = {k: mpmath.mpf(v.numerator) / v.denominator for k, v in enumerate(values, 1)}
+            self._known[column] = {
+                k: mpmath.mpf(v.numerator) / v.denominator for k, v in enumerate(values, 1)
+            }
 
     def of(self, formula: Expression, row: int = 0) -> Any:
-        quantities, function = _compiled(formula)
+        quantities, function = _compiled(formula, self._size)
         return function(row, *map(self._quantity, quantities))
 
     def _quantity(self, quantity: Expression) -> Any:

@@ -12,6 +12,7 @@ from slr_sym.crosscheck.judge import Truth, judge
 from slr_sym.crosscheck.report import Check, Report, Section
 from slr_sym.crosscheck.scipy_opinion import scipy_opinion
 from slr_sym.crosscheck.simulation import simulate
+from slr_sym.crosscheck.sympy_numbers import sympy_computes
 
 _MOST_DIGITS = 16
 _SCIPY_IS_OFF_BELOW = 10
@@ -59,7 +60,10 @@ def verify(
         f"Checked numerically: each statistic against its definition in mpmath ({100 * level:g}% intervals)"
     )
     headings = ("Statistic", "slr-sym", "mpmath", "Digits", "SciPy digits", "Result")
-    return Report((Section(title, headings, checks), simulate(numeric.fit, sample, intercept, level)))
+    judged = Section(title, headings, checks)
+    return Report(
+        (judged, sympy_computes(sample, intercept), simulate(numeric.fit, sample, intercept, level))
+    )
 
 
 def _check(name: str, found: float, truth: Truth, scipy: float | None) -> Check:

@@ -42,7 +42,7 @@ class SymPyGuest(sympy.Expr):  # type: ignore[misc]
 
     def extract_multiplicatively(self, _factor: Any) -> None:
         """`sympy.log` asks for a factor of the imaginary unit."""
-        return None
+        return
 
     def _eval_Abs(self) -> Any:
         return abs(self)

@@ -14,7 +14,9 @@ def test_the_whole_course_and_the_example():
     result = verify()
     assert result.exit_code == 0, result.output
     assert all(f"\n{derivation.name} " in result.stdout for derivation in course.everything())
-    assert all(title in result.stdout for title in ("Proved again", "Cited", "mpmath", "simulation"))
+    assert all(
+        title in result.stdout for title in ("Proved again", "Cited", "stock SymPy", "mpmath", "simulation")
+    )
 
 
 def test_a_file_with_weights_and_a_gap():

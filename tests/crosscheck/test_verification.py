@@ -100,7 +100,7 @@ def test_the_judge_agrees_with_nist(shared, name, certified):
 def test_the_example_prints_as_one_table():
     report = slr.verify()
     assert report.ok
-    assert str(report).endswith("All 32 checks passed.")
+    assert str(report).endswith(f"All {len(report.checks)} checks passed.")
     assert "SciPy is off" not in str(report)
     assert report._repr_html_().count("<table>") == 1
 

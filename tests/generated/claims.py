@@ -114,11 +114,17 @@ class Generator:
 
     def inequality(self):
         model, value = self.model, self.linear(0)
+        sizes = [Var(value), value**2 / self.fixed(), Sxx, model.s_squared, sigma**2 / self.fixed()]
         left, right = self.pick(
-            (Var(value), term(0)), (value**2 / self.fixed(), term(0)), (Syy, model.rss), (Abs(value), value),
-            (Sxx, term(0)), (total(x**2), n * x_mean**2), (Var(value), Var(model.slope)), (model.s_squared, term(0)),
-            (sqrt(value**2), value), (Sxx * Syy, Sxy**2), (sigma**2 / self.fixed(), term(0)), (term(1), model.r_squared),
-        )  # fmt: skip
+            *((size, term(0)) for size in sizes),
+            (Syy, model.rss),
+            (Abs(value), value),
+            (sqrt(value**2), value),
+            (total(x**2), n * x_mean**2),
+            (Var(value), Var(model.slope)),
+            (Sxx * Syy, Sxy**2),
+            (term(1), model.r_squared),
+        )
         return (left, right), (self.pick(">=", ">=", ">", "<=", "!="),)
 
     def case(self):

@@ -1,5 +1,7 @@
 """Expressions in LaTeX as lecturers type it. It shares nothing with the product's own printer."""
 
+from itertools import pairwise
+
 from slr_sym.language import nodes as node
 from slr_sym.language.walk import in_row
 from slr_sym.symbols import *  # noqa: F403
@@ -20,7 +22,7 @@ class Speller:
         error = self.pick(r"\epsilon", r"\varepsilon")
         self.error = error
         self.names = {
-            n: "n", sigma: r"\sigma", mu: r"\mu", beta0: r"\beta_0", beta1: self.pick(r"\beta_1", r"\beta_{1}"),
+            n: "n", sigma: r"\sigma", mu: r"\mu", beta0: r"\beta_0", beta1: r"\beta_{1}",
             x_mean: bar.format("x"), y_mean: bar.format("y"), mean(epsilon): bar.format(error),
             Sxx: "S_{xx}", Sxy: "S_{xy}", Syy: "S_{yy}", model.s_squared: "s^2", model.r_squared: "R^2",
             model.rss: self.pick("RSS", r"\mathrm{RSS}", r"\text{RSS}"), model.slope: hat.format(1),
@@ -97,7 +99,7 @@ class Speller:
 
     def product(self, factors):
         spelled = self.factor(factors[0])
-        for before, factor in zip(factors, factors[1:], strict=False):
+        for before, factor in pairwise(factors):
             following = self.factor(factor)
             joint = (
                 r" \cdot "
@@ -113,7 +115,8 @@ class Speller:
 
     def quotient(self, top, bottom):
         if self.rng.random() < 0.75:
-            return rf"{self.pick(chr(92) + 'frac', chr(92) + 'dfrac')}{{{self.spell(top)}}}{{{self.spell(bottom)}}}"
+            command = self.pick(r"\frac", r"\dfrac")
+            return f"{command}{{{self.spell(top)}}}{{{self.spell(bottom)}}}"
         if isinstance(bottom, node.Times) and self.rng.random() < 0.5:
             self.ambiguous = True  # 1/2n
             return (
