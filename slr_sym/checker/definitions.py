@@ -6,8 +6,9 @@ import re
 from dataclasses import replace
 
 from slr_sym.checker.details import DATA
-from slr_sym.checker.evidence import Evidence, Nature
+from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.findings import Status
+from slr_sym.checker.placed_link import Nature
 from slr_sym.checker.prose import Wording
 from slr_sym.checker.rules import Ruling, overruled, rule_on
 from slr_sym.reader.latex.chains import WrittenChain
@@ -86,7 +87,7 @@ def _is_new_function(named: Head, known: Interpretation | None, context: Context
     word = vocabulary.scalar(named.key)
     if (
         operator(named.key)
-        or named.key in calls.LINES
+        or named.key in (*calls.LINES, "log")
         or named.key in context.roles
         or (word and calls.is_loss(word))
     ):

@@ -8,7 +8,8 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from slr_sym.checker.evidence import Evidence, Nature
+from slr_sym.checker.evidence import Evidence
+from slr_sym.checker.placed_link import Nature
 from slr_sym.checker.rules import Ground, rule_on
 from slr_sym.reader.assumptions import is_normal, law_parameters
 from slr_sym.reader.latex.symbols import called, key, unscripted

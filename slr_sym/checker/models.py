@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from slr_sym.checker import laws
-from slr_sym.checker.evidence import Evidence, Nature
+from slr_sym.checker.evidence import Evidence
+from slr_sym.checker.placed_link import Nature
 from slr_sym.checker.prose import ProseReader, Wording
 from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
 from slr_sym.checker.stated_errors import ErrorStatement, Force, is_in_force
 from slr_sym.checker.surroundings import Cue, Strength, Surroundings, Theme
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Constant, Expression, n, rows
-from slr_sym.language.setting import beta1, sigma
+from slr_sym.language.setting import beta0, beta1, sigma
 from slr_sym.language.walk import contains, contents
 from slr_sym.reader import conventions
-from slr_sym.reader.assumptions import StatedMoment, StatementReader
-from slr_sym.reader.latex.chains import Link, Side
+from slr_sym.reader.assumptions import StatedMoment, StatementReader, is_normal
+from slr_sym.reader.latex.chains import Link, Side, WrittenChain
 from slr_sym.reader.latex.formulas import Formula
 from slr_sym.reader.latex.symbols import called, key
 from slr_sym.reader.latex.syntax import name, sub
@@ -86,27 +87,40 @@ class ModelTracker:
                 self.renew()
 
     def take_moments(
-        self, link: Link, evidence: Evidence, prose: ProseReader, wording: Wording
+        self, chain: WrittenChain, link: Link, evidence: Evidence, prose: ProseReader, wording: Wording
     ) -> Ruling | None:
         """Take up what a link says of the errors, if it contradicts the model in force."""
-        stated = self._reader().of_link(link.left, link.sign.text.lstrip(":"), link.right)
+        reader, op = self._reader(), link.sign.text.lstrip(":")
+        stated = reader.of_link(link.left, op, link.right)
+        ends_a_derivation = (
+            not stated and link is not chain.links[0] and link is chain.links[-1] and op == "="
+        )
+        if ends_a_derivation:
+            stated = [
+                found for found in reader.of_link(chain.first, op, link.right) if found.value is not None
+            ]
         for found in stated:
             prose.denied.pop(found.moment, None)
         changes = [found for found in stated if self._is_new(found) and not self._is_of_one_row(found)]
         if not changes:
             return None
-        if all(map(self._may_be_a_slip, changes)):
+        if ends_a_derivation or all(map(self._may_be_a_slip, changes)):
             return self._take_or_dispute(link, changes, evidence, prose, wording)
         self._take(changes, link.line, prose, wording.cue)
         unknown = any(found.value is None for found in changes)
         remark = "what depends on this moment of the errors is undecided" if unknown else self._now_read()
         return rule_on(evidence.found_to_be(Nature.MODEL, remark))
 
-    def take_worded_moment(self, side: Side, operator: str, prose: ProseReader) -> None:
-        """Take up "the errors have variance ...", where the side is the value."""
-        rows = "ij" if operator in ("Cov", "Corr") else "i"
-        subject = called(operator, *(sub(name(r"\epsilon"), name(row)) for row in rows))
-        stated = self._reader().of_moment(subject, "=", side.tree, side.written)
+    def take_worded(self, side: Side, prose: ProseReader) -> None:
+        """Take up "the errors have variance ..." or "the errors are N(...)", where the side fills the gap."""
+        errors = [sub(name(r"\epsilon"), name(row)) for row in "ij"]
+        if operator := prose.moment_named():
+            subject = called(operator, *(errors if operator in ("Cov", "Corr") else errors[:1]))
+            stated = self._reader().of_moment(subject, "=", side.tree, side.written)
+        elif side.tree and is_normal(side.tree) and prose.names_a_law:
+            stated = self._reader().of_law(errors[0], side)
+        else:
+            return
         changes = [found for found in stated if self._is_new(found) and not self._may_be_a_slip(found)]
         for found in changes:
             prose.denied.pop(found.moment, None)
@@ -114,17 +128,11 @@ class ModelTracker:
         self._take(changes, line, prose, Cue())
 
     def _take(self, changes: list[StatedMoment], line: int, prose: ProseReader, cue: Cue) -> None:
-        cue = cue or prose.opening()
-        for moment, value, of_response in changes:
-            is_example = value is not None and value != 0 and not contains(value, Constant)
-            is_aside = (
-                value is None or is_example or prose.is_speculative or cue.strength is Strength.SUPPOSES
+        for stated in changes:
+            moment, statement = (
+                stated.moment,
+                ErrorStatement(stated.value, line, _force(stated, prose, cue or prose.opening())),
             )
-            is_other_sample = (
-                of_response and moment is ErrorMoment.MEAN and value is not None and beta1 in contents(value)
-            )
-            is_passing = is_other_sample or (is_aside and not cue.lasts)
-            statement = ErrorStatement(value, line, Force.PASSING if is_passing else Force.LASTING)
             self.around.errors.take(moment, statement)
             try:
                 self.renew()
@@ -143,7 +151,7 @@ class ModelTracker:
     def _may_be_a_slip(self, stated: StatedMoment) -> bool:
         """Whether it reads as a result. What is said of ε is an assumption, unless it holds hᵢᵢ, Sxx or n."""
         if stated.value is None:
-            return stated.of_response
+            return stated.of_response and stated.moment is ErrorMoment.MEAN
         is_derived = _holds_a_fitted_quantity(stated.value) or n in contents(stated.value)
         if is_derived or not stated.of_response:
             return is_derived
@@ -183,9 +191,20 @@ class ModelTracker:
         return ruling
 
 
+def _force(stated: StatedMoment, prose: ProseReader, cue: Cue) -> Force:
+    """An assumption lasts. A numerical example, a possibility, or a remark on some other sample does not."""
+    moment, value, of_response = stated
+    if of_response and moment is ErrorMoment.MEAN and value is not None and beta1 in contents(value):
+        return Force.PASSING  # it puts another mean in the line's place
+    is_example = value is not None and value != 0 and not contains(value, Constant)
+    is_possibility = prose.is_speculative or cue.strength is Strength.SUPPOSES
+    is_aside = value is None or is_example or is_possibility or (of_response and not prose.assuming)
+    return Force.PASSING if is_aside and not cue.lasts else Force.LASTING
+
+
 def _holds_a_fitted_quantity(value: Expression) -> bool:
     return any(getattr(part, "definition", None) is not None for part in contents(value))
 
 
 def _has_new_constant(value: Expression) -> bool:
-    return any(isinstance(part, Constant) and part != sigma for part in contents(value))
+    return any(isinstance(part, Constant) and part not in (sigma, beta0, beta1) for part in contents(value))

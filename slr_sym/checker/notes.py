@@ -9,11 +9,12 @@ from dataclasses import replace
 from slr_sym import kernel
 from slr_sym.checker import laws, prose, special_cases
 from slr_sym.checker.definitions import define, learn_on_the_words
-from slr_sym.checker.evidence import Evidence, Nature
+from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.findings import Finding, Status
 from slr_sym.checker.glossary import Glossary
 from slr_sym.checker.models import ModelTracker
 from slr_sym.checker.one_reading import ChainReading
+from slr_sym.checker.placed_link import Nature
 from slr_sym.checker.prose import ProseReader, Wording
 from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
 from slr_sym.checker.surroundings import Cue, Hypothesis, Strength, Surroundings, Theme
@@ -37,6 +38,7 @@ _TELLING = re.compile(
 )
 _UNREAD = Node("name", "?")  # stands for a side that has no tree
 _HYPOTHESES = {Ground.CONSTRAINT, Ground.SUPPOSED, Ground.SUPPOSED_THOUGH_FALSE}
+_RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 _NEAR = 3  # chains
 MAX_HYPOTHESES, MAX_INEQUALITIES = 20, 100
 
@@ -137,12 +139,7 @@ class NotesReader:
             if near.links and _is_about_indices(near.links[0]) and near.links[0].right.written in INDICES:
                 around.themes[Theme.SAME_ROW if near.links[0].sign.text == "=" else Theme.DISTINCT_ROWS] = ""
         self.models.restore(self.prose.affirmed, chain.first.formula)
-        if operator := self.prose.moment_named():
-            self.models.take_worded_moment(
-                chain.last if chain.links and key(_claim(chain.links[0]).left) else chain.first,
-                operator,
-                self.prose,
-            )
+        self.models.take_worded(chain.first, self.prose)
         self.wording = self.prose.wording(chain, around.themes)
         if chain.links and not prose.is_qualifier(chain):
             self._look_ahead(chain)
@@ -187,7 +184,7 @@ class NotesReader:
             if id(link) in self.early:
                 continue
             if is_assumption and (
-                ruling := self.models.take_moments(link, evidence, self.prose, Wording(cue))
+                ruling := self.models.take_moments(later, link, evidence, self.prose, Wording(cue))
             ):
                 self.early[id(link)] = ruling
             elif (
@@ -238,7 +235,7 @@ class NotesReader:
             return ruling if ruling and is_miswritten else rule_on(evidence.found_to_be(Nature.MODEL, remark))
         if claim.op == "~":
             self.around.normal |= is_normal(claim.right)
-        if ruling := self.models.take_moments(link, evidence, self.prose, wording):
+        if ruling := self.models.take_moments(chain, link, evidence, self.prose, wording):
             return ruling
         if not _is_read(link):
             if leads and link.left.tree and link.sign.text in ("=", ":="):
@@ -313,9 +310,6 @@ class NotesReader:
         if theme:
             self.around.themes.setdefault(theme, "")
         return bool(theme)
-
-
-_RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 
 
 def _is_replaced(known: Hypothesis, relation: Relation) -> bool:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from slr_sym.checker.evidence import Evidence, Nature, Support
+from slr_sym.checker.evidence import Evidence, Support
 from slr_sym.checker.findings import Status
+from slr_sym.checker.placed_link import Nature
 from slr_sym.checker.rules import Ruling, rule_on
 from slr_sym.reader.meaning.choices import UNKNOWNS, Question
 

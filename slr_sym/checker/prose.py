@@ -76,6 +76,7 @@ _GIVES_A_MOMENT = re.compile(
     rf"(?i)(?<!\w){_ERRORS}(?! variance $)(?: {_FILLER})* {_MOMENT}{_IS} $"
     rf"|\b{_MOMENT} (?:of|between)(?: (?:the|each|any|two|different))* {_ERRORS}(?: ⟨\w+⟩)?{_IS} $"
 )
+_GIVES_A_LAW = re.compile(rf"(?i)(?<!\w){_ERRORS}(?: {_FILLER}| follows?| drawn| from| as)+ $")
 _OPERATORS = {"mean": "E", "expectation": "E", "expected value": "E", "variance": "Var"}
 _OPERATORS |= {"standard deviation": "SD", "covariance": "Cov", "correlation": "Corr"}
 _ARE = rf"{_ERRORS}(?: {_FILLER})*"
@@ -169,6 +170,11 @@ class ProseReader:
     def is_speculative(self) -> bool:
         """Whether the sentence only entertains a possibility."""
         return bool(re.search(r"(?i)\b(?:if|when|would|may|might|could|violat\w+|example)\b", self.sentence))
+
+    @property
+    def names_a_law(self) -> bool:
+        """Whether the sentence has just said "the errors are" or the like."""
+        return bool(_GIVES_A_LAW.search(_plain(self.sentence) + " "))
 
     def moment_named(self) -> str:
         """The operator, if the sentence has just said "the errors have variance" or the like."""

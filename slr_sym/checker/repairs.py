@@ -41,6 +41,7 @@ def _fraction(above: Node, below: Node) -> Node:
 
 
 def sign(node: Node) -> Iterator[Node]:
+    """Plus for minus, or minus for plus."""
     if node.kind == "signed":
         yield node._replace(text="+" if node.text == "-" else "-")
 
@@ -107,6 +108,7 @@ def factor(node: Node) -> Iterator[Node]:
 
 
 def bar(node: Node) -> Iterator[Node]:
+    """A lost bar on x or y."""
     if node.text in ("x", "X", "y", "Y"):
         yield accent(r"\bar", node)
 

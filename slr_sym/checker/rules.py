@@ -12,8 +12,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from slr_sym.checker import details
-from slr_sym.checker.evidence import ELSEWHERE, Evidence, Nature
+from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.findings import Status
+from slr_sym.checker.placed_link import ELSEWHERE, Nature
 from slr_sym.checker.prose import Wording
 from slr_sym.checker.surroundings import Strength
 from slr_sym.language.nodes import Moment

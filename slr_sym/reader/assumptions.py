@@ -27,7 +27,7 @@ from slr_sym.reader.latex.symbols import (
     symbols_in,
     unscripted,
 )
-from slr_sym.reader.latex.syntax import Node, factors, name, parse, sub
+from slr_sym.reader.latex.syntax import Node, factors, name, parse, sub, terms
 from slr_sym.reader.latex.tokens import spell
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.meaning.choices import BARE
@@ -114,9 +114,11 @@ class StatementReader:
         """Each moment that a link states, whether or not the model has it so already."""
         if op == "~":
             subject = subject_of_law(left)
-            return self._of_law(subject, right) if subject and self._column(subject) else []
+            return self.of_law(subject, right) if subject and self._column(subject) else []
         if left.tree and right.tree and op == "=" and self._is_built_from_noise(left.tree, right.tree):
             return [StatedMoment(moment, None) for moment in (ErrorMoment.VARIANCE, ErrorMoment.COVARIANCE)]
+        if left.tree and right.tree and op == "=" and self._scales_the_error(left.tree, right.tree):
+            return [StatedMoment(ErrorMoment.VARIANCE, None)]
         for subject_side, value in ((left, right), (right, left)):
             if subject_side.tree and (
                 found := self.of_moment(subject_side.tree, op, value.tree, _written(value))
@@ -167,16 +169,14 @@ class StatementReader:
         in_every_row = all(
             mark is None or mark.text in INDICES or (mark in SIZES and len(marks) == 1) for mark in marks
         )
-        at_one_x = any(p.kind == "relation" and not key(p.parts[1]) for p in subject.walk())
-        if at_one_x or any(
-            str(symbol).startswith(("x_0", "x_h", "X_h", "X_0", "x^", "X^")) for symbol in symbols_in(subject)
-        ):
+        if _is_at_one_x(subject):
             return []
         if not in_every_row and not of_response and not self._is_in_force(moment, stated):
             return [StatedMoment(moment, None)]
         return [StatedMoment(moment, stated, of_response)] if in_every_row else []
 
-    def _of_law(self, subject: Node, law: Side) -> list[StatedMoment]:
+    def of_law(self, subject: Node, law: Side) -> list[StatedMoment]:
+        """For εᵢ ~ N(mean, variance). Of any other law of the errors, the moments are unknown."""
         claims = moments_of_law(subject, law.tree) if law.tree else None
         if claims is None:
             is_normal_law = law.tree and is_normal(law.tree)
@@ -235,12 +235,25 @@ class StatementReader:
             return False
         return value.text == "0" if op in ("!=", "<", ">") else op == "=" and bool(key(value))
 
+    def _scales_the_error(self, left: Node, right: Node) -> bool:
+        """yᵢ = β₀ + β₁xᵢ + xᵢεᵢ."""
+        last = terms(right)[-1]
+        scaled = factors(last.parts[0]) if last.text == "+" else ()
+        is_plain = len(scaled) > 1 and not any(map(is_summation, scaled)) and not operator(key(scaled[0]))
+        return self._column(left) is y and is_plain and any(map(self.is_error, scaled))
+
     def _is_built_from_noise(self, left: Node, right: Node) -> bool:
         """εₜ = ρ εₜ₋₁ + uₜ, or εᵢ = xᵢ vᵢ."""
         others = [s for s in symbols_in(right) if s != left and _NOISE.fullmatch(key(s))]
         lagged = [s for s in others if self._column(s) is epsilon and s.parts[1].kind == "sum"]
         unknown = [s for s in others if self._column(s) is None and not key(s).startswith("e_")]
         return left.kind == "sub" and self._column(left) is epsilon and bool(lagged or unknown)
+
+
+def _is_at_one_x(subject: Node) -> bool:
+    """Whether it is conditional on x = 1, or on a new x₀."""
+    is_set = any(part.kind == "relation" and not key(part.parts[1]) for part in subject.walk())
+    return is_set or any(re.fullmatch(r"[xX](_[0h]|\*)", key(symbol)) for symbol in symbols_in(subject))
 
 
 def _is_no_assumption(value: Node, stated: Expression | None) -> bool:

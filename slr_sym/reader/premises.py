@@ -18,7 +18,7 @@ from slr_sym.reader.latex.symbols import key, symbols_in
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.meaning.arithmetic import Reading
-from slr_sym.reader.meaning.choices import BARE, Usage
+from slr_sym.reader.meaning.choices import BARE, Choices, Usage
 from slr_sym.reader.meaning.columns import SAME_ROW
 from slr_sym.reader.meaning.context import Context, Pin, Place, key_of
 from slr_sym.reader.meaning.regressions import Regression
@@ -36,6 +36,7 @@ class Premises(NamedTuple):
     passed: Model  # before the hypotheses restated its errors
     given: tuple[Relation, ...]
     notes: tuple[str, ...]  # how the hypotheses were read
+    settled: Choices  # a term in them means the same in the claim
 
     def about(self, rows: frozenset[Expression]) -> tuple[Relation, ...]:
         """The hypotheses, where one about an index that is not among `rows` is about every row."""
@@ -75,6 +76,7 @@ def premises(
     context.adopt([*mentioned, *(side for fact in facts for side in (fact.lhs, fact.rhs))])
     passed = (model or ordinary).assuming(errors="normal") if normal else model or ordinary
     variant = Variant(context.regression, stating=True)
+    any_found = False
     for reading, read in explore(lambda r: _read(r, supposed), context, variant, {BARE: SAME_ROW}):
         if reading.usages - {Usage.ORDINARY}:
             continue
@@ -84,7 +86,12 @@ def premises(
         if stated is not context.regression.model:
             own.regression, own.is_binding = Regression(stated), True
         notes = (f"reading {term} as {how}" for term, how in reading.notes.items() if "no index" not in term)
-        yield Premises(own, passed, shown, tuple(notes))
+        any_found = True
+        yield Premises(
+            own, passed, shown, tuple(notes), {q: k for q, k in reading.taken.items() if q != BARE}
+        )
+    if not any_found:
+        raise Unreadable("the hypotheses have no ordinary reading")
 
 
 def _hypothesis(text: str) -> Assertions:
@@ -166,7 +173,7 @@ def read_model(text: str, notation: str | Notation | None = None) -> Model:
             raise Unreadable("it must be one equation; hypotheses go in --given")
         context = Context() if notation is None else Context.following(get_notation(notation))
         context.alone = context.is_binding = True
-        context.roles |= coefficient_roles(beta2="beta_2") | {"e": "error"} | context.chosen
+        context.roles |= coefficient_roles(beta2="beta_2") | {"e": "error", "u": "error"} | context.chosen
         _, equation = next(
             explore(lambda r: r.relation(left, "=", others[0]), context, None, {BARE: SAME_ROW})
         )

@@ -19,12 +19,13 @@ from slr_sym.language.walk import contents, in_row
 from slr_sym.proof.hypotheses import lost_sigma
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.verdict import Verdict, judge, require_example
+from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.limits import TooManyReadings, Unreadable
 from slr_sym.reader.meaning.arithmetic import Reading
 from slr_sym.reader.meaning.choices import Usage
 from slr_sym.reader.meaning.vocabulary import ROLES
 from slr_sym.reader.premises import Premises, premises
-from slr_sym.reader.readings import Interpretation, explore
+from slr_sym.reader.readings import Claim, Interpretation, explore, interpretations
 from slr_sym.reader.statements import Assertions, expression_tree, statements
 from slr_sym.typeset import Notation
 
@@ -48,15 +49,19 @@ def pose(
         else:
             mentioned.append(in_row(subject))
         found = next(premises(Assertions(), trees, model, given, notation, mentioned))
-        for tree in trees:
-            context = replace(found.context, is_binding=True)
-            first = Interpretation(*next(explore(lambda r: r.relation(tree, "=", tree), context)))  # noqa: B023
-            if first.index_fault:
-                raise Unreadable(first.index_fault)
-            subject = first.relation.lhs
+        if trees:
+            subject = _expression(trees[0], found)
     except Unreadable as problem:
         raise InputError(f"cannot read {str(subject)[:80]}: {problem}") from None
     return Posed(subject, found.passed, found.about(rows(in_row(subject))))
+
+
+def _expression(tree: Node, found: Premises) -> Expression:
+    context = replace(found.context, is_binding=True)  # a derivation has the one model that it shows
+    first = next(interpretations(Claim(tree, "=", tree), context, None, found.settled))
+    if first.index_fault:
+        raise Unreadable(first.index_fault)
+    return first.relation.lhs
 
 
 def prove_latex(
@@ -141,7 +146,7 @@ def _trials(
     for found in premises(
         said, [side for claim in said.claims for side in claim.sides], model, given, notation
     ):
-        for reading, chains in explore(read, found.context):
+        for reading, chains in explore(read, found.context, None, found.settled):
             links = [[Interpretation(reading, link) for link in chain] for chain in chains]
             in_claim = frozenset().union(*(link.rows for chain in chains for link in chain))
             yield from (_Trial(found, facts, links, using) for facts in _ways_to_suppose(found, in_claim))

@@ -24,7 +24,7 @@ from slr_sym.language.nodes import (
     i,
 )
 from slr_sym.language.setting import beta0, beta1, beta2, mu, w, x, y, z
-from slr_sym.language.walk import contains, domain
+from slr_sym.language.walk import contains, domain, in_row
 from slr_sym.oracle import Evaluator, NoValue, examples
 from slr_sym.oracle.evaluate import TooLarge
 from slr_sym.proof.hypotheses import on_data
@@ -134,6 +134,12 @@ class Interpretation(NamedTuple):
         says = self.reading.variant.regression.says
         uses_model = self.has_moments or self.reading.traits & {Trait.Y, Trait.MU}
         readings = [f"reading {symbol} as {how}" for symbol, how in self.reading.notes.items()]
+        for symbol, value in self.reading.guessed.items():
+            if (
+                str(symbol) not in self.reading.notes
+                and (meaning := getattr(in_row(value), "definition", None)) is not None
+            ):
+                readings.append(f"reading {symbol} as {meaning}")
         return [says, *readings] if says and uses_model else readings
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from slr_sym.language.nodes import Relation
@@ -61,8 +62,9 @@ def statements(text: str, supposing: bool = False) -> Assertions:
     """Split LaTeX, of which nothing may be left over. With `supposing`, all of it is a hypothesis."""
     found, said = chains([lone_formula(text)]), Assertions()
     letters = indices_in(side.tree for chain in found for side in chain.sides if side.tree)
-    if found and found[-1].remark.strip(" .,;"):
-        raise Unreadable(_WORDS)
+    for chain, following in zip_longest(found, found[1:]):
+        if chain.remark.strip(" .,;") and not (following and chain.remark in following.lead):
+            raise Unreadable(_WORDS)
     in_definitions, position = False, 0
     while position < len(found):
         chain = found[position]

@@ -1,11 +1,16 @@
 import json
-import re
+import os
+import subprocess
+import sys
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 from typer.testing import CliRunner
 
 from slr_sym.cli.main import app
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(autouse=True)
@@ -53,8 +58,30 @@ def test_a_bad_file_does_not_stop_the_others():
     assert "bad.tex:2: refuted" in result.stdout
 
 
-def test_the_pre_commit_hook_runs_this_command_on_notes():
-    hook = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text(encoding="utf-8")
-    fields = dict(re.findall(r"(\w+): (.*)", hook))
-    chosen = [name for name in ("bad.tex", "data.csv") if re.search(fields["files"], name)]
-    assert CliRunner().invoke(app, [*fields["entry"].split()[1:], *chosen]).exit_code == 1
+def test_an_unread_include_is_status_2_and_the_rest_is_still_reported():
+    Path("main.tex").write_text("\\input{absent}\\input{bad}", encoding="utf-8")
+    result = check("main.tex")
+    assert (result.exit_code, "bad.tex:2: refuted" in result.stdout) == (2, True)
+    assert result.stderr == "slr-sym: main.tex:1: the include absent was not read: no such file\n"
+
+
+def test_the_hook_through_pre_commit(program, tmp_path):
+    """Our hook file as a local hook, which runs the installed command and so builds no environment."""
+    hook = (
+        (ROOT / ".pre-commit-hooks.yaml")
+        .read_text(encoding="utf-8")
+        .replace("language: python", "language: system")
+    )
+    Path(".pre-commit-config.yaml").write_text("repos:\n- repo: local\n  hooks:\n" + indent(hook, "  "))
+    Path("bad.tex").unlink()
+    Path("week").mkdir()
+    Path("main.tex").write_text(r"\documentclass{book}\newcommand\slope{b_1}\input{week/one}")
+    Path("week/one.tex").write_text(r"$\slope = S_{xy}/S_{yy}$")
+    for step in (["init"], ["add", "."]):
+        subprocess.run([program("git"), *step], check=True, capture_output=True)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path, "PRE_COMMIT_HOME": str(tmp_path / ".cache")}
+    for files in (["--files", "week/one.tex"], ["--all-files"]):
+        command = [sys.executable, "-m", "pre_commit", "run", *files]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
+        assert (done.returncode, done.stdout.count("one.tex:1: refuted")) == (1, 1), done.stdout

@@ -59,3 +59,17 @@ def test_bad_usage_is_status_2(arguments, cause):
 
 def test_the_spread_of_the_fitted_values_is_not_taken_for_a_standard_error():
     assert run("prove", r"s_{\hat y}^2 = R^2 s_y^2").stdout.startswith("proved")
+
+
+def test_a_model_hypotheses_and_a_notation():
+    options = [
+        "--model",
+        r"y_i = \beta_1 x_i + u_i",
+        "--given",
+        r"Var(u_i) = \sigma^2 x_i^2",
+        "--notation",
+        "wooldridge",
+    ]
+    proved = run("prove", r"Var(\hat\beta_1) = \sigma^2 \sum x_i^4/(\sum x_i^2)^2", *options).stdout
+    assert (proved.split(":")[0], "Var(uᵢ) = σ² xᵢ²" in proved) == ("proved", True)
+    assert "xᵢ⁴" in run("derive", r"Var(\hat\beta_1)", *options).stdout

@@ -74,9 +74,12 @@ _MARKDOWN = re.compile(
 _FOREIGN = re.compile(r"`[^`]*`|(?<=\n)[ \t]*:\w+:.*|\A[ \t]*:\w+:.*")
 
 
-def scan(path: Path) -> ScannedNotes:
-    """Raises `InputError` if the file itself cannot be read."""
-    scanner = _Scanner(path)
+def scan(path: Path, main: Path | None = None) -> ScannedNotes:
+    """A file, after the preamble of `main` if that is given. Raises `InputError` if either cannot be read."""
+    scanner = _Scanner(main or path)
+    if main:
+        preamble = load(main).text.partition(r"\begin{document}")[0]
+        scanner.read(main, SourceText.of(preamble, str(main)), is_latex=True)
     scanner.read(path, load(path), path.suffix.lower() in LATEX)
     return scanner.notes
 

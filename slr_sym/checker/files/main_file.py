@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from slr_sym.checker.files.documents import ScannedNotes, scan
@@ -46,7 +47,8 @@ class MainFiles:
                     pending.append(candidate)
                     found = larger
                     break
-        return found
+        main = next(self._named_main(path), None) if found is own else None
+        return scan(path, main) if main else found
 
     def _scan(self, path: Path) -> ScannedNotes:
         if path.resolve() not in self._scanned:
@@ -60,12 +62,16 @@ class MainFiles:
                 self._texts[path] = load(path).text
         return self._texts[path]
 
-    def _includers(self, path: Path) -> Iterator[Path]:
-        """Those that may include a file: any that it names, those that name it, then main files above."""
+    def _named_main(self, path: Path) -> Iterator[Path]:
+        """The main file that a chapter names: in a "TeX root" comment, or as the option of its class."""
         if named := _NAMES_MAIN.search(self._text(path)):
             name = named[1] or named[2]
             places = (Path(os.path.normpath(path.parent / (name + suffix))) for suffix in ("", ".tex"))
-            yield from (place for place in places if self._text(place))
+            yield from (place for place in places if self._text(place) and place.resolve() != path.resolve())
+
+    def _includers(self, path: Path) -> Iterator[Path]:
+        """Those that may include a file: any that it names, those that name it, then main files above."""
+        yield from self._named_main(path)
         near = self._neighbourhoods.setdefault(path.parent, _Neighbourhood(path.parent))
         kind = LATEX if path.suffix.lower() in LATEX else MARKDOWN - {".ipynb", ".txt"}
         others = [
@@ -83,14 +89,8 @@ class _Neighbourhood:
     """A folder's repository or, where there is none, the folders just above it."""
 
     def __init__(self, folder: Path) -> None:
-        depth = next(
-            (
-                k
-                for k, above in enumerate([folder.resolve(), *folder.resolve().parents])
-                if (above / ".git").exists()
-            ),
-            None,
-        )
+        ancestors = [folder.resolve(), *folder.resolve().parents]
+        depth = next((k for k, above in enumerate(ancestors) if (above / ".git").exists()), None)
         self.is_repository = depth is not None
         levels = range(1 + (LEVELS_UP if depth is None else depth))
         self.above = [Path(os.path.normpath(folder.joinpath(*[".."] * level))) for level in levels]
@@ -99,9 +99,8 @@ class _Neighbourhood:
     def files(self) -> list[Path]:
         """Nearest first."""
         folders = list(self.above)
-        for _, (folder, inner, _) in zip(
-            range(MAX_FOLDERS * self.is_repository), os.walk(self.above[-1]), strict=False
-        ):
+        walk = os.walk(self.above[-1]) if self.is_repository else ()
+        for folder, inner, _ in islice(walk, MAX_FOLDERS):
             inner[:] = sorted(
                 name for name in inner if not name.startswith((".", "node_modules", "site-packages"))
             )

@@ -47,6 +47,7 @@ class Side:
 
     @property
     def written(self) -> str:
+        """As the author wrote it."""
         if not self.tokens:
             return ""
         start, end = min(t.start for t in self.tokens), max(t.end for t in self.tokens)
@@ -64,10 +65,12 @@ class Link:
 
     @property
     def line(self) -> int:
+        """The line of its sign."""
         return self.right.formula.source.line(self.sign.start)
 
     @property
     def written(self) -> str:
+        """As the author wrote it."""
         sign = self.right.formula.source.text[self.sign.start : self.sign.end]
         return f"{self.left.written} {sign} {self.right.written}".strip()
 
@@ -83,14 +86,17 @@ class WrittenChain:
 
     @property
     def last(self) -> Side:
+        """Its last side."""
         return self.links[-1].right if self.links else self.first
 
     @property
     def sides(self) -> list[Side]:
+        """All its sides, in order."""
         return [self.first, *(link.right for link in self.links)]
 
 
 def tidy(latex: str) -> str:
+    """LaTeX on one line, without comments or alignment."""
     return " ".join(
         re.sub(
             r"\n[ \t]*>(?=[ \t]|$)|(?<!\\)%.*|\\\\\*?(?:\[[\d.]+\w\w\])?|(?<!\\)&|\\no(?:tag|number)\b",
@@ -167,8 +173,8 @@ def _add(
             formula,
             guessed=number == 0 and not adjacent and chain.first.formula is not formula,
         )
-        if said := " ".join(_words(after)):
-            chain.remark = said
+        said = [token.text for token in after if token.kind == "PROSE" and token.text]
+        chain.remark = " ".join([chain.remark, *said]).strip()
         if number + 1 < len(pieces) and _is_cut(piece, pieces[number + 1]):
             chain.last.problem = "it runs on past a mark that is not understood"
         if _CARRIES_ON.match("".join(_words(after)[:1])):

@@ -45,6 +45,7 @@ def _is_negative(node: Node) -> bool:
 
 
 def flat(node: Node) -> str:
+    """A script as it goes into a key."""
     if found := key(node):
         return found
     inner = "".join(map(flat, node.parts))
@@ -56,14 +57,17 @@ def flat(node: Node) -> str:
 
 
 def unscripted(node: Node) -> Node:
+    """The node without its subscript and superscript."""
     return unscripted(node.parts[0]) if node.kind in ("sub", "sup") else node
 
 
 def is_summation(node: Node) -> bool:
+    """Whether it is Σ, with any limits."""
     return unscripted(node) == SUM
 
 
 def is_square(node: Node) -> bool:
+    """Whether its exponent is 2."""
     return node.kind == "sup" and node.parts[1] == TWO
 
 
@@ -129,6 +133,7 @@ class Head(NamedTuple):
 
 
 def head(node: Node | None) -> Head | None:
+    """The node as the left side of a definition, if it could be one."""
     if node is None:
         return None
     first, *rest = factors(node)
@@ -175,6 +180,7 @@ def symbols_in(node: Node) -> list[Node]:
 
 
 def is_numeric(node: Node) -> bool:
+    """Whether it holds no symbol."""
     return all(part.kind != "name" or part.text == r"\log" for part in node.walk())
 
 

@@ -21,11 +21,13 @@ class Node(NamedTuple):
     parts: tuple["Node", ...] = ()
 
     def walk(self) -> Iterator["Node"]:
+        """The node and all beneath it."""
         yield self
         for part in self.parts:
             yield from part.walk()
 
     def having(self, *parts: "Node") -> "Node":
+        """The same kind of node, with other parts."""
         return Node(self.kind, self.text, parts)
 
     def __str__(self) -> str:
@@ -60,6 +62,7 @@ _CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "|": "|"}
 
 
 def name(text: str) -> Node:
+    """A leaf: a number or a name."""
     return Node("number" if text.isdigit() else "name", text)
 
 
@@ -89,14 +92,17 @@ def accent(mark: str, base: Node) -> Node:
 
 
 def product(*factors: Node) -> Node:
+    """Factors side by side."""
     return factors[0] if len(factors) == 1 else Node("product", "", factors)
 
 
 def factors(node: Node) -> tuple[Node, ...]:
+    """The parts of a product, or else the node alone."""
     return node.parts if node.kind == "product" else (node,)
 
 
 def terms(node: Node) -> tuple[Node, ...]:
+    """The parts of a sum, or else the node alone."""
     return node.parts if node.kind == "sum" else (node,)
 
 
@@ -182,6 +188,7 @@ def _parser() -> lark.Lark:
 
 
 def parse(tokens: list[Token]) -> Node:
+    """The tree of one side. Raises `Unreadable`."""
     if not tokens:
         raise Unreadable("one side is not a formula")
     if len(tokens) > limits.SIDE_TOKENS:

@@ -16,6 +16,8 @@ from slr_sym.reader.limits import Unreadable
 
 
 class Token(NamedTuple):
+    """A command or a character, and the offsets that it was written between."""
+
     text: str
     start: int
     end: int
@@ -24,6 +26,7 @@ class Token(NamedTuple):
     note: str = ""  # what is written over or under a relation sign
 
     def becomes(self, text: str, kind: str = "") -> "Token":
+        """Another token in the same place."""
         return Token(text, self.start, self.end, self.spaced, kind)
 
 
@@ -35,6 +38,7 @@ class Lexer:
         self._state = self._walker.make_parsing_state()
 
     def tokens(self, offset: int = 0) -> Iterator[Token]:
+        """Those from an offset on."""
         while True:
             try:
                 found = self._walker.get_token(offset, parsing_state=self._state)
@@ -52,6 +56,7 @@ _SPELLING = {"macro": "\\%s", "begin_environment": "\\begin{%s}", "end_environme
 
 
 def lex(text: str, offset: int = 0) -> Iterator[Token]:
+    """The tokens of a text that starts at `offset` in its file."""
     for token in Lexer(text).tokens():
         yield token._replace(start=token.start + offset, end=token.end + offset)
 
@@ -73,14 +78,17 @@ class Stream:
         return token
 
     def push(self, tokens: list[Token]) -> None:
+        """Put tokens back at the front."""
         self._front.extend(reversed(tokens))
 
     def peek(self) -> str:
+        """The next token's text, without taking it."""
         if not self._front:
             self._front.extend(islice(self._rest, 1))
         return self._front[-1].text if self._front else ""
 
     def skip(self, text: str) -> bool:
+        """Take the next token if it has this text."""
         return self.peek() == text and bool(next(self))
 
     def until(self, closer: str, opener: str = "{") -> list[Token]:
@@ -97,16 +105,19 @@ class Stream:
         raise Unreadable(f"a closing {closer} is missing")
 
     def argument(self) -> list[Token]:
+        """One token, or the contents of a pair of braces."""
         token = next(self, None)
         if token is None or token.text == "}":
             raise Unreadable("a command lacks its argument")
         return self.until("}") if token.text == "{" else [token]
 
     def option(self) -> list[Token] | None:
+        """The contents of square brackets, if they come next."""
         return self.until("]") if self.skip("[") else None
 
 
 def spell(tokens: Iterable[Token]) -> str:
+    """The tokens as text again."""
     return "".join(" " * token.spaced + token.text for token in tokens).strip()
 
 

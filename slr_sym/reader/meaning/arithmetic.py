@@ -88,6 +88,7 @@ class Reading(Naming):
         return list(map(Relation, values, ops, values[1:]))
 
     def value(self, node: Node) -> Expression:
+        """The expression that a tree stands for, within the limits."""
         self.work, self.nesting = self.work + 1, self.nesting + 1
         if self.nesting > limits.NESTING:
             raise Unreadable(f"past the limit of {limits.NESTING} levels of nesting")
@@ -165,6 +166,7 @@ class Reading(Naming):
         return self.raised(self.value(base), above, bool(key(base)))
 
     def raised(self, base: Expression, above: Node, named: bool) -> Expression:
+        """A power whose exponent is a small number."""
         result = Power(base, self.value(above))
         exponent = result.args[1]
         if not exponent.is_Rational or max(abs(exponent.p), exponent.q) > limits.EXPONENT:
@@ -174,6 +176,7 @@ class Reading(Naming):
         return result
 
     def product(self, parts: Sequence[Node]) -> Expression:
+        """Factors, from left to right, with their slashes."""
         found: list[Expression] = []
         rest = list(parts)
         while rest:
@@ -201,6 +204,7 @@ class Reading(Naming):
         return self.summation(first, body, self.product)
 
     def summation(self, sign: Node, body: list[Node], read: _Read) -> Expression:
+        """A sum over all the rows, all but one, or pairs."""
         if not body or body[0].kind == "op":
             raise Unreadable("a sum has no summand")
         below, above = _limits(sign)
@@ -245,6 +249,7 @@ class Reading(Naming):
         return Total(pair[0], Total(pair[1], (1 - Delta(*pair)) * orders[0])) / 2
 
     def over_rows(self, letter: str, summand: Callable[[Index], Expression], lenient: bool) -> Expression:
+        """A sum, with the letter bound to its index."""
         if self.open_sums >= limits.SUMS:
             raise Unreadable(f"past the limit of {limits.SUMS} nested sums")
         index = fresh_index() if self.bound or self.depth else Index(letter)

@@ -96,6 +96,7 @@ class ColumnScope(Scope):
         return self.over_rows("m", summand, lenient=True)
 
     def correlation(self, first: Node, second: Node) -> Expression:
+        """The sample correlation of two columns."""
         return self.centred(first, second) / Sqrt(self.centred(first, first) * self.centred(second, second))
 
     def relabelled(self, node: Node, rows: Sequence[Expression] = ()) -> Expression | None:
@@ -183,6 +184,7 @@ class ColumnScope(Scope):
         )
 
     def column_word(self, spelled: str) -> Word | None:
+        """A column's meaning: by its role here, or else as usual."""
         role = self.context.roles.get(spelled)
         return ROLES[role] if role in COLUMN_ROLES else vocabulary.column(spelled)
 

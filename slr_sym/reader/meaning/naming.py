@@ -134,6 +134,7 @@ class Naming(ColumnScope):
         return self.word(ROLES[role], node)
 
     def scalar(self, word: Word, node: Node) -> Expression:
+        """A usual symbol with no index."""
         if word is ROLES["sigma"]:
             self.traits.add(Trait.SIGMA)
             return sigma if self.unknown_estimates else self.sigma()
@@ -145,6 +146,7 @@ class Naming(ColumnScope):
         return self.word(word, node)
 
     def sigma(self) -> Expression:
+        """σ, or the estimate that this variant puts for it."""
         if not self.variant.error_variance:
             return sigma
         is_unbiased = self.variant.error_variance is VarianceEstimate.UNBIASED
@@ -192,6 +194,7 @@ class Naming(ColumnScope):
         )
 
     def with_new_error(self, estimator: Expression) -> Expression:
+        """A prediction with the new observation's error, if this variant speaks of predicting."""
         return estimator + epsilon[NEW] if self.variant.predicting and NEW in rows(estimator) else estimator
 
     def require_random(self, operand: Expression) -> None:

@@ -84,6 +84,7 @@ class Scope(ABC):
     asked: dict[Question, Sequence[Sense]] = field(default_factory=dict)  # each open choice
     notes: dict[str, str] = field(default_factory=dict)  # how each ambiguous symbol was read
     guesses: list[str] = field(default_factory=list)  # meanings that were only guessed
+    guessed: dict[Node, Expression] = field(default_factory=dict)  # what those symbols were taken for
     free: set[Expression] = field(default_factory=set)  # symbols that stand for any value
     lost: list[Node] = field(default_factory=list)  # columns written with no index where they need one
     stray: list[Node] = field(default_factory=list)  # means written with an index, as ȳᵢ
@@ -197,6 +198,7 @@ class Scope(ABC):
         senses = [Sense(meaning.says, meaning.usage) for meaning in meanings]
         option = self.choose(Question(Ambiguity.CONVENTION, word.family), senses, str(node))
         self.traits |= {Trait.TELLING} if word.telling else set()
+        value = word.meanings[option].build(self.model)
         if (
             word.standing is Standing.GUESS
             and (word.family or key(node)) not in self.context.pins
@@ -205,8 +207,8 @@ class Scope(ABC):
             and not (word is ROLES["mu_hat"] and self.context.is_binding and mu in self.model.parameters)
         ):
             self.guesses.append(f"{node} is not defined")
+            self.guessed[node] = value
         self.words.append(word)
-        value = word.meanings[option].build(self.model)
         if self.trial and value == self.model.rss:
             return self.model.total(self.model.misfit(self.trial) ** 2)
         return value

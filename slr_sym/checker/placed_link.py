@@ -1,0 +1,261 @@
+"""A link in its place: its readings, what it seems to be about, and the small edits that would mend it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+from slr_sym import oracle
+from slr_sym.checker import repairs
+from slr_sym.checker.surroundings import Surroundings
+from slr_sym.language.nodes import Moment, Total
+from slr_sym.language.walk import contains, random_sources
+from slr_sym.reader.latex.symbols import has_measurements, head, is_numeric, key, symbols_in
+from slr_sym.reader.latex.syntax import Node, terms
+from slr_sym.reader.limits import TooManyReadings, Unreadable
+from slr_sym.reader.meaning.choices import Choices, Trait, Usage
+from slr_sym.reader.meaning.context import Context
+from slr_sym.reader.meaning.scope import Variant
+from slr_sym.reader.meaning.vocabulary import ESTIMATE_OF, PARAMETER_OF, ROLES
+from slr_sym.reader.readings import Claim, Interpretation, interpretations
+
+MAX_EDITS = 120
+QUICK_READINGS = 24  # of an edited formula, or in a special case
+LONG = 6  # symbols
+ELSEWHERE = "it does not seem to be about regression"
+_DATUM = re.compile(r"[xyXYnN](_.*|\*)?")
+_PARAMETERS = [ROLES[role] for role in ESTIMATE_OF]
+_DATA_OF_A_LINE = {"x", "x_i", "epsilon", "epsilon_i", "u", "u_i"}
+
+
+class Nature(Enum):
+    """What kind of statement a link was found to be."""
+
+    CLAIM = auto()
+    UNREAD = auto()
+    MODEL = auto()
+    DEFINITION = auto()
+    APPROXIMATION = auto()
+    LAW = auto()
+    WRONG_FREEDOM = auto()  # a law with the wrong degrees of freedom
+
+
+@dataclass(frozen=True)
+class PlacedLink:
+    """A link in its place. It is used at once, since the document's context goes on changing."""
+
+    claim: Claim
+    context: Context
+    around: Surroundings
+    nature: Nature = Nature.CLAIM
+    remark: str = ""  # what was found along with its nature
+    caveats: tuple[str, ...] = ()  # why, where it stands, a failure may be no mistake
+    settled: Choices = field(default_factory=dict)  # by the earlier links of its chain
+    stands_alone: bool = False  # it is its chain's only link
+
+    def about(self, claim: Claim) -> Self:
+        """Another claim in the same place."""
+        return type(self)(claim, self.context, self.around, caveats=self.caveats)
+
+    def found_to_be(self, nature: Nature, remark: str = "") -> Self:
+        """The same link, known to be no plain claim."""
+        return replace(self, nature=nature, remark=remark)
+
+    def doubting(self, caveat: str) -> Self:
+        """The same, with one more reason why a failure may be no mistake."""
+        return replace(self, caveats=(*self.caveats, caveat))
+
+    # Readings
+
+    def readings(
+        self, claim: Claim | None = None, variant: Variant | None = None
+    ) -> Iterator[Interpretation]:
+        """The likelier readings of the link, or of another claim in its place."""
+        with suppress(Unreadable):
+            yield from islice(
+                interpretations(claim or self.claim, self.context, variant, self.settled), QUICK_READINGS
+            )
+
+    def holding(self, claim: Claim | None = None, variant: Variant | None = None) -> Interpretation | None:
+        """The first of those readings that is well formed and proved."""
+        return next(
+            (found for found in self.readings(claim, variant) if is_sound(found) and found.holds()), None
+        )
+
+    @cached_property
+    def _likeliest(self) -> Interpretation | str:
+        try:
+            return next(interpretations(self.claim, self.context, None, self.settled))
+        except Unreadable as problem:
+            return str(problem)
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether it has any reading."""
+        return not isinstance(self._likeliest, str)
+
+    @property
+    def problem(self) -> str:
+        """Why it has no reading."""
+        return self._likeliest if isinstance(self._likeliest, str) else ""
+
+    @property
+    def first(self) -> Interpretation:
+        """Its likeliest reading."""
+        if isinstance(self._likeliest, str):
+            raise Unreadable(self._likeliest)
+        return self._likeliest
+
+    @cached_property
+    def every_reading(self) -> tuple[list[Interpretation], str]:
+        """All its readings and, if there were too many, the limit."""
+        found: list[Interpretation] = []
+        try:
+            found.extend(interpretations(self.claim, self.context, None, self.settled))
+        except TooManyReadings as limit:
+            return found, str(limit)
+        return found, ""
+
+    @cached_property
+    def holding_readings(self) -> list[Interpretation]:
+        """The likeliest if it is proved, and else every other that is."""
+        if self.first.holds(thorough=True):
+            return [self.first]
+        return [found for found in self.every_reading[0][1:] if found.holds()]
+
+    # What it is about
+
+    @property
+    def in_scope(self) -> bool:
+        """Whether it stands among formulas of regression."""
+        return self.context.section in self.context.regression_sections
+
+    @property
+    def is_regression(self) -> bool:
+        """Whether it is surely about regression, or is right or wrong in any subject."""
+        reading, relation = self.first
+        if self.in_scope or Trait.TELLING in reading.traits or {Trait.COEFFICIENT, Trait.X} <= reading.traits:
+            return True
+        is_plain = (
+            not reading.doubts and Trait.OWN_DEFINITION not in reading.traits and not self.first.has_moments
+        )
+        return (
+            is_plain
+            and contains(relation.lhs, Total)
+            and (contains(relation.rhs, Total) or relation.rhs == 0)
+        )
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Whether it belongs to some other subject, where the same letters mean other things."""
+        reading = self.first.reading
+        trivial = Trait.FIXED_MOMENT in reading.traits or (reading.free and Trait.X not in reading.traits)
+        return bool(reading.guesses or trivial) and not self.is_regression
+
+    @property
+    def is_data(self) -> bool:
+        """Whether it gives numbers, as x̄ = 3.2 and ŷ = 2 + 3x do."""
+        left, _, right = self.claim
+        written_right = {key(symbol).lower() for symbol in symbols_in(right)}
+        if re.fullmatch("(hat )?[yY](_i)?", key(left)) and written_right < _DATA_OF_A_LINE:
+            return has_measurements(right) or any(part.kind == "number" for part in terms(right))
+        return any(
+            has_measurements(a) or (is_numeric(a) and _is_lone(b)) for a, b in ((left, right), (right, left))
+        )
+
+    @property
+    def sets_a_number(self) -> bool:
+        """Σx² = 1 is data, since Σx² could be anything. Σhᵢᵢ = 1 is a claim, since Σhᵢᵢ is always 2."""
+        return is_numeric(self.claim.right) and self.claim.right.text != "0" and self._varies
+
+    @cached_property
+    def _varies(self) -> bool:
+        found = oracle.examples(self.first.relation, self.first.model.setting, tries=3)
+        return len({example.lhs for example in found}) != 1
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether nothing in it is random, or a moment."""
+        sides = (self.first.relation.lhs, self.first.relation.rhs)
+        return not any(random_sources(side) or contains(side, Moment) for side in sides)
+
+    @property
+    def is_constraint(self) -> bool:
+        """Whether it ties undefined constants to a number, as Σcᵢ = 0 does."""
+        return (
+            self.stands_alone
+            and bool(self.first.reading.free)
+            and self.is_fixed
+            and is_numeric(self.claim.right)
+        )
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        """Why a failure may be the reading's fault, and not the author's."""
+        (left, _, right), reading = self.claim, self.first.reading
+        doubts = [*self.caveats, *reading.doubts]
+        if not self.is_regression:
+            doubts.append(ELSEWHERE)
+        if self.around.foreign:
+            doubts.append(f"the model on line {self.around.foreign} is not a simple regression")
+        if _is_lone(left) and reading.words and all(word in _PARAMETERS for word in reading.words):
+            doubts.append("it may be a restriction on the parameters")
+        if self.claim.op == "=" and ((_is_lone(left) and _is_lone(right)) or _DATUM.fullmatch(key(left))):
+            doubts.append("it may set a condition rather than make a claim")
+        if (
+            self.claim.op == "="
+            and is_numeric(right)
+            and not reading.traits & {Trait.TELLING, Trait.Y}
+            and self._varies
+        ):
+            doubts.append("it may describe particular data")
+        return doubts
+
+    # Mending it
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it is too long to be one symbol from a true formula by chance."""
+        left, _, right = self.claim
+        estimate = self.context.roles.get(key(left)) in PARAMETER_OF
+        return len(symbols_in(left) + symbols_in(right)) + 2 * estimate >= LONG and not self.around.foreign
+
+    def mended(self, edits: repairs.Edit) -> Claim | None:
+        """The equation as one of these edits makes it true, perhaps at the estimates."""
+        reading = self.first.reading
+        if self.claim.op != "=" or (
+            _DATUM.fullmatch(key(self.claim.left)) and not reading.traits & {Trait.COEFFICIENT, Trait.TELLING}
+        ):
+            return None
+        may_lack_hats = Trait.PARAMETER in reading.traits and not self.first.has_moments
+        return self.repair(
+            edits, [None, reading.variant._replace(at_estimates=True)] if may_lack_hats else [None]
+        )
+
+    def repair(self, edits: repairs.Edit, variants: Iterable[Variant | None] = (None,)) -> Claim | None:
+        """The first edit of either side under which it holds in one of these variants."""
+        left, op, right = self.claim
+        candidates = [Claim(left, op, side) for side in islice(edits(right), MAX_EDITS)]
+        if not _is_lone(left):
+            candidates += [Claim(side, op, right) for side in islice(edits(left), MAX_EDITS)]
+        for variant in variants:
+            for candidate in candidates:
+                if candidate.left != candidate.right and self.holding(candidate, variant):
+                    return candidate
+        return None
+
+
+def _is_lone(side: Node) -> bool:
+    """Whether it is one symbol or its square, and no call."""
+    return bool(head(side)) and side.kind != "product"
+
+
+def is_sound(link: Interpretation) -> bool:
+    """Whether a reading may prove a link: its indices are in order, and it is not strained."""
+    return not (link.reading.lost or link.reading.stray or Usage.STRAINED in link.reading.usages)

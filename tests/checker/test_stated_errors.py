@@ -1,0 +1,114 @@
+"""What notes say of the errors replaces the assumption that it contradicts."""
+
+import pytest
+
+MODEL = r"The model is $y_i = \beta_0 + \beta_1 x_i + \epsilon_i$." + "\n\n"
+USUAL = r"$Var(\bar y) = \sigma^2/n$"
+
+
+def letters(findings):
+    return "".join(finding.status[0] for finding in findings)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"$Var(\epsilon_i) = \sigma^2 x_i^2$",
+        r"$\sigma^2 x_t^2 = \operatorname{Var}[\varepsilon_t]$",
+        r"$Var(\epsilon \mid x) = \sigma^2 x^2$",
+        r"$Var(Y_i) = \sigma^2 X_i^2$",
+        r"$E(\epsilon_i^2) = \sigma^2 x_i^2$",
+        r"$SD(\epsilon_i) = \sigma |x_i|$",
+        r"$\sigma^2\{\epsilon_i\} = \sigma^2 x_i^2$",
+        r"$\sigma^2_{\epsilon_i} = \sigma^2 x_i^2$",
+        r"$Var(\epsilon_i) = \sigma_i^2 = \sigma^2 x_i^2$",
+        r"$\epsilon_i \sim N(0, \sigma^2 x_i^2)$",
+        r"$\epsilon_i \overset{ind}{\sim} (0, \sigma^2 x_i^2)$",
+        r"$Y_i \mid x_i \sim N(\beta_0 + \beta_1 x_i, \sigma^2 x_i^2)$",
+        r"The errors have mean zero and variance $\sigma^2 x_i^2$",
+        r"Let the $\epsilon_i$ be independent, with variance $\sigma^2 x_i^2$",
+        r"The errors are independent $N(0, \sigma^2 x_i^2)$",
+        r"Suppose $Var(\epsilon_i) = E(\epsilon_i^2) - 0 = \sigma^2 x_i^2$",
+        r"The variance of the errors is $\sigma^2 x_i^2$",
+        "Assumptions:\n\n- $E(\\epsilon_i) = 0$\n- $Var(\\epsilon_i) = \\sigma^2 x_i^2$\n\nSo",
+    ],
+)
+def test_a_variance_in_any_spelling(checked, statement):
+    claims = rf"{USUAL}, $Var(\bar y) = \sigma^2 \sum x_i^2/n^2$, $Var(\bar y) = \sigma^2 \sum x_i^2/n$"
+    usual, true, false = checked(f"{MODEL}{statement}. {claims}")[-3:]
+    assert letters([usual, true, false]) == "cpr"
+    assert "Var(εᵢ) = " in true.detail
+
+
+@pytest.mark.parametrize(
+    ("statement", "usual", "true"),
+    [
+        (r"$E(\epsilon_i) = \mu$", r"E(b_0) = \beta_0", r"E(b_0) = \beta_0 + \mu"),
+        (r"$\epsilon_i \sim N(\mu, \sigma_i^2)$", r"E(b_0) = \beta_0", r"E(b_0) = \beta_0 + \mu"),
+        (r"the errors have mean $\alpha$", r"E(b_0) = \beta_0", r"E(b_0) = \beta_0 + \alpha"),
+        (r"$E(\epsilon_i | x_i) = \gamma x_i$", r"E(b_1) = \beta_1", r"E(b_1) = \beta_1 + \gamma"),
+        (r"$E(y_i) = \beta_0 + \beta_1 x_i + 1$", r"E(b_0) = \beta_0", r"E(b_0) = \beta_0 + 1"),
+        (r"$Cov(\epsilon_i, \epsilon_j) = c$", USUAL[1:-1], r"Var(\bar y) = (\sigma^2 + (n - 1) c)/n"),
+        (r"$E(\epsilon_i \epsilon_j) = c$", USUAL[1:-1], r"Var(b_1) = (\sigma^2 - c)/S_{xx}"),
+        (r"$Corr(y_i, y_j) = \rho$", USUAL[1:-1], r"Var(b_1) = (1 - \rho)\sigma^2/S_{xx}"),
+    ],
+)
+def test_a_mean_or_a_covariance(checked, statement, usual, true):
+    assert letters(checked(f"{MODEL}Assume {statement}. Then ${usual}$ and ${true}$.")[-2:]) == "cp"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"Cov(\epsilon_i, \epsilon_j) = \rho^{|i - j|} \sigma^2",
+        r"Cov(\epsilon_i, \epsilon_{i+1}) = \rho",
+        r"Cov(\epsilon_i, \epsilon_j) \ne 0",
+        r"Cov(\epsilon_i, \epsilon_j) = \begin{cases} \sigma^2 & i = j \\ \rho & i \ne j \end{cases}",
+        r"\epsilon_t = \rho \epsilon_{t-1} + v_t",
+        r"Var(\epsilon) = \sigma^2 \Omega",
+        r"Var(\epsilon_i) \propto x_i",
+        r"Var(\epsilon_i) = \sigma^2 h(x_i)",
+        r"Cov(y_i, y_j) = \rho^{|i - j|}",
+        r"y_i = \beta_0 + \beta_1 x_i + x_i \epsilon_i",
+        r"Var(\epsilon_1) = 2\sigma^2",
+    ],
+)
+def test_what_cannot_be_followed_leaves_undecided_just_what_depends_on_it(checked, statement):
+    assert (
+        letters(checked(rf"{MODEL}Let ${statement}$. {USUAL}, $E(b_1) = \beta_1$, $\sum e_i = 0$")) == "ddupp"
+    )
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"Var(\boldsymbol\epsilon) = \sigma^2 \mathbf{I}_n",
+        r"\epsilon \sim N(0, \sigma^2 I)",
+        r"\epsilon_i \sim N(0, \sigma)",
+        r"Var(\epsilon_i) < \infty",
+        r"Cov(\epsilon_i, \epsilon_j) = \begin{cases} \sigma^2 & i = j \\ 0 & \text{otherwise} \end{cases}",
+    ],
+)
+def test_the_usual_assumptions_in_other_spellings_change_nothing(checked, statement):
+    assert checked(f"{MODEL}Let ${statement}$. {USUAL}")[-1].status == "proved"
+
+
+UNEQUAL = r"$Var(\epsilon_i) = \sigma^2 x_i^2$"
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (f"Assume {UNEQUAL}.\n\n# Results\n\n{USUAL}, as for $b_1$", "conditional"),
+        (f"Assume {UNEQUAL}. {MODEL} {USUAL}", "conditional"),
+        (rf"Assume {UNEQUAL}. Now let $Var(\epsilon_i) = \sigma^2$. {USUAL}", "proved"),
+        (f"Assume {UNEQUAL}.\n\n# Back\n\nAssume constant variance again. {USUAL}", "proved"),
+        (f"If {UNEQUAL}, much changes.\n\n# Results\n\n{USUAL}, as for $b_1$", "proved"),
+    ],
+)
+def test_how_long_a_statement_stands(checked, text, status):
+    assert checked(MODEL + text)[-1].status == status
+
+
+def test_a_statement_after_its_use_applies_to_it(checked):
+    assert letters(checked(f"{MODEL}{USUAL}, where {UNEQUAL}.")) == "dcd"
