@@ -20,6 +20,21 @@ def mean_of_ratios(page):
     page.say("One point near zero is enough to make both very large.")
 
 
+@mean_of_ratios.example
+def on_our_data(example):
+    example.say("Least squares gives {}, and the ratios give", example.equals(slope))
+    example.work(mean_ratio)
+
+
+@mean_of_ratios.figure("The ratios that are averaged")
+def ratios(plot):
+    ax = plot.axes()
+    ax.plot(plot.x, plot.y / plot.x, "o")
+    ax.axhline(plot.value(mean_ratio), color="black", linewidth=0.8)
+    ax.set(xlabel=plot.label(x[i]), ylabel=plot.label(y[i] / x[i]))
+    plot.caption("Each point's own slope. The line marks their mean, {}.", plot.equals(mean_ratio))
+
+
 @derivation("A shrunken slope")
 def shrunken_slope(page):
     page.say("Multiplying the least squares slope by a constant {} gives", c)

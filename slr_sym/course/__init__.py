@@ -31,6 +31,8 @@ TOPICS = CORE_TOPICS | {
 
 @dataclass(frozen=True)
 class Topic:
+    """One file of the course, with its derivations in the order that they are written."""
+
     name: str
     title: str
     derivations: tuple[Derivation, ...]
@@ -38,16 +40,19 @@ class Topic:
 
 @cache
 def topic(name: str) -> Topic:
+    """The topic with this name. Loading it proves nothing yet."""
     module = import_module(f"{__name__}.{name.replace('-', '_')}")
     own = (d for d in vars(module).values() if isinstance(d, Derivation) and d.topic == name)
     return Topic(name, TOPICS[name], tuple(own))
 
 
 def core() -> list[Derivation]:
+    """The derivations of the core lecture."""
     return [derivation for name in CORE_TOPICS for derivation in topic(name).derivations]
 
 
 def everything() -> list[Derivation]:
+    """All the built-in derivations."""
     return [derivation for name in TOPICS for derivation in topic(name).derivations]
 
 

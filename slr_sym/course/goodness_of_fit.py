@@ -34,7 +34,7 @@ from slr_sym.proof.shapes import on_other_data
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
-    from slr_sym.worked.questions import Question
+    from slr_sym.worked.questions import WorkedQuestion
 
 
 @derivation("What the residuals satisfy")
@@ -149,7 +149,7 @@ def _our_share(example: WorkedExample) -> None:
 
 @r_squared_bounds.exercise(BY_HAND)
 @r_squared_bounds.exercise(READING, reads_fit=True)
-def _find_the_share(question: Question) -> None:
+def _find_the_share(question: WorkedQuestion) -> None:
     question.ask("Find {}, and say what it means.", R_squared)
     question.say("By definition,")
     question.work(R_squared)

@@ -25,7 +25,7 @@ from slr_sym.proof.blocks import Cited, Result
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
-    from slr_sym.worked.questions import Question
+    from slr_sym.worked.questions import WorkedQuestion
 
 SAMPLE_SIZES = (5, 10, 20, 30, 60, 200)
 standard_mean = define(r"\zeta_0", (y_mean - beta0 - beta1 * x_mean) / (sigma / sqrt(n)))
@@ -33,6 +33,7 @@ standard_slope = define(r"\zeta_1", (slope - beta1) / (sigma / sqrt(Sxx)))
 
 
 def studentised(estimate: Expression, target: Expression) -> Expression:
+    """How far an estimate is from its target, in estimated standard errors."""
     return (estimate - target) / normal.estimated_se(estimate)
 
 
@@ -154,7 +155,7 @@ def _t_densities(plot: Plot) -> None:
 
 @t_statistic.exercise(BY_HAND)
 @t_statistic.exercise(READING, reads_fit=True)
-def _test_the_slope(question: Question) -> None:
+def _test_the_slope(question: WorkedQuestion) -> None:
     question.ask(
         "Test {} against {} at the 5% level, and state your conclusion. The critical value is {}.",
         *(Eq(beta1, 0), Ne(beta1, 0), *question.as_needed(critical)),
@@ -225,7 +226,7 @@ def _coverage(plot: Plot) -> None:
 
 @confidence_interval.exercise(BY_HAND)
 @confidence_interval.exercise(READING, reads_fit=True)
-def _find_the_interval(question: Question) -> None:
+def _find_the_interval(question: WorkedQuestion) -> None:
     question.ask("Find a 95% confidence interval for the slope.")
     question.say("The interval is")
     question.interval(slope, critical, normal.estimated_se(slope))

@@ -15,7 +15,7 @@ from slr_sym.proof.blocks import Result
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
-    from slr_sym.worked.questions import Question
+    from slr_sym.worked.questions import WorkedQuestion
 
 
 @derivation("What the coefficients mean")
@@ -88,7 +88,7 @@ def _our_sums(example: WorkedExample) -> None:
 
 
 @centred_sums.exercise(BY_HAND)
-def _find_the_sums(question: Question) -> None:
+def _find_the_sums(question: WorkedQuestion) -> None:
     question.ask("Find {}, {}, {}, {} and {}.", x_mean, y_mean, Sxx, Sxy, Syy)
     question.tabulate_sums()
 
@@ -181,7 +181,7 @@ def _our_slope(example: WorkedExample) -> None:
 
 
 @slope_estimate.exercise(BY_HAND)
-def _find_the_line(question: Question) -> None:
+def _find_the_line(question: WorkedQuestion) -> None:
     question.ask("Find the least squares line.")
     question.say("The line is {}, since", question.equation())
     question.work(slope_estimate)
@@ -189,7 +189,7 @@ def _find_the_line(question: Question) -> None:
 
 
 @slope_estimate.exercise(READING, reads_fit=True)
-def _read_the_line(question: Question) -> None:
+def _read_the_line(question: WorkedQuestion) -> None:
     question.ask("Say what the two coefficients mean.")
     question.say(question.coefficients_in_words())
 

@@ -32,7 +32,7 @@ from slr_sym.proof.blocks import Result
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
-    from slr_sym.worked.questions import Question
+    from slr_sym.worked.questions import WorkedQuestion
 
 
 @derivation("The variance of the sample mean", model=mean_only)
@@ -57,7 +57,7 @@ def mean_variance(page: Page) -> None:
 
 @mean_variance.example
 def _mean_precision(example: WorkedExample) -> None:
-    example.say("We do not know {}, but the sample size fixes the standard error as a multiple of it:", sigma)
+    example.say("Whatever {} is, the sample size fixes the standard error as a multiple of it:", sigma)
     example.work(SE(y_mean) / sigma, 1 / sqrt(n))
 
 
@@ -80,9 +80,8 @@ def slope_variance(page: Page) -> Result:
 
 @slope_variance.example
 def _slope_precision(example: WorkedExample) -> None:
-    example.say("Whatever {} is, our values of {} give", sigma, example.x_name)
+    example.say("Our values of {} fix the precision, relative to {}:", example.x_name, sigma)
     example.work(Var(slope) / sigma**2)
-    example.work(SE(slope) / sigma, 1 / sqrt(Sxx))
 
 
 @slope_variance.figure("How the slope varies")
@@ -289,7 +288,7 @@ def _our_standard_errors(example: WorkedExample) -> None:
 
 
 @error_variance_unbiased.exercise(BY_HAND)
-def _find_the_standard_errors(question: Question) -> None:
+def _find_the_standard_errors(question: WorkedQuestion) -> None:
     question.ask(
         "Find {}, the unbiased estimate {} of {}, and the residual standard error.", RSS, s_squared, sigma**2
     )

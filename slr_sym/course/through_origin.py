@@ -83,10 +83,10 @@ def origin_t_statistic(page: Page) -> Result:
         )
         .result("statistic")
     )
-    page.say(
-        "Exchanging {} and {} leaves this as it is, so the reverse regression has the same statistic:", x, y
-    )
     reverse = on_other_data(t, {x: y, y: x}, r"\mathrm{rev}")
+    page.say("The regression of {} on {} has the statistic", x, y)
+    page.define(reverse)
+    page.say("Exchanging {} and {} leaves {} as it is, so the two are equal:", x, y, result)
     page.start(reverse).to(result.statement.rhs, "as for {}", result).use(result, backwards=True).result(
         "symmetric"
     )

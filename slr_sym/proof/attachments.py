@@ -20,7 +20,7 @@ class Illustration:
 
 @dataclass(frozen=True)
 class Exercise:
-    """Parts of the question with this title. `write` takes a `Question`.
+    """Parts of the question with this title. `write` takes a `WorkedQuestion`.
 
     One that `reads_fit` is on the lecturer's own data, of which the student sees only a summary.
     """

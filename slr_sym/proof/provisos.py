@@ -6,6 +6,7 @@ A condition, such as Sxx > 0, does too, unless it follows from those that are `c
 
 from collections.abc import Collection, Iterable, Sequence
 
+from slr_sym import kernel
 from slr_sym.document.prose import Prose, joined, listed, prose, say
 from slr_sym.language.build import Cov, E, Eq, Ne, Var
 from slr_sym.language.nodes import Relation, i, j
@@ -80,9 +81,23 @@ def _model_apart(result: Result | Cited, here: Setting) -> Prose:
     return joined(", ", [equation, say("with {}", listed(errors)) if errors else ""])
 
 
+def _holds_in(result: Result | Cited, here: Setting) -> bool:
+    """Whether the kernel proves it under this model too, with no more conditions."""
+    if isinstance(result, Cited) or result.setting != result.owner.model.setting:
+        return False
+    try:
+        again = kernel.prove(result.statement, here, result.given)
+    except kernel.Undecided:
+        return False
+    return set(readable(again.conditions, here, result.given)) <= set(result.conditions)
+
+
 def proviso_elsewhere(result: Result | Cited, covered: Sequence[Relation], model: Model) -> Prose:
     """The proviso of a result that is recalled or borrowed where another model may be in force."""
-    return proviso(result, covered, _model_apart(result, model.setting), "cited" if result.cited else "")
+    apart = _model_apart(result, model.setting)
+    if apart and _holds_in(result, model.setting):
+        apart = Prose()
+    return proviso(result, covered, apart, "cited" if result.cited else "")
 
 
 def _errors_assumed(assumptions: Collection[Assumption]) -> Prose:

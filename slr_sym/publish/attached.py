@@ -11,7 +11,7 @@ from slr_sym.proof.attachments import Exercise, Illustration
 from slr_sym.publish.selection import located_in
 from slr_sym.typeset import Notation
 from slr_sym.worked.examples import WorkedExample
-from slr_sym.worked.questions import Question
+from slr_sym.worked.questions import WorkedQuestion
 from slr_sym.worked.sample import Sample
 
 
@@ -30,9 +30,11 @@ def worked_example(derivation: Derivation, sample: Sample, digits: int) -> Panel
     return Panel("example", prose("Example"), tuple(example.blocks)) if is_written else None
 
 
-def question(exercise: Exercise, derivation: Derivation, sample: Sample, digits: int) -> Question | None:
+def question(
+    exercise: Exercise, derivation: Derivation, sample: Sample, digits: int
+) -> WorkedQuestion | None:
     """One of its exercises, asked and solved on these data, if they give it a value."""
-    asked = Question(sample, digits, derivation.model)
+    asked = WorkedQuestion(sample, digits, derivation.model)
     with _located(exercise.write):
         return asked if asked.written_by(exercise.write) and asked.tasks else None
 

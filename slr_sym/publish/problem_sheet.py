@@ -10,12 +10,12 @@ from slr_sym.proof.exposition import Exposition
 from slr_sym.publish import attached, front_matter
 from slr_sym.publish.selection import Selection
 from slr_sym.publish.show_that import SOLUTION, Problem, letter, show_that
-from slr_sym.worked.questions import Question, data_of, summary_of, tidy_sample
+from slr_sym.worked.questions import WorkedQuestion, data_of, summary_of, tidy_sample
 from slr_sym.worked.sample import Sample
 from slr_sym.worked.values import OnData
 
 
-def _in_parts(title: str, asked: Sequence[Question], data: Sequence[Block]) -> Problem:
+def _in_parts(title: str, asked: Sequence[WorkedQuestion], data: Sequence[Block]) -> Problem:
     """One question, from the parts that several derivations give it."""
     exposition = Exposition(known=front_matter.STANDARD_NAMES)
     models = dict.fromkeys(each.model for each in asked if each.model is not ordinary)
@@ -36,7 +36,7 @@ def _on_data(
     derivations: Sequence[Derivation], sample: Sample, digits: int, reads_fit: bool
 ) -> Iterator[Problem]:
     """The derivations' own exercises. Those with one title, on one regression, make one question."""
-    questions: dict[tuple[str, object], list[Question]] = {}
+    questions: dict[tuple[str, object], list[WorkedQuestion]] = {}
     for derivation in derivations:
         for exercise in (each for each in derivation.exercises.values() if each.reads_fit == reads_fit):
             if asked := attached.question(exercise, derivation, sample, digits):

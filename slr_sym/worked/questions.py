@@ -23,14 +23,14 @@ _ROWS = 6
 
 
 @dataclass(frozen=True)
-class Task:
+class LetteredPart:
     """One lettered part of a question, and its solution."""
 
     text: Prose
     solution: tuple[Block, ...]
 
 
-class Question(WorkedExample):
+class WorkedQuestion(WorkedExample):
     """What the function under `@d.exercise` writes on. `ask` sets a part; what follows is its solution."""
 
     def __init__(self, sample: Sample, digits: int, model: Model) -> None:
@@ -54,13 +54,13 @@ class Question(WorkedExample):
         return super()._lookup(values)
 
     @property
-    def tasks(self) -> list[Task]:
+    def tasks(self) -> list[LetteredPart]:
         """The parts that were asked."""
         if not self._asked or self._asked[0][1]:
             raise InputError("an exercise must `ask` before it writes a solution")
         ends = [*(start for _, start in self._asked[1:]), len(self.blocks)]
         parts = zip(self._asked, ends, strict=True)
-        return [Task(text, tuple(self.blocks[start + 1 : end])) for (text, start), end in parts]
+        return [LetteredPart(text, tuple(self.blocks[start + 1 : end])) for (text, start), end in parts]
 
     def as_needed(self, *quantities: Expression) -> list[Expression]:
         """`quantity = value` for each, with the digits that a student needs to reach the printed answers.
@@ -98,7 +98,7 @@ def data_of(sample: Sample) -> list[Block]:
 
 def summary_of(sample: Sample, digits: int) -> list[Block]:
     """The opening of a question on reading a fit."""
-    data = Question(sample, digits, ordinary)
+    data = WorkedQuestion(sample, digits, ordinary)
     given = data.as_needed(ordinary.slope, ordinary.estimated_se(ordinary.slope), ordinary.rss, ordinary.tss)
     text = say(
         "The regression of {} on {}, with {} observations, gives {}.",

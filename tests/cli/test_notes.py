@@ -5,6 +5,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from slr_sym import course
 from slr_sym.cli.main import app
 from slr_sym.errors import InputError
 
@@ -41,7 +42,7 @@ def test_two_processes_write_the_same_bytes(tmp_path):
         subprocess.run(command, check=True, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True)
         found.append({path.name: path.read_bytes() for path in (tmp_path / seed).rglob("*.*")})
     assert found[0] == found[1]
-    assert len(found[0]) == 8
+    assert len(found[0]) == 1 + len({title for d in course.core() for title in d.figures}) > 7
 
 
 def test_a_data_file_with_several_predictors_and_a_gap(tmp_path):

@@ -142,8 +142,22 @@ def test_a_hypothesis_about_every_row_says_so_wherever_it_is():
         assert page.count("in every row") >= len(slr.derive("binary-predictor").results)
 
 
-def test_a_result_from_another_model_says_which():
-    assert re.search(r"σ²/n +\(\d\)\s+in the model yᵢ = μ \+ εᵢ", slr.derive("intercept-variance").text())
+@pytest.mark.parametrize(
+    ("name", "model", "note"),
+    [
+        ("slope-variance", heteroscedastic, "with Var(εᵢ) = σ²"),
+        ("slope-unbiased", two_predictors, "in the model yᵢ = β₀ + β₁ xᵢ + εᵢ"),
+        ("t-statistic", ordinary, "with independent and normal errors; cited"),
+        ("mean-variance", ordinary, ""),  # it holds here too
+    ],
+)
+def test_a_borrowed_result_names_its_own_model_if_it_needs_that_one(name, model, note):
+    @derivation(model=model)
+    def compares(page):
+        page.say("Compare {}.", slr.derive(name).main)
+
+    assert between(compares.text(), "    (1)", "Compare").strip().removeprefix("(1)").strip().endswith(note)
+    assert note or "model" not in compares.text()
 
 
 def test_a_number_is_on_the_chain_that_shows_it_however_the_calls_are_ordered():

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 from markdown_it import MarkdownIt
 
+from slr_sym import course
 from slr_sym.document.writers.html import mathml
 from slr_sym.publish import Sample, notes
 from slr_sym.typeset import NOTATIONS
@@ -115,6 +116,7 @@ def test_the_page_in_a_browser(tmp_path, program, notation):
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
     flags += " --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    pictures = len({title for derivation in course.everything() for title in derivation.figures})
     for width, most_scrolling in ((1200, 0), (375, 0.05)):
         (tmp_path / "probe.html").write_text(PROBE % width)
         command = [program("chromium"), *flags.split(), f"--user-data-dir={tmp_path / 'profile'}"]
@@ -123,4 +125,4 @@ def test_the_page_in_a_browser(tmp_path, program, notation):
         )
         found = json.loads(visible(run.stdout))
         assert found.pop("scrolling") <= most_scrolling
-        assert found == {"sideways": 0, "stacked": True, "pictures": 9, "dead": 0, "unread": 0}
+        assert found == {"sideways": 0, "stacked": True, "pictures": pictures, "dead": 0, "unread": 0}

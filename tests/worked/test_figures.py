@@ -54,6 +54,13 @@ def test_the_derived_curve_has_the_spread_of_the_simulation(ax):
     assert variance == pytest.approx(simulated_fits().slope.var(), rel=0.05)
 
 
+def test_a_figures_symbols_are_the_notations(ax):
+    assert figures.slope_distribution(ax, notation="kutner").get_xlabel() == "$b_1$"
+    assert figures.rss_contours(example.x, example.y, ax, notation="kutner").get_ylabel() == "slope $a_1$"
+    legend = figures.partition(example.x, example.y, Figure().add_subplot(), notation="kutner").get_legend()
+    assert r"$\mathrm{SSE}$" in [text.get_text() for text in legend.texts]
+
+
 def test_the_t_density_is_scipys(ax):
     from scipy import stats
 

@@ -16,7 +16,7 @@ from matplotlib.mathtext import MathTextParser
 from matplotlib.rcsetup import cycler
 
 from slr_sym.document.prose import Formula, shortened
-from slr_sym.language.nodes import Constant
+from slr_sym.language.nodes import ZERO, Named
 from slr_sym.typeset import Notation, latex, text
 from slr_sym.typeset.escape import one_line
 
@@ -67,7 +67,7 @@ def formula(value: Formula, notation: str | Notation) -> str:
 
 def symbol(label: str, notation: str | Notation) -> str:
     """A role's symbol, or LaTeX that borrows some."""
-    return formula(Constant(label), notation)
+    return formula(Named(label, ZERO), notation)
 
 
 def literal(name: str, longest: int = 40) -> str:
