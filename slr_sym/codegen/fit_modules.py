@@ -195,13 +195,14 @@ class ModelModule:
         flat = [part for parts in formulas.values() for part in parts]
         shared, reduced = sympy.cse(flat, sympy.numbered_symbols("common_"), order="none")
         remaining = iter(reduced)
-        steps, entries = [f"{name} = {value}" for name, value in shared], []
+        steps, entries = [f"{name} = {_code(value)}" for name, value in shared], []
         for name, parts in formulas.items():
-            listed = ", ".join(str(next(remaining)) for _ in parts)
+            listed = ", ".join(_code(next(remaining)) for _ in parts)
             entries.append(f'"{name}": {"Quotient" if len(parts) == 2 else "Root"}({listed}),')
         stored = {symbol: self._from_stored(powers) for symbol, powers in list(self.monomials.items())}
         moments = [
-            f'"{name}": {sympy.factor(value.xreplace(stored))},' for name, value in self.moments.items()
+            f'"{name}": {_code(sympy.factor(value.xreplace(stored)))},'
+            for name, value in self.moments.items()
         ]
         self.monomials = _in_order(self.monomials)
         arguments = [f"{name}: Any" for name in self.monomials]
@@ -253,6 +254,11 @@ class ModelModule:
 
 def _in_order(monomials: dict[Any, tuple[int, ...]]) -> dict[Any, tuple[int, ...]]:
     return dict(sorted(monomials.items(), key=lambda item: (sum(item[1]), item[1][::-1])))
+
+
+def _code(expression: Any) -> str:
+    """In a stated order of terms, since SymPy's default order differs between its versions."""
+    return str(sympy.sstr(expression, order="lex"))
 
 
 def _function(
