@@ -51,7 +51,7 @@ def derive(
     model: ModelEquation = None,
     given: Hypotheses = None,
     notation: NotationName = None,
-    detail: Annotated[Literal["full", "brief"], typer.Option(help="How many steps to show.")] = "full",
+    detail: Annotated[Literal["full", "brief"], typer.Option(help="full, or brief: fewer steps.")] = "full",
 ) -> None:
     """Print one derivation, with every step checked."""
     from slr_sym import api

@@ -56,16 +56,12 @@ def _samples(
 def notes(
     selection: Annotated[
         list[str] | None,
-        Argument(metavar="[TOPIC|NAME|FILE.py]...", help="By default, the core lecture.", show_default=False),
+        Argument(metavar="TOPIC|NAME|FILE.py", help="By default, the core lecture."),
     ] = None,
     output: Annotated[
         Path | None,
         Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Ends in .tex, .pdf, .md, .qmd or .html.",
-            show_default="notes.tex",
+            "--output", "-o", metavar="FILE", help="A .tex, .pdf, .md, .qmd or .html. Default: notes.tex."
         ),
     ] = None,
     everything: Annotated[bool, Option("--all", help="The whole course.")] = False,
@@ -81,12 +77,12 @@ def notes(
     force: Annotated[
         bool, Option("--force", help="Replace the file that -o names. Others of yours get a new name.")
     ] = False,
-    detail: Annotated[Detail, _content(help="Brief chains leave out routine steps.")] = Detail.full,
-    title: Annotated[str, _content(help="The document's title.", show_default=False)] = "",
-    x_label: Annotated[list[str] | None, _content(help="What to call the predictor.")] = None,
-    y_label: Annotated[str, _content(help="What to call the response.", show_default=False)] = "",
-    digits: Annotated[int, _content(help="Significant figures.")] = 4,
-    seed: Annotated[int, _content(help="Picks the data of the problem sheet.")] = 1,
+    detail: Annotated[Detail, _content(help="full, or brief: without routine steps.")] = Detail.full,
+    title: Annotated[str, _content(metavar="TEXT", help="The document's title.")] = "",
+    x_label: Annotated[list[str] | None, _content(metavar="TEXT", help="What to call the predictor.")] = None,
+    y_label: Annotated[str, _content(metavar="TEXT", help="What to call the response.")] = "",
+    digits: Annotated[int, _content(metavar="N", help="Significant figures.")] = 4,
+    seed: Annotated[int, _content(metavar="N", help="Picks the data of the problem sheet.")] = 1,
     examples: Annotated[bool, _content(help="Worked examples.")] = True,
     figures: Annotated[bool, _content(help="Figures.")] = True,
     quote_lemmas: Annotated[

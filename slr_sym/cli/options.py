@@ -43,7 +43,7 @@ Level = Annotated[
 
 
 def _hint(kind: Any, *names: str, **settings: Any) -> Any:
-    option = Option(*names, rich_help_panel="When a data file is ambiguous", show_default=False, **settings)
+    option = Option(*names, rich_help_panel="When a data file is ambiguous", **settings)
     return Annotated[kind | None, option]
 
 

@@ -13,7 +13,7 @@ from slr_sym.errors import InputError
 @with_hints
 def verify(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help=f"{FILE_HELP} Without one, the built-in example.")
+        Path | None, typer.Argument(metavar="FILE", help=f"{FILE_HELP} Without one, the built-in example.")
     ] = None,
     x: XColumn = None,
     y: YColumn = None,

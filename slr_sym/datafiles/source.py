@@ -19,6 +19,8 @@ _COMPRESSED = (b"\x1f\x8b", b"(\xb5/\xfd", b"\xfd7zX", b"BZh9")
 
 def open_table(path: Path, wanted: Sequence[str], hints: Hints) -> DataTable:
     """`wanted` holds the names or positions of the columns that the user asks for."""
+    if str(path) == "-" and sys.stdin is None:
+        raise InputError("it is closed")
     content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
     is_workbook = content.startswith(_WORKBOOKS)
     is_parquet = content[:5] == b"PAR1\x15" or content[:4] == content[-4:] == b"PAR1"
