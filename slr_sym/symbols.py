@@ -1,5 +1,7 @@
 """Everything that a derivation is written with."""
 
+from typing import Any
+
 from slr_sym.course.quantities import (
     ESS,
     RSE,
@@ -48,7 +50,7 @@ from slr_sym.language.build import (
     sqrt,
     total,
 )
-from slr_sym.language.nodes import Delta, Expression, i, j, n
+from slr_sym.language.nodes import Delta, i, j, n
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, mu, sigma, w, x, y, z
 from slr_sym.proof import Model, derivation, ordinary
 from slr_sym.typeset.notation import literal as _literal
@@ -56,7 +58,7 @@ from slr_sym.typeset.notation import literal as _literal
 estimated_se = ordinary.estimated_se
 
 
-def define(label: str, value: _build.Summand) -> Expression:
+def define(label: str, value: _build.Summand) -> Any:
     """Name a quantity. One that varies with the row is a column, and takes an index.
 
     The label is a name (`lambda`, `c_1`) or LaTeX. Only `<role>` in it follows the notation.

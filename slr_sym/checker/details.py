@@ -8,7 +8,7 @@ from contextlib import suppress
 from slr_sym import kernel
 from slr_sym.checker.evidence import Evidence, Support
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Moment
+from slr_sym.language.nodes import Moment, definition_of
 from slr_sym.language.walk import contains
 from slr_sym.reader.latex.symbols import head, symbols_in
 from slr_sym.typeset import latex, text
@@ -154,7 +154,7 @@ def _right_formula(evidence: Evidence) -> str:
     if not head(left) or first.reading.free:
         return ""
     with suppress(InputError, kernel.Undecided):
-        known = getattr(quantity, "definition", None)
+        known = definition_of(quantity)
         formula = first.model.collect(quantity) if known is None or contains(quantity, Moment) else known
         if formula != quantity:
             return f"the right formula is {left} = {latex(formula, evidence.context.notation)}"

@@ -10,7 +10,7 @@ from slr_sym import kernel
 from slr_sym.language.nodes import ZERO, Expression, Relation, i
 from slr_sym.language.setting import Assumption, sigma, w
 from slr_sym.proof.model import Model
-from slr_sym.proof.shapes import factored
+from slr_sym.proof.rearranging import factored
 from slr_sym.reader.meaning.regressions import ORDINARY, WEIGHTED, ErrorMoment, Regression, assuming
 from slr_sym.reader.readings import Interpretation
 

@@ -24,6 +24,7 @@ from slr_sym.language.nodes import (
     Expression,
     Index,
     Total,
+    definition_of,
     free_indices,
     i,
     n,
@@ -168,7 +169,7 @@ class Program(Calculation):
         if isinstance(expression, Entry) and expression.column == epsilon:
             (row,) = expression.parts
             return self._setting.response[row] - substitute(self._setting.mean, {i: row})
-        return getattr(expression, "definition", None)
+        return definition_of(expression)
 
     def _abstracted(self, expression: Expression) -> Expression:
         """In plain columns, with a `Held` for each part that does not vary with the row."""

@@ -7,7 +7,7 @@ hypotheses. So all of these are gathered from the expression as written, and che
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from slr_sym.kernel.signs import evident_sign
+from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.nodes import (
     NEW,

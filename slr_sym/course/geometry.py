@@ -22,7 +22,7 @@ from slr_sym.language.setting import x, y
 from slr_sym.proof import Page, derivation, ordinary
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.least_squares import minimiser
-from slr_sym.proof.shapes import on_other_data
+from slr_sym.proof.rearranging import on_other_data
 
 
 @derivation("Centring the predictor")

@@ -29,7 +29,7 @@ from slr_sym.language.nodes import Expression, i, n
 from slr_sym.language.setting import x, y
 from slr_sym.proof import Page, derivation
 from slr_sym.proof.blocks import Result
-from slr_sym.proof.shapes import on_other_data
+from slr_sym.proof.rearranging import on_other_data
 
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample

@@ -6,7 +6,7 @@ from slr_sym.language.nodes import i, n
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma, x, y
 from slr_sym.proof import Page, derivation, least_squares
 from slr_sym.proof.blocks import Result
-from slr_sym.proof.shapes import on_other_data
+from slr_sym.proof.rearranging import on_other_data
 
 
 @derivation("The line through the origin", model=origin)

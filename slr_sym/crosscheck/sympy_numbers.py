@@ -17,7 +17,7 @@ from slr_sym import numeric
 from slr_sym.codegen.fit_modules import MODELS, statistics_of
 from slr_sym.crosscheck.integers import IntegerColumn, IntegerSample
 from slr_sym.crosscheck.report import Check, Section
-from slr_sym.language.nodes import Column, Expression, i, n
+from slr_sym.language.nodes import Column, Expression, i, n, unfolded
 from slr_sym.language.setting import w, x, y
 from slr_sym.language.stock_names import our_symbol
 from slr_sym.proof.to_stock import to_sympy
@@ -80,7 +80,7 @@ def _compiled(formula: Expression, size: int) -> tuple[list[Expression], Any]:
 class _Values:
     """Each named quantity is computed once, from those before it, which keeps the time linear."""
 
-    def __init__(self, data: Mapping[Expression, list[Fraction]]) -> None:
+    def __init__(self, data: Mapping[Column, list[Fraction]]) -> None:
         self._size = len(data[x])
         self._known: dict[Expression, Any] = {}
         for column, values in data.items():
@@ -96,7 +96,7 @@ class _Values:
         if quantity not in self._known:
             if isinstance(quantity, Column):
                 rows = range(1, self._size + 1)
-                self._known[quantity] = {row: self.of(quantity.formula, row) for row in rows}
+                self._known[quantity] = {row: self.of(unfolded(quantity[i]), row) for row in rows}
             else:
-                self._known[quantity] = self.of(quantity.definition)
+                self._known[quantity] = self.of(unfolded(quantity))
         return self._known[quantity]

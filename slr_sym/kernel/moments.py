@@ -9,16 +9,15 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from slr_sym.kernel.evident_signs import sign_from_shape
 from slr_sym.kernel.ring import Monomial, Ratio, Undecided, written_out
-from slr_sym.kernel.signs import sign_from_shape
+from slr_sym.kernel.signs import Signs
+from slr_sym.kernel.summation import Rows, Summation
 from slr_sym.language.nodes import NEW, Column, Entry, Expect, Expression, Total, Variate, i, j, rows
 from slr_sym.language.setting import Assumption, error_moment
 from slr_sym.language.walk import domain, random_sources
-
-if TYPE_CHECKING:
-    from slr_sym.kernel.algebra import Algebra, Rows
 
 MAX_ORDER = 8
 NOISE = Column("noise")
@@ -47,21 +46,20 @@ def _remembered(method: Callable[[Moments, T], Ratio]) -> Callable[[Moments, T],
 
 
 class Moments:
-    def __init__(self, algebra: Algebra) -> None:
-        self.algebra, self.inside, self.taken = algebra, False, False
+    def __init__(self, algebra: Summation, signs: Signs) -> None:
+        self.algebra, self.signs, self.taken = algebra, signs, False
         self.known: dict[object, Ratio] = {}
 
     def value(self, moment: Expression, at: Rows) -> Ratio:
         def sure_sign(part: Expression) -> int:
-            return (
-                sign_from_shape(part, sure_sign) if random_sources(part) else self.algebra.signs.of(part, at)
-            )
+            return sign_from_shape(part, sure_sign) if random_sources(part) else self.signs.of(part, at)
 
         for need in domain(moment):
             # What is known of the observed data says nothing about the other outcomes.
             if random_sources(need.lhs) and (need.op != ">=" or sure_sign(need.lhs) != 1):
                 raise Undecided(f"{need.lhs} is random, and stands in a denominator, a root or a logarithm")
-        was_inside, self.inside, self.taken = self.inside, True, True
+        was_inside = self.algebra.in_moment
+        self.algebra.in_moment = self.taken = True
         try:
             operands = [self.algebra.value(part, at) for part in moment.args]
             if isinstance(moment, Expect):
@@ -71,7 +69,7 @@ class Moments:
             linear = all(self._order(m) <= 1 for part in (first, second) for m, _ in self._terms(part))
             return self._mean(first * second, linear) - self._mean(first, linear) * self._mean(second, linear)
         finally:
-            self.inside = was_inside
+            self.algebra.in_moment = was_inside
 
     def _terms(self, value: Ratio) -> list[tuple[Monomial, Ratio]]:
         algebra = self.algebra
@@ -124,11 +122,13 @@ class Moments:
             if first == second:
                 return algebra.of(0)
             raise Undecided("the model does not say how a new error is correlated with the others")
-        one = first.args[1] if isinstance(first, Entry) else algebra.unused_row(taken)
-        other = second.args[1] if isinstance(second, Entry) else algebra.unused_row({*taken, one})
+        spare = algebra.unused_row(taken)
+        next_spare = algebra.unused_row({*taken, spare})
+        one = first.args[1] if isinstance(first, Entry) else spare
+        other = second.args[1] if isinstance(second, Entry) else next_spare
         value = algebra.value(algebra.setting.covariance, {i: one, j: other})
         value *= algebra.of(1) - algebra.delta(one, other)
-        for key, row in ((second, other), (first, one)):
+        for key, row in ((second, next_spare), (first, spare)):
             if isinstance(key, Total):
                 value = algebra.sum_over(row, value * self._factor(key, row)[0])
         return value
@@ -160,21 +160,21 @@ class Moments:
         algebra = self.algebra
         row = algebra.unused_row(row for key in block for row in rows(key))
         weights, powers = zip(*(self._factor(key, row) for key in block), strict=True)
-        in_row = algebra.product(weights) * self._cumulant((row, *sorted(powers)))
+        in_row = algebra.product(weights) * self._cumulant((row, tuple(sorted(powers))))
         pinned = [key.args[1] for key in block if isinstance(key, Entry)]
         if not pinned:
             return algebra.sum_over(row, in_row)
         same_row = algebra.product(algebra.delta(pinned[0], other) for other in pinned)
         if len(pinned) < len(block):  # which also leaves out a new observation, as no sum has it
             return same_row * algebra.sum_over(row, in_row * algebra.delta(row, pinned[0]))
-        return same_row * self._cumulant((pinned[0], *powers))
+        return same_row * self._cumulant((pinned[0], powers))
 
     @_remembered
-    def _cumulant(self, row_and_powers: tuple[Expression, ...]) -> Ratio:
+    def _cumulant(self, row_and_powers: tuple[Expression, tuple[int, ...]]) -> Ratio:
         """The joint cumulant of powers of one error."""
-        row, powers = row_and_powers[0], row_and_powers[1:]
+        row, powers = row_and_powers
         return self._moment(row, sum(powers)) - self.algebra.sum(
-            self._cumulant((row, *block)) * self._moment(row, sum(rest))
+            self._cumulant((row, block)) * self._moment(row, sum(rest))
             for block, rest in _first_blocks(powers)
             if rest
         )

@@ -7,10 +7,11 @@ from dataclasses import InitVar, dataclass
 from itertools import pairwise
 from typing import Any
 
-from slr_sym.kernel.algebra import Algebra, Rows
+from slr_sym.kernel.algebra import Algebra
 from slr_sym.kernel.cited import Fact
+from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.ring import Ratio, Undecided
-from slr_sym.kernel.signs import evident_sign
+from slr_sym.kernel.summation import Rows
 from slr_sym.language import nodes as node
 from slr_sym.language.matrices import entrywise
 from slr_sym.language.nodes import NEW, ZERO, Expression, Index, Relation, free_indices, n, rows, term
@@ -140,7 +141,10 @@ def prove(
 def _model_parts(setting: Setting, with_new: bool) -> list[Expression]:
     """These have values just when the model has a mean, and a positive variance, in every row."""
     in_row = node.Plus(setting.mean, setting.error_mean, node.Log(setting.variance))
-    found = [node.Total(node.i, in_row), node.Total(node.i, node.Total(node.j, setting.covariance))]
+    found: list[Expression] = [
+        node.Total(node.i, in_row),
+        node.Total(node.i, node.Total(node.j, setting.covariance)),
+    ]
     if with_new:
         found.append(node.substitute(in_row, {node.i: NEW}))
     return found
@@ -192,7 +196,7 @@ class _Case(Algebra):
     def _differences(self, fact: Relation) -> Iterator[Ratio]:
         """lhs - rhs, in each row that the fact speaks of."""
         indices = free_indices(fact.rows)
-        instances = (
+        instances: list[Rows] = (
             [{indices[0]: row} for row in self._all_rows] if fact.every and len(indices) == 1 else [{}]
         )
         for instance in instances:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, cast
 
 import sympy
 
@@ -30,9 +30,12 @@ from slr_sym.language.nodes import (
     Term,
     Times,
     Total,
+    definition_of,
     n,
+    parts,
     term,
 )
+from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import contains, contents, random_sources, written
 
 STOCK_OPERATIONS: dict[type, Callable[..., Any]] = {
@@ -66,7 +69,7 @@ class Bridge:
     def back(self, stock: Any) -> Expression:
         """The expression with its terms and factors in textbook order."""
         if stock.is_Rational or isinstance(stock, Term):
-            return stock
+            return term(stock)
         if stock.is_Float:
             return term(float(stock))
         if stock.is_Symbol:
@@ -129,9 +132,7 @@ def factor_order(factor: Expression) -> tuple[int, str]:
 def term_order(value: Expression) -> tuple[bool, bool, int, int]:
     """Plus before minus, and simple before complicated, but a bare number last: n - 2, 1 - r²."""
     negative, rest = split_sign(value)
-    rank = max(
-        (factor_order(node)[0] for node in written(rest) if not node.args or not node.parts), default=0
-    )
+    rank = max((factor_order(node)[0] for node in written(rest) if not parts(node)), default=0)
     if isinstance(rest, Constant) and not rest.label.startswith(("beta", "sigma", "mu", "n")):
         rank = 10  # Sxx + λ
     return negative, rest.is_Rational and rest != 1, getattr(rest, "size", 0), -rank if rank < 10 else rank
@@ -147,8 +148,8 @@ def differentiate(expression: Expression, variable: Constant) -> Expression:
         return Total(expression.index, differentiate(expression.body, variable))
     if isinstance(expression, Plus):
         return add(differentiate(part, variable) for part in expression.args)
-    if expression.definition is not None:
-        return differentiate(expression.definition, variable)
+    if (definition := definition_of(expression)) is not None:
+        return differentiate(definition, variable)
     if type(expression) not in STOCK_OPERATIONS or isinstance(expression, Abs):
         raise InputError(f"cannot differentiate {expression}")
     bridge = Bridge(lambda node: isinstance(node, Plus | Abs))
@@ -164,13 +165,13 @@ class Partial(Term):
         if not isinstance(variable, Constant) or isinstance(variable, Reserved) or variable == n:
             raise InputError(f"cannot differentiate with respect to {variable}")
         # These depend on the parameters through a model, which a derivative cannot see.
-        if contains(expression, Moment) or any(s.label == "error" for s in random_sources(expression)):
+        if contains(expression, Moment) or epsilon in random_sources(expression):
             raise InputError("cannot differentiate an expectation or an error term")
         return super().__new__(cls, expression, variable)
 
     @cached_property
     def definition(self) -> Expression:
-        return differentiate(*self.args)
+        return differentiate(self.args[0], cast("Constant", self.args[1]))
 
     @property
     def meaning(self) -> tuple[Expression, ...]:

@@ -21,6 +21,7 @@ from slr_sym.language.nodes import (
     Plus,
     Relation,
     Sqrt,
+    Term,
     Times,
     Total,
     Variance,
@@ -39,7 +40,7 @@ from slr_sym.language.walk import in_row, random_sources
 Summand = Expression | Callable[[Any], Any]
 
 
-def total(summand: Summand) -> Expression:
+def total(summand: Summand) -> Total:
     """The sum over all rows: `total(x * y)` over i, or with a binder, `total(lambda j: x[i] * y[j])`."""
     if not callable(summand) or isinstance(summand, sympy.Basic):
         return Total(i, in_row(term(summand)))
@@ -47,7 +48,7 @@ def total(summand: Summand) -> Expression:
     return Total(index, in_row(term(summand(index)), index))
 
 
-def mean(summand: Summand) -> Expression:
+def mean(summand: Summand) -> Term:
     """The average over all rows. That of a column is written with a bar."""
     average = 1 / n * total(summand)
     if not isinstance(summand, Column) or summand.arity == 2:
@@ -55,7 +56,7 @@ def mean(summand: Summand) -> Expression:
     return Named(r"\bar{#1}", average, summand)
 
 
-def centred_sum(first: Any, second: Any) -> Expression:
+def centred_sum(first: Any, second: Any) -> Term:
     """The sum of products about the means, such as Sxy. That of two columns has a name."""
     first, second = term(first), term(second)
     deviation = first - mean(first)
@@ -75,60 +76,60 @@ def _averaged(value: Any) -> Expression:
     return ours
 
 
-def E(value: Any) -> Expression:
+def E(value: Any) -> Expect:
     return Expect(_averaged(value))
 
 
-def Var(value: Any) -> Expression:
+def Var(value: Any) -> Variance:
     return Variance(_averaged(value))
 
 
-def Cov(first: Any, second: Any) -> Expression:
+def Cov(first: Any, second: Any) -> Covariance:
     return Covariance(_averaged(first), _averaged(second))
 
 
-def SE(estimator: Any) -> Expression:
+def SE(estimator: Any) -> Named:
     """The true standard error. A model's `estimated_se` gives its estimate."""
     estimator = in_row(term(estimator))
     return Named("<SE>(#1)", Sqrt(Variance(estimator)), estimator)
 
 
-def bias(estimator: Any, target: Any) -> Expression:
+def bias(estimator: Any, target: Any) -> Named:
     estimator = in_row(term(estimator))
     return Named(r"\operatorname{Bias}(#1)", E(estimator) - in_row(term(target)), estimator)
 
 
-def mse(estimator: Any, target: Any) -> Expression:
+def mse(estimator: Any, target: Any) -> Named:
     """The mean squared error of an estimator of `target`."""
     estimator = in_row(term(estimator))
     return Named("<mse>(#1)", E((estimator - in_row(term(target))) ** 2), estimator)
 
 
-def sqrt(value: Any) -> Expression:
+def sqrt(value: Any) -> Sqrt:
     return Sqrt(term(value))
 
 
-def log(value: Any) -> Expression:
+def log(value: Any) -> Log:
     return Log(term(value))
 
 
-def group(value: Any) -> Expression:
+def group(value: Any) -> Plus:
     """Keep a sum in brackets where `+` would open them."""
     return Plus(term(value))
 
 
-def constant(label: str, *, positive: bool = False) -> Expression:
+def constant(label: str, *, positive: bool = False) -> Constant:
     """A real number that is not random. The label is a name (`lambda`, `c_1`) or LaTeX."""
     return Constant(label, positive)
 
 
-def column(label: str, *, positive: bool = False) -> Expression:
+def column(label: str, *, positive: bool = False) -> Column:
     """A fixed value for each row, such as a second predictor or a set of weights."""
     return Column(label, "positive" if positive else "fixed")
 
 
-def define(label: str, value: Summand) -> Expression:
-    """Name a quantity. One that varies with the row is a column, and takes an index."""
+def define(label: str, value: Summand) -> Any:
+    """Name a quantity: as a `Column` if it varies with the row, and otherwise as `Named`."""
     if callable(value) and not isinstance(value, sympy.Basic):
         index = fresh_index()
         value = substitute(in_row(term(value(index)), index), {index: i})
@@ -186,7 +187,8 @@ def add(terms: Iterable[Expression]) -> Expression:
 
 def multiply(factors: Iterable[Expression]) -> Expression:
     """A flat product, with its sign and one number in front."""
-    number, rest, pending = ONE, [], list(factors)
+    number, pending = ONE, list(factors)
+    rest: list[Expression] = []
     while pending:
         negative, factor = split_sign(pending.pop(0))
         number = -number if negative else number

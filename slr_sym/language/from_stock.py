@@ -9,8 +9,8 @@ import sympy
 from slr_sym.errors import InputError
 from slr_sym.language.bridge import Bridge
 from slr_sym.language.matrices import grid
-from slr_sym.language.nodes import Delta, Expression, Index, Total, n, substitute
-from slr_sym.language.stock_names import our_symbol
+from slr_sym.language.nodes import ONE, ZERO, Delta, Expression, Index, Total, n, substitute
+from slr_sym.language.stock_names import our_column, our_symbol
 
 
 def adopt(stock: Any) -> Expression:
@@ -36,7 +36,7 @@ class _Adoption(Bridge):
         if isinstance(stock, sympy.Symbol | sympy.IndexedBase):
             return our_symbol(stock)
         if isinstance(stock, sympy.Indexed):
-            return our_symbol(stock.base)[tuple(map(self.back, stock.indices))]
+            return our_column(stock.base)[tuple(map(self.back, stock.indices))]
         if isinstance(stock, sympy.KroneckerDelta):
             return Delta(*map(self.back, stock.args[:2]))
         if isinstance(stock, sympy.Sum):
@@ -47,8 +47,8 @@ class _Adoption(Bridge):
         body = self.back(stock.function)
         for index, *ends in stock.limits:
             ours = tuple(map(self.back, ends))
-            from_zero = ours == (0, n - 1) and not self._has_numbered_row
-            if ours != (1, n) and not from_zero:
+            from_zero = ours == (ZERO, n - 1) and not self._has_numbered_row
+            if ours != (ONE, n) and not from_zero:
                 raise InputError(f"a sum must run over all the rows, from 1 to n, not over {(index, *ends)}")
             # Where the summand mixes in our own nodes, its index may have been read as a constant.
             body = Total(Index(index.name), substitute(body, {our_symbol(index): Index(index.name)}))

@@ -1,6 +1,6 @@
 """Probability laws, and what can be said with them. Only the kernel's cited rules conclude such things."""
 
-from typing import Any
+from typing import Any, Self
 
 import sympy
 
@@ -50,7 +50,7 @@ class Coverage(LawStatement):
 class CriticalValue(Reserved):
     """The size that a variable with some law exceeds with probability α."""
 
-    def __new__(cls, *args: Any) -> Any:
+    def __new__(cls, *args: Any) -> Self:
         return Leaf.__new__(cls, *args)
 
 
@@ -58,6 +58,6 @@ alpha = Reserved("alpha")
 """The significance level."""
 
 
-def critical_t(df: Expression) -> Expression:
+def critical_t(df: Expression) -> CriticalValue:
     """The two-sided critical value of Student's t."""
     return CriticalValue(r"<t>^{*}", sympy.true, StudentT(df))

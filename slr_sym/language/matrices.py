@@ -5,8 +5,7 @@ Sums, products, E and Var are the ordinary nodes. A dimension is a number, or n.
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from functools import cached_property
 from typing import Any
 
 from slr_sym.errors import InputError
@@ -14,7 +13,6 @@ from slr_sym.language.build import add, multiply
 from slr_sym.language.nodes import (
     Covariance,
     Delta,
-    Expect,
     Expression,
     Named,
     Neg,
@@ -29,11 +27,13 @@ from slr_sym.language.nodes import (
     i,
     j,
     n,
-    parts,
+    rebuilt,
     rows,
+    shape,
     substitute,
     term,
 )
+from slr_sym.language.sorts import Shape, ShapeError, common_shape
 from slr_sym.language.walk import in_row
 
 
@@ -44,9 +44,17 @@ class Row(Term):
 class Grid(Term):
     """A small matrix, written out row by row."""
 
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape(len(self.args), len(self.args[0].args))
+
 
 class Stack(Term):
     """A matrix of n rows. Its operands are the entries of row i."""
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape(n, len(self.args))
 
     @cached_property
     def rows(self) -> frozenset[Expression]:
@@ -56,16 +64,38 @@ class Stack(Term):
 class Transpose(Term):
     """The transpose."""
 
+    @cached_property
+    def shape(self) -> Shape:
+        return _shape_of_matrix(self.args[0]).transposed
+
 
 class Inverse(Term):
     """The inverse of a 2 by 2 matrix."""
+
+    @cached_property
+    def shape(self) -> Shape:
+        if shape(self.args[0]) != Shape(2, 2):
+            raise ShapeError("invert", shape(self.args[0]))
+        return Shape(2, 2)
 
 
 class Identity(Term):
     """The n by n identity."""
 
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape(n, n)
 
-class Element(Term):
+
+class OfMatrix(Term):
+    """A scalar that is read from a matrix."""
+
+    @cached_property
+    def shape(self) -> None:
+        return None
+
+
+class Element(OfMatrix):
     """The entry of an n by n matrix in a given row and column."""
 
     @cached_property
@@ -73,70 +103,33 @@ class Element(Term):
         return element(*self.args)
 
 
-class Trace(Term):
+class Trace(OfMatrix):
     """The sum of the diagonal."""
 
     @cached_property
     def definition(self) -> Expression:
         (matrix,) = self.args
         height, width = _shape_of_matrix(matrix)
-        _require(height == width)
+        if height != width:
+            raise ShapeError("take the trace of", shape(matrix))
         return _sum_over(height, lambda k: element(matrix, k, k))
 
 
-def grid(*lines: list[Any]) -> Expression:
-    _require(len({len(line) for line in lines}) == 1)
+def grid(*lines: list[Any]) -> Grid:
+    if len({len(line) for line in lines}) != 1:
+        raise InputError("the rows of a matrix must be equally long")
     return Grid(*(Row(*map(term, line)) for line in lines))
 
 
-def stack(*columns: Any) -> Expression:
+def stack(*columns: Any) -> Stack:
     return Stack(*(in_row(term(column)) for column in columns))
 
 
-def _require(fits: bool) -> None:
-    if not fits:
-        raise InputError("the shapes of these matrices do not fit together")
-
-
-def _shape_of_matrix(expression: Expression) -> tuple[Any, Any]:
+def _shape_of_matrix(expression: Expression) -> Shape:
     found = shape(expression)
     if found is None:
         raise InputError(f"{expression} is not a matrix")
     return found
-
-
-@lru_cache(maxsize=20_000)
-def shape(expression: Expression) -> tuple[Any, Any] | None:
-    """Its height and width, or None for a number."""
-    match expression:
-        case Grid():
-            return len(expression.args), len(expression.args[0].args)
-        case Stack():
-            return n, len(expression.args)
-        case Identity():
-            return n, n
-        case Named():
-            return shape(expression.definition)
-        case Transpose(args=(matrix,)):
-            return _shape_of_matrix(matrix)[::-1]
-        case Inverse(args=(matrix,)):
-            _require(shape(matrix) == (2, 2))
-            return 2, 2
-        case Element() | Trace():
-            return None
-    shapes = [shape(part) for part in parts(expression)]
-    matrices = [found for found in shapes if found]
-    if not matrices:
-        return None
-    if isinstance(expression, Times):
-        _require(all(a[1] == b[0] for a, b in pairwise(matrices)))
-        return matrices[0][0], matrices[-1][1]
-    if isinstance(expression, Variance):
-        _require(matrices[0][1] == 1)
-        return matrices[0][0], matrices[0][0]
-    is_scaled = isinstance(expression, Over) and shapes[1] is None
-    _require(is_scaled or (isinstance(expression, Plus | Neg | Expect) and len(set(shapes)) == 1))
-    return matrices[0]
 
 
 def _sum_over(dimension: Any, summand: Any) -> Expression:
@@ -150,7 +143,7 @@ def element(matrix: Expression, row: Any, col: Any) -> Expression:
     """One entry. Along a dimension of n it is picked by an index, else by a Python integer from 0."""
     match matrix:
         case Grid():
-            return matrix.args[row].args[col]
+            return matrix.args[int(row)].args[int(col)]
         case Stack():
             return substitute(matrix.args[col], {i: row})
         case Identity():
@@ -177,15 +170,16 @@ def element(matrix: Expression, row: Any, col: Any) -> Expression:
             )
             return multiply([*scalars, product])
     _shape_of_matrix(matrix)
-    return matrix.func(*(element(part, row, col) for part in matrix.args))
+    return rebuilt(matrix, (element(part, row, col) for part in matrix.args))
 
 
 def entrywise(claim: Relation) -> list[Relation]:
     """An equation between matrices as equations between their entries. Any other claim is itself."""
-    size = shape(claim.lhs)
-    _require(size == shape(claim.rhs) and (size is None or claim.op == "="))
+    size = common_shape("compare", [shape(claim.lhs), shape(claim.rhs)])
     if size is None:
         return [claim]
+    if claim.op != "=":
+        raise ShapeError("order", size, size)
     free = [index if index not in claim.rows else fresh_index() for index in (i, j)]
     lines, cols = (
         [index] if length == n else range(length) for index, length in zip(free, size, strict=True)

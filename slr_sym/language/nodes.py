@@ -15,19 +15,18 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias, cast
 from weakref import WeakValueDictionary
 
 import sympy
 from sympy.core.symbol import Str
 
 from slr_sym.errors import InputError
+from slr_sym.language.sorts import Shape, ShapeError, Sort, common_shape, product_shape
+from slr_sym.language.sympy_bases import Rational
 from slr_sym.language.sympy_guest import HOOKS, SymPyGuest
 
-Expression: TypeAlias = Any
-"""A `Term`, or a SymPy rational number."""
-
-ZERO, ONE = sympy.Integer(0), sympy.Integer(1)
+ZERO, ONE = Rational(0), Rational(1)
 MAX_NESTED_SUMS = 8
 _NODES: WeakValueDictionary[object, Term] = WeakValueDictionary()
 
@@ -39,17 +38,17 @@ class Term(SymPyGuest):
     depth: int
     size: int
 
-    def __new__(cls, *args: Any) -> Any:
+    def __new__(cls, *args: Any) -> Self:
         # Equal nodes are one object, which makes comparing and looking up expressions instant.
         key = (cls, *(arg.name if isinstance(arg, Str) else arg for arg in args))
         if (node := _NODES.get(key)) is None:
-            node = sympy.Expr.__new__(cls, *args)
+            node = super().__new__(cls, *args)
             # Measured on construction, so that a limit can be tested without recursing.
             node.depth = 1 + max((getattr(arg, "depth", 0) for arg in args), default=0)
             node.size = 1 + sum(getattr(part, "size", 1) for part in node.parts)
             node._mhash = hash((cls.__name__, *key[1:]))
             node = _NODES.setdefault(key, node)
-        return node
+        return cast("Self", node)
 
     def __eq__(self, other: object) -> bool:
         return self is other
@@ -58,7 +57,7 @@ class Term(SymPyGuest):
         return self is not other
 
     def __hash__(self) -> int:
-        return self._mhash  # type: ignore[no-any-return]
+        return self._mhash
 
     @property
     def parts(self) -> tuple[Expression, ...]:
@@ -66,7 +65,7 @@ class Term(SymPyGuest):
         return tuple(self.args)
 
     def with_parts(self, *parts: Expression) -> Expression:
-        return self.func(*parts)
+        return type(self)(*parts)
 
     @property
     def definition(self) -> Expression | None:
@@ -83,47 +82,64 @@ class Term(SymPyGuest):
         """The rows it mentions outside any sum: free indices, and particular ones such as 1 or n."""
         return frozenset().union(*map(rows, self.meaning))
 
+    @cached_property
+    def shape(self) -> Shape | None:
+        """Its dimensions, or None if it is no matrix. Operands that do not conform raise `ShapeError`."""
+        for operand in self.parts:
+            if shape(operand) is not None:
+                raise ShapeError(f"take {type(self).__name__} of", shape(operand))
+        return None
+
+    @cached_property
+    def sort(self) -> Sort:
+        """Whether it is one number, a value for each row, or a matrix."""
+        if self.shape is not None:
+            return Sort.MATRIX
+        return Sort.COLUMN if Sort.COLUMN in map(sort, self.parts) else Sort.SCALAR
+
     def __array_function__(self, function: Any, *_: Any) -> Any:
         """NumPy would take a column for one number, and its mean for the column itself."""
         raise TypeError(f"numpy.{function.__name__} is for data: use total or mean from slr_sym.symbols")
 
-    def __add__(self, other: Any) -> Expression:
+    def __add__(self, other: Any) -> Term:
         return Plus(*(self.args if isinstance(self, Plus) else [self]), term(other))
 
-    def __radd__(self, other: Any) -> Expression:
+    def __radd__(self, other: Any) -> Term:
         return Plus(term(other), self)
 
-    def __sub__(self, other: Any) -> Expression:
+    def __sub__(self, other: Any) -> Term:
         return self + Neg(term(other))
 
-    def __rsub__(self, other: Any) -> Expression:
+    def __rsub__(self, other: Any) -> Term:
         return Plus(term(other), Neg(self))
 
-    def __neg__(self) -> Expression:
+    def __neg__(self) -> Term:
         return Neg(self)
 
-    def __mul__(self, other: Any) -> Expression:
+    def __mul__(self, other: Any) -> Term:
         return _signed(_product, self, term(other))
 
-    def __rmul__(self, other: Any) -> Expression:
+    def __rmul__(self, other: Any) -> Term:
         return _signed(_product, term(other), self)
 
     __matmul__ = __mul__
 
-    def __truediv__(self, other: Any) -> Expression:
+    def __truediv__(self, other: Any) -> Term:
         return _signed(Over, self, term(other))
 
-    def __rtruediv__(self, other: Any) -> Expression:
+    def __rtruediv__(self, other: Any) -> Term:
         return _signed(Over, term(other), self)
 
-    def __pow__(self, other: Any) -> Expression:
+    def __pow__(self, other: Any) -> Term:
         return Sqrt(self) if term(other) == sympy.S.Half else Power(self, term(other))
 
-    def __rpow__(self, other: Any) -> Expression:
+    def __rpow__(self, other: Any) -> Term:
         return Power(term(other), self)
 
-    def __abs__(self) -> Expression:
+    def __abs__(self) -> Term:
         return Abs(self)
+
+    _eval_Abs = __abs__
 
     def __le__(self, other: Any) -> Relation:
         return Relation(self, "<=", term(other))
@@ -138,26 +154,34 @@ class Term(SymPyGuest):
         return Relation(self, ">", term(other))
 
 
-def _product(left: Expression, right: Expression) -> Expression:
+Expression: TypeAlias = Term | Rational
+"""A node, or one of SymPy's exact numbers."""
+
+
+def _product(left: Expression, right: Expression) -> Term:
     return Times(*(f for side in (left, right) for f in (side.args if isinstance(side, Times) else [side])))
 
 
-def _signed(build: Callable[..., Expression], left: Expression, right: Expression) -> Expression:
+def _signed(build: Callable[..., Term], left: Expression, right: Expression) -> Term:
     """Python reads -a*b as (-a)*b, and a reader as -(a*b)."""
     if isinstance(left, Neg):
         return Neg(build(left.args[0], right))
     return Neg(build(-left, right)) if left.is_Rational and left < 0 else build(left, right)
 
 
-class Leaf(Term):
-    """A symbol. Its label is a role in the notation (`sigma`), a plain name (`c`) or LaTeX."""
+class Labelled(Term):
+    """A node that prints by its label: a role in the notation (`sigma`), a plain name (`c`) or LaTeX."""
 
-    def __new__(cls, label: str | Str, *rest: Any) -> Any:
+    def __new__(cls, label: str | Str, *rest: Any) -> Self:
         return super().__new__(cls, Str(str(label)), *rest)
 
     @property
     def label(self) -> str:
-        return str(self.args[0].name)
+        return str(self.args[0])
+
+
+class Leaf(Labelled):
+    """A symbol."""
 
     @property
     def parts(self) -> tuple[Expression, ...]:
@@ -167,7 +191,7 @@ class Leaf(Term):
 class Constant(Leaf):
     """A real number that is not random."""
 
-    def __new__(cls, label: str | Str, positive: bool = False) -> Any:
+    def __new__(cls, label: str | Str, positive: bool = False) -> Self:
         plain = re.sub(r"[\\_{}]", "", str(label))
         label = plain if plain in ("beta0", "beta1", "beta2", "mu", "sigma") else label
         return super().__new__(cls, label, sympy.true if positive or str(label) in _POSITIVE else sympy.false)
@@ -210,23 +234,27 @@ class Column(Leaf):
     Only a model can say how an observed column is random, so E refuses any that its model does not name.
     """
 
-    def __new__(cls, label: str | Str, kind: str | Str = "observed", *formula: Expression) -> Any:
+    def __new__(cls, label: str | Str, kind: str | Str = "observed", *formula: Expression) -> Self:
         return super().__new__(cls, label, Str(str(kind)), *formula)
 
     @property
     def kind(self) -> str:
-        return str(self.args[1].name)
+        return str(self.args[1])
 
     @property
     def formula(self) -> Expression | None:
         """For a derived column, such as the residuals, its entry in row i (and column j)."""
         return self.args[2] if len(self.args) > 2 else None
 
+    @cached_property
+    def sort(self) -> Sort:
+        return Sort.COLUMN
+
     @property
     def arity(self) -> int:
         return 2 if self.formula is not None and j in rows(self.formula) else 1
 
-    def __getitem__(self, index: Any) -> Expression:
+    def __getitem__(self, index: Any) -> Entry:
         return Entry(self, *map(term, index if isinstance(index, tuple) else [index]))
 
     def __iter__(self) -> Iterator[Expression]:
@@ -242,15 +270,15 @@ def _require_rows(*indices: Expression) -> None:
 class Entry(Term):
     """A column's value in one row."""
 
-    def __new__(cls, column: Column, *indices: Expression) -> Any:
+    def __new__(cls, column: Column, *indices: Expression) -> Self:
         if not isinstance(column, Column) or len(indices) != column.arity:
             raise InputError(f"{column} does not take {len(indices)} indices")
         _require_rows(*indices)
         return super().__new__(cls, column, *indices)
 
     @property
-    def column(self) -> Any:
-        return self.args[0]
+    def column(self) -> Column:
+        return cast("Column", self.args[0])
 
     @property
     def parts(self) -> tuple[Expression, ...]:
@@ -270,15 +298,15 @@ class Entry(Term):
         return frozenset(self.parts) | (frozenset() if formula is None else rows(formula) - {i, j})
 
 
-class Named(Term):
+class Named(Labelled):
     """A quantity with a name and a definition. Its label may show operands, as in `RSS(#1, #2)`."""
 
-    def __new__(cls, label: str | Str, definition: Expression, *shown: Expression) -> Any:
-        return super().__new__(cls, Str(str(label)), term(definition), *shown)
+    def __new__(cls, label: str | Str, definition: Expression, *shown: Expression) -> Self:
+        return super().__new__(cls, label, term(definition), *shown)
 
-    @property
-    def label(self) -> str:
-        return str(self.args[0].name)
+    @cached_property
+    def shape(self) -> Shape | None:
+        return shape(self.definition)
 
     @property
     def definition(self) -> Expression:
@@ -301,7 +329,7 @@ def index_names() -> Iterator[Index]:
     yield from (Index(f"i_{k}") for k in itertools.count(1))
 
 
-def fresh_index() -> Expression:
+def fresh_index() -> Index:
     return Index(f"?{next(_fresh)}")
 
 
@@ -313,7 +341,7 @@ def _sums_deep(expression: Expression) -> int:
 class Total(Term):
     """The sum over all rows. Its index is the first name that is free, so equal sums are equal nodes."""
 
-    def __new__(cls, index: Index, body: Expression) -> Any:
+    def __new__(cls, index: Index, body: Expression) -> Self:
         if _sums_deep(body) >= MAX_NESTED_SUMS:
             raise InputError(f"sums are nested more than {MAX_NESTED_SUMS} deep")
         taken = rows(body) - {index}
@@ -321,8 +349,8 @@ class Total(Term):
         return super().__new__(cls, name, body if name == index else substitute(body, {index: name}))
 
     @property
-    def index(self) -> Any:
-        return self.args[0]
+    def index(self) -> Index:
+        return cast("Index", self.args[0])
 
     @property
     def body(self) -> Expression:
@@ -343,7 +371,7 @@ class Total(Term):
 class Delta(Term):
     """1 if its two rows are the same row, else 0."""
 
-    def __new__(cls, first: Expression, second: Expression) -> Any:
+    def __new__(cls, first: Expression, second: Expression) -> Self:
         first, second = term(first), term(second)
         _require_rows(first, second)
         return super().__new__(cls, first, second)
@@ -353,34 +381,55 @@ class Delta(Term):
         return frozenset(self.args)
 
 
-class Plus(Term):
+class Entrywise(Term):
+    """An operation that treats a matrix entry by entry."""
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        return common_shape("add", [shape(part) for part in self.args])
+
+
+class Plus(Entrywise):
     """A sum of terms. With one term it is a bracket that `+` does not open."""
 
 
-class Neg(Term):
+class Neg(Entrywise):
     """Minus its operand."""
 
 
 class Times(Term):
     """A product of factors."""
 
+    @cached_property
+    def shape(self) -> Shape | None:
+        return product_shape([shape(factor) for factor in self.args])
+
 
 class Over(Term):
     """A fraction."""
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        top, bottom = map(shape, self.args)
+        if bottom is not None:
+            raise ShapeError("divide by", bottom)
+        return top
 
 
 class Power(Term):
     """A base and an exponent. An exponent such as -1 or 1/2 is stored as the number it is."""
 
-    def __new__(cls, base: Expression, exponent: Expression) -> Any:
+    def __new__(cls, base: Expression, exponent: Expression) -> Self:
         return super().__new__(cls, base, _as_number(exponent))
 
 
 def _as_number(value: Expression) -> Expression:
     if isinstance(value, Neg | Over):
-        first, *rest = operands = [_as_number(part) for part in value.args]
-        if all(part.is_Rational for part in operands) and 0 not in rest:
-            return first / rest[0] if rest else -first
+        match [_as_number(part) for part in value.args]:
+            case [Rational() as number]:
+                return -number
+            case [Rational() as top, Rational() as bottom] if bottom != 0:
+                return top / bottom
     return value
 
 
@@ -400,30 +449,37 @@ class Moment(Term):
     """An average over the errors, under a model."""
 
 
-class Expect(Moment):
+class Expect(Moment, Entrywise):
     """The expected value."""
 
 
 class Variance(Moment):
     """The variance; of a vector, the covariance matrix."""
 
+    @cached_property
+    def shape(self) -> Shape | None:
+        operand = shape(self.args[0])
+        if operand is not None and operand.width != 1:
+            raise ShapeError("take the variance of", operand)
+        return None if operand is None else Shape(operand.height, operand.height)
+
 
 class Covariance(Moment):
     """The covariance of two operands."""
 
 
-class Phrase(Term):
+class Phrase(Labelled):
     """LaTeX with slots #1, #2, ... for what can be printed but not proved, such as a distribution."""
 
-    def __new__(cls, label: str | Str, *operands: Any) -> Any:
-        return super().__new__(cls, Str(str(label)), *map(term, operands))
+    def __new__(cls, label: str | Str, *operands: Any) -> Self:
+        return super().__new__(cls, label, *map(term, operands))
 
     @property
     def parts(self) -> tuple[Expression, ...]:
         return tuple(self.args[1:])
 
     def with_parts(self, *parts: Expression) -> Expression:
-        return Phrase(self.args[0], *parts)
+        return Phrase(self.label, *parts)
 
 
 @dataclass(frozen=True)
@@ -475,7 +531,42 @@ def rows(expression: Expression) -> frozenset[Expression]:
     return expression.rows if isinstance(expression, Term) else frozenset()
 
 
-def free_indices(among: Iterable[Expression]) -> list[Expression]:
+def shape(expression: Expression) -> Shape | None:
+    return expression.shape if isinstance(expression, Term) else None
+
+
+def sort(expression: Expression) -> Sort:
+    return expression.sort if isinstance(expression, Term) else Sort.SCALAR
+
+
+def definition_of(expression: Expression) -> Expression | None:
+    """What it abbreviates, if it is an abbreviation."""
+    return expression.definition if isinstance(expression, Term) else None
+
+
+def unfolded(name: Expression) -> Expression:
+    """The definition of what is known to have one."""
+    if (definition := definition_of(name)) is None:
+        raise InputError(f"{name} is not a named quantity, so it has no definition")
+    return definition
+
+
+def rebuilt(expression: Expression, operands: Iterable[Expression]) -> Expression:
+    """The same node with other operands. A symbol or a number has none, and stays as it is."""
+    new = tuple(operands)
+    return expression.with_parts(*new) if new and isinstance(expression, Term) else expression
+
+
+def row_number(row: Expression, size: int) -> int:
+    """Which row, from 1, a particular row such as 3 or n is."""
+    if row == n:
+        return size
+    if not isinstance(row, Rational):
+        raise InputError(f"{row} is not a particular row")
+    return int(row)
+
+
+def free_indices(among: Iterable[Expression]) -> list[Index]:
     """The indices among some rows, in order of name: all but the particular rows."""
     return sorted((row for row in among if isinstance(row, Index)), key=lambda index: index.label)
 
@@ -484,7 +575,7 @@ def parts(expression: Expression) -> tuple[Expression, ...]:
     return expression.parts if isinstance(expression, Term) else ()
 
 
-def substitute(expression: Expression, mapping: Mapping[Expression, Expression]) -> Expression:
+def substitute(expression: Expression, mapping: Mapping[Any, Expression]) -> Expression:
     """Replace subexpressions all at once, without capturing an index.
 
     A named quantity is entered only for an index, or through the operands that it shows.
@@ -504,20 +595,20 @@ def substitute(expression: Expression, mapping: Mapping[Expression, Expression])
         return Named(expression.label, substitute(expression.definition, mapping), *shown)
     operands = tuple(substitute(part, mapping) for part in expression.parts)
     if isinstance(expression, Entry):
-        return Entry(mapping.get(expression.column, expression.column), *operands)
-    return expression.with_parts(*operands) if operands else expression
+        return Entry(cast("Column", mapping.get(expression.column, expression.column)), *operands)
+    return rebuilt(expression, operands)
 
 
 def term(value: Any) -> Expression:
     """A Python number or a stock SymPy expression, as an expression of this language."""
-    if isinstance(value, Term | sympy.Rational):
+    if isinstance(value, Term | Rational):
         return value
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
-        return sympy.Rational(int(value.numerator), int(value.denominator))
+        return Rational(int(value.numerator), int(value.denominator))
     if isinstance(value, float | Decimal | sympy.Float) and math.isfinite(value):
         # 1/3 in Python is meant as a third, and 0.1 as a tenth.
         simple = Fraction(float(value)).limit_denominator(10**4)
         return term(simple if isinstance(value, float) and float(simple) == value else Fraction(str(value)))
     if isinstance(value, sympy.Basic | sympy.MatrixBase):
-        return HOOKS["adopt"](value)
+        return term(HOOKS["adopt"](value))
     raise InputError(f"{value!r} is not an expression")

@@ -52,7 +52,7 @@ def is_declared_positive(symbol: Expression) -> bool:
     return type(symbol) is Constant and symbol.positive and symbol not in (n, sigma)
 
 
-def error_moment(order: int) -> Expression:
+def error_moment(order: int) -> Reserved:
     """A central moment of independent errors that need not be normal."""
     return Reserved(f"mu_{order}")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from slr_sym.language.nodes import Column, Constant, Entry, Expression, Index, Named, n
+from slr_sym.language.nodes import Column, Constant, Entry, Expression, Labelled, Named, n
 from slr_sym.language.setting import epsilon, w, x, y, z
 
 _COLUMNS = {"x": x, "X": x, "y": y, "Y": y, "z": z, "epsilon": epsilon, "varepsilon": epsilon, "eps": epsilon}
@@ -40,12 +40,17 @@ def stock_symbol(symbol: Expression, **assumptions: bool) -> Any:
 
 
 def our_symbol(stock: Any) -> Expression:
-    """What `stock_symbol` made it of. A user's own is a constant, or a column known by its name."""
-    if stock in _ours:
-        return _ours[stock]
+    """What `stock_symbol` made it of. A user's own `Symbol` is a constant."""
+    if isinstance(stock, sympy.IndexedBase):
+        return our_column(stock)
+    return _ours.get(stock, Constant(stock.name, bool(stock.is_positive)))
+
+
+def our_column(stock: Any) -> Column:
+    """The column that an `IndexedBase` stands for."""
+    if isinstance(known := _ours.get(stock), Column):
+        return known
     name, positive = stock.name, bool(stock.is_positive)
-    if not isinstance(stock, sympy.IndexedBase):
-        return Constant(name, positive)
     if name.lstrip("\\") in _COLUMNS:
         return _COLUMNS[name.lstrip("\\")]
     if name in _ERROR_LIKE:  # an error or a residual, so no moment may take it to be fixed
@@ -56,11 +61,11 @@ def our_symbol(stock: Any) -> Expression:
 def _name(symbol: Expression) -> str:
     if isinstance(symbol, Entry):
         return _name(symbol.column) + "".join(_name(row) for row in symbol.parts)
-    if isinstance(symbol, sympy.Rational | Index):
+    if not isinstance(symbol, Labelled):
         return str(symbol)
     label = _SHORT.get(symbol.label, symbol.label)
     if isinstance(symbol, Named):
-        shown = [_name(part) if hasattr(part, "label") else "" for part in symbol.shown]
+        shown = [_name(part) if isinstance(part, Labelled) else "" for part in symbol.shown]
         label = re.sub(r"\\bar\{(#1)\}", r"\1_mean", label).replace("S_{#1 #2", "S#1#2")
         label = re.sub(r"#(\d)", lambda slot: shown[int(slot[1]) - 1], label)
     words = re.findall(r"[^\W_]+", re.sub(r"\\(math[a-z]+|operatorname|text)\b", "", label))

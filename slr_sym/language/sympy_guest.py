@@ -6,11 +6,12 @@ SymPy's algorithms cannot see into them, and left alone would take a formula for
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import sympy
 
 from slr_sym.errors import InputError
+from slr_sym.language.sympy_bases import Expr
 
 HOOKS: dict[str, Callable[..., Any]] = dict.fromkeys(["latex", "text"], sympy.srepr)
 """How nodes display, simplify and convert. The modules that know how fill this in, so imports run one way."""
@@ -25,11 +26,13 @@ class NotStockSymPy(InputError):
         )
 
 
-class SymPyGuest(sympy.Expr):  # type: ignore[misc]
+class SymPyGuest(Expr):
     """The methods that SymPy calls on a subclass of its `Expr`."""
 
     _op_priority = 100.0
     is_commutative = True
+    is_Rational: Literal[False] = False
+    is_Integer: Literal[False] = False
 
     def _latex(self, _printer: Any = None) -> str:
         return str(HOOKS["latex"](self))
@@ -43,9 +46,6 @@ class SymPyGuest(sympy.Expr):  # type: ignore[misc]
     def extract_multiplicatively(self, _factor: Any) -> None:
         """`sympy.log` asks for a factor of the imaginary unit."""
         return
-
-    def _eval_Abs(self) -> Any:
-        return abs(self)
 
     def _eval_Eq(self, other: Any) -> Any:
         """Keeps `sympy.Eq(a, a)` a claim, since a may have no value."""

@@ -10,6 +10,7 @@ from slr_sym.language.nodes import (
     Column,
     Entry,
     Expression,
+    Leaf,
     Log,
     Moment,
     Named,
@@ -24,6 +25,7 @@ from slr_sym.language.nodes import (
     i,
     j,
     parts,
+    rebuilt,
 )
 
 
@@ -50,7 +52,7 @@ def contains(expression: Expression, kind: type | tuple[type, ...]) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def random_sources(expression: Expression) -> frozenset[Expression]:
+def random_sources(expression: Expression) -> frozenset[Leaf]:
     """The observed columns and the variates that its value depends on. A moment depends on none."""
     if isinstance(expression, Moment):
         return frozenset()
@@ -105,7 +107,7 @@ def rewrite(expression: Expression, rule: Callable[[Expression], Expression]) ->
     """Apply `rule` to each written subexpression, innermost first."""
     operands = () if isinstance(expression, Entry) else parts(expression)
     changed = tuple(rewrite(part, rule) for part in operands)
-    return rule(expression if changed == operands else expression.with_parts(*changed))
+    return rule(expression if changed == operands else rebuilt(expression, changed))
 
 
 def in_row(expression: Expression, index: Expression = i) -> Expression:

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Any
 
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
@@ -28,7 +29,7 @@ _COMPARE = {
     ">=": operator.ge,
 }
 Law = Sequence[tuple[Fraction, Fraction]]
-Rows = Mapping[Expression, int]
+Rows = Mapping[Any, int]
 
 
 class NoValue(Exception):
@@ -47,7 +48,7 @@ class Data:
     """
 
     n: int
-    values: Mapping[Expression, Sequence[Fraction]]
+    values: Mapping[Any, Sequence[Fraction]]
     rows: Rows = field(default_factory=dict)
 
     def changed(self, symbol: Expression, position: int, value: Fraction) -> Data:
@@ -112,8 +113,8 @@ class Evaluator:
         match expression:
             case Partial(args=(function, variable)):
                 return self._slope(function, variable, at)
-            case _ if expression.definition is not None:
-                return self.value(expression.definition, at)
+            case _ if (definition := node.definition_of(expression)) is not None:
+                return self.value(definition, at)
             case node.Constant():
                 return self._constant(expression)
             case node.Variate():
@@ -131,7 +132,7 @@ class Evaluator:
                 return sum((self.value(body, {**at, index: k + 1}) for k in range(self.data.n)), Fraction())
             case node.Moment():
                 return self._moment(expression, at)
-        return self._arithmetic(expression, [self.value(part, at) for part in expression.parts])
+        return self._arithmetic(expression, [self.value(part, at) for part in node.parts(expression)])
 
     def _arithmetic(self, expression: Expression, operands: list[Fraction]) -> Fraction:
         match expression:

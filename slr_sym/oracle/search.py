@@ -100,7 +100,7 @@ def _is_positive(symbol: Expression) -> bool:
     return bool(getattr(symbol, "positive", False) or getattr(symbol, "kind", "") == "positive")
 
 
-def _symbols(relations: Sequence[Relation], setting: Setting) -> tuple[list[Expression], set[Expression]]:
+def _symbols(relations: Sequence[Relation], setting: Setting) -> tuple[list[node.Leaf], set[Expression]]:
     sides = [side for relation in relations for side in (relation.lhs, relation.rhs)]
     nodes = [part for side in sides for part in contents(side)]
     has_errors = any(isinstance(part, node.Entry) and part.column == epsilon for part in nodes)
@@ -108,11 +108,14 @@ def _symbols(relations: Sequence[Relation], setting: Setting) -> tuple[list[Expr
         nodes += [*contents(setting.mean), setting.response[node.i]]
     if any(isinstance(part, node.Moment) for part in nodes):
         nodes += [part for formula in setting.formulas for part in contents(formula)]
-    bound = {node.n, node.PI, epsilon}
+    bound: set[node.Leaf] = {node.n, node.PI, epsilon}
     bound |= set(map(error_moment, range(3, 9))) if setting.errors == "independent" else set()
     leaves = (p.column if isinstance(p, node.Entry) and p.definition is None else p for p in nodes)
-    kinds = node.Column | node.Constant | node.Variate
-    symbols = {leaf: None for leaf in leaves if isinstance(leaf, kinds) and leaf not in bound}
+    symbols = {
+        leaf: None
+        for leaf in leaves
+        if isinstance(leaf, node.Column | node.Constant | node.Variate) and leaf not in bound
+    }
     in_play = {row for relation in relations for row in relation.rows}
     return sorted(symbols, key=lambda symbol: (isinstance(symbol, node.Constant), symbol.label)), in_play
 
@@ -162,7 +165,7 @@ def _adjusted(data: Data, facts: Sequence[Relation], setting: Setting, rng: rand
 
 
 def _solved(
-    data: Data, equations: Sequence[Relation], slots: list[tuple[Expression, int]], setting: Setting
+    data: Data, equations: Sequence[Relation], slots: Sequence[tuple[Expression, int]], setting: Setting
 ) -> Data | None:
     """One Newton step in the given values, which is exact if the equations are linear in them."""
 

@@ -15,7 +15,8 @@ _ROW = fresh_index()
 
 
 def certificates(claim: Relation, model: Model) -> Iterator[list[Expression]]:
-    spreads, y = [model.cross(x, x), model.tss], model.response
+    spreads: list[Expression] = [model.cross(x, x), model.tss]
+    y = model.response
     yield spreads
     if claim.op not in ("=", "!="):
         yield from ([found] for found in _from_shape(claim))

@@ -15,16 +15,16 @@ from dataclasses import dataclass, replace
 import sympy
 
 from slr_sym.kernel import Algebra, Ratio, Undecided
-from slr_sym.kernel.algebra import Rows
 from slr_sym.kernel.ring import written_out
+from slr_sym.kernel.summation import Rows
 from slr_sym.kernel.theorem import needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.build import add
-from slr_sym.language.matrices import Element, Trace, entrywise, shape
-from slr_sym.language.nodes import Expression, Index, Relation, free_indices, rows, substitute
+from slr_sym.language.matrices import Element, Trace, entrywise
+from slr_sym.language.nodes import Expression, Index, Relation, free_indices, rows, shape, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import contents, random_sources, written
-from slr_sym.proof.instances import on_other_columns
+from slr_sym.proof.other_columns import on_other_columns
 
 MAX_TRIES = 200
 """Ways of solving the cited results for their unknowns, at each depth."""
@@ -143,9 +143,9 @@ class _Unopened(Algebra):
     def _value(self, expression: Expression, at: Rows) -> Ratio:
         if self._is_closed(expression):
             return self.atom(substitute(expression, at) if at else expression)
-        if isinstance(expression, node.Entry) and expression.definition is None and not self.moments.inside:
+        if isinstance(expression, node.Entry) and expression.definition is None and not self.in_moment:
             return self.atom(substitute(expression, at) if at else expression)
-        if isinstance(expression, node.Moment) and not self.moments.inside:
+        if isinstance(expression, node.Moment) and not self.in_moment:
             first, second = (self.value(expression.args[k], at) for k in (0, -1))
             if isinstance(expression, node.Expect):
                 return self._expected(first)

@@ -8,13 +8,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from slr_sym import kernel
-from slr_sym.kernel.signs import evident_sign
+from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum
-from slr_sym.language.nodes import ZERO, Expression, Relation, free_indices, n
+from slr_sym.language.nodes import ZERO, Expression, Relation, definition_of, free_indices, n
 from slr_sym.language.setting import Setting, is_declared_positive, x, y
 from slr_sym.language.walk import contains
-from slr_sym.proof.collect import collect
+from slr_sym.proof.textbook_form import collect
 
 _SPREADS = (centred_sum(x, x), centred_sum(y, y))
 _FAMILIAR = ("Sxx", "Syy", "TSS", "RSS")
@@ -38,7 +38,7 @@ def readable(
             kept.append(_familiar(part, setting, known))
     # Two values must differ for a sum of squares about their mean to be positive.
     says_so = least_n == 2 and any(
-        c.op == ">" and getattr(c.lhs, "definition", None) in [s.definition for s in _SPREADS] for c in kept
+        c.op == ">" and definition_of(c.lhs) in [s.definition for s in _SPREADS] for c in kept
     )
     return tuple(kept) if says_so else (*kept, *size)
 
@@ -59,7 +59,11 @@ def _bounds_n(condition: Relation) -> bool:
 
 
 def _least_n(conditions: Iterable[Relation]) -> int:
-    return max([1, *(int(bound.rhs) + (bound.op == ">") for bound in filter(_bounds_n, conditions))])
+    least = 1
+    for bound in filter(_bounds_n, conditions):
+        if bound.rhs.is_Rational:
+            least = max(least, int(bound.rhs) + 1 if bound.op == ">" else int(bound.rhs))
+    return least
 
 
 def _label(condition: Relation) -> str:

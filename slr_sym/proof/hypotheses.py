@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from slr_sym import kernel
 from slr_sym.errors import InputError
@@ -19,7 +20,7 @@ from slr_sym.language.nodes import Expression, Relation, free_indices, i, j, row
 from slr_sym.language.setting import Setting, epsilon, sigma
 from slr_sym.language.walk import contains, contents, degree, random_sources
 from slr_sym.proof.model import Model
-from slr_sym.proof.shapes import factored, replace_parts
+from slr_sym.proof.rearranging import factored, replace_parts
 
 
 def restated(model: Model, given: Sequence[Relation]) -> tuple[Model, tuple[Relation, ...]]:
@@ -88,7 +89,7 @@ def _restated(model: Model, given: tuple[Relation, ...]) -> tuple[Model, tuple[R
     return changed, tuple(shown)
 
 
-def _statement(fact: Relation, setting: Setting) -> tuple[Expression, Expression, list[Expression]] | None:
+def _statement(fact: Relation, setting: Setting) -> tuple[Expression, Expression, list[node.Index]] | None:
     """The moment of the errors that it gives, and its value, in i and j; then the indices as written."""
     for moment, value in ((fact.lhs, fact.rhs), (fact.rhs, fact.lhs)) if fact.op == "=" else ():
         indices = free_indices(rows(moment))
@@ -103,7 +104,7 @@ def _statement(fact: Relation, setting: Setting) -> tuple[Expression, Expression
 def _as_central(moment: Expression, setting: Setting) -> Expression | None:
     """E[ε²] counts as a variance here. If the errors have a mean, it then fails the check that follows."""
     if isinstance(moment, node.Expect):
-        spellings = {
+        spellings: dict[object, Expression] = {
             frozenset([(epsilon[i], 1)]): E(epsilon[i]),
             frozenset([(epsilon[i], 2)]): Var(epsilon[i]),
             frozenset([(epsilon[i], 1), (epsilon[j], 1)]): Cov(epsilon[i], epsilon[j]),
@@ -129,7 +130,9 @@ def _with_deltas(value: Expression) -> Expression:
 
 def _assuming(model: Model, stated: dict[str, Expression]) -> Model:
     setting = model.setting
-    changes = {name: value for name, value in stated.items() if not _same(value, getattr(setting, name))}
+    changes: dict[str, Any] = {
+        name: value for name, value in stated.items() if not _same(value, getattr(setting, name))
+    }
     if not changes:
         return model
     try:

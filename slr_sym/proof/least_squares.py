@@ -9,11 +9,11 @@ import sympy
 from slr_sym.document.prose import listed
 from slr_sym.language.bridge import Bridge, Partial
 from slr_sym.language.build import E, Var, group
-from slr_sym.language.nodes import ONE, Entry, Expression, i, substitute
+from slr_sym.language.nodes import ONE, Constant, Entry, Expression, i, substitute
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.model import Model
 from slr_sym.proof.page import Page
-from slr_sym.proof.shapes import factored
+from slr_sym.proof.rearranging import factored
 
 
 def normal_equations(page: Page, model: Model, *, key: bool = True) -> Iterator[Result]:
@@ -100,9 +100,9 @@ def _deviation(model: Model, column: Expression) -> Expression:
     return column - model.collect(model.total(column) / model.total(ONE))
 
 
-def _centred_misfit(model: Model, slopes: list[Expression]) -> Expression:
+def _centred_misfit(model: Model, slopes: list[Constant]) -> Expression:
     """A residual with the intercept put in, and so with each column next to its mean."""
-    misfit = group(_deviation(model, model.response[i]))
+    misfit: Expression = group(_deviation(model, model.response[i]))
     for slope in slopes:
         misfit -= model.estimate(slope) * _deviation(model, model.columns[slope])
     return misfit

@@ -14,13 +14,13 @@ from slr_sym.errors import InputError
 from slr_sym.kernel import Algebra, Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, differentiate
-from slr_sym.language.build import E, Var, add, centred_sum, define, mean, multiply, signed, sqrt, total
+from slr_sym.language.build import E, Var, add, centred_sum, mean, multiply, signed, sqrt, total
 from slr_sym.language.nodes import ONE, Constant, Expression, Named, Relation, i, j, n, substitute, term
 from slr_sym.language.setting import Errors, Setting, beta0, beta1, beta2, epsilon, mu, sigma, x, y
 from slr_sym.language.walk import contents, in_row, written
-from slr_sym.proof.collect import PLAIN, Centring, collect
-from slr_sym.proof.linear import LinearForm, linear_form
-from slr_sym.proof.shapes import factored, marked
+from slr_sym.proof.linear_form import LinearForm, linear_form
+from slr_sym.proof.rearranging import factored, marked
+from slr_sym.proof.textbook_form import PLAIN, Centring, collect
 from slr_sym.typeset.notation import ISLR, looks, split_scripts
 
 MAX_PARAMETERS = 4
@@ -48,7 +48,7 @@ class Model:
         error_mean: Any = 0,
         covariance: Any = 0,
         response: node.Column = y,
-        parameters: Sequence[Expression] | None = None,
+        parameters: Sequence[Constant] | None = None,
         mark: str = "",
         labels: Mapping[str, str] | None = None,
     ) -> None:
@@ -58,7 +58,7 @@ class Model:
             variance = (
                 sigma**2 if weights is None else (factored(sigma**2) * factored(self.weight) ** -1).written()
             )
-        self._assumed = {
+        self._assumed: dict[str, Any] = {
             "variance": in_row(term(variance)),
             "errors": errors,
             "error_mean": in_row(term(error_mean)),
@@ -92,7 +92,12 @@ class Model:
         covariance: Any = None,
     ) -> Model:
         """The same fit, under other assumptions about the errors."""
-        stated = {"variance": variance, "errors": errors, "error_mean": error_mean, "covariance": covariance}
+        stated: dict[str, Any] = {
+            "variance": variance,
+            "errors": errors,
+            "error_mean": error_mean,
+            "covariance": covariance,
+        }
         other = Model(
             self.mean,
             weights=None if self.weight == 1 else self.weight,
@@ -115,19 +120,19 @@ class Model:
 
     # Sums and means, in this model's weights
 
-    def total(self, summand: Expression) -> Expression:
+    def total(self, summand: Expression) -> node.Total:
         return total(multiply([self.weight, in_row(summand)]))
 
-    def average(self, column: node.Column) -> Expression:
+    def average(self, column: node.Column) -> node.Term:
         if self.weight == 1:
             return mean(column)
         return Named(r"\bar{#1}_{<w>}", self.total(column) / self.total(ONE), column)
 
-    def deviation(self, column: node.Column) -> Expression:
+    def deviation(self, column: node.Column) -> node.Term:
         """From the mean; without an intercept, from zero."""
         return column - self.average(column) if self.has_intercept else column
 
-    def cross(self, first: node.Column, second: node.Column) -> Expression:
+    def cross(self, first: node.Column, second: node.Column) -> node.Term:
         """The sum of products of two columns' deviations."""
         a, b = self.deviation(first), self.deviation(second)
         value = self.total(a**2 if first == second else a * b)
@@ -154,7 +159,7 @@ class Model:
     # Least squares
 
     @cached_property
-    def trials(self) -> dict[Expression, Expression]:
+    def trials(self) -> dict[Constant, Constant]:
         """For each parameter, the variable that stands for a candidate value of it."""
         known = (
             part for side in (self.mean, self.weight) for part in contents(side) if isinstance(part, Constant)
@@ -167,21 +172,21 @@ class Model:
             trials[parameter] = Constant(label)
         return trials
 
-    def misfit(self, values: Mapping[Expression, Expression]) -> Expression:
+    def misfit(self, values: Mapping[Constant, Expression]) -> Expression:
         """The response less the mean, with these values for the parameters."""
         line = substitute(self.mean, values)
         terms = line.args if isinstance(line, node.Plus) else [line]
         return add([self.response[i], *(signed(True, part) for part in terms)])
 
     @cached_property
-    def loss(self) -> Expression:
+    def loss(self) -> Named:
         """The sum of squares that a candidate line leaves, as a function of `trials`."""
         slots = ", ".join(f"#{k + 1}" for k in range(len(self.parameters)))
         label = self.label("RSS") if "<" in self.label("RSS") else f"<{self.label('RSS')}>"
         return Named(f"{label}({slots})", self.total(self.misfit(self.trials) ** 2), *self.trials.values())
 
     @cached_property
-    def estimates(self) -> dict[Expression, Expression]:
+    def estimates(self) -> dict[Constant, Named]:
         """SymPy differentiates the loss and solves the normal equations."""
         algebra, bridge, unknowns = Algebra(self.setting), Bridge(), list(self.trials.values())
         gradient = (algebra.value(differentiate(self.loss, unknown)) for unknown in unknowns)
@@ -195,84 +200,84 @@ class Model:
             for parameter, value in zip(self.parameters, solution, strict=True)
         }
 
-    def _estimate_label(self, parameter: Expression) -> str:
+    def _estimate_label(self, parameter: Constant) -> str:
         if parameter in _ESTIMATES:
             return self.label(_ESTIMATES[parameter])
         base, sub, _ = split_scripts(ISLR[parameter.label])
         return marked(marked(rf"\hat{{{base}}}", sub), self._mark)
 
-    def estimate(self, parameter: Expression) -> Expression:
+    def estimate(self, parameter: Constant) -> Named:
         if parameter not in self.parameters:
             raise InputError(f"{parameter} is not a parameter of {self}")
         return self.estimates[parameter]
 
     @property
-    def intercept(self) -> Expression:
+    def intercept(self) -> Named:
         return self.estimate(beta0)
 
     @property
-    def slope(self) -> Expression:
+    def slope(self) -> Named:
         return self.estimate(beta1)
 
     # What follows from the fit
 
     @cached_property
-    def fitted(self) -> Expression:
+    def fitted(self) -> node.Column:
         return node.Column(self.label("fitted"), "derived", substitute(self.mean, self.estimates))
 
     @cached_property
-    def residual(self) -> Expression:
-        return define(self.label("residual"), self.response - self.fitted)
+    def residual(self) -> node.Column:
+        return node.Column(self.label("residual"), "derived", in_row(self.response - self.fitted))
 
     @cached_property
-    def leverage(self) -> Expression:
+    def leverage(self) -> node.Column:
         """`leverage[i, j]` is the weight of response j in fitted value i."""
-        return define(self.label("leverage"), self.linear_form(self.fitted[i]).weight_in(j))
+        return node.Column(self.label("leverage"), "derived", self.linear_form(self.fitted[i]).weight_in(j))
 
     @property
-    def df(self) -> Expression:
+    def df(self) -> node.Term:
         return n - len(self.parameters)
 
     @cached_property
-    def rss(self) -> Expression:
+    def rss(self) -> Named:
         return Named(self.label("RSS"), self.total(self.residual**2))
 
     @cached_property
-    def tss(self) -> Expression:
+    def tss(self) -> Named:
         return Named(self.label("TSS"), self.total(self.deviation(self.response) ** 2))
 
     @cached_property
-    def ess(self) -> Expression:
+    def ess(self) -> Named:
         explained = self.fitted - self.average(self.response) if self.has_intercept else self.fitted
         return Named(self.label("ESS"), self.total(explained**2))
 
     @cached_property
-    def s_squared(self) -> Expression:
+    def s_squared(self) -> Named:
         return Named(self.label("s_squared"), self.rss / self.df)
 
     @cached_property
-    def rse(self) -> Expression:
+    def rse(self) -> Named:
         return Named(self.label("RSE"), sqrt(self.rss / self.df))
 
     @cached_property
-    def r_squared(self) -> Expression:
+    def r_squared(self) -> Named:
         return Named(self.label("R_squared"), 1 - self.rss / self.tss)
 
     @cached_property
-    def r(self) -> Expression:
+    def r(self) -> Named:
         """The correlation of x and the response."""
         spreads = self.cross(x, x) * self.cross(self.response, self.response)
         return Named(self.label("r"), self.cross(x, self.response) / sqrt(spreads))
 
     @cached_property
-    def f(self) -> Expression:
+    def f(self) -> Named:
         predictors = len(self.parameters) - self.has_intercept
         return Named(
             self.label("F"), (self.ess if predictors == 1 else self.ess / predictors) / self.s_squared
         )
 
     @cached_property
-    def t(self) -> Expression:
+    def t(self) -> Named:
         """The statistic for the hypothesis that the slope is zero."""
         return Named(self.label("t"), self.slope / self.estimated_se(self.slope))
 
@@ -280,7 +285,12 @@ class Model:
     def own_names(self) -> tuple[Expression, ...]:
         """What a reader takes the usual symbols to mean, while this model is in force."""
         stated = (part for formula in self.setting.formulas for part in written(formula))
-        symbols = [n, self.response, epsilon, *(p for p in stated if isinstance(p, Constant | node.Entry))]
+        symbols: list[Expression] = [
+            n,
+            self.response,
+            epsilon,
+            *(p for p in stated if isinstance(p, Constant | node.Entry)),
+        ]
         with suppress(InputError, Undecided):  # a model may be usable for moments, though it cannot be fitted
             symbols += [*self.estimates.values(), self.fitted, self.residual, self.rss, self.ess, self.tss]
             symbols += [self.s_squared, self.rse, self.r_squared]
@@ -296,7 +306,7 @@ class Model:
             raise InputError("the errors' variance is not a known multiple of σ², so s cannot estimate it")
         return self.collect(E(self.s_squared))
 
-    def estimated_se(self, estimator: Any) -> Expression:
+    def estimated_se(self, estimator: Any) -> Named:
         """The root of the multiple of s² that is unbiased for the estimator's variance."""
         estimator = in_row(term(estimator))
         scale = self.collect(Var(estimator) / self._expected_s_squared)

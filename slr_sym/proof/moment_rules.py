@@ -8,7 +8,7 @@ from slr_sym.language.build import Cov, E, Var, add, multiply
 from slr_sym.language.nodes import ZERO, Expression, Index, fresh_index, i, rows, substitute
 from slr_sym.language.setting import Setting, epsilon
 from slr_sym.language.walk import random_sources
-from slr_sym.proof.shapes import Product, factored, products, replace_parts
+from slr_sym.proof.rearranging import Product, factored, products, replace_parts
 
 
 def substitute_model(expression: Expression, setting: Setting) -> Expression:
@@ -50,9 +50,9 @@ def linearity(expression: Expression) -> Expression:
     return replace_parts(expression, lambda p: averaged(p.args[0]) if isinstance(p, node.Expect) else p)
 
 
-def _weighted_rows(value: Expression) -> list[tuple[Product, Product, Expression, Expression | None]]:
+def _weighted_rows(value: Expression) -> list[tuple[Product, Product, node.Entry, Index | None]]:
     """Its random terms: the factor outside any sum, the factor inside, the entry, and the sum's index."""
-    found: list[tuple[Product, Product, Expression, Expression | None]] = []
+    found: list[tuple[Product, Product, node.Entry, Index | None]] = []
     for fixed, random in _random_terms(value):
         inner = random.written()
         if isinstance(inner, node.Total):
@@ -85,7 +85,7 @@ def variance_of_sum(expression: Expression) -> Expression:
                 ]
                 value = (weights[0] * weights[1] * factored(Var(entry_a.column[row]))).written()
                 if summed_a is not None and summed_b is not None:
-                    value = node.Total(row, value)
+                    value = node.Total(summed_a, value)
                 elif summed_a is None and summed_b is None:
                     value = multiply([_same_row(row_a, row_b), value])
                 elif row == node.NEW:

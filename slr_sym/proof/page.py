@@ -6,11 +6,11 @@ from typing import Any
 from slr_sym.document.blocks import Display
 from slr_sym.document.prose import Prose
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Expression, Named, Relation
+from slr_sym.language.nodes import Expression, Named, Relation, definition_of
 from slr_sym.language.setting import Assumption
 from slr_sym.language.walk import in_row
-from slr_sym.proof.automatic import work_out
 from slr_sym.proof.blocks import Cited, Computed, Proof, Result, labelled
+from slr_sym.proof.finding_steps import work_out
 from slr_sym.proof.laws import Inference
 from slr_sym.proof.verdict import establish
 from slr_sym.proof.working import Draft, StepError
@@ -26,7 +26,7 @@ class Page(Draft):
     def define(self, *names: Expression) -> None:
         """Display what these named quantities stand for."""
         shown = [in_row(name) for name in names]
-        if any(getattr(name, "definition", None) is None for name in shown):
+        if any(definition_of(name) is None for name in shown):
             raise InputError("only a quantity made by `define` has a definition to display")
         self.written.append(Display(tuple(Relation(name, "=", name.definition) for name in shown)))
 

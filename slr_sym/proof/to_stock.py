@@ -9,12 +9,23 @@ import sympy
 
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
-from slr_sym.kernel.signs import evident_sign
+from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import STOCK_OPERATIONS
 from slr_sym.language.build import relation
-from slr_sym.language.matrices import element, shape
-from slr_sym.language.nodes import NEW, PI, Expression, Relation, free_indices, index_names, n, rows, term
+from slr_sym.language.matrices import element
+from slr_sym.language.nodes import (
+    NEW,
+    PI,
+    Expression,
+    Relation,
+    free_indices,
+    index_names,
+    n,
+    rows,
+    shape,
+    term,
+)
 from slr_sym.language.stock_names import stock_symbol
 from slr_sym.language.walk import contents, in_row
 from slr_sym.proof.model import Model, ordinary

@@ -12,8 +12,8 @@ from typing import Any, Literal
 
 from slr_sym import kernel, oracle
 from slr_sym.kernel import Fact, Theorem, Undecided
+from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.moments import NeedsIndependence
-from slr_sym.kernel.signs import evident_sign
 from slr_sym.kernel.theorem import check_size, is_about_random, needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.build import relation, relations
@@ -36,12 +36,12 @@ class Counterexample(Mapping[str, Any]):
     def __init__(self, example: oracle.Example, has_moments: bool) -> None:
         self.example, self.lhs, self.rhs, self._has_moments = example, example.lhs, example.rhs, has_moments
         data = example.data
-        self._values: dict[Expression, Any] = {node.n: data.n}
+        self._values: dict[node.Leaf | node.Entry, Any] = {node.n: data.n}
         for symbol, values in data.values.items():
             self._values[symbol] = values[0] if isinstance(symbol, node.Constant) else list(values[: data.n])
             if isinstance(symbol, node.Variate):
                 self._values[symbol] = list(values)
-            elif len(values) > data.n:
+            elif isinstance(symbol, node.Column) and len(values) > data.n:
                 self._values[symbol[node.NEW]] = values[-1]
         self._values |= data.rows
         self._named: dict[str, Any] = {}
@@ -127,10 +127,10 @@ class Verdict:
 
     def _details(self, show: Callable[[Any], str], words: Callable[[str], str]) -> Iterator[str]:
         for symbol in map(in_row, self._symbols.primed):
-            if symbol.definition is None:
+            if (definition := node.definition_of(symbol)) is None:
                 yield f"where {show(symbol)} is a symbol of your own"
             else:
-                yield f"where {show(Relation(symbol, '=', symbol.definition))}"
+                yield f"where {show(Relation(symbol, '=', definition))}"
         if self.conditions:
             yield "provided " + " and ".join(
                 show(c) + (" in every row" if c.every else "") for c in self.conditions
@@ -163,7 +163,7 @@ def judge(
 
 def _judged(claim: Any, model: Model, given: Sequence[Any], using: Sequence[Any]) -> Verdict:
     try:
-        for side in (getattr(claim, "lhs", None), getattr(claim, "rhs", None)):
+        for side in (claim.lhs, claim.rhs) if isinstance(claim, Relation) else ():
             check_size(side)
         hypotheses = relations(given)
         claim = replace(relation(claim), every=False)  # a claim's free indices are arbitrary already
@@ -265,8 +265,10 @@ def _require_distinct(claims: Sequence[Relation], model: Model) -> None:
     seen: dict[object, Expression] = {}
     for part in dict.fromkeys(part for side in sides for part in contents(side)):
         symbol = part.column if isinstance(part, node.Entry) and part.definition is None else part
-        is_symbol = isinstance(symbol, node.Column | node.Constant)
-        if is_symbol and seen.setdefault((type(symbol), _appearance(symbol.label)), symbol) != symbol:
+        if (
+            isinstance(symbol, node.Column | node.Constant)
+            and seen.setdefault((type(symbol), _appearance(symbol.label)), symbol) != symbol
+        ):
             raise Undecided(f"two different symbols are both written {symbol}")
 
 

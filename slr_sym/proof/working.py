@@ -22,11 +22,11 @@ from slr_sym.language.build import relations
 from slr_sym.language.nodes import Expression, Relation, substitute, term
 from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import contains, in_row, random_sources, written
-from slr_sym.proof import moment_rules, shapes
+from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.blocks import CheckedChain, CheckedStep, Cited, Proof, Result, Written, slug
 from slr_sym.proof.citations import CitingStep, uses_its_citations
 from slr_sym.proof.hypotheses import restated
-from slr_sym.proof.shapes import is_deviation
+from slr_sym.proof.rearranging import is_deviation
 from slr_sym.proof.verdict import Verdict, establish, judge, require_example
 
 
@@ -49,7 +49,7 @@ class StepError(Exception):
         super().__init__(f"{self.file}:{self.line}: {problem}")
 
 
-def _deviations_except(columns: Sequence[node.Column]) -> shapes.Keep:
+def _deviations_except(columns: Sequence[node.Column]) -> rearranging.Keep:
     return lambda bracket: is_deviation(bracket) and bracket.args[0].column not in columns
 
 
@@ -191,14 +191,16 @@ class Working:
 
     def unfold(self, *names: Expression) -> Self:
         """Write out the definitions of these quantities."""
-        line = shapes.unfold(self.line, lambda part: part in names or getattr(part, "column", None) in names)
+        line = rearranging.unfold(
+            self.line, lambda part: part in names or getattr(part, "column", None) in names
+        )
         shown = [next((p for p in written(self.line) if getattr(p, "column", None) == q), q) for q in names]
         return self._rule(line, say("definition of {}", listed(shown)), minor=True)
 
     def fold(self, *names: Expression) -> Self:
         """Recognise the definitions of these quantities."""
         shown = [in_row(name) for name in names]
-        line = shapes.apply_equations(
+        line = rearranging.apply_equations(
             self.line, [Relation(name.definition, "=", name, True) for name in shown]
         )
         return self._rule(line, say("definition of {}", listed(shown)), minor=True)
@@ -218,16 +220,16 @@ class Working:
             for s in stated
         ]
         for equation in equations:
-            if shapes.apply_equations(self.line, [equation]) == self.line:
+            if rearranging.apply_equations(self.line, [equation]) == self.line:
                 raise StepError(f"{equation.lhs} does not occur in {self.line}")
-        return self._rule(shapes.apply_equations(self.line, equations), say("by {}", listed(results)))
+        return self._rule(rearranging.apply_equations(self.line, equations), say("by {}", listed(results)))
 
     def use_given(self) -> Self:
         """Use the equations among the hypotheses."""
         equations = [fact for fact in self.given if fact.op == "="]
-        used = [fact for fact in equations if shapes.apply_equations(self.line, [fact]) != self.line]
+        used = [fact for fact in equations if rearranging.apply_equations(self.line, [fact]) != self.line]
         reason = say("since {}", listed(used or equations)) if equations else say("")
-        return self._rule(shapes.apply_equations(self.line, used), reason)
+        return self._rule(rearranging.apply_equations(self.line, used), reason)
 
     def multiply_out(self, *centred: node.Column) -> Self:
         """Open the brackets, in each summand too. One like (x - x̄) stays, unless its column is named."""
@@ -235,14 +237,14 @@ class Working:
 
         def opened(part: Expression) -> Expression:
             is_sum = isinstance(part, node.Total)
-            return part.with_parts(shapes.multiply_out(part.body, keep)) if is_sum else part
+            return part.with_parts(rearranging.multiply_out(part.body, keep)) if is_sum else part
 
-        line = shapes.multiply_out(shapes.replace_parts(self.line, opened), keep)
+        line = rearranging.multiply_out(rearranging.replace_parts(self.line, opened), keep)
         return self._rule(line, say("multiply out"), minor=True)
 
     def split_sums(self, *centred: node.Column) -> Self:
         """Sum term by term, with constant factors outside. Brackets open as in `multiply_out`."""
-        line = shapes.split_sums(self.line, _deviations_except(centred))
+        line = rearranging.split_sums(self.line, _deviations_except(centred))
         return self._rule(line, say("sum term by term"), minor=True)
 
     def pull_constants(self) -> Self:
@@ -251,11 +253,13 @@ class Working:
 
     def simplify(self, reason: str = "simplify", *items: Any) -> Self:
         """SymPy's factoring, with sums and names left as they are."""
-        return self._rule(shapes.factorised(self.line, is_deviation), say(reason, *items))._citing()
+        return self._rule(rearranging.factorised(self.line, is_deviation), say(reason, *items))._citing()
 
     def gather(self) -> Self:
         """Add up like terms."""
-        return self._rule(shapes.multiply_out(self.line, is_deviation), say("gather like terms"), minor=True)
+        return self._rule(
+            rearranging.multiply_out(self.line, is_deviation), say("gather like terms"), minor=True
+        )
 
     def collect(self, reason: str = "collect terms", *items: Any) -> Self:
         """Work everything out, in the means and the sums of squares."""
@@ -263,7 +267,7 @@ class Working:
 
     def differentiate(self) -> Self:
         """Work out each `Partial` derivative."""
-        line = shapes.unfold(self.line, lambda part: isinstance(part, Partial))
+        line = rearranging.unfold(self.line, lambda part: isinstance(part, Partial))
         in_sum = any(isinstance(part, node.Total) for part in written(line))
         return self._rule(
             moment_rules.pull_constants(line), say("chain rule, term by term" if in_sum else "differentiate")
@@ -328,6 +332,6 @@ class Working:
         if len(solutions) != 1:
             raise StepError(f"{self.first} = {self.line} does not have one solution for {unknown}")
         answer = bridge.back(solutions[0])
-        answer = shapes.factorised(answer, is_deviation) if factor else answer
+        answer = rearranging.factorised(answer, is_deviation) if factor else answer
         self._page.say("Solving for {},", unknown)
         return self._page.start(unknown, given=self.given).to(answer, "")

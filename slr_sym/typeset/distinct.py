@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from slr_sym.language import nodes as node
-from slr_sym.language.nodes import Expression, Relation
+from slr_sym.language.nodes import Expression, Labelled, Relation
 from slr_sym.language.walk import in_row, written
 from slr_sym.typeset.latex import LatexPrinter
 from slr_sym.typeset.notation import Notation, has_role, looks
@@ -27,14 +27,14 @@ def told_apart(
     own_uses = [use for quantity in own for use in _uses(in_row(quantity))]
     uses = dict.fromkeys([*own_uses, *(use for side in sides for use in _uses(side))])
     firsts = {symbol for symbol, _ in own_uses}
-    by_symbol: dict[Expression, list[Expression]] = {}
+    by_symbol: dict[Labelled, list[Expression]] = {}
     for symbol, use in uses:
         by_symbol.setdefault(symbol, []).append(use)
 
-    def precedence(symbol: Expression) -> tuple[int, bool, bool]:
+    def precedence(symbol: Labelled) -> tuple[int, bool, bool]:
         return _nesting(symbol), symbol not in firsts, not has_role(symbol)
 
-    taken: dict[str, Expression] = {}
+    taken: dict[str, Labelled] = {}
     for symbol in sorted(by_symbol, key=precedence):
         while True:
             shown = [looks(printer(notation).print(use)) for use in by_symbol[symbol]]
@@ -48,7 +48,7 @@ def told_apart(
     return notation
 
 
-def _may_share(first: Expression, second: Expression) -> bool:
+def _may_share(first: Labelled, second: Labelled) -> bool:
     """One thing under two names may, and so may σ̂ and σ̂², which a notation keeps consistent."""
     if first == second:
         return True
@@ -57,22 +57,22 @@ def _may_share(first: Expression, second: Expression) -> bool:
     return _formula(first) is not None and _formula(first) == _formula(second)
 
 
-def _formula(symbol: Expression) -> Expression | None:
+def _formula(symbol: Labelled) -> Expression | None:
     return symbol.formula if isinstance(symbol, node.Column) else symbol.definition
 
 
-def _nesting(symbol: Expression) -> int:
+def _nesting(symbol: Labelled) -> int:
     """A name such as Sxz shows other symbols, and is looked at once they are settled."""
     shown = symbol.shown if isinstance(symbol, node.Named) else ()
     return max((1 + _nesting(inner) for part in shown for inner, _ in _uses(in_row(part))), default=0)
 
 
 @lru_cache(maxsize=20_000)
-def _uses(formula: Expression) -> tuple[tuple[Expression, Expression], ...]:
+def _uses(formula: Expression) -> tuple[tuple[Labelled, Expression], ...]:
     return tuple(dict.fromkeys(_each_use(formula)))
 
 
-def _each_use(formula: Expression) -> Iterator[tuple[Expression, Expression]]:
+def _each_use(formula: Expression) -> Iterator[tuple[Labelled, Expression]]:
     """Each symbol, with a way in which it stands on the page: x as xᵢ and x₀, or s as s²."""
     for part in dict.fromkeys(written(formula)):
         base = part.args[0] if isinstance(part, node.Power) and part.args[1] == 2 else part

@@ -13,6 +13,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
 from slr_sym.language.build import split_sign
 from slr_sym.language.nodes import Expression, Index, Relation, i, index_names, n, rows, substitute, term
+from slr_sym.language.sympy_bases import Rational
 from slr_sym.typeset.notation import Notation, braced, has_role, literal, split_scripts, with_subscript
 
 _LAWS = {
@@ -156,7 +157,7 @@ class LatexPrinter:
     def product(self, factors: tuple[Expression, ...]) -> str:
         printed = ""
         for position, factor in enumerate(factors):
-            before = factors[position - 1] if position else None
+            before = factors[position - 1] if position else node.ONE
             open_sum = _ends_in_sum(factor) and (position < len(factors) - 1 or _ends_in_sum(before))
             has_slash = self._in_fraction and _is_fraction(factor)
             piece = self.bracket(self.print(factor)) if open_sum or has_slash else self.operand(factor)
@@ -217,7 +218,7 @@ class LatexPrinter:
     def phrase(self, template: str, operands: list[str]) -> str:
         return fill(self.symbol(template), operands)
 
-    def number(self, value: Expression) -> str:
+    def number(self, value: Rational) -> str:
         if value.is_Integer:
             return str(value)
         return "-" * bool(value < 0) + self.fraction(term(abs(value.p)), term(value.q))

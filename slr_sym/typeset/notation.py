@@ -15,7 +15,7 @@ from functools import lru_cache
 import sympy
 
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Column, Constant, Expression
+from slr_sym.language.nodes import Column, Constant, Expression, Labelled
 from slr_sym.language.setting import epsilon
 
 _ISLR = {
@@ -151,7 +151,7 @@ def has_role(symbol: Expression) -> bool:
         return symbol.label in _CONSTANT_ROLES
     if isinstance(symbol, Column) and symbol.formula is None:
         return symbol.label in _COLUMN_ROLES or symbol == epsilon
-    return symbol.label in _ISLR
+    return isinstance(symbol, Labelled) and symbol.label in _ISLR
 
 
 @dataclass(frozen=True)

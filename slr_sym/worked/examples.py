@@ -10,7 +10,7 @@ from slr_sym.document.printer import Numeral, equalities
 from slr_sym.document.prose import Prose, listed, say
 from slr_sym.errors import InputError
 from slr_sym.language.build import mean
-from slr_sym.language.nodes import Expression, Moment, Phrase, Relation, substitute, term
+from slr_sym.language.nodes import Expression, Moment, Phrase, Relation, definition_of, substitute, term
 from slr_sym.language.setting import x
 from slr_sym.language.walk import contains, in_row
 from slr_sym.proof import Derivation, Model, StepError, judge
@@ -97,7 +97,7 @@ class WorkedExample(FitInWords):
             return result.statement.lhs, result.statement.rhs, (*result.given, *result.conditions)
         left = in_row(term(subject))
         if formula is None and not contains(left, Moment):
-            definition = getattr(left, "definition", None)
+            definition = definition_of(left)
             return left, left if definition is None else definition, ()
         right = self.model.collect(left) if formula is None else in_row(term(formula))
         verdict = judge(Relation(left, "=", right), self.model)

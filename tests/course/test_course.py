@@ -7,8 +7,7 @@ import pytest
 
 import slr_sym as slr
 from slr_sym import course, kernel, oracle
-from slr_sym.language.matrices import shape
-from slr_sym.language.nodes import Neg, Plus, Relation, Times, parts, substitute, term
+from slr_sym.language.nodes import Neg, Plus, Relation, Times, parts, shape, substitute, term
 from slr_sym.language.setting import Assumption
 from slr_sym.proof import with_lemmas
 from slr_sym.proof.blocks import CheckedChain, Cited, Result

@@ -18,6 +18,7 @@ from slr_sym.language.nodes import (
     Over,
     Sqrt,
     Variate,
+    definition_of,
     i,
     n,
     substitute,
@@ -52,7 +53,7 @@ def _with_columns(
     """The value with its definitions written out, and other columns in place of x and y."""
 
     def replaced(part: Expression) -> Expression:
-        if getattr(part, "definition", None) is not None:
+        if definition_of(part) is not None:
             return rewrite(part.definition, replaced)
         return (
             columns[part.column](list(part.parts))
@@ -220,7 +221,7 @@ class ColumnScope(Scope):
         """A new observation's entry, written so that its x shows."""
         if entry == y[NEW]:
             return substitute(self.model.mean, {i: NEW}) + epsilon[NEW]
-        return getattr(entry, "definition", None) or entry
+        return definition_of(entry) or entry
 
     def cell(self, base: Node, rows: list[Expression]) -> Expression:
         """A column's entry in some rows."""

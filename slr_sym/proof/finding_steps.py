@@ -15,15 +15,15 @@ from slr_sym.kernel import Algebra, Undecided
 from slr_sym.kernel.theorem import check_size
 from slr_sym.language import nodes as node
 from slr_sym.language.build import E, Var, add, relations
-from slr_sym.language.nodes import ZERO, Delta, Expression, Relation, term
+from slr_sym.language.nodes import ZERO, Delta, Expression, Relation, definition_of, term
 from slr_sym.language.walk import contains, in_row, random_sources, written
-from slr_sym.proof import moment_rules, shapes
+from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.blocks import Result
-from slr_sym.proof.collect import length
 from slr_sym.proof.hypotheses import restated
-from slr_sym.proof.linear import linear_form
+from slr_sym.proof.linear_form import linear_form
 from slr_sym.proof.model import Model
-from slr_sym.proof.shapes import is_deviation
+from slr_sym.proof.rearranging import is_deviation
+from slr_sym.proof.textbook_form import length
 from slr_sym.proof.working import Draft, Working
 
 MAX_IDENTITIES_SHOWN = 2
@@ -36,7 +36,7 @@ def work_out(page: Draft, expression: Any, given: Sequence[Any] = ()) -> Working
     model, given = restated(page.model, relations(given))
     if _is_linear_moment(expression, model):
         return _linear_moment(page.start(expression, given=given))
-    rootless = shapes.replace_parts(expression, _without_root)
+    rootless = rearranging.replace_parts(expression, _without_root)
     Algebra(model.setting).value(rootless)  # what is out of reach says so before any step is tried
     plan = [(rootless, "square the root")] * (rootless != expression) + _plan(rootless, model)
     last = plan[-1][0] if plan else expression
@@ -59,7 +59,7 @@ def work_out(page: Draft, expression: Any, given: Sequence[Any] = ()) -> Working
 
 def _without_root(part: Expression) -> Expression:
     if isinstance(part, node.Power) and part.args[1] == 2:
-        root = getattr(part.args[0], "definition", None) or part.args[0]
+        root = definition_of(part.args[0]) or part.args[0]
         return root.args[0] if isinstance(root, node.Sqrt) else part
     return part
 
@@ -96,7 +96,7 @@ def _plan(line: Expression, model: Model) -> list[tuple[Any, ...]]:
                 rule(part) if isinstance(part, node.Expect) and not _is_linear_moment(part, model) else part
             )
 
-        return shapes.replace_parts(line, applied)
+        return rearranging.replace_parts(line, applied)
 
     def split_product(moment: Expression) -> Expression:
         split = moment_rules.second_moments(moment)
@@ -106,7 +106,7 @@ def _plan(line: Expression, model: Model) -> list[tuple[Any, ...]]:
     while contains(line, node.Moment):
         names = list(dict.fromkeys(filter(is_composite, written(line))))
         if names:
-            plan.append((shapes.unfold(line, names.__contains__), "definition of {}", listed(names)))
+            plan.append((rearranging.unfold(line, names.__contains__), "definition of {}", listed(names)))
         elif (spread := in_products(moment_rules.linearity)) != line and len(plan) < 20:
             plan.append((spread, "expectation is linear"))
         elif (split := in_products(split_product)) != line:
@@ -128,7 +128,7 @@ def _without_shifts(line: Expression) -> Expression:
             return Var(random) if isinstance(part, node.Variance) else add([E(random), *fixed])
         return part
 
-    return shapes.replace_parts(line, unshifted)
+    return rearranging.replace_parts(line, unshifted)
 
 
 def _linear_moment(working: Working) -> Working:
@@ -139,14 +139,17 @@ def _linear_moment(working: Working) -> Working:
 
     def is_stepping_stone(part: Expression) -> bool:
         """A name such as a fitted value, which is best opened before it is written as a sum."""
-        definition = getattr(part, "definition", None)
+        definition = definition_of(part)
         if definition is None or part in standard or not random_sources(part):
             return False
         return bool(part != model.collect(part))
 
     while names := list(dict.fromkeys(filter(is_stepping_stone, written(working.line)))):
         working.to(
-            shapes.unfold(working.line, names.__contains__), "definition of {}", listed(names), minor=True
+            rearranging.unfold(working.line, names.__contains__),
+            "definition of {}",
+            listed(names),
+            minor=True,
         )
 
     def as_sum(part: Expression) -> Expression:
@@ -154,7 +157,7 @@ def _linear_moment(working: Working) -> Working:
         return model.linear_form(part).written() if is_name and _is_linear(part, model) else part
 
     if names := [p for p in dict.fromkeys(written(working.line)) if as_sum(p) != p]:
-        line = shapes.replace_parts(working.line, as_sum)
+        line = rearranging.replace_parts(working.line, as_sum)
         _advance(
             working, line, "{} as a weighted sum" if len(names) == 1 else "{} as weighted sums", listed(names)
         )
@@ -189,7 +192,7 @@ def _is_weighted_sum(moment: Expression) -> bool:
 
 
 def _advance(working: Working, line: Expression, reason: str, *items: Any, minor: bool = False) -> None:
-    if shapes.unordered(line) != shapes.unordered(working.line):
+    if rearranging.unordered(line) != rearranging.unordered(working.line):
         working.to(line, reason, *items, minor=minor)
 
 
@@ -198,15 +201,17 @@ def _finish(working: Working) -> Working:
     model = working.model
     if contains(working.line, node.Moment):
         return working.collect("multiply out, and use the moments of the errors")
-    apart = {Delta(f.lhs, f.rhs): ZERO for f in working.given if f.op == "!=" and f.compares_rows}
-    final = shapes.replace_parts(
+    apart: dict[Expression, Expression] = {
+        Delta(f.lhs, f.rhs): ZERO for f in working.given if f.op == "!=" and f.compares_rows
+    }
+    final = rearranging.replace_parts(
         model.collect(working.line, given=working.given), lambda part: apart.get(part, part)
     )
     with suppress(Undecided):  # too long to show term by term
-        split = shapes.split_sums(working.line, is_deviation)
+        split = rearranging.split_sums(working.line, is_deviation)
         if length(split) > length(working.line) or length(working.line) > length(final):
             _advance(working, split, "sum term by term", minor=True)
-    if shapes.apply_equations(working.line, [f for f in working.given if f.op == "="]) != working.line:
+    if rearranging.apply_equations(working.line, [f for f in working.given if f.op == "="]) != working.line:
         working.use_given()
     kept = set(written(final))
     sums = dict.fromkeys(part for part in written(working.line) if isinstance(part, node.Total))
@@ -220,7 +225,7 @@ def _finish(working: Working) -> Working:
             if len(identities) <= MAX_IDENTITIES_SHOWN
             else "work out each sum about the means"
         )
-        _advance(working, shapes.apply_equations(working.line, identities), "{}", reason)
+        _advance(working, rearranging.apply_equations(working.line, identities), "{}", reason)
     if length(final) < length(working.line) or not working.steps:
         working.to(final, "simplify")
     return working

@@ -8,7 +8,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -18,8 +18,18 @@ from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, factor_order
 from slr_sym.language.build import add, divide, multiply, signed, split_sign
-from slr_sym.language.matrices import shape
-from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, free_indices, n, rows, substitute
+from slr_sym.language.nodes import (
+    ONE,
+    ZERO,
+    Expression,
+    Relation,
+    definition_of,
+    free_indices,
+    n,
+    rows,
+    shape,
+    substitute,
+)
 from slr_sym.language.walk import rewrite, written
 from slr_sym.typeset.notation import ISLR, with_subscript
 
@@ -185,11 +195,11 @@ def _rebuilt(old: Expression, operands: list[Expression]) -> Expression:
                 raise Undecided("it divides by zero")
             top = operands if isinstance(old, node.Times) else [divide(*operands)]
             return _merged(multiply(top))
-        case node.Power(), [base, power] if base in (0, 1) and power.is_positive:
+        case node.Power(), [base, power] if base in (0, 1) and power.is_Rational and power > 0:
             return base
         case node.Total() | node.Sqrt(), [sympy.S.Zero]:
             return ZERO
-    return old.with_parts(*operands)
+    return node.rebuilt(old, operands)
 
 
 def _merged(product: Expression) -> Expression:
@@ -244,7 +254,7 @@ def apply_equations(expression: Expression, equations: Sequence[Relation]) -> Ex
                     holes[hole] = substitute(equation.rhs, place)
                     return hole
         operands = () if isinstance(part, node.Entry) else node.parts(part)
-        return part.with_parts(*map(mark, operands)) if operands else part
+        return node.rebuilt(part, map(mark, operands))
 
     return replace_parts(mark(expression), lambda part: holes.get(part, part))
 
@@ -253,18 +263,20 @@ def unfold(expression: Expression, chosen: Keep) -> Expression:
     """Replace the chosen named quantities by their definitions."""
 
     def opened(part: Expression) -> Expression:
-        return part.definition if getattr(part, "definition", None) is not None and chosen(part) else part
+        return node.unfolded(part) if definition_of(part) is not None and chosen(part) else part
 
     return replace_parts(expression, opened)
 
 
-def on_other_data(expression: Expression, columns: dict[Expression, Expression], mark: str) -> Expression:
+def on_other_data(
+    expression: Expression, columns: Mapping[node.Column, node.Column], mark: str
+) -> Expression:
     """The same formula with other columns in it. The names that change get a subscript."""
 
     @cache
     def moved(part: Expression) -> Expression:
         if isinstance(part, node.Entry):
-            return node.Entry(moved(part.column), *part.parts)
+            return substitute(part, {part.column: moved(part.column)})
         if isinstance(part, node.Column) and part.formula is not None and part not in columns:
             formula = rewrite(part.formula, moved)
             return (
@@ -276,7 +288,7 @@ def on_other_data(expression: Expression, columns: dict[Expression, Expression],
         ):
             shown = [rewrite(operand, moved) for operand in part.shown]
             return node.Named(part.label if shown else marked(part.label, mark), value, *shown)
-        return columns.get(part, part)
+        return columns.get(part, part) if isinstance(part, node.Column) else part
 
     return rewrite(expression, moved)
 

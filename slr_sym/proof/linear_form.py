@@ -11,7 +11,7 @@ from slr_sym.language.build import add, multiply, split_sign
 from slr_sym.language.nodes import Expression, index_names, rows, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import random_sources
-from slr_sym.proof.shapes import factored
+from slr_sym.proof.rearranging import factored
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class LinearForm:
 
     response: node.Column
     constant: Expression
-    index: Expression
+    index: node.Index
     weight: Expression
     singles: tuple[tuple[Expression, Expression], ...]
 

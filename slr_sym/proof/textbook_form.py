@@ -23,7 +23,7 @@ from slr_sym.language.build import add, centred_sum, mean, multiply, split_sign
 from slr_sym.language.nodes import ONE, Expression, n, rows, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import contents, written
-from slr_sym.proof.shapes import Product, factored, replace_parts, unfold, unordered
+from slr_sym.proof.rearranging import Product, factored, replace_parts, unfold, unordered
 
 _FUNCTIONS = (node.Sqrt, node.Abs, node.Log)
 MAX_SPLIT_TERMS, MAX_PRINTED_TERMS = 8, 400
@@ -33,7 +33,7 @@ MAX_SPLIT_TERMS, MAX_PRINTED_TERMS = 8, 400
 class Centring:
     """The names of the means and of the sums of products about them, with the weights behind both."""
 
-    weight: Expression | None = None
+    weight: node.Column | None = None
     mean: Callable[[node.Column], Expression] = mean
     cross: Callable[[node.Column, node.Column], Expression] = centred_sum
 
@@ -144,7 +144,7 @@ class _Collector:
         # A single value, or a constant that plays the part of one, may also be measured from the mean.
         points = [key for key in atoms if isinstance(key, node.Constant) and key not in self.parameters]
         singles = [key for key in atoms if isinstance(key, node.Entry)]
-        with_entries = [
+        with_entries: list[Sequence[Expression]] = [
             [],
             *[singles] * bool(singles),
             *([*singles, point] for point in points[:3] if not point.positive),
@@ -172,7 +172,11 @@ class _Collector:
         )
 
     def _image(
-        self, key: Expression, centring: Centring, centred: Sequence[Expression], entries: list[Expression]
+        self,
+        key: Expression,
+        centring: Centring,
+        centred: Sequence[node.Column],
+        entries: Sequence[Expression],
     ) -> Ratio:
         algebra = self.algebra
         if (
@@ -182,8 +186,9 @@ class _Collector:
             return algebra.atom(key - centring.mean(column)) + algebra.atom(centring.mean(column))
         if not isinstance(key, node.Total):
             return algebra.atom(key)
-        powers = factored(key.body).powers
-        if not all(isinstance(base, node.Entry) and rows(base) == {key.index} for base, _ in powers):
+        factors_of_body = factored(key.body).powers
+        powers = [(b, p) for b, p in factors_of_body if isinstance(b, node.Entry) and rows(b) == {key.index}]
+        if len(powers) < len(factors_of_body):
             # The index is in a denominator or a root, so only the summand can be tidied.
             outside, inside = factored(self.again(key.body)).partition(lambda base: key.index in rows(base))
             factors = (algebra.atom(base) ** power for base, power in outside.powers)
@@ -205,7 +210,7 @@ class _Collector:
         return algebra.sum(terms)
 
     def _centred(
-        self, index: Expression, rest: Product, columns: list[Expression], centring: Centring
+        self, index: node.Index, rest: Product, columns: list[node.Column], centring: Centring
     ) -> Ratio:
         """The sum of `rest` times the deviations of the columns."""
         weighted = rest.written() == (ONE if centring.weight is None else centring.weight[index])

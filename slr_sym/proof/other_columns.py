@@ -13,7 +13,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.nodes import Expression, Relation, free_indices, rows, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import contents, rewrite, written
-from slr_sym.proof.shapes import on_other_data
+from slr_sym.proof.rearranging import on_other_data
 
 MAX_RENAMINGS = 64
 
@@ -68,7 +68,7 @@ def on_other_columns(fact: Relation, claim: Relation, setting: Setting) -> Itera
                     yield Relation(subject, "=", rewrite(right, renamed))
 
 
-def _columns(fact: Relation) -> list[Expression]:
+def _columns(fact: Relation) -> list[node.Column]:
     """Those that could be data, and so are not made from an estimate. Derived ones come first."""
     columns = dict.fromkeys(part.column for part in contents(fact.gap) if isinstance(part, node.Entry))
     plain = [
