@@ -120,7 +120,9 @@ def prove(
     # Particular rows must exist, and be told apart from row n.
     if numbered := [row for row in in_play if row.is_Integer]:
         conditions[Relation(n, ">" if n in in_play else ">=", max(numbered))] = None
-    cases = [_Case(setting, at, in_play) for at in _cases(in_play, [g for g in given if g.compares_rows])]
+    cases = [
+        _RowPattern(setting, at, in_play) for at in _cases(in_play, [g for g in given if g.compares_rows])
+    ]
     possible = [case for case in cases if case.assume(facts)]
     if not possible:
         raise Undecided("its hypotheses contradict each other")
@@ -185,7 +187,7 @@ def _cases(in_play: frozenset[Expression], comparisons: list[Relation]) -> list[
     return cases
 
 
-class _Case(Algebra):
+class _RowPattern(Algebra):
     """One pattern of coinciding rows."""
 
     def __init__(self, setting: Setting, at: Rows, in_play: frozenset[Expression]) -> None:

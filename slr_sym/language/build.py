@@ -77,14 +77,17 @@ def _averaged(value: Any) -> Expression:
 
 
 def E(value: Any) -> Expect:
+    """The expected value, over the errors."""
     return Expect(_averaged(value))
 
 
 def Var(value: Any) -> Variance:
+    """The variance, over the errors."""
     return Variance(_averaged(value))
 
 
 def Cov(first: Any, second: Any) -> Covariance:
+    """The covariance, over the errors."""
     return Covariance(_averaged(first), _averaged(second))
 
 
@@ -95,6 +98,7 @@ def SE(estimator: Any) -> Named:
 
 
 def bias(estimator: Any, target: Any) -> Named:
+    """The expected value of an estimator, less its target."""
     estimator = in_row(term(estimator))
     return Named(r"\operatorname{Bias}(#1)", E(estimator) - in_row(term(target)), estimator)
 
@@ -106,10 +110,12 @@ def mse(estimator: Any, target: Any) -> Named:
 
 
 def sqrt(value: Any) -> Sqrt:
+    """The square root that is not negative."""
     return Sqrt(term(value))
 
 
 def log(value: Any) -> Log:
+    """The natural logarithm."""
     return Log(term(value))
 
 
@@ -141,10 +147,12 @@ def define(label: str, value: Summand) -> Any:
 
 
 def Eq(lhs: Any, rhs: Any) -> Relation:
+    """The claim that two sides are equal. Python's `==` asks only whether they are written alike."""
     return Relation(term(lhs), "=", term(rhs))
 
 
 def Ne(lhs: Any, rhs: Any) -> Relation:
+    """The claim that two sides differ."""
     return Relation(term(lhs), "!=", term(rhs))
 
 

@@ -84,6 +84,7 @@ class SymPyGuest(Expr):
         return matches
 
     def _refuse(self, *_arguments: Any, **_options: Any) -> NoReturn:
+        """Not offered on our own expressions: convert with `slr_sym.to_sympy` first."""
         raise NotStockSymPy(self)
 
     free_symbols = property(_refuse)

@@ -81,6 +81,7 @@ class Model:
 
     @cached_property
     def setting(self) -> Setting:
+        """What it assumes, as the kernel and the oracle take it."""
         return Setting(self.mean, response=self.response, **self._assumed)
 
     def assuming(
@@ -112,18 +113,22 @@ class Model:
         return other
 
     def label(self, role: str) -> str:
+        """The label of one of its quantities, with this model's mark."""
         return self._labels.get(role, marked(role, self._mark))
 
     @property
     def has_intercept(self) -> bool:
+        """Whether one parameter is a constant term."""
         return ONE in self.columns.values()
 
     # Sums and means, in this model's weights
 
     def total(self, summand: Expression) -> node.Total:
+        """The sum over the rows, in its weights."""
         return total(multiply([self.weight, in_row(summand)]))
 
     def average(self, column: node.Column) -> node.Term:
+        """A column's mean, in its weights."""
         if self.weight == 1:
             return mean(column)
         return Named(r"\bar{#1}_{<w>}", self.total(column) / self.total(ONE), column)
@@ -154,6 +159,7 @@ class Model:
         return self._collected[key]
 
     def linear_form(self, estimator: Expression) -> LinearForm:
+        """A linear estimator as a constant plus weighted responses."""
         return linear_form(estimator, self.setting, self.collect)
 
     # Least squares
@@ -207,26 +213,31 @@ class Model:
         return marked(marked(rf"\hat{{{base}}}", sub), self._mark)
 
     def estimate(self, parameter: Constant) -> Named:
+        """The least squares estimate of a parameter."""
         if parameter not in self.parameters:
             raise InputError(f"{parameter} is not a parameter of {self}")
         return self.estimates[parameter]
 
     @property
     def intercept(self) -> Named:
+        """The estimate of β₀."""
         return self.estimate(beta0)
 
     @property
     def slope(self) -> Named:
+        """The estimate of β₁."""
         return self.estimate(beta1)
 
     # What follows from the fit
 
     @cached_property
     def fitted(self) -> node.Column:
+        """The column of fitted values."""
         return node.Column(self.label("fitted"), "derived", substitute(self.mean, self.estimates))
 
     @cached_property
     def residual(self) -> node.Column:
+        """The column of residuals."""
         return node.Column(self.label("residual"), "derived", in_row(self.response - self.fitted))
 
     @cached_property
@@ -236,31 +247,38 @@ class Model:
 
     @property
     def df(self) -> node.Term:
+        """The residual degrees of freedom: n less the number of parameters."""
         return n - len(self.parameters)
 
     @cached_property
     def rss(self) -> Named:
+        """The residual sum of squares."""
         return Named(self.label("RSS"), self.total(self.residual**2))
 
     @cached_property
     def tss(self) -> Named:
+        """The total sum of squares; without an intercept, about zero."""
         return Named(self.label("TSS"), self.total(self.deviation(self.response) ** 2))
 
     @cached_property
     def ess(self) -> Named:
+        """The explained sum of squares."""
         explained = self.fitted - self.average(self.response) if self.has_intercept else self.fitted
         return Named(self.label("ESS"), self.total(explained**2))
 
     @cached_property
     def s_squared(self) -> Named:
+        """The residual mean square."""
         return Named(self.label("s_squared"), self.rss / self.df)
 
     @cached_property
     def rse(self) -> Named:
+        """The residual standard error."""
         return Named(self.label("RSE"), sqrt(self.rss / self.df))
 
     @cached_property
     def r_squared(self) -> Named:
+        """The share of the total sum of squares that is explained."""
         return Named(self.label("R_squared"), 1 - self.rss / self.tss)
 
     @cached_property
@@ -271,6 +289,7 @@ class Model:
 
     @cached_property
     def f(self) -> Named:
+        """The F statistic for the hypothesis that no predictor matters."""
         predictors = len(self.parameters) - self.has_intercept
         return Named(
             self.label("F"), (self.ess if predictors == 1 else self.ess / predictors) / self.s_squared

@@ -89,7 +89,11 @@ def _number(value: Fraction | int, digits: int = 6) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """`reason` says why it is undecided, or how the claim was read."""
+    """What `prove` returns. It is true only if its `status` is "proved".
+
+    A proved claim holds under `conditions` and `assumptions`. A refuted one has a `counterexample`. `reason`
+    says why a claim is undecided, or how it was read.
+    """
 
     status: Literal["proved", "refuted", "undecided"]
     claim: Relation | None = None
@@ -110,10 +114,12 @@ class Verdict:
 
     @property
     def assumptions(self) -> tuple[Assumption, ...]:
+        """What a proved claim needs of the model and its errors."""
         return tuple(a for a in Assumption if self.theorem and a in self.theorem.assumptions)
 
     @property
     def cited(self) -> tuple[Fact, ...]:
+        """The classical theorems that it rests on."""
         return tuple(fact for fact in Fact if self.theorem and fact in self.theorem.cited)
 
     def __bool__(self) -> bool:
