@@ -1,38 +1,45 @@
 """Values that stand for a missing one: by `--na`, by the file's own word, or by the look of them."""
 
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 import polars as pl
 
 from slr_sym.datafiles.cells import PADDING, reject
 from slr_sym.datafiles.hints import TOTALS, Hints
 from slr_sym.errors import InputError
 
-_NINES = [10.0**k - 1 for k in range(2, 11)] + [9.99, 99.9, 99.99, 99.999, 999.9, 999.99, 999.999, 9999.9]
-_OTHERS = [9999.99, 99999.9, 999.25, 998, 888, 8888, 777, 7777, 32767, 32768, 1e20, 1e30, 1e34, 9.96921e36]
-_USUAL = [sign * size for size in _NINES + _OTHERS for sign in (-1, 1)]
+_NINES = [float(f"{'9' * whole}.{'9' * places}") for whole in range(2, 11) for places in range(5)]
+_OTHERS = [99900, 999.25, 998, 888, 8888, 777, 7777, 32767, 32768, 1e20, 1e30, 1e34, 9.96921e36]
+_USUAL = [sign * size for size in _NINES + _OTHERS for sign in (-1, 1)] + [-9.9, -9.99, -9.999]
 _SMALL = [-1.0, -9.0, 77.0, 88.0]  # codes too, but far more often data
 
-_ABSENT = r"(?:missing|no[ _]?data|fill[ _]?value|not available)"
-_CODE = r"(?<![\w.*-])(?P<code>[-−]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?|\*+|--+)(?![\w*%-]|\.\d)"
+_ABSENT = r"(?:missing|no[ _]?data|fill[ _]?value|not available|\bn/?a\b|\bnan\b)"
+_CODE = r"(?<![\w.*-])(?:[-−]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?|\*+|--+)(?![\w*%-]|\.\d)"
+_CODES = rf"(?P<codes>{_CODE}(?:(?:, ?| or | and ){_CODE})*)"
 _GAP = r"(?:(?!\.\s)[^\n]){0,120}?"  # within one sentence
 _VERB = r"(?:denot|cod|mark|indicat|represent|flagg|enter|record|fill)ed|set|shown|given"
 _IS = r"(?:[ \t:=,;\"']|is)+"
 _DECLARATIONS = [
-    rf"{_ABSENT}{_GAP}(?:{_VERB}) (?:by|as|with|to)[ a-z]{{0,16}}?[\s\"'(]+{_CODE}",
-    rf"(?:missing|no[ _]?data|fill)(?:[ _]data)?(?:[ _]?(?:value|code|flag)){{1,2}}{_IS}{_CODE}",
-    rf"{_ABSENT}{_GAP}(?:[:=,;\t(]| is | are )[\s\"']*(?=[-−*]|99){_CODE}",
-    rf"{_CODE}[\"']? ?(?:=|means|denotes|indicates|marks|represents|for|is) (?:an? )?{_ABSENT}",
+    rf"{_ABSENT}{_GAP}(?:{_VERB}) (?:by|as|with|to)[ a-z]{{0,16}}?[\s\"'(]+{_CODES}",
+    rf"(?:missing|no[ _]?data|fill)(?:[ _]data)?(?:[ _]?(?:value|code|flag)){{1,2}}{_IS}{_CODES}",
+    rf"{_ABSENT}{_GAP}(?:[:=,;\t(]| is | are )[\s\"']*(?=[-−*]|99){_CODES}",
+    rf"{_CODES}[\"']? ?(?:=|means|denotes|indicates|marks|represents|for|is) (?:an? )?{_ABSENT}",
+    rf"(?=-){_CODES} +{_ABSENT}",
 ]
+_CODE_OR_COUNT = rf"missing(?: data)?{_IS}{_CODES}[\s,;]*?$"
 
 
-def declared_codes(preamble: str) -> list[str]:
-    """The codes that the text above a table declares, as in "Missing months are denoted by -99.99"."""
+def declared_codes(preamble: str) -> dict[str, bool]:
+    """Each code that the text above a table declares, and whether surely: "Missing: 3" may be a count."""
     text = re.sub(r"(?<=[a-z,]) *\n[#%!]? *(?=[a-z]|-\d)", " ", preamble)  # a sentence may run on
-    found = (match for pattern in _DECLARATIONS for match in re.finditer(pattern, text, re.IGNORECASE))
-    return list(dict.fromkeys(match["code"].replace("−", "-") for match in found))
+    return {
+        code.replace("−", "-"): pattern != _CODE_OR_COUNT
+        for pattern in (_CODE_OR_COUNT, *_DECLARATIONS)
+        for match in re.finditer(f"(?im){pattern}", f"{preamble}\n{text}")
+        for code in re.findall(f"(?i){_CODE}", match["codes"])
+    }
 
 
 def without_markers(cells: pl.Series, markers: Sequence[str]) -> pl.Series:
@@ -43,58 +50,63 @@ def without_markers(cells: pl.Series, markers: Sequence[str]) -> pl.Series:
     return cells.set(cells.str.strip_chars(PADDING).str.to_lowercase().is_in(spellings), None)
 
 
-def without_codes(values: pl.Series, declared: list[str], hints: Hints) -> tuple[pl.Series, list[str]]:
+def without_codes(values: pl.Series, declared: dict[str, bool], hints: Hints) -> tuple[pl.Series, list[str]]:
     """Null for each number that is a known code, and remarks. A number that may be one is an error."""
-    floats, remarks = values.cast(pl.Float64), []
-    given, kept = _numbers(hints.na), _numbers(hints.keep)
-    if strange := [word for word in hints.keep if word != TOTALS and not _numbers([word])]:
+    given, kept, stated = _numbers(hints.na), _numbers(hints.keep), _numbers(declared)
+    if strange := [word for word in hints.keep if word not in (TOTALS, *kept.values())]:
         raise InputError(f"--keep takes a number, or the word totals, not {strange[0]!r}")
-    # A code that has been through a 32-bit float is only near its value.
-    slack = 1e-7 if values.dtype == pl.Float32 else 1e-15
-    for code in given + [code for code in _numbers(declared) if code not in given + kept]:
-        is_code = ((floats - code).abs() <= slack * abs(code)).fill_null(False)
-        if not is_code.any():
-            continue
-        if code not in given:
-            if code not in _USUAL and (floats < code).any() and (floats > code).any():
-                _doubt(is_code, code, "is declared as missing above the table, but lies among other values")
-            remarks.append(f"{code:.12g} was read as missing, as the file declares")
+    # As text, a 32-bit float is the code that was stored in it.
+    floats = _rounded(values.cast(pl.String) if values.dtype == pl.Float32 else values)
+    remarks, codes = [], [*given, *(code for code in stated if code not in kept)]
+    for code in codes:
+        is_code = floats.eq_missing(code)
+        if code not in given and is_code.any():
+            rest = floats.filter(~floats.is_in(codes)).to_numpy()
+            margin = 0 if declared[stated[code]] or not len(rest) else 3 * np.ptp(rest)
+            if code not in _USUAL and (rest < code + margin).any() and (rest > code - margin).any():
+                _doubt(is_code, code, "is called missing above the table, but lies among other values")
+            remarks.append(f"{stated[code]} was read as missing, as the file declares")
         values, floats = values.set(is_code, None), floats.set(is_code, None)
     _refuse_far_codes(floats, kept)
     return values, remarks
 
 
-def _numbers(texts: Sequence[str]) -> list[float]:
-    spelled = pl.Series(texts, dtype=pl.String).str.strip_chars().str.replace_many({",": ".", "−": "-"})
-    return [number for number in spelled.cast(pl.Float64, strict=False).drop_nulls() if math.isfinite(number)]
+def _numbers(texts: Iterable[str]) -> dict[float, str]:
+    """Those texts that are surely one number, by their values. 1,000 is not."""
+    pattern = r"(?i)[-+−]?(?=\.?\d)\d*(?:\.\d*|,(?!\d{3}$)\d+)?(?:e[-+]?\d\d?)?"
+    numbers = [text for text in texts if re.fullmatch(pattern, text)]
+    spelled = pl.Series(numbers, dtype=pl.String).str.replace_many({",": ".", "−": "-"})
+    return dict(zip(_rounded(spelled), numbers, strict=True))
 
 
-def _refuse_far_codes(floats: pl.Series, kept: list[float]) -> None:
-    single, codes = floats.cast(pl.Float32), _USUAL + _SMALL  # a code may have been through 32 bits
+def _rounded(numbers: pl.Series) -> pl.Series:
+    """Floats that are equal where the numbers are, although a cast may miss the last bit."""
+    return numbers.cast(pl.Float64).round_sig_figs(14)
+
+
+def _refuse_far_codes(floats: pl.Series, kept: dict[float, str]) -> None:
+    is_code = floats.is_in(_rounded(pl.Series(_USUAL + _SMALL)).implode())
     # A home-made code, such as -200, shows by coming again and again below all the rest.
-    lowest = floats.filter(floats == floats.min()) if floats.count() else floats.clear()
-    if len(lowest) > 2 and lowest[0] < -9 and floats.n_unique() > 10:
-        codes.append(lowest[0])
-    is_code = single.is_in(pl.Series(codes).cast(pl.Float32).implode())
-    others, present = floats.filter(~is_code).to_numpy(), set(single.filter(is_code).unique())
-    for code, near in zip(codes, pl.Series(codes).cast(pl.Float32), strict=True):
-        if code in kept or near not in present:
+    is_lowest = (floats < -9) & floats.eq_missing(floats.min())
+    if is_lowest.sum() > 2 and floats.n_unique() > 10:
+        is_code |= is_lowest
+    others = floats.filter(~is_code)
+    for code in floats.filter(is_code).unique(maintain_order=True):
+        if code in kept or len(others) < 2 or ((others < code).any() and (others > code).any()):
             continue
-        if len(others) < 2 or others.min() <= code <= others.max():
-            continue
-        gap = min(abs(code - others.min()), abs(code - others.max()))
-        steps = pl.Series(others).unique().sort().diff().drop_nulls()
+        distinct = np.unique(others.to_numpy())
+        gap, steps = np.abs(distinct - code).min(), np.diff(distinct)
         if code in _SMALL:
             is_far = len(steps) > 1 and gap > 3 * steps.sum()
         else:  # apart from the rest by its sign, or by more than they are from one another
-            is_apart = gap > 3 * (steps.quantile(0.9, "higher") or 0) and gap > abs(code) / 4
-            is_far = is_apart or code <= -99 < 0 <= others.min()
+            usual_step = np.quantile(steps, 0.9, method="higher") if len(steps) else 0
+            is_far = gap > max(3 * usual_step, abs(code) / 4) or code <= -99 < 0 <= distinct[0]
         if is_far:
-            spread = f"{others.min():.6g} to {others.max():.6g}"
-            _doubt(single == near, code, f"looks like a missing-value code, as the rest run from {spread}")
+            spread = f"{distinct[0]:.6g} to {distinct[-1]:.6g}"
+            _doubt(floats == code, code, f"looks like a missing-value code, as the rest run from {spread}")
 
 
 def _doubt(is_code: pl.Series, code: float, cause: str) -> None:
-    shown = f"{code:.12g}"
+    shown = f"{code:.14g}"
     advice = f"pass --na {shown} to leave it out, or --keep {shown} to fit it"
     reject(is_code, pl.repeat(shown, len(is_code), eager=True), f"{cause}; {advice}")

@@ -77,7 +77,7 @@ def _with_header(
     header = search.holding(wanted) if by_name else None
     # Under a header of several rows, pandas names the index on a row of its own.
     above = rows[outline.first - 1] if outline.first else []
-    index_name = [name for name in wanted if name_key(name) == name_key("".join(above))]
+    index_name = [name for name in wanted if [name] == [cell for cell in above if cell] == above[:1]]
     if header is None and index_name:
         header = search.holding([name for name in wanted if name not in index_name])
     if header is None and (header := search.nearest()) is None:
@@ -101,10 +101,10 @@ def _with_header(
         notes.append(f"Row {header + offset} was read as the header.")
     if len(names) > count:
         notes.append("The header is one name short, so the first column was read as row names.")
-    while start < outline.first and _continues_header(rows[start], names, outline):
+    while start < outline.first and (index_name or _continues_header(rows[start], names, outline)):
         notes.append(f"Row {start + offset} was read as part of the header.")
         start += 1
-    if index_name and start == outline.first and above[0]:
+    if index_name:
         names = [above[0], *names[1:]]
     return names, start, notes
 

@@ -18,9 +18,10 @@ from slr_sym.errors import InputError
 
 LABEL = "label"
 _TOTAL = r"(?:sub-?)?tota(?:l|ls|le|ux|al)|(?:zwischen|gesamt)?(?:summe|ergebnis)|(?:ins)?gesamt|[合小][計计]"
-_SUM = rf"(?:.{{0,40}}[\s(_-])?(?:{_TOTAL})(?:[\s:,()_0-9¹²³-].{{0,40}})?|sum|somme|suma|Σ|world"
+_AMONG_WORDS = r"(?:.{{0,40}}[\W_])?(?:{})(?:[\W_0-9].{{0,40}})?"
+_SUM = _AMONG_WORDS.format(_TOTAL) + "|sum|somme|suma|Σ|world"
 # These may as well be a rating, a person or a state.
-_MEAN = r"(?:.{0,40} )?(?:mean|average|avg\.?|mittelwert|moyenne)|all(?: \w+)?|overall|annual"
+_MEAN = _AMONG_WORDS.format("sum|mean|average|avg|mittelwert|moyenne|overall|^all") + "|annual"
 _OTHER = "median|min|max|minimum|maximum|count|n|sd|std|stdev|variance"
 _LABELLED_SLACK = 0.005
 _LISTED = 10
@@ -132,7 +133,7 @@ def _adds_up(column: _Floats, is_data: _Flags) -> _Flags:
 def _unlabelled(points: _Floats) -> list[int]:
     """Rows that are sums in both x and y, where chance is no likely cause."""
     count = points.shape[1]
-    if count < 5:
+    if count < 4 or (count == 4 and not points.all()):  # 0, 1, 2, 3 is no sum
         return []
     slack = 1e-3 if count > 10 else 1e-12  # the sum of many rounded figures is not their rounded sum
     for i in np.abs(points).argmax(1).tolist():

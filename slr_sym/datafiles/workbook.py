@@ -15,7 +15,7 @@ from slr_sym.datafiles.hints import Hints
 from slr_sym.errors import InputError
 
 MAX_CELLS = 50_000_000
-MAX_SPARSE_CELLS = 4_000_000
+MAX_SPARSE_CELLS = 200_000
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)[^>]*(?<!/)>(?!</)""")
 # calamine does not tell an ods file's merged cells, and it fills in each repeated row.
 _ODS_UNREADABLE = (
@@ -83,7 +83,8 @@ def _refuse_sprawl(archive: zipfile.ZipFile, name: str) -> None:
         if (len(column), column) > (len(last_column), last_column):
             last_column = column
     width = sum((letter - ord("A") + 1) * 26**k for k, letter in enumerate(reversed(last_column)))
-    if height * width > min(MAX_CELLS, max(MAX_SPARSE_CELLS, 10 * filled)):
+    is_sparse = height * width > 10 * filled and max(height, 100) * width > MAX_SPARSE_CELLS
+    if is_sparse or height * width > MAX_CELLS:
         raise InputError(
             f"the sheet {quoted(name)} reaches to row {height} and column {last_column.decode()}, with "
             f"{filled:,} cells filled; delete any far-off cell, save the table as CSV, or choose a --sheet"

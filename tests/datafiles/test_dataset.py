@@ -153,7 +153,8 @@ def test_each_predictor_loses_only_its_own_rows(tmp_path):
     )
 )
 def test_no_digit_is_dropped(load, cells):
-    data = load("x,y\n" + "".join(f"{cell},{Decimal(cell):f}\n" for cell in cells))
+    codes = [cell for cell in cells if 1 <= abs(float(cell)) < 1e40]  # one may be 9999
+    data = load("x,y\n" + "".join(f"{cell},{Decimal(cell):f}\n" for cell in cells), keep=codes)
     assert_holds(data, cells, cells)
 
 

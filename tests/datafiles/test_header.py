@@ -74,6 +74,14 @@ def test_three_header_rows_from_pandas(load, names):
     assert_holds(data, [1, 4], [10, 11])
 
 
+def test_header_rows_that_start_with_digits(load):
+    assert_holds(
+        load("Price,Close\nTicker,7203.T\nDate,\n1970-01-02,10\n1970-01-05,11\n", "Date", "Close"),
+        [1, 4],
+        [10, 11],
+    )
+
+
 def test_a_heading_over_two_columns_names_neither(load):
     with pytest.raises(InputError, match="row 2"):
         load("year,sales,\n,home,abroad\n1,2,3\n2,4,7\n", "year", "sales")

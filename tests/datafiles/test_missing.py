@@ -25,18 +25,21 @@ def table(*ys):
         ("(9999 means no data)\n", ["9999"]),
         ("Notes: ***** = missing\n", ["*****"]),
         ("The value for data that are missing, or out of range: -999\n", ["-999"]),
-        ("Missing: 3\nLongitude: -99\n", []),
+        ("missing values: -5, -6 or -7\n", ["-5", "-6", "-7"]),
+        ("# NA = -5\n", ["-5"]),
+        ("(-5.5 missing data;  -1 no data)\n", ["-5.5", "-1"]),
+        ("Missing: 3 days\nLongitude: -99\n", []),
         ("Missing values: 2\n", []),
         ("Missing data for 1964-1965 were filled in from site 99\n", []),
         ("No month is missing. The offset is -5\n", []),
     ],
 )
 def test_what_a_file_declares(preamble, codes):
-    assert declared_codes(preamble) == codes
+    assert declared_codes(preamble) == dict.fromkeys(codes, True)
 
 
 @pytest.mark.parametrize("skip", [None, 1])
-@pytest.mark.parametrize(("code", "cell"), [("-999", "-999.0"), ("-7", "-7"), ("***", "***")])
+@pytest.mark.parametrize(("code", "cell"), [("-999", "-999.0"), ("-7", "-7"), ("500", "500"), ("***", "***")])
 def test_a_declared_code_is_honoured_and_reported(load, code, cell, skip):
     text = f"Missing: {code}\n" + table(2, cell, 5)
     sheet = workbook(s=[line.split(",") for line in text.splitlines()])
@@ -54,7 +57,7 @@ def test_a_declared_code_among_the_values_may_be_meant_for_another_column(load):
 
 
 @pytest.mark.parametrize(
-    "code", ["-99", "-99.99", "-999.000", "-9999", "999.9", "99999", "-9.99", "1e20", "-1"]
+    "code", ["-99", "-99.99", "-999.000", "-9999", "999.9", "99999", "-9.9", "-9999.999", "1e20", "-1"]
 )
 def test_a_usual_code_far_from_its_column_stops_the_fit(load, code):
     text = table(20.5, code, 21, 22.5)
@@ -90,10 +93,24 @@ def test_a_code_is_seen_beside_a_wide_column_and_other_codes(load, ys):
         (-1, 0, 1),
         (-1, 1, 1),
         (500, 999, 750),
+        (10, 100, 10**6, 10**9),
     ],
 )
 def test_among_values_near_it_a_code_is_data(load, ys):
     assert_holds(load(table(*ys)), [*range(1, len(ys) + 1)], ys)
+
+
+def test_what_may_be_a_count_drops_no_ordinary_value(load):
+    with pytest.raises(InputError, match=r"column 'x': '1' is called missing.*--keep 1"):
+        load("Missing: 1\n" + table(20, "NA", 24))
+
+
+def test_a_marker_with_a_thousands_mark_is_not_a_small_number(load):
+    assert_holds(load(table(2, '"1,000"', 5), na=["1,000"]), [1, 3], [2, 5])
+
+
+def test_a_code_is_known_in_a_column_of_long_decimals(load):
+    assert load(table("0.12345678901234567891", "-99.99", "0.2"), na=["-99.99"]).left_out == 1
 
 
 def test_codes_in_every_format(load):

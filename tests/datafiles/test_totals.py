@@ -76,7 +76,10 @@ def test_many_subtotals_without_labels_are_dropped_at_one_word(load):
     assert_holds(load(text, "x", "y", drop=["totals"], keep=["88"]), RIGHT[0] * 8, RIGHT[1] * 8)
 
 
-@pytest.mark.parametrize("label", ["N,Total", "a,United States Total3", "a,World"])
+@pytest.mark.parametrize(
+    "label",
+    ["N,Total", "a,United States Total3", "a,World", "a,**Total**", "a,All four sites", "a,Sum of a and b"],
+)
 def test_other_spellings(load, label):
     assert_holds(load(f"f,g,x,y\n{label},11,23\na,a,1,2\na,a,2,7\nb,b,3,5\nb,b,5,9\n", "x", "y"), *RIGHT)
 

@@ -28,14 +28,14 @@ def test_dropping_the_first_replicate_leaves_the_others_their_value(load):
     assert_holds(load(workbook(MERGED, s=ROWS), "x", "y", drop=["4"]), [1, 1, 2, 2], [2, 3, 7, 6])
 
 
-@pytest.mark.parametrize("place", ["C100000", "XFD9"])
+@pytest.mark.parametrize("place", ["C5000", "ZZ9"])
 def test_a_stray_cell_within_reach_changes_nothing(load, place):
     content = workbook(cells=[(place, "oops")], s=[["x", "y"], [1, 2], [2, 5]])
     assert_holds(load(content, "x", "y"), [1, 2], [2, 5])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
-@pytest.mark.parametrize("place", ["XFD1048576", "AV1000000"])
+@pytest.mark.parametrize("place", ["XFD1048576", "AV1000000", "XFD9"])
 def test_a_far_off_cell_is_refused_under_a_cap_of_one_gigabyte(tmp_path, place):
     (tmp_path / "far.xlsx").write_bytes(workbook(cells=[(place, 1)], s=[["x", "y"], [1, 2], [2, 5]]))
     code = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30)); "
