@@ -154,7 +154,7 @@ class Calculation:
         for instruction in self.instructions:
             if type(instruction) is Operation:
                 method, operands = instruction
-                values.append(getattr(arithmetic, method)(*[values[at] for at in operands]))
+                values.append(getattr(arithmetic, method)(*map(values.__getitem__, operands)))
             elif type(instruction) is Numerical:
                 values.append(arithmetic.number(*instruction))
             else:

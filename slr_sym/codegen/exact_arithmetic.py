@@ -97,8 +97,8 @@ class ExactArithmetic(Arithmetic):
 
     def power(self, base: Exact, exponent: Exact) -> Exact:
         is_whole = isinstance(exponent, fmpq) and exponent.q == 1
-        if is_whole and 0 < exponent <= 4:  # Arb's general power fails on a ball around zero
-            return math.prod([base] * int(exponent), start=fmpq(1))
+        if is_whole and 0 < (count := int(exponent)) <= 4:  # Arb's general power fails on a ball around zero
+            return math.prod([base] * (count - 1), start=base)
         sign = self.sign(base)
         if not sign:
             if self.sign(exponent) <= 0:

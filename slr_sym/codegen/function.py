@@ -42,7 +42,9 @@ class NumericFunction:
         hypotheses: tuple[Relation, ...] = ()
         setting = (model or ordinary).setting
         if isinstance(subject, Derivation):
-            subject = subject.main if subject else None
+            if not subject or not isinstance(subject.main, Result):
+                raise InputError(f"{subject.name} arrives at no formula, so there is nothing to compile")
+            subject = subject.main
         if isinstance(subject, Result):
             setting = model.setting if model else subject.theorem.setting
             model = model or subject.owner.model
@@ -74,9 +76,10 @@ class NumericFunction:
             samples = lined_up(columns, 0 if is_flat else axis, omit)
         constants = self._constants({s: v for s, v in given.items() if not isinstance(s, Column)}, samples)
         program = self._parameters.program(frozenset([*symbols.values(), *constants]))
-        sampled = samples.shape if samples else ()
+        shape = sampled = samples.shape if samples else ()
         try:
-            shape = np.broadcast_shapes(sampled, *(array.shape for array in constants.values()))
+            if constants:
+                shape = np.broadcast_shapes(sampled, *(array.shape for array in constants.values()))
         except ValueError:
             raise DataError(f"the constants do not broadcast against samples of shape {sampled}") from None
         if not shape:
@@ -146,6 +149,8 @@ class NumericFunction:
 
     def _constants(self, given: dict[Expression, Any], samples: Samples | None) -> dict[Expression, Array]:
         """Each as an array of rationals, shaped to broadcast against the samples."""
+        if not given:
+            return {}
         names = {symbol: "n" if symbol == STATED_N else keyword_of(symbol) for symbol in given}
         columns = {name: read_column(name, given[symbol]) for symbol, name in names.items()}
         rank, axes = (len(samples.shape), samples.arrangement.other_axes) if samples else (0, ())

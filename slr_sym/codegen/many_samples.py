@@ -2,7 +2,7 @@
 
 import math
 import sys
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,7 @@ class _SharpArrays(Arithmetic):
         return out[:, :size].reshape(4, *a.shape[1:])
 
     def number(self, numerator: int, denominator: int) -> Balls:
-        return _balls(fmpq(numerator, denominator))
+        return _number(numerator, denominator)
 
     def add(self, a: Balls, b: Balls) -> Balls:
         return self.operate("add", a, b)[:3]
@@ -83,6 +83,11 @@ class _SharpArrays(Arithmetic):
             return rows[:, 0]
         total = self.total(self.add(rows[:, : count // 2], rows[:, count - count // 2 :]))
         return self.add(total, rows[:, count // 2]) if count % 2 else total
+
+
+@lru_cache(maxsize=256)
+def _number(numerator: int, denominator: int) -> Balls:
+    return _balls(fmpq(numerator, denominator))
 
 
 def _balls(values: Any) -> Balls:

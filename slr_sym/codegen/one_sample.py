@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,7 @@ from slr_sym.language.nodes import Delta, Entry, Expression, n
 from slr_sym.numeric.ball_fits import PIECE, thread_totals
 from slr_sym.numeric.columns import DataColumn, DataError, position
 from slr_sym.numeric.containers import finite_values
+from slr_sym.numeric.engine import load_kernels
 from slr_sym.numeric.engine.layout import MODELS, WIDTH, ModelKind, Monomials, TierOutcome
 from slr_sym.numeric.exact_sums import power_sums
 from slr_sym.numeric.kernel_input import Rescaling
@@ -38,6 +38,7 @@ class SampleSums:
     def __init__(self, sample: Samples, symbols: dict[str, Expression], monomials: Monomials) -> None:
         usable = dict(zip(sample.columns, sample.usable(0, sample.length), strict=True))
         self._usable, self._monomials = Samples(usable), monomials
+        self._sums: list[fmpq] | None = None
         self.length = self._usable.length
         self.columns = {symbols[name]: column for name, column in usable.items()}
         if not self.length:
@@ -46,10 +47,11 @@ class SampleSums:
             if symbols[name].kind == "positive" and (bad := column.signs() <= 0).any():
                 raise DataError(f"{name} is not positive{position(int(np.argmax(bad)), bad.shape)}")
 
-    @cached_property
     def sums(self) -> list[fmpq]:
-        """In the order of the program's instructions."""
-        return power_sums(self._usable, self._monomials) if self._monomials else []
+        """The program's `power_sums`, worked out when they are first needed."""
+        if self._sums is None:
+            self._sums = power_sums(self._usable, self._monomials)
+        return self._sums
 
 
 class OneValue:
@@ -59,9 +61,7 @@ class OneValue:
         self, program: Program, symbols: dict[str, Expression], constants: dict[Expression, fmpq]
     ) -> None:
         self._program, self._symbols, self._constants = program, symbols, constants
-        self._monomials = tuple(
-            tuple(wanted.powers[symbol] for symbol in symbols.values()) for wanted in program.power_sums
-        )
+        self._monomials = program.monomials(tuple(symbols.values()))
 
     def repays_compiling(self, sample: Samples) -> bool:
         """Only the sums that `fit` takes have a compiled tier, and only long ones gain by it."""
@@ -80,7 +80,8 @@ class OneValue:
             return TierOutcome.UNCERTAIN, None
         columns = list(sample.columns.values())
         first, last = columns[0], columns[-1]  # a lone column stands for both
-        shares = thread_totals(Samples({"x": first, "y": last}, sample.omit), _LINE, rung.tier, Rescaling())
+        kernel = load_kernels().one_fit(_LINE, rung.tier)
+        shares = thread_totals(kernel, Samples({"x": first, "y": last}, sample.omit), Rescaling())
         monomials = MODELS[_LINE].MONOMIALS
         lanes = np.concatenate([share.reshape(-1, 3, WIDTH)[: len(monomials)] for share in shares], axis=2)
         count = lanes[0, 0].sum()
@@ -118,7 +119,7 @@ class OneValue:
             length, columns = data.length, data.columns
 
         def work(exact: ExactArithmetic, approximate: bool = False) -> Any:
-            return self._run(exact, length, columns, lambda: data.sums if data else [], approximate)
+            return self._run(exact, length, columns, data.sums if data else list, approximate)
 
         try:
             if self._program.has_row_values:

@@ -8,6 +8,7 @@ import keyword
 import random
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from inspect import Parameter, Signature
 
 from flint import fmpq
@@ -28,6 +29,7 @@ _SAME_N = Requirement(STATED_N - n, "=", "n is not the number of rows{}", " that
 _MOST_ROWS_NEEDED = 8
 
 
+@lru_cache(maxsize=1000)
 def keyword_of(symbol: Expression) -> str:
     """A symbol's Python name: `\\mu_{3}` is mu_3, x at the new point is x0, and `lambda` is lambda_."""
     label = f"{symbol.column.label}0" if isinstance(symbol, Entry) else symbol.label

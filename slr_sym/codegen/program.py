@@ -33,6 +33,7 @@ from slr_sym.language.nodes import (
 )
 from slr_sym.language.setting import Setting, epsilon
 from slr_sym.language.walk import contains, contents, domain, written
+from slr_sym.numeric.engine.layout import Monomials
 
 
 class Held(Constant):
@@ -109,6 +110,7 @@ class Program(Calculation):
         self.constants: set[Expression] = set()
         self.power_sums: list[PowerSum] = []
         self._setting = setting
+        self._monomials: dict[tuple[Expression, ...], Monomials] = {}
         self._evaluated: set[tuple[Expression, str]] = set()  # needs that a row's own arithmetic meets
         if len(_indices(expression)) > 1:
             raise InputError(
@@ -132,6 +134,13 @@ class Program(Calculation):
             isinstance(step, Entry) and step not in self.constants for step in self.instructions
         )
         self.reads_only_sums = not (self.has_row_formulas or has_entries)
+
+    def monomials(self, columns: tuple[Expression, ...]) -> Monomials:
+        """Its `power_sums`, as powers of these columns."""
+        if columns not in self._monomials:
+            each = (tuple(wanted.powers[column] for column in columns) for wanted in self.power_sums)
+            self._monomials[columns] = tuple(each)
+        return self._monomials[columns]
 
     def _guard_rows(self, need: Requirement) -> None:
         index, *others = _indices(need.value)

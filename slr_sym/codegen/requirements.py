@@ -87,6 +87,8 @@ def _indices(fact: Relation) -> list[Expression]:
 
 def _rows_exist(written: Sequence[Expression], stated: Sequence[Expression]) -> Iterator[Requirement]:
     last = max((int(row) for part in written for row in rows(part) if row.is_Integer), default=0)
+    if any(rows(part) - {NEW} or contains(part, node.Total) for part in written):
+        yield at_least(1, "there must be at least {} row", 1)
     if last > 1:
         yield at_least(last, "the expression uses row {}, and the data is shorter", last)
     if last and any(contains(part, node.Delta) and n in rows(part) for part in stated):
@@ -108,10 +110,31 @@ def _model(sides: Sequence[Expression], setting: Setting, weight: Expression) ->
     moments = [part for side in sides for part in contents(side) if isinstance(part, node.Moment)]
     new_entries = {setting.response[NEW], epsilon[NEW]}
     has_new_response = any(new_entries.intersection(contents(moment)) for moment in moments)
+    if setting.correlated and moments:
+        yield from _possible_covariance(moments, setting)
     for value, complaint in positive:
         yield from _essential(value, ">", complaint, value)
         if has_new_response:
             yield from _essential(substitute(value, {i: NEW}), ">", complaint + " at the new point", value)
+
+
+def _possible_covariance(moments: Sequence[Expression], setting: Setting) -> Iterator[Requirement]:
+    """All that it takes where every pair of rows is alike. Otherwise, that no variance comes out negative."""
+    variance, covariance = setting.variance, setting.covariance
+    sizes = [
+        moment
+        for moment in moments
+        if isinstance(moment, node.Variance) and len(free_indices(rows(moment))) < 2
+    ]
+    if not free_indices(rows(variance) | rows(covariance)):
+        sizes = [
+            node.Plus(variance, node.Neg(covariance)),
+            node.Plus(variance, node.Times(n - 1, covariance)),
+        ]
+    for size in sizes:
+        yield Requirement(
+            size, ">=", "no errors can have the model's covariance, {}, at these values", covariance
+        )
 
 
 def _hypothesis(fact: Relation) -> Requirement:

@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from slr_sym.numeric import Scaled, exact_values
+from slr_sym.numeric.containers import read_column
 
 _CHUNK = 1 << 14
-# Infinity gets past `fit` only in a row of weight zero.
-_GAPS = {"nan", "nat", "<na>", "inf", "-inf", "infinity", "-infinity"}
 
 Integers = NDArray[Any]
 
@@ -26,6 +24,7 @@ class IntegerColumn:
     unit: Fraction
 
     def integers(self, rows: slice | NDArray[np.intp]) -> Integers:
+        """Those of these rows, as Python's."""
         shifted = (
             limb[rows].astype(object) << (bits[rows].astype(object) if np.ndim(bits) else bits)
             for limb, bits in self.limbs
@@ -35,6 +34,8 @@ class IntegerColumn:
 
 @dataclass(frozen=True)
 class IntegerSample:
+    """The columns of one fit."""
+
     x: IntegerColumn
     y: IntegerColumn
     weights: IntegerColumn | None
@@ -42,9 +43,11 @@ class IntegerSample:
     """Those that count: complete, and with a weight above zero."""
 
     def batches(self) -> Iterator[NDArray[np.intp]]:
+        """The rows that count, some thousands at a time."""
         return (self.rows[start : start + _CHUNK] for start in range(0, len(self.rows), _CHUNK))
 
     def chunks(self) -> Iterator[tuple[Integers, Integers, Integers | None]]:
+        """x, y and the weights, for each batch."""
         for rows in self.batches():
             weights = None if self.weights is None else self.weights.integers(rows)
             yield self.x.integers(rows), self.y.integers(rows), weights
@@ -61,33 +64,17 @@ def sample_of(x: Any, y: Any, weights: Any) -> IntegerSample:
 
 
 def _column(values: Any) -> tuple[IntegerColumn, NDArray[np.bool_]]:
-    """The column, with zero where a value is missing, and where values are present."""
-    if isinstance(values, Scaled):
-        limbs = [(limb, 64 * k) for k, limb in enumerate(reversed(values.limbs))]
-        return IntegerColumn(limbs, values.scale), np.ones(len(values), bool)
-    array = np.asarray(values)
-    # NumPy would round a list or a Series that mixes large integers with floats or gaps.
-    is_float = str(getattr(values, "dtype", "")).lower().startswith("float")
-    if array.dtype == float and not is_float and (abs(array) >= 2**53).any():
-        array = np.array(values.to_list() if hasattr(values, "to_list") else values, object)
-    array = array.ravel()
-    present = (
-        ~np.ma.getmaskarray(values).ravel() if np.ma.isMaskedArray(values) else np.ones(len(array), bool)
-    )
-    if array.dtype.kind in "iub":
-        return IntegerColumn(
-            [(array.astype(np.uint8) if array.dtype == bool else array, 0)], Fraction(1)
-        ), present
-    if array.dtype.kind == "f" and array.itemsize <= 8:
-        present &= ~np.isnan(array)
-        mantissas, exponents = np.frexp(np.where(present & np.isfinite(array), array, 0).astype(float))
+    """The column, and where its values are present."""
+    column = read_column("a column", values).map(np.ravel)
+    head, unit, flaws = column.parts[0], Fraction(column.scale), column.all_flaws()
+    present = np.ones(len(head), bool) if flaws is None else flaws == 0
+    if head.dtype.kind == "f":
+        mantissas, exponents = np.frexp(np.where(present, head, 0).astype(float))
         least = int(exponents.min())
-        return IntegerColumn(
-            [(np.ldexp(mantissas, 53).astype(np.int64), exponents - least)], Fraction(2) ** (least - 53)
-        ), present
-    present &= np.array([value is not None and str(value).lower() not in _GAPS for value in array], bool)
-    fractions = exact_values(array[present])
-    denominator = math.lcm(*{value.denominator for value in fractions})
-    integers = np.zeros(len(array), object)
-    integers[present] = [value.numerator * (denominator // value.denominator) for value in fractions]
-    return IntegerColumn([(integers, 0)], Fraction(1, denominator)), present
+        limb = np.ldexp(mantissas, 53).astype(np.int64), exponents - least
+        return IntegerColumn([limb], unit * Fraction(2) ** (least - 53)), present
+    if head.dtype == object:
+        denominator = math.lcm(*{int(value.denominator) for value in head})
+        integers = [int(value.numerator) * (denominator // int(value.denominator)) for value in head]
+        return IntegerColumn([(np.array(integers, object), 0)], unit / denominator), present
+    return IntegerColumn([(limb, 64 * k) for k, limb in enumerate(reversed(column.parts))], unit), present

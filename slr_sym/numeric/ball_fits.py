@@ -1,6 +1,7 @@
 """Running the fitting kernels over long or many samples: in pieces, shared among threads."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,18 +17,16 @@ PIECE = 1 << 17  # rows handed to a thread at a time
 _EMPTY = np.empty(0)
 
 
-def fit_one(sample: Samples, kind: ModelKind, tier: Tier, rescaled: Rescaling) -> tuple[int, Any]:
-    """One sample's `TierOutcome` and record."""
-    kernel = load_kernels().one_fit(kind, tier)
+def fit_one(kernel: Callable[..., tuple[int, Any]], sample: Samples, rescaled: Rescaling) -> tuple[int, Any]:
+    """One sample's `TierOutcome` and record, from a `one_fit` kernel."""
     if sample.length <= PIECE:
-        return kernel(*kernel_arguments(sample.rows(0, PIECE), sample.omit, rescaled), None)  # type: ignore[no-any-return]
-    totals = np.concatenate(thread_totals(sample, kind, tier, rescaled))
-    return kernel(_EMPTY, _EMPTY, None, False, 0.0, rescaled.units, totals)  # type: ignore[no-any-return]
+        return kernel(*kernel_arguments(sample.rows(0, PIECE), sample.omit, rescaled), None)
+    totals = np.concatenate(thread_totals(kernel, sample, rescaled))
+    return kernel(_EMPTY, _EMPTY, None, False, 0.0, rescaled.units, totals)
 
 
-def thread_totals(sample: Samples, kind: ModelKind, tier: Tier, rescaled: Rescaling) -> list[Array]:
+def thread_totals(kernel: Callable[..., Any], sample: Samples, rescaled: Rescaling) -> list[Array]:
     """Each thread's share of one sample's power sums, as the kernel's running totals."""
-    kernel = load_kernels().one_fit(kind, tier)
 
     def add(totals: Array, start: int) -> None:
         kernel(*kernel_arguments(sample.rows(start, start + PIECE), sample.omit, rescaled), totals)
@@ -42,9 +41,10 @@ def fit_many(
     count, columns = math.prod(samples.shape), list(samples.columns.values())
     is_adjacent = all(column.parts[0].strides[-1] == column.parts[0].itemsize for column in columns)
     if samples.length > PIECE // WIDTH and (is_adjacent or count < WIDTH // 2):
+        alone = load_kernels().one_fit(kind, tier)
         for at, index in enumerate(np.ndindex(samples.shape)):
             if outcomes[at] == TierOutcome.UNCERTAIN:
-                outcomes[at], records[:, at] = fit_one(samples.sample(index), kind, tier, rescaled)
+                outcomes[at], records[:, at] = fit_one(alone, samples.sample(index), rescaled)
         return
     kernel = load_kernels().many_fits(kind, tier)
     step = WIDTH * max(1, PIECE // WIDTH // (samples.length + 30))

@@ -4,6 +4,7 @@ NumPy's own conversion would drop masks and labels, and would give mixed values 
 container is taken apart into pieces of one dtype, and those are read exactly. No library is imported.
 """
 
+import math
 import struct
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -33,6 +34,7 @@ from slr_sym.numeric.labels import common_axes
 from slr_sym.numeric.rounding import to_fraction
 
 _MACHINE_TYPES = {float, int, bool, *(np.dtype(code).type for code in "?bBhHiIlLqQefd")}
+_FLOAT = np.dtype(float)
 _STRUCT_CODES: dict[type, str] = {float: "d", int: "q"}
 
 
@@ -76,12 +78,12 @@ def machine_array(values: Sequence[Any]) -> Array | None:
 
 def _sequence(name: str, values: Any) -> DataColumn:
     values = values if isinstance(values, list | tuple) else list(values)
-    if (array := machine_array(values)) is not None:
+    if (array := _numbers(values)) is not None:
         return read_array(name, array)
     types = set(map(type, values))
     if types <= {list, tuple} and len(set(map(len, values))) == 1:
         flat = list(chain.from_iterable(values))
-        if (array := machine_array(flat)) is not None:
+        if (array := _numbers(flat)) is not None:
             return read_array(name, array.reshape(len(values), -1))
     are_numpys = types <= {np.ndarray, np.datetime64, np.timedelta64}
     if are_numpys and len({(value.dtype, value.shape) for value in values}) == 1:
@@ -89,6 +91,16 @@ def _sequence(name: str, values: Any) -> DataColumn:
     if any(map(_holds_values, types)):
         return _nested(name, values)
     return read_array(name, np.fromiter(values, object, len(values)))
+
+
+def _numbers(values: Sequence[Any]) -> Array | None:
+    """`machine_array`, with NaN for None."""
+    if (array := machine_array(values)) is not None:
+        return array
+    present = next((value for value in values if value is not None), None)
+    if type(present) not in _MACHINE_TYPES:
+        return None
+    return machine_array([math.nan if value is None else value for value in values])
 
 
 def _holds_values(kind: type) -> bool:
@@ -137,8 +149,10 @@ def _frame_axes(index: Any, names: Sequence[Any]) -> tuple[AxisLabels, AxisLabel
 
 
 def _pandas_series(name: str, values: Any) -> DataColumn:
-    column = _pandas_values(name, values)
-    return DataColumn(column.parts, column.scale, column.flaws, column.kind, (AxisLabels(values.index),))
+    axes = (AxisLabels(values.index),)
+    if values.dtype is _FLOAT:  # most are, and this saves some microseconds
+        return DataColumn((values.values,), axes=axes)
+    return _pandas_values(name, values)._replace(axes=axes)
 
 
 def _pandas_values(name: str, values: Any) -> DataColumn:
@@ -189,8 +203,11 @@ def _arrow_table(name: str, table: Any) -> DataColumn:
 
 
 def _xarray(name: str, values: Any) -> DataColumn:
-    indexes = getattr(values, "indexes", {})
-    axes = tuple(AxisLabels(indexes.get(dimension), dimension) for dimension in values.dims)
+    labels = dict(getattr(values, "indexes", {}))
+    for _, coordinate in sorted(getattr(values, "coords", {}).items(), key=lambda item: str(item[0])):
+        if coordinate.ndim == 1 and coordinate.dims[0] not in labels:  # in place of an index
+            labels[coordinate.dims[0]] = coordinate.to_index().rename(coordinate.name)
+    axes = tuple(AxisLabels(labels.get(dimension), dimension) for dimension in values.dims)
     return read_column(name, values.to_numpy())._replace(axes=axes)
 
 

@@ -12,7 +12,7 @@ from slr_sym.numeric.engine import can_compile, load_limbs
 from slr_sym.numeric.engine.layout import Monomials
 from slr_sym.numeric.engine.threads import share
 from slr_sym.numeric.rounding import rational
-from slr_sym.numeric.samples import WEIGHTS, Samples
+from slr_sym.numeric.samples import Samples
 
 PIECE = 1 << 16
 _RUN = 1 << 8  # terms added in int64 before Python's integers take over
@@ -48,7 +48,11 @@ def _with_constant_y(sample: Samples, monomials: Monomials, value: fmpq) -> list
     at = list(sample.columns).index("y")
     without = [(*powers[:at], *powers[at + 1 :]) for powers in monomials]
     distinct = tuple(dict.fromkeys(without))
-    others = Samples({name: column for name, column in sample.columns.items() if name != "y"}, sample.omit)
+    others = Samples(
+        {name: column for name, column in sample.columns.items() if name != "y"},
+        sample.omit,
+        sample.is_weighted,
+    )
     sums = dict(zip(distinct, power_sums(others, distinct), strict=True))
     return [sums[rest] * value ** powers[at] for rest, powers in zip(without, monomials, strict=True)]
 
@@ -65,7 +69,7 @@ def is_narrow(sample: Samples, monomials: Monomials) -> bool:
 def compiled_sums(sample: Samples, monomials: Monomials) -> list[fmpq]:
     """`power_sums` by the limb kernel."""
     columns = sample.columns.values()
-    drops_rows = sample.omit or WEIGHTS in sample.columns or any(c.flaws is not None for c in columns)
+    drops_rows = sample.omit or sample.is_weighted or any(c.flaws is not None for c in columns)
 
     def add(accumulator: Any, start: int) -> None:
         piece = (sample.usable if drops_rows else sample.rows)(start, start + PIECE)

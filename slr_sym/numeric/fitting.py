@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from slr_sym.numeric import ball_fits
+from slr_sym.numeric import ball_fits, student
 from slr_sym.numeric.columns import Array, DataError, ValueKind, position
 from slr_sym.numeric.engine import load_kernels
 from slr_sym.numeric.engine.layout import FIELDS, INDEX, MODELS, ModelKind, Tier, with_room
@@ -18,7 +18,7 @@ from slr_sym.numeric.ladder import SETTLED, UNCERTAIN, Rung, climb, climb_all
 from slr_sym.numeric.p_values import Tail
 from slr_sym.numeric.result import Fit
 from slr_sym.numeric.samples import NanPolicy, Samples, named, read_samples
-from slr_sym.numeric.short_sample import SHORT, ShortSample, short_sample
+from slr_sym.numeric.short_sample import SHORT, ShortSample, short_sample, shortened
 from slr_sym.numeric.variables import Variables
 
 _NUMBERS, _DATED = Variables(), Variables(x_kind=ValueKind.DATE)
@@ -40,12 +40,13 @@ def fit(
     a 1-D argument is shared by all of them. `nan_policy="omit"` drops incomplete rows. Data that cannot
     be fitted raises `DataError`; among many fits it gives NaN and one warning.
     """
-    if axis in (0, -1) and nan_policy in ("raise", "omit"):
-        short = short_sample(x, y, weights, nan_policy == "omit")
+    omit = nan_policy == "omit"
+    if (axis == 0 or axis == -1) and (omit or nan_policy == "raise"):
+        short = short_sample(x, y, weights, omit)
         if short is not None:
-            return climb(_LINES[bool(intercept), weights is not None], short)
+            return climb(_LINES[1 if intercept else 0][weights is not None], short)
     samples = read_samples(named(x, y, weights), axis, nan_policy)
-    result, failures = fit_samples(samples, bool(intercept))
+    result, failures = fit_samples(shortened(samples), bool(intercept), weights is not None)
     if failures:
         first, shape = min(failures), samples.shape
         warnings.warn(
@@ -63,9 +64,11 @@ def _name(values: Any) -> str | None:
     return name if isinstance(name, str) and name else None
 
 
-def fit_samples(samples: Samples, intercept: bool) -> tuple[Fit, dict[int, DataError]]:
+def fit_samples(
+    samples: Samples, intercept: bool = True, weighted: bool = False
+) -> tuple[Fit, dict[int, DataError]]:
     """The fit, and among many fits the error of each that failed, by flat index."""
-    line = _LINES[intercept, samples.is_weighted]
+    line = _LINES[intercept][weighted]
     if not samples.shape:
         return climb(line, samples), {}
     lines = _ManyLines(line, samples)
@@ -85,7 +88,13 @@ class _OneLine:
 
     def __init__(self, kind: ModelKind) -> None:
         self.kind = kind
-        self._compiled: dict[Tier, tuple[Callable[..., Any], Tail]] = {}
+        self._kernels: list[Callable[..., Any] | None] = [None] * len(Tier)
+        self._tail: Tail = student.two_sided
+
+    def _load(self, tier: Tier) -> Callable[..., Any]:
+        self._tail = load_kernels().one_tail()
+        kernel = self._kernels[tier] = load_kernels().one_fit(self.kind, tier)
+        return kernel  # type: ignore[no-any-return]
 
     def repays_compiling(self, samples: Samples) -> bool:
         if samples.long_constant("y") is not None:  # its zeros are never certain
@@ -97,21 +106,19 @@ class _OneLine:
         return True
 
     def attempt(self, sample: Samples, rung: Rung) -> tuple[int, Fit | None]:
-        tier, shifted = rung
-        if tier not in self._compiled:
-            self._compiled[tier] = load_kernels().one_fit(self.kind, tier), load_kernels().one_tail()
-        kernel, tail = self._compiled[tier]
-        if type(sample) is ShortSample and not shifted:
+        if type(sample) is ShortSample and not rung.shifted:
+            kernel = self._kernels[rung.tier] or self._load(rung.tier)
             outcome, record = kernel(*sample.arguments)
             variables = _DATED if sample.is_dated else _NUMBERS
-        elif (rescaled := rescaling(sample, shifted)) is not None:
-            outcome, record = ball_fits.fit_one(sample, self.kind, tier, rescaled)
+        elif (rescaled := rescaling(sample, rung.shifted)) is not None:
+            kernel = self._kernels[rung.tier] or self._load(rung.tier)
+            outcome, record = ball_fits.fit_one(kernel, sample, rescaled)
             variables = _variables(sample)
         else:
             return UNCERTAIN, None
         if outcome != SETTLED:
             return outcome, None
-        return outcome, Fit(record, self.kind, variables, sample.length, None, tail)
+        return outcome, Fit(record, self.kind, variables, sample.length, None, self._tail)
 
     def exactly(self, sample: Samples) -> Fit:
         formulas = self.formulas(sample)
@@ -122,7 +129,10 @@ class _OneLine:
         return exact_formulas(self.kind, exact_moments(self.kind, sums))
 
 
-_LINES: dict[tuple[bool, bool], _OneLine] = {kind: _OneLine(ModelKind(*kind)) for kind in MODELS}
+# By whether it has an intercept, and then by whether it is weighted.
+_LINES = [
+    [_OneLine(ModelKind(intercept, weighted)) for weighted in (False, True)] for intercept in (False, True)
+]
 
 
 class _ManyLines:

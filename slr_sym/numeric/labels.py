@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from slr_sym.numeric.columns import UNLABELLED, Axes, AxisLabels, DataColumn, DataError
 
 Dimensions = tuple[Hashable, ...]
@@ -30,6 +32,8 @@ def row_axis(columns: Mapping[str, DataColumn], axis: int | str) -> tuple[Dimens
     dimensions = (None,) * (rank - len(dimensions)) + dimensions
     if isinstance(axis, str):
         return dimensions, dimensions.index(axis) if axis in dimensions else _named_axis(columns, axis, rank)
+    if not isinstance(axis, int | np.integer):
+        raise DataError(f"axis must be a number or a name, not {axis!r}")
     if not -len(dimensions) <= axis < len(dimensions):
         raise DataError(f"axis {axis} is out of range for {len(dimensions)}-dimensional data")
     axis %= len(dimensions)
@@ -87,7 +91,7 @@ def common_axes(columns: Mapping[str, DataColumn], known: Axes = (), owner: str 
     if len(labelled) < 2:
         return labelled[0][1] if labelled else ()
     names, each = zip(*labelled, strict=True)
-    return tuple(_agreed(names, axes) for axes in zip(*each, strict=False))
+    return tuple([_agreed(names, axes) for axes in zip(*each, strict=False)])
 
 
 def _agreed(names: Sequence[str], axes: Sequence[AxisLabels]) -> AxisLabels:
@@ -102,26 +106,30 @@ def _agreed(names: Sequence[str], axes: Sequence[AxisLabels]) -> AxisLabels:
             )
         if axis.labels is None:
             continue
-        if labels is not None:
-            _require_equal(labelled_by, labels, name, axis.labels, dimension)
-        if labels is None or len(axis.labels) > len(labels):
+        if labels is None:
             labels, labelled_by = axis.labels, name
+        elif not _are_equal(labels, axis.labels):
+            # Otherwise the shorter is shared by all the fits, or their shapes are refused.
+            if dimension is not None or len(labels) == len(axis.labels):
+                raise _different(labelled_by, labels, name, axis.labels, dimension)
+            if len(axis.labels) > len(labels):
+                labels, labelled_by = axis.labels, name
     return AxisLabels(labels, dimension)
 
 
-def _require_equal(first: str, labels: Any, second: str, others: Any, dimension: Hashable) -> None:
-    if len(labels) != len(others) and dimension is None:
-        return  # one is shared by all the fits, or their shapes are refused
+def _are_equal(labels: Any, others: Any) -> bool:
     are_indexes = hasattr(labels, "equals") and hasattr(others, "equals")
-    if labels.equals(others) if are_indexes else list(labels) == list(others):
-        return
+    return bool(labels.equals(others) if are_indexes else list(labels) == list(others))
+
+
+def _different(first: str, labels: Any, second: str, others: Any, dimension: Hashable) -> DataError:
     what = "labels" if dimension is None else f"coordinates along {dimension!r}"
     if len(labels) != len(others):
         where = f"{len(labels)} and {len(others)} of them"
     else:
         at = next((k for k in range(len(labels)) if str(labels[k]) != str(others[k])), 0)
         where = f"first at position {at}: {labels[at]} and {others[at]}"
-    raise DataError(
+    return DataError(
         f"{first} and {second} have different {what} ({where}); align them, "
         "or pass arrays to pair them by position"
     )

@@ -5,7 +5,8 @@ leaves at the first rung that makes its rounding certain. Exact sums stand above
 """
 
 import math
-from typing import NamedTuple, Protocol, TypeVar
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -17,10 +18,11 @@ from slr_sym.numeric.short_sample import SHORT, ShortSample
 
 Answer = TypeVar("Answer", covariant=True)
 SHARP_ROWS = 1 << 14  # past this, the sharp tier gains little on exact sums
-SETTLED, UNCERTAIN = TierOutcome.SETTLED, TierOutcome.UNCERTAIN
+SETTLED, UNCERTAIN = int(TierOutcome.SETTLED), int(TierOutcome.UNCERTAIN)  # which compare sooner
 
 
-class Rung(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rung:
     """One try."""
 
     tier: Tier
@@ -64,16 +66,17 @@ def rungs(task: Task[object] | BatchTask, samples: Samples) -> tuple[Rung, ...]:
     """The rungs that are worth a try, in order."""
     if type(samples) is ShortSample:
         ladder = _FOR_SHORT
-    elif (
-        samples.length and all(map(_suits_balls, samples.columns.values())) and task.repays_compiling(samples)
-    ):
-        is_short = not samples.shape and samples.length <= SHORT
-        ladder = _FOR_SHORT if is_short and all(c.is_plain for c in samples.columns.values()) else _FOR_LONG
     else:
-        return ()
+        columns = samples.columns.values()
+        if not (samples.length and all(map(_suits_balls, columns)) and task.repays_compiling(samples)):
+            return ()
+        is_short = not samples.shape and samples.length <= SHORT
+        ladder = _FOR_SHORT if is_short and all(column.is_plain for column in columns) else _FOR_LONG
     if not can_compile():
         return ()
-    return ladder if samples.length <= SHARP_ROWS else tuple(r for r in ladder if r.tier == Tier.QUICK)
+    if samples.length > SHARP_ROWS:
+        return tuple(rung for rung in ladder if rung.tier == Tier.QUICK)
+    return ladder
 
 
 def _suits_balls(column: DataColumn) -> bool:

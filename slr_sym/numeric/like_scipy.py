@@ -82,13 +82,14 @@ def linregress(
     fit = _fit(samples, nan_policy)
     found = [np.full(shape, np.nan)] * 6 if fit is None else _values(fit, alternative)
     values = [np.array(value).reshape(shape) for value in found] if shape else list(map(np.float64, found))
-    result = LinregressResult(*values[:5])
-    result.intercept_stderr = values[5]
+    intercept_stderr = values.pop()
+    result = LinregressResult._make(values)
+    result.intercept_stderr = intercept_stderr
     return result
 
 
 def _values(fit: Fit, alternative: Alternative) -> list[Value]:
-    p = one_sided(fit.slope_t, fit.slope_p, alternative)
+    p = fit.slope_p if alternative == "two-sided" else one_sided(fit.slope_t, fit.slope_p, alternative)
     return [fit.slope, fit.intercept, fit.r, p, fit.slope_se, fit.intercept_se]
 
 
@@ -137,7 +138,7 @@ def _fit(samples: Samples, nan_policy: str) -> Fit | None:
     """The fit, or None if it is all NaN, with SciPy's errors and warnings."""
     fit: Fit | None
     try:
-        fit, failures = fit_samples(samples, True)
+        fit, failures = fit_samples(samples)
     except DataError as error:
         fit, failures = None, {0: error}
     if not failures:

@@ -74,7 +74,6 @@ class Fit(RoundedStatistics):
         self._rows = rows
         self._exact: Any = exact
         self._tail = tail
-        self._tails: dict[str, tuple[Array, Array]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Fit, (self._record, self._kind, self._variables, self._rows, self._exact)
@@ -273,6 +272,8 @@ class Fit(RoundedStatistics):
         if type(t) is float:
             p, log10_p = self._two_sided(t)
             return p, far_tail(self._exact[name], self.df) if math.isinf(t) and self._exact else log10_p
+        if not hasattr(self, "_tails"):
+            self._tails: dict[str, tuple[Array, Array]] = {}
         if name not in self._tails:
             p, log10_p = self._two_sided(t)
             for at, formulas in self._exact.items():

@@ -44,14 +44,11 @@ class Samples:
     shape: tuple[int, ...] = ()
     arrangement = Arrangement()
 
-    def __init__(self, columns: dict[str, DataColumn], omit: bool = False) -> None:
+    def __init__(self, columns: dict[str, DataColumn], omit: bool = False, is_weighted: bool = False) -> None:
+        """If it `is_weighted`, the column WEIGHTS holds a fit's weights, and a zero there drops its row."""
+        self.is_weighted = is_weighted
         full = next(iter(columns.values())).shape
         self.columns, self.shape, self.length, self.omit = columns, full[:-1], full[-1], omit
-
-    @property
-    def is_weighted(self) -> bool:
-        """Whether a column holds the weights of a fit."""
-        return WEIGHTS in self.columns
 
     def sample(self, index: tuple[Any, ...]) -> "Samples":
         """The one at this index."""
@@ -59,7 +56,8 @@ class Samples:
 
     def map(self, change: Callable[[Array], Array]) -> "Samples":
         """With each array indexed or reshaped alike."""
-        return Samples({name: column.map(change) for name, column in self.columns.items()}, self.omit)
+        columns = {name: column.map(change) for name, column in self.columns.items()}
+        return Samples(columns, self.omit, self.is_weighted)
 
     def kind(self, name: str) -> ValueKind | Array:
         """What a column holds: in all the samples or, where they differ, in each."""
@@ -118,9 +116,10 @@ def named(x: Any, y: Any, weights: Any) -> dict[str, Any]:
 
 
 def read_samples(given: Mapping[str, Any], axis: int | str = 0, nan_policy: NanPolicy = "raise") -> Samples:
-    """The user's columns, by name, as samples along `axis`."""
+    """A fit's columns, by name, as samples along `axis`."""
     omit = omits(nan_policy)
-    return lined_up({name: read_column(name, values) for name, values in given.items()}, axis, omit)
+    columns = {name: read_column(name, values) for name, values in given.items()}
+    return lined_up(columns, axis, omit, WEIGHTS in given)
 
 
 def omits(nan_policy: NanPolicy) -> bool:
@@ -130,13 +129,15 @@ def omits(nan_policy: NanPolicy) -> bool:
     return nan_policy == "omit"
 
 
-def lined_up(columns: dict[str, DataColumn], axis: int | str, omit: bool) -> Samples:
+def lined_up(
+    columns: dict[str, DataColumn], axis: int | str, omit: bool, is_weighted: bool = False
+) -> Samples:
     """Columns that have been read, as samples along `axis`. A flat one is shared by all the samples."""
     shapes = {name: column.shape for name, column in columns.items()}
     first, *others = set(shapes.values())
     if len(first) == 1 and not others and axis in (0, -1):
         common_axes(columns)
-        return _of_one_kind(Samples(columns, omit))
+        return _of_one_kind(Samples(columns, omit, is_weighted))
     for name, shape in shapes.items():
         if not shape:
             raise DataError(f"{name} is a single value, not a sequence of numbers")
@@ -160,7 +161,7 @@ def lined_up(columns: dict[str, DataColumn], axis: int | str, omit: bool) -> Sam
     def rows_last(array: Array) -> Array:
         return np.broadcast_to(array, full).transpose(order)
 
-    samples = Samples({name: column.map(rows_last) for name, column in columns.items()}, omit)
+    samples = Samples({name: column.map(rows_last) for name, column in columns.items()}, omit, is_weighted)
     if axes and samples.shape:
         rows = UNLABELLED._replace(dimension=axes[at].dimension)
         samples.arrangement = Arrangement(at, (*axes[:at], rows, *axes[at + 1 :]))

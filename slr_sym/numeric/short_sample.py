@@ -1,11 +1,11 @@
 """A short fit takes microseconds, so flat arrays and lists are read straight to the kernel's arguments."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from slr_sym.numeric.columns import WHOLE_FLOATS, Array, DataColumn
+from slr_sym.numeric.columns import WHOLE_FLOATS, Array, DataColumn, ValueKind
 from slr_sym.numeric.containers import machine_array, read_column
 from slr_sym.numeric.exact_reading import days_in_a_tick
 from slr_sym.numeric.kernel_input import LARGEST_OFFSET, TOO_LARGE, units_of
@@ -20,23 +20,32 @@ _MACHINE = "?bBhHiIlLqQefd"
 class ShortSample(Samples):
     """One sample of flat arrays, with the kernel's `arguments` ready. Its columns are made if needed."""
 
+    _columns: dict[str, DataColumn] | None = None
     is_dated = False
+    given: tuple[Any, ...] = ()
+    """x, y and the weights, where those among the arguments are conversions of them."""
 
-    def __init__(self, arrays: tuple[Any, ...], length: int, omit: bool, arguments: tuple[Any, ...]) -> None:
-        self.arrays = arrays
-        self.length = length
-        self.omit = omit
+    def __init__(self, arguments: tuple[Any, ...], length: int) -> None:
         self.arguments = arguments
+        self.length = length
 
     @property
-    def is_weighted(self) -> bool:
+    def omit(self) -> bool:  # type: ignore[override]
         """As for any samples."""
-        return self.arrays[2] is not None
+        return bool(self.arguments[3])
 
-    @cached_property
+    @property
+    def is_weighted(self) -> bool:  # type: ignore[override]
+        """As for any samples."""
+        return self.arguments[2] is not None
+
+    @property
     def columns(self) -> dict[str, DataColumn]:  # type: ignore[override]
         """As for any samples."""
-        return {name: read_column(name, array) for name, array in named(*self.arrays).items()}
+        if self._columns is None:  # cached_property has a lock, which a fork could leave held
+            arrays = named(*(self.given or self.arguments[:3]))
+            self._columns = {name: read_column(name, array) for name, array in arrays.items()}
+        return self._columns
 
 
 def short_sample(x: Any, y: Any, weights: Any, omit: bool) -> ShortSample | None:
@@ -53,12 +62,24 @@ def short_sample(x: Any, y: Any, weights: Any, omit: bool) -> ShortSample | None
     if not (x.ndim == y.ndim == w.ndim == 1 and 0 < (length := len(x)) == len(y) == len(w) <= SHORT):
         return None
     if x.dtype is y.dtype is w.dtype is _FLOAT:
-        return ShortSample((x, y, weights), length, omit, (x, y, weights, omit, TOO_LARGE, None, None))
+        return ShortSample((x, y, weights, omit, TOO_LARGE, None, None), length)
     if (arguments := _converted(x, y, weights, omit)) is None:
         return None
-    sample = ShortSample((x, y, weights), length, omit, arguments)
-    sample.is_dated = x.dtype.kind == "M"
+    sample = ShortSample(arguments, length)
+    sample.given, sample.is_dated = (x, y, weights), x.dtype.kind == "M"
     return sample
+
+
+def shortened(sample: Samples) -> Samples:
+    """Samples that have been read, as a `ShortSample` if there is one, and it is short and plain."""
+    if sample.shape or sample.length > SHORT:
+        return sample
+    arrays: list[Array | None] = [None, None, None]
+    for at, column in enumerate(sample.columns.values()):
+        if not column.is_plain or column.flaws is not None or column.kind is not ValueKind.NUMBER:
+            return sample
+        arrays[at] = column.parts[0]
+    return short_sample(arrays[0], arrays[1], arrays[2], sample.omit) or sample
 
 
 def _unlisted(values: Any) -> Any:

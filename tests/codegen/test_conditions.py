@@ -140,6 +140,8 @@ THIRDS = [Fraction(k, 3) for k in (1, 2, 3)]
         (Var(s.slope), Model(variance=sigma**2 * x), {"x": [-5, 2, 3], "sigma": 2}, "model's variance"),
         (Var(s.y0), Model(variance=sigma**2 * x), {"x0": -1, "sigma": 2}, "at the new point"),
         (Model(weights=x).slope, Model(weights=x), {"x": [-1, 2, 3], "y": [1, 2, 4]}, "model's weight"),
+        (Var(s.y_mean), Model(covariance=c), {"n": 4, "sigma": 1, "c": -0.5}, "model's covariance"),
+        (Var(y[i]), None, {"n": 0, "sigma": 1}, "at least 1 row"),
         (total(w / w), None, {"w": [1, -1]}, "w is not positive at position 1"),
         (s.Sxy / (s.Sxx + RIDGE), None, {"x": [1, 2], "y": [1, 2], "lambda_": -1}, "λ must be positive"),
         (centred, None, {"x": [1, 2], "y": [3, 5]}, "condition x̄ = 0"),

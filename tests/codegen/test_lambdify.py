@@ -163,3 +163,21 @@ def test_bad_data(expression, arguments, message):
 def test_what_cannot_be_compiled(expression, message):
     with pytest.raises(InputError, match=message):
         slr.lambdify(expression)
+
+
+def test_long_samples_take_the_quick_tier(monkeypatch):
+    xs, ys = hard_samples(140_000)["ordinary"]
+    exact = slr.Sums(xs, ys).fit()
+    assert slr.lambdify(s.RSE)(x=xs + 2.0**40, y=ys) == slr.Sums(xs + 2.0**40, ys).fit().rse  # it cannot here
+    with pytest.raises(slr.DataError, match="divides by zero"):
+        slr.lambdify(s.slope)(x=0 * xs + 0.1, y=ys)
+    monkeypatch.setattr("slr_sym.codegen.one_sample.power_sums", None)
+    assert slr.lambdify(s.RSE)(x=xs, y=ys) == exact.rse
+    assert slr.lambdify(s.TSS)(y=np.append(ys, np.nan), nan_policy="omit") == exact.tss
+
+
+def test_rows_that_double_doubles_cannot_settle_are_done_exactly():
+    xs, ys = hard_samples(25)["ordinary"]
+    assert slr.lambdify(e)(x=[1, 2, 4], y=[Fraction(k, 3) for k in (1, 2, 4)]).tolist() == [0, 0, 0]
+    assert slr.lambdify(total(s.Model(weights=1 / x).residual / x))(x=xs, y=ys) == 0
+    assert slr.lambdify(total(x**3 / (x**2 + 1)))(x=[1e300, 1e-300]) == 1e300

@@ -115,6 +115,16 @@ RIGHT = {
     ),
     "a missing date among the points": (lambda: slr.fit(DATES, T).predict([DATES[0], None]), [1, np.nan]),
     "day numbers on request": (lambda: slr.fit(DATES, T).labelled(dates=False).predict(18262), 1),
+    "verify of Arrow and masks": (
+        lambda: float(
+            slr.verify(pa.array([*BIG, None]), [*SPOILT, 1], **OMIT).sections[0].checks[0].cells[1]
+        ),
+        3,
+    ),
+    "a column that is called weights": (
+        lambda: slr.lambdify(s.mean(s.column("weights")))(weights=[3, 0]),
+        1.5,
+    ),
     "weights for lambdify": (
         lambda: slr.lambdify(s.weighted.slope)(x=T, y=T**2, weights=T),
         slr.fit(T, T**2, weights=T).slope,
@@ -142,6 +152,10 @@ REFUSED = {
     "a list of cubes in two orders": (lambda: slope(T, [CUBE, CUBE.T], axis=2), "dimension"),
     "an axis that x does not have": (lambda: slope(TIME, CUBE, axis="lat"), "along axis 'lat'"),
     "an unknown axis": (lambda: slope(TIME, CUBE, axis="day"), "no axis named 'day'"),
+    "coordinates that are not an index": (
+        lambda: slope(sites := xr.DataArray(T, {"site": ("k", [5, 6, 7, 8])}, "k"), sites[::-1]),
+        "different coordinates",
+    ),
     "a Dataset": (lambda: slope(T, CUBE.to_dataset(name="v")), "Dataset"),
     "Sums": (lambda: slr.Sums(TIME, TIME[::-1]), "different coordinates"),
     "linregress": (lambda: slr.linregress(FRAME, FRAME[["b", "a"]]), "different labels"),

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import slr_sym as slr
 from slr_sym.numeric import Scaled, ball_fits, exact_sums
-from slr_sym.numeric.engine import threads
+from slr_sym.numeric.engine import load_kernels, threads
 from slr_sym.numeric.engine.layout import FIELDS, MODELS, ModelKind, Tier, TierOutcome
 from slr_sym.numeric.kernel_input import Rescaling, rescaling
 from slr_sym.numeric.samples import read_samples
@@ -204,7 +204,8 @@ def test_an_offset_that_cannot_be_taken_out_exactly_is_not(x):
     rescaled = rescaling(table, shifted=True)
     assert rescaled.offsets[0] == x[0]
     for tier in Tier:
-        assert ball_fits.fit_one(table, ModelKind(True, False), tier, rescaled)[0] == TierOutcome.UNCERTAIN
+        kernel = load_kernels().one_fit(ModelKind(True, False), tier)
+        assert ball_fits.fit_one(kernel, table, rescaled)[0] == TierOutcome.UNCERTAIN
 
 
 @given(st.data())

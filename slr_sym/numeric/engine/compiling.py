@@ -19,7 +19,6 @@ _NUMERIC = Path(__file__).parents[1]
 _COMPILED_FILES = ("engine/*.py", "generated/*.py", "rounding.py", "student.py")
 _PATHS = sorted(path for pattern in _COMPILED_FILES for path in _NUMERIC.glob(pattern))
 _SOURCES = sha256(b"".join(path.read_bytes() for path in _PATHS)).hexdigest()[:12]
-_OPTIONS = {"error_model": "numpy", "nogil": True}
 
 
 def helper(function: Function) -> Function:
@@ -27,21 +26,22 @@ def helper(function: Function) -> Function:
     return cast(Function, register_jitable(error_model="numpy")(function))
 
 
-def compiled(function: Function, signature: Any, variant: str = "") -> Function:
-    """`function` compiled for one signature, releasing the GIL.
+def compiled(function: Function, signature: Any, variant: str = "", *, nogil: bool = True) -> Function:
+    """`function` compiled for one signature. `nogil` lets other threads run meanwhile.
 
     Numba notices changes to the function's own file only, but a kernel also holds the formulas
     and the arithmetic of other files. So the name that it is cached under covers them all.
     """
     function.__qualname__ = f"{function.__name__}_{variant}_{_SOURCES}"
+    options = {"error_model": "numpy", "nogil": nogil}
     # A damaged cache can raise anything. A fault of our own is raised again by the last attempt.
     with LOADING:
         with suppress(Exception):
-            return cast(Function, njit(signature, cache=True, **_OPTIONS)(function))
+            return cast(Function, njit(signature, cache=True, **options)(function))
         with suppress(Exception):
-            njit(cache=True, **_OPTIONS)(function).recompile()  # which empties its cache
-            return cast(Function, njit(signature, cache=True, **_OPTIONS)(function))
-        return cast(Function, njit(signature, **_OPTIONS)(function))  # there is nowhere to write
+            njit(cache=True, **options)(function).recompile()  # which empties its cache
+            return cast(Function, njit(signature, cache=True, **options)(function))
+        return cast(Function, njit(signature, **options)(function))  # there is nowhere to write
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -280,7 +280,7 @@ def one_tail() -> Callable[[float, float], tuple[float, float]]:
     def tail(t: float, df: float) -> tuple[float, float]:
         return student.scaled_two_sided(t, df, student.density_scale(df))
 
-    return compiled(tail, (types.float64, types.float64))
+    return compiled(tail, (types.float64, types.float64), nogil=False)  # too brief to be worth it
 
 
 @cache
