@@ -35,30 +35,39 @@ class Arithmetic:
         return Fraction(numerator, denominator)
 
     def pi(self) -> Any:
+        """π."""
         return math.pi
 
     def add(self, a: Any, b: Any) -> Any:
+        """a + b."""
         return a + b
 
     def negate(self, a: Any) -> Any:
+        """-a."""
         return -a
 
     def multiply(self, a: Any, b: Any) -> Any:
+        """a × b."""
         return a * b
 
     def divide(self, a: Any, b: Any) -> Any:
+        """a / b."""
         return a / b
 
     def power(self, base: Any, exponent: Any) -> Any:
+        """The base to any real power."""
         return base**exponent
 
     def sqrt(self, a: Any) -> Any:
+        """The root that is not negative."""
         return self.power(a, self.number(1, 2))
 
     def absolute(self, a: Any) -> Any:
+        """|a|."""
         return abs(a)
 
     def log(self, a: Any) -> Any:
+        """The natural logarithm."""
         return math.log(a)
 
 

@@ -28,6 +28,8 @@ Term = Callable[[Integers, Integers], Integers]
 
 @dataclass(frozen=True)
 class Truth:
+    """What a statistic should be."""
+
     value: Fraction | float
     """A float only where it is NaN or infinite."""
     slack: Fraction = Fraction(0)
@@ -35,9 +37,11 @@ class Truth:
 
     @property
     def nearest(self) -> float:
+        """The value, rounded once."""
         return self.value if isinstance(self.value, float) else precise.nearest_float(self.value)
 
     def admits(self, found: float) -> bool:
+        """Whether this float is close enough."""
         if found == self.nearest or (math.isnan(found) and math.isnan(self.nearest)):
             return True
         if isinstance(self.value, float) or not math.isfinite(found):
@@ -46,6 +50,7 @@ class Truth:
 
 
 def judge(sample: IntegerSample, intercept: bool, level: float) -> dict[str, Truth]:
+    """The truth of each statistic and of each interval's ends, by name."""
     one: Term = lambda x, y: np.ones(len(x), object)  # noqa: E731
     predictor: Term = lambda x, y: x  # noqa: E731
     response: Term = lambda x, y: y  # noqa: E731

@@ -18,6 +18,7 @@ Real = Any
 
 
 def nearest_float(value: Fraction) -> float:
+    """Infinite if it overflows."""
     try:
         return float(value)
     except OverflowError:
@@ -25,10 +26,12 @@ def nearest_float(value: Fraction) -> float:
 
 
 def real(mp: Context, value: Fraction) -> Real:
+    """A fraction as mpmath's number, at the context's precision."""
     return mp.mpf(value.numerator) / value.denominator
 
 
 def fraction(value: Real) -> Fraction:
+    """mpmath's number as a fraction, exactly."""
     mantissa, exponent = value.man_exp
     return Fraction(int(mantissa) if value > 0 else -int(mantissa)) * Fraction(2) ** int(exponent)
 

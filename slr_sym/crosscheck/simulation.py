@@ -25,6 +25,7 @@ Floats = NDArray[np.float64]
 
 
 def simulate(fit: Callable[..., Any], sample: IntegerSample, intercept: bool, level: float) -> Section:
+    """The checks of `fit` on samples at this data's x and weights."""
     x, weights = _design(sample, intercept)
     # Pivot the line on the heaviest point. Then no y is so large that rounding it disturbs its error.
     pivot, height = (x[weights.argmax()], _HEIGHT) if intercept else (0.0, 0)

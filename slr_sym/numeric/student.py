@@ -63,6 +63,7 @@ def two_sided(t: float, df: float) -> tuple[float, float]:
 
 
 def scaled_two_sided(t: float, df: float, scale: float) -> tuple[float, float]:
+    """`two_sided`, given `density_scale(df)`."""
     if math.isnan(t) or not df > 0:
         return math.nan, math.nan
     if math.isinf(t):

@@ -117,6 +117,16 @@ def sizes():
         x, y = sample(n)
         calls = (ours, by_hand, stats.linregress, slr.linregress, statsmodels, np.matmul)
         yield f"n = {n:,}", *(partial(call, x, y) for call in calls)
+    x, y = sample(47)
+    yield (
+        "n = 47, with `axis=-1`",
+        partial(ours, x, y, axis=-1),
+        partial(by_hand, x, y),
+        None,
+        None,
+        None,
+        None,
+    )
     x, y = sample(100_000, 30)
     layouts = {
         "in rows": (x, y, 1),

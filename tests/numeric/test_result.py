@@ -1,5 +1,6 @@
 """What a fit offers beyond its statistics."""
 
+import inspect
 import math
 import pickle
 from decimal import Decimal
@@ -214,3 +215,21 @@ def test_plain_functions(name):
     formula = (symbols.estimated_se(named) if name.endswith("_se") else named).definition
     assert f"{formula}, derived in" in function.__doc__
     assert slr.derive(function.__doc__.split("`")[1]).steps
+
+
+def test_help_describes_every_public_name():
+    fit = slr.fit(X, Y)
+    for thing in (
+        fit,
+        slr.Sums(),
+        fit.anova(),
+        fit.anova().total,
+        fit.test(),
+        fit.slope_ci(),
+        slr.linregress(X, Y),
+    ):
+        kind = type(thing)
+        names = [name for name in dir(kind) if name[0] != "_" and not hasattr(tuple, name)]
+        members = {name: getattr(kind, name) for name in names if not isinstance(getattr(kind, name), float)}
+        texts = {name: inspect.getdoc(member) or "Alias" for name, member in members.items()}
+        assert [name for name, text in texts.items() if text.startswith("Alias")] == []

@@ -27,6 +27,8 @@ def two_sum(a: Any, b: Any) -> tuple[Any, Any]:
 
 
 class Ball:
+    """The true value is within `radius` of high + low."""
+
     def __init__(self, high: Element, low: Element, radius: Element) -> None:
         self.high, self.low, self.radius = high, low, radius
 
@@ -35,6 +37,7 @@ class Ball:
 
     @classmethod
     def around(cls, high: Element, low: Element, radius: Element) -> "Ball":
+        """From parts that may overlap, and a radius that was rounded."""
         high, low = two_sum(high, low)
         return cls(high, low, radius.fma(MARGIN, TINY))
 
@@ -84,6 +87,7 @@ class Ball:
         return Ball.around(high, rest / other.high, radius)
 
     def sqrt(self) -> "Ball":
+        """Infinitely wide unless the ball is `narrow`."""
         high = self.high.sqrt()
         rest = (-high).fma(high, self.high) + self.low
         # One Newton step from within 1.5u leaves 1.2u², and it rounds twice (1.5u² each).
@@ -91,11 +95,13 @@ class Ball:
         return Ball.around(high, rest / (high + high), radius)
 
     def signed_as(self, other: "Ball | int") -> "Ball":
+        """Negated where the other is negative, and infinitely wide where that is in doubt."""
         other = self._ball(other)
         sign = self.high.constant(-1.0).where(other.high < 0.0, 1.0)
         return Ball(self.high * sign, self.low * sign, self.radius.where(other.narrow(), float("inf")))
 
     def narrow(self) -> Any:
+        """Whether its sign and its leading digits are known."""
         return self.radius < abs(self.high) * NARROW
 
     def certain(self) -> Any:

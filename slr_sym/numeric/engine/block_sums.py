@@ -61,6 +61,7 @@ class Span:
         return Span(*map(Lanes.larger, self, other))
 
     def is_point(self) -> Mask:
+        """Where every float had the same bits."""
         return self.top.equals(self.bottom.flipped())
 
 

@@ -40,10 +40,12 @@ class Lanes:
 
     @classmethod
     def zero(cls, builder: Any) -> "Lanes":
+        """0 in every lane."""
         return cls(builder, ir.Constant(VECTOR, [0.0] * WIDTH))
 
     @classmethod
     def of(cls, builder: Any, scalars: list[Any]) -> "Lanes":
+        """From a scalar for each lane."""
         vector = ir.Constant(VECTOR, None)
         for lane, scalar in enumerate(scalars):
             vector = builder.insert_element(vector, scalar, _INDEX(lane))
@@ -57,18 +59,23 @@ class Lanes:
 
     @classmethod
     def load(cls, builder: Any, address: Any) -> "Lanes":
+        """From adjacent floats in memory."""
         return cls(builder, builder.load(builder.inttoptr(address, VECTOR.as_pointer()), align=1))
 
     def store(self, address: Any) -> None:
+        """Write them to adjacent places."""
         self.builder.store(self.value, self.builder.inttoptr(address, VECTOR.as_pointer()), align=1)
 
     def constant(self, value: float) -> "Lanes":
+        """This number in every lane."""
         return Lanes(self.builder, ir.Constant(VECTOR, [float(value)] * WIDTH))
 
     def first(self) -> Any:
+        """Lane 0, as a scalar."""
         return self.builder.extract_element(self.value, _INDEX(0))
 
     def swapped(self, distance: int) -> "Lanes":
+        """With each lane exchanged for the one this far away, a power of 2."""
         order = ir.Constant(ir.VectorType(_INDEX, WIDTH), [lane ^ distance for lane in range(WIDTH)])
         return Lanes(self.builder, self.builder.shuffle_vector(self.value, self.value, order))
 
@@ -101,15 +108,19 @@ class Lanes:
         return Mask(self.builder, self.builder.fcmp_ordered("<", self.value, self._operand(other)))
 
     def equals(self, other: "Lanes | float") -> Mask:
+        """Where the two are equal. NaN equals nothing."""
         return Mask(self.builder, self.builder.fcmp_ordered("==", self.value, self._operand(other)))
 
     def fma(self, factor: "Lanes | float", addend: "Lanes | float") -> "Lanes":
+        """self × factor + addend, rounded once."""
         return self._call("fma", factor, addend)
 
     def sqrt(self) -> "Lanes":
+        """The correctly rounded root."""
         return self._call("sqrt")
 
     def where(self, condition: Mask, otherwise: "Lanes | float") -> "Lanes":
+        """These values where the condition holds."""
         return Lanes(self.builder, self.builder.select(condition.value, self.value, self._operand(otherwise)))
 
     def flipped(self) -> "Lanes":
@@ -134,7 +145,9 @@ class LoopLanes:
         self.set(start)
 
     def get(self) -> Lanes:
+        """Their values at this point."""
         return Lanes(self._builder, self._builder.load(self._slot))
 
     def set(self, lanes: Lanes) -> None:
+        """Give them new values."""
         self._builder.store(lanes.value, self._slot)

@@ -36,6 +36,8 @@ def _float_where(condition: Any, value: Any, ball: Ball) -> "Sharp":
 
 
 class Sharp(Ball):
+    """A ball whose radius stays 0 while nothing is rounded."""
+
     def __add__(self, other: Ball | int) -> "Sharp":
         """The radius gains the two errors that were made, in place of a bound on them."""
         other = self._ball(other)
