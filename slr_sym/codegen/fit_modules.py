@@ -165,6 +165,9 @@ class ModelModule:
         signed = (factor for factor, power in sympy.factor_list(bottom)[1] if power % 2)
         return top * sympy.prod(factor for factor in signed if str(factor) not in _NEVER_NEGATIVE)
 
+    def _is_in_moments(self, part: Any) -> bool:
+        return bool(part.free_symbols <= set(self.moments) and part.is_polynomial())
+
     def _formulas(self) -> dict[str, list[Any]]:
         """The two parts of each quotient, and the three of each root."""
         formulas: dict[str, list[Any]] = {}
@@ -175,8 +178,7 @@ class ModelModule:
                 formulas[name] = [*self._fraction(self._in_moments(wanted**2)), self._sign(wanted)]
             else:
                 formulas[name] = self._fraction(self._in_moments(wanted))
-            unknown = set().union(*(part.free_symbols for part in formulas[name])) - set(self.moments)
-            if unknown:
+            if not all(map(self._is_in_moments, formulas[name])):
                 raise InputError(
                     f"under {self.model}, {name} is not a ratio, or a root of one, in {list(self.moments)}: "
                     "let its formula give None for this model, or use lambdify for it"
