@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from flint import arb, ctx, fmpq
 
 from slr_sym.arithmetic import Arithmetic
+from slr_sym.codegen.requirements import Requirement
 from slr_sym.numeric.rounding import rational, to_float
 
 Exact = Any  # fmpq or arb
@@ -16,7 +17,6 @@ Answer = TypeVar("Answer")
 PRECISIONS = (128, 512, 2048, 8192, 32768)
 _MAX_POWER_BITS = 1 << 22  # a longer power is held as a ball
 _MAX_SUM_BITS = 1 << 16  # and so is a longer sum of rows
-_SIGNS = {"=": (0,), "!=": (-1, 1), ">": (1,), ">=": (0, 1)}
 _precision_lock = threading.RLock()  # Arb has one working precision for all threads
 
 
@@ -58,9 +58,11 @@ class ExactArithmetic(Arithmetic):
             return 0
         raise TooWide
 
-    def meets(self, value: Exact, op: str) -> bool:
-        """Whether `value op 0`."""
-        return self.sign(value) in _SIGNS[op]
+    def require(self, value: Exact, requirement: Requirement) -> None:
+        """Raise OutsideDomain unless this value meets the requirement."""
+        sign = self.sign(value)
+        if not requirement.is_met(sign < 0, sign == 0, sign > 0):
+            raise OutsideDomain(requirement.message())
 
     def rounded(self, value: Exact, slack: float = 0.0) -> float:
         """The nearest float. A ball whose radius is within `slack` may give the float nearest its middle."""

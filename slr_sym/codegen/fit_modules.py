@@ -69,7 +69,7 @@ def _joined(lines: list[str]) -> str:
 
 def moments_of(model: Model) -> dict[str, Expression]:
     """What the model's statistics are written in."""
-    found = {"n": n}
+    found: dict[str, Expression] = {"n": n}
     if model.has_intercept:
         found |= {} if model.weight == 1 else {"weight": model.total(ONE)}
         found |= {"x_mean": model.average(x), "y_mean": model.average(y)}
@@ -110,7 +110,7 @@ class ModelModule:
         names = (f"{column.label}_{part}" for column in self.columns for part in ("shift", "scale"))
         self.frame = {name: int(name.endswith("scale")) for name in names if name != "w_shift"}
 
-    def _unit(self, column: Expression, symbol: Any) -> list[Any]:
+    def _unit(self, column: node.Column, symbol: Any) -> list[Any]:
         """A column's shift and scale, as symbols of the given kind."""
         names = (f"{column.label}_{part}" for part in ("shift", "scale"))
         return [symbol(name) if name in self.frame else ZERO for name in names]
@@ -133,7 +133,7 @@ class ModelModule:
     def _symbol(self, atom: Expression) -> Any:
         if atom == _X0:
             return sympy.Symbol("x0")
-        powers = Counter[Expression]() if atom == n else powers_in(atom)
+        powers = Counter[node.Column]() if atom == n else powers_in(atom)
         if powers is None or not set(powers) <= set(self.columns):
             return sympy.Dummy()  # which `_formulas` refuses
         return self._sum_symbol(tuple(powers[column] for column in self.columns))
@@ -249,7 +249,7 @@ class ModelModule:
                 claims.append(Eq(wanted, ratios[name]))
             elif wanted is not None:
                 sign = term(found[name][2])
-                claims.append(Eq(wanted * abs(sign), sign * sqrt(ratios[name])))
+                claims.append(Eq(wanted * node.Abs(sign), sign * sqrt(ratios[name])))
         for claim in claims:
             prove(claim, self.model.setting)
 

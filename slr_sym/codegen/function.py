@@ -9,7 +9,7 @@ import numpy as np
 
 from slr_sym.codegen.many_samples import ManyValues
 from slr_sym.codegen.one_sample import OneValue
-from slr_sym.codegen.parameters import STATED_N, Parameters, keyword_of
+from slr_sym.codegen.parameters import STATED_N, Parameters, Symbol, keyword_of
 from slr_sym.codegen.program import Program
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
@@ -75,7 +75,7 @@ class NumericFunction:
             is_flat = all(len(column.shape) < 2 for column in columns.values()) and isinstance(axis, int)
             samples = lined_up(columns, 0 if is_flat else axis, omit)
         constants = self._constants({s: v for s, v in given.items() if not isinstance(s, Column)}, samples)
-        program = self._parameters.program(frozenset([*symbols.values(), *constants]))
+        program = self._parameters.program(frozenset(given))
         shape = sampled = samples.shape if samples else ()
         try:
             if constants:
@@ -102,7 +102,7 @@ class NumericFunction:
             rows_at = samples.arrangement.axis + len(shape) - len(sampled)
         return np.moveaxis(answers.reshape(*shape, answers.shape[-1]), -1, rows_at)
 
-    def _bound(self, values: tuple[Any, ...], named: dict[str, Any]) -> dict[Expression, Any]:
+    def _bound(self, values: tuple[Any, ...], named: dict[str, Any]) -> dict[Symbol, Any]:
         """What the call gives each symbol that matters."""
         required, optional = self._parameters.required, self._parameters.optional
         given = dict(zip(required, values, strict=False))
@@ -147,7 +147,7 @@ class NumericFunction:
             return named
         return named | {own: named["weights"]}
 
-    def _constants(self, given: dict[Expression, Any], samples: Samples | None) -> dict[Expression, Array]:
+    def _constants(self, given: dict[Symbol, Any], samples: Samples | None) -> dict[Expression, Array]:
         """Each as an array of rationals, shaped to broadcast against the samples."""
         if not given:
             return {}
@@ -156,25 +156,20 @@ class NumericFunction:
         rank, axes = (len(samples.shape), samples.arrangement.other_axes) if samples else (0, ())
         columns = against_results(columns, rank, axes)
         for symbol, name in names.items():
-            if (
-                isinstance(symbol, Entry)
-                and samples
-                and (sampled := keyword_of(symbol.column)) in samples.columns
-            ):
+            sampled = keyword_of(symbol.column) if isinstance(symbol, Entry) else ""  # x, for x0
+            if samples and sampled in samples.columns:
                 require_same_kind(name, columns[name].kind, sampled, samples.kind(sampled))
+        constants: dict[Expression, Array]
         constants = {symbol: finite_values(name, columns[name]) for symbol, name in names.items()}
-        if (
-            n in constants
-            and self._parameters.counts_rows
-            and any(count.q != 1 for count in constants[n].flat)
-        ):
+        counts = constants[n].flat if n in constants and self._parameters.counts_rows else ()
+        if any(count.q != 1 for count in counts):
             raise DataError("n is a number of rows, so it must be a whole number")
         return constants
 
 
 def _of_samples(
     program: Program,
-    symbols: dict[str, Expression],
+    symbols: dict[str, Column],
     constants: dict[Expression, Array],
     samples: Samples,
     shape: tuple[int, ...],
@@ -187,7 +182,7 @@ def _of_samples(
 
 def _of_constants(
     program: Program,
-    symbols: dict[str, Expression],
+    symbols: dict[str, Column],
     constants: dict[Expression, Array],
     sample: Samples | None,
     shape: tuple[int, ...],

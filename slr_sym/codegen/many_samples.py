@@ -10,9 +10,10 @@ from flint import fmpq
 
 from slr_sym.arithmetic import Arithmetic
 from slr_sym.codegen.one_sample import OneValue
-from slr_sym.codegen.program import Guard, PowerSum, Program, row_number
+from slr_sym.codegen.program import Guard, PowerSum, Program, row_position
+from slr_sym.codegen.requirements import Requirement
 from slr_sym.codegen.row_arithmetic import by_squaring
-from slr_sym.language.nodes import Delta, Expression, n
+from slr_sym.language.nodes import Column, Delta, Expression, n
 from slr_sym.numeric.columns import Array, DataColumn
 from slr_sym.numeric.engine import load_kernels
 from slr_sym.numeric.engine.layout import Tier, TierOutcome, with_room
@@ -94,12 +95,10 @@ def _balls(values: Any) -> Balls:
     return np.array([enclosed(value) for value in np.ravel(values)]).T
 
 
-def _guarded(value: Balls, op: str) -> Balls:
-    """Finite where `value op 0` is certain."""
+def _guarded(value: Balls, requirement: Requirement) -> Balls:
+    """Finite where the requirement is certainly met."""
     high, _, radius = value
-    is_zero, is_nonzero = (high == 0) & (radius == 0), abs(high) > 2 * radius
-    is_positive = is_nonzero & (high > 0)
-    is_met = {"=": is_zero, "!=": is_nonzero, ">": is_positive, ">=": is_positive | is_zero}[op]
+    is_met = requirement.is_met(high < -2 * radius, (high == 0) & (radius == 0), high > 2 * radius)
     return np.where(is_met, value, math.nan)
 
 
@@ -109,7 +108,7 @@ class ManyValues:
     def __init__(
         self,
         program: Program,
-        symbols: dict[str, Expression],
+        symbols: dict[str, Column],
         constants: dict[Expression, Array],
         samples: Samples,
     ) -> None:
@@ -148,7 +147,7 @@ class ManyValues:
         for start in range(0, count, step):
             flat = np.arange(start, min(start + step, count))
             index = np.unravel_index(flat, self._shape)
-            known = {
+            known: dict[Expression, Balls] = {
                 self._symbols[name]: self._entries(name, c, index) for name, c in samples.columns.items()
             }
             known[n] = _balls(fmpq(samples.length))
@@ -186,12 +185,12 @@ class ManyValues:
                         reduce(sharp.multiply, (known[symbol] for symbol in powers.elements()))
                     )
                 case Guard(place, requirement):
-                    return _guarded(values[place], requirement.op)
+                    return _guarded(values[place], requirement)
                 case Delta():
-                    return sharp.number(int(len({row_number(row, length) for row in wanted.args}) == 1), 1)
+                    return sharp.number(int(len({row_position(row, length) for row in wanted.args}) == 1), 1)
             if wanted in known:
                 return known[wanted]
-            if (at := row_number(wanted.parts[0], length)) >= length:
+            if (at := row_position(wanted.parts[0], length)) >= length:
                 raise _NoSharpForm
             return known[wanted.column][:, at]
 

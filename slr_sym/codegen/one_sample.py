@@ -15,9 +15,9 @@ from slr_sym.codegen.exact_arithmetic import (
     TooWide,
     with_rising_precision,
 )
-from slr_sym.codegen.program import EachRow, Guard, PowerSum, Program, RowGuard, RowSum, row_number
+from slr_sym.codegen.program import EachRow, Guard, PowerSum, Program, RowGuard, RowSum, row_position
 from slr_sym.codegen.rows import RowRunner
-from slr_sym.language.nodes import Delta, Entry, Expression, n
+from slr_sym.language.nodes import Column, Delta, Entry, Expression, n
 from slr_sym.numeric.ball_fits import PIECE, thread_totals
 from slr_sym.numeric.columns import DataColumn, DataError, position
 from slr_sym.numeric.containers import finite_values
@@ -35,7 +35,7 @@ _LINE = ModelKind(intercept=True, weighted=False)
 class SampleSums:
     """One sample's usable rows, and the exact sums that a program takes of them."""
 
-    def __init__(self, sample: Samples, symbols: dict[str, Expression], monomials: Monomials) -> None:
+    def __init__(self, sample: Samples, symbols: dict[str, Column], monomials: Monomials) -> None:
         usable = dict(zip(sample.columns, sample.usable(0, sample.length), strict=True))
         self._usable, self._monomials = Samples(usable), monomials
         self._sums: list[fmpq] | None = None
@@ -58,7 +58,7 @@ class OneValue:
     """A program with values for its constants. `symbols` has the column for each of a sample's names."""
 
     def __init__(
-        self, program: Program, symbols: dict[str, Expression], constants: dict[Expression, fmpq]
+        self, program: Program, symbols: dict[str, Column], constants: dict[Expression, fmpq]
     ) -> None:
         self._program, self._symbols, self._constants = program, symbols, constants
         self._monomials = program.monomials(tuple(symbols.values()))
@@ -114,7 +114,7 @@ class OneValue:
     def from_sums(self, data: SampleSums | None) -> Any:
         """The value, or a DataError. With no data, the constants alone decide it."""
         if data is None:
-            length, columns = int(self._constants.get(n, 0)), dict[Expression, DataColumn]()
+            length, columns = int(self._constants.get(n, 0)), dict[Column, DataColumn]()
         else:
             length, columns = data.length, data.columns
 
@@ -133,7 +133,7 @@ class OneValue:
         self,
         exact: ExactArithmetic,
         length: int,
-        columns: dict[Expression, DataColumn],
+        columns: dict[Column, DataColumn],
         sums: Callable[[], list[Exact]],
         approximate: bool,
     ) -> Any:
@@ -145,9 +145,7 @@ class OneValue:
                 case PowerSum():
                     return sums()[wanted.number]
                 case Guard(place, requirement):
-                    if not exact.meets(values[place], requirement.op):
-                        raise OutsideDomain(requirement.message())
-                    return None
+                    return exact.require(values[place], requirement)
                 case RowSum(formula):
                     return rows.total(formula, values)
                 case EachRow(formula):
@@ -155,9 +153,9 @@ class OneValue:
                 case RowGuard():
                     return rows.require(wanted, values)
                 case Delta():
-                    return fmpq(int(len({row_number(row, length) for row in wanted.args}) == 1))
+                    return fmpq(int(len({row_position(row, length) for row in wanted.args}) == 1))
                 case Entry() if wanted not in constants:
-                    at = row_number(wanted.parts[0], length)
+                    at = row_position(wanted.parts[0], length)
                     return finite_values("a column", columns[wanted.column].map(lambda a: a[at : at + 1]))[0]
             return constants[wanted]
 

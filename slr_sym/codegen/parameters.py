@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from inspect import Parameter, Signature
+from typing import TypeVar
 
 from flint import fmpq
 
@@ -24,27 +25,30 @@ from slr_sym.language.walk import contains, contents
 from slr_sym.numeric.columns import DataError
 from slr_sym.numeric.samples import read_samples
 
+Symbol = Column | Constant | Entry
+"""What an argument stands for. An entry is a column's value at the new point."""
 STATED_N = Constant("the n that was given")
 _SAME_N = Requirement(STATED_N - n, "=", "n is not the number of rows{}", " that the data has")
+AnySymbol = TypeVar("AnySymbol", bound=Symbol)
 _MOST_ROWS_NEEDED = 8
 
 
 @lru_cache(maxsize=1000)
-def keyword_of(symbol: Expression) -> str:
+def keyword_of(symbol: Symbol) -> str:
     """A symbol's Python name: `\\mu_{3}` is mu_3, x at the new point is x0, and `lambda` is lambda_."""
     label = f"{symbol.column.label}0" if isinstance(symbol, Entry) else symbol.label
     name = re.sub(r"\W", "", label).replace("x_0", "x0")
     return f"{name}_" if keyword.iskeyword(name) or name in ("axis", "nan_policy") else name
 
 
-def _symbols(program: Program) -> set[Expression]:
-    return program.columns | program.constants
+def _symbols(program: Program) -> set[Symbol]:
+    return {*program.columns, *program.constants}
 
 
-def _in_order(symbols: Iterable[Expression]) -> list[Expression]:
+def _in_order(symbols: Iterable[AnySymbol]) -> list[AnySymbol]:
     """x and y, other columns, then constants."""
 
-    def key(symbol: Expression) -> tuple[bool, bool, str]:
+    def key(symbol: Symbol) -> tuple[bool, bool, str]:
         return not isinstance(symbol, Column), keyword_of(symbol) not in ("x", "y"), keyword_of(symbol)
 
     return sorted(symbols, key=key)
@@ -77,14 +81,14 @@ class Parameters:
         self.counts_rows = bare.is_column or any(rows(part) or isinstance(part, node.Total) for part in parts)
         """Whether n is a number of rows, and so a whole number."""
         others = set().union(*self._needs.values()) | {c for c in written if c.kind == "positive"}
-        self.optional: dict[str, Expression] = {}
+        self.optional: dict[str, Symbol] = {}
         for symbol in _in_order(others | ({n} if self.counts_rows else set())):
             if (name := keyword_of(symbol)).isidentifier() and name not in self.required:
                 self.optional.setdefault(name, symbol)
         self.weights = weight.column if isinstance(weight, Entry) and weight.column not in (x, y, z) else w
         """The column that `weights=` stands for."""
         self.uses_weights = keyword_of(self.weights) in {keyword_of(c) for c in written | bare.columns}
-        self._programs: dict[frozenset[Expression], Program] = {}
+        self._programs: dict[frozenset[Symbol], Program] = {}
 
     def signature(self) -> Signature:
         """For `inspect` and `help`. Columns say how many rows there are, so n is not listed beside them."""
@@ -95,7 +99,7 @@ class Parameters:
             + [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in optional]
         )
 
-    def program(self, supplied: frozenset[Expression]) -> Program:
+    def program(self, supplied: frozenset[Symbol]) -> Program:
         """With every requirement that these symbols can decide."""
         if supplied not in self._programs:
             has_data = any(isinstance(symbol, Column) for symbol in supplied)
@@ -121,6 +125,7 @@ class Parameters:
         program = Program(ZERO, self._setting, [need._replace(op="!=")])
         symbols = {str(at): column for at, column in enumerate(_in_order(program.columns) or [x])}
         draw = random.Random(0)
+        constants: dict[Expression, fmpq]
         constants = {symbol: fmpq(draw.randrange(1, 2**50)) for symbol in _in_order(program.constants - {n})}
         last_row = max((int(row) for row in rows(need.value) if row.is_Integer), default=1)
         for length in range(last_row, _MOST_ROWS_NEEDED + 1):

@@ -59,7 +59,7 @@ class RowFormula(Calculation):
 class PowerSum(NamedTuple):
     """The sum of one monomial in the columns."""
 
-    powers: Counter[Expression]
+    powers: Counter[node.Column]
     number: int
     """Its place among the program's `power_sums`."""
 
@@ -90,14 +90,12 @@ class RowGuard(NamedTuple):
     requirement: Requirement
 
 
-def row_number(row: Expression, length: int) -> int:
+def row_position(row: Expression, length: int) -> int:
     """A particular row's position from 0. The new row comes after them all."""
-    if row == NEW:
-        return length
-    return length - 1 if row == n else int(row) - 1
+    return length if row == NEW else node.row_number(row, length) - 1
 
 
-def _indices(expression: Expression) -> list[Expression]:
+def _indices(expression: Expression) -> list[Index]:
     return free_indices(rows(expression))
 
 
@@ -106,11 +104,11 @@ class Program(Calculation):
 
     def __init__(self, expression: Expression, setting: Setting, needs: Sequence[Requirement] = ()) -> None:
         super().__init__()
-        self.columns: set[Expression] = set()
-        self.constants: set[Expression] = set()
+        self.columns: set[node.Column] = set()
+        self.constants: set[Constant | Entry] = set()
         self.power_sums: list[PowerSum] = []
         self._setting = setting
-        self._monomials: dict[tuple[Expression, ...], Monomials] = {}
+        self._monomials: dict[tuple[node.Column, ...], Monomials] = {}
         self._evaluated: set[tuple[Expression, str]] = set()  # needs that a row's own arithmetic meets
         if len(_indices(expression)) > 1:
             raise InputError(
@@ -135,7 +133,7 @@ class Program(Calculation):
         )
         self.reads_only_sums = not (self.has_row_formulas or has_entries)
 
-    def monomials(self, columns: tuple[Expression, ...]) -> Monomials:
+    def monomials(self, columns: tuple[node.Column, ...]) -> Monomials:
         """Its `power_sums`, as powers of these columns."""
         if columns not in self._monomials:
             each = (tuple(wanted.powers[column] for column in columns) for wanted in self.power_sums)
@@ -163,7 +161,7 @@ class Program(Calculation):
         elif isinstance(formula, Entry | Constant):
             self.constants |= {formula} - {PI}
         elif isinstance(formula, Delta):
-            self.constants |= rows(formula) & {n}
+            self.constants |= {n} if n in rows(formula) else set()
         elif not formula.is_Rational:
             _require_operator(formula)
         return super().new_place(formula)
@@ -190,16 +188,16 @@ class Program(Calculation):
             return expression
         if not isinstance(expression, Total):
             _require_operator(expression)
-        return expression.with_parts(*map(self._abstracted, expression.parts))
+        return node.rebuilt(expression, map(self._abstracted, node.parts(expression)))
 
-    def _total(self, total: Expression) -> int:
+    def _total(self, total: Total) -> int:
         if (powers := powers_in(total)) and epsilon not in powers:
             self.columns |= set(powers)
             self.power_sums.append(PowerSum(powers, len(self.power_sums)))
             return self.append(self.power_sums[-1])
-        plain = total.with_parts(self._abstracted(total.body))
-        form = self._in_power_sums(plain)
-        return self.append(RowSum(self._row_formula(plain.body))) if form is None else self.place(form)
+        summand = self._abstracted(total.body)
+        form = self._in_power_sums(total.with_parts(summand))
+        return self.append(RowSum(self._row_formula(summand))) if form is None else self.place(form)
 
     def _in_power_sums(self, total: Expression) -> Expression | None:
         """The sum multiplied out, or None if its summand is not a polynomial."""
@@ -228,7 +226,7 @@ class Program(Calculation):
         if isinstance(formula, Entry):
             self.columns.add(formula.column)
         if type(formula) in OPERATORS:
-            return formula.with_parts(*map(self._without_sums, formula.parts))
+            return node.rebuilt(formula, map(self._without_sums, node.parts(formula)))
         return formula
 
 

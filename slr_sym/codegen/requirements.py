@@ -5,7 +5,7 @@ hypotheses. So all of these are gathered from the expression as written, and che
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.language import nodes as node
@@ -45,6 +45,16 @@ class Requirement(NamedTuple):
         """The complaint, filled in."""
         return self.complaint.format(self.subject)
 
+    def is_met(self, is_negative: Any, is_zero: Any, is_positive: Any) -> Any:
+        """Given what is certain of the value's sign: truth values, or arrays of them."""
+        meeting = {
+            "=": is_zero,
+            "!=": is_negative | is_positive,
+            ">": is_positive,
+            ">=": is_zero | is_positive,
+        }
+        return meeting[self.op]
+
 
 def at_least(count: int, complaint: str, subject: object) -> Requirement:
     """That there are this many rows."""
@@ -81,7 +91,7 @@ def requirements(
     return list({(each.value, each.op): each for each in reversed(found)}.values())[::-1]
 
 
-def _indices(fact: Relation) -> list[Expression]:
+def _indices(fact: Relation) -> list[node.Index]:
     return free_indices(fact.rows)
 
 
@@ -121,7 +131,7 @@ def _model(sides: Sequence[Expression], setting: Setting, weight: Expression) ->
 def _possible_covariance(moments: Sequence[Expression], setting: Setting) -> Iterator[Requirement]:
     """All that it takes where every pair of rows is alike. Otherwise, that no variance comes out negative."""
     variance, covariance = setting.variance, setting.covariance
-    sizes = [
+    sizes: list[Expression] = [
         moment
         for moment in moments
         if isinstance(moment, node.Variance) and len(free_indices(rows(moment))) < 2
@@ -162,8 +172,9 @@ def deciding(value: Expression, op: str) -> list[Expression]:
             return deciding(value.definition, op)
         if isinstance(value, node.Times):
             return [part for factor in value.parts for part in deciding(factor, op)]
-        is_power = isinstance(value, node.Power) and value.parts[1].is_Rational
-        if is_power or isinstance(value, node.Neg | node.Sqrt | node.Abs | node.Over):
+        if isinstance(value, node.Power) and value.parts[1].is_Rational:
+            return deciding(value.parts[0], op)
+        if isinstance(value, node.Neg | node.Sqrt | node.Abs | node.Over):
             return deciding(value.parts[0], op)
     elif isinstance(value, node.Times | node.Over):
         unsure = [factor if evident_sign(factor, strict=True) != 1 else ONE for factor in value.parts]

@@ -8,9 +8,9 @@ import numpy as np
 from flint import arb
 
 from slr_sym.codegen.exact_arithmetic import Exact, ExactArithmetic, OutsideDomain, midpoint
-from slr_sym.codegen.program import Held, RowFormula, RowGuard, row_number
+from slr_sym.codegen.program import Held, RowFormula, RowGuard, row_position
 from slr_sym.codegen.row_arithmetic import BoundedDouble, RowArithmetic
-from slr_sym.language.nodes import Delta, Entry, Expression, Index
+from slr_sym.language.nodes import Column, Delta, Entry, Expression, Index
 from slr_sym.numeric.columns import Array, DataColumn
 from slr_sym.numeric.containers import finite_values
 from slr_sym.numeric.engine.ball import TINY, U
@@ -32,7 +32,7 @@ class RowRunner:
     """
 
     def __init__(
-        self, columns: dict[Expression, DataColumn], length: int, exact: ExactArithmetic, approximate: bool
+        self, columns: dict[Column, DataColumn], length: int, exact: ExactArithmetic, approximate: bool
     ) -> None:
         self._columns, self._length, self._exact, self._approximate = columns, length, exact, approximate
         self._doubles = RowArithmetic()
@@ -78,17 +78,15 @@ class RowRunner:
 
     def require(self, guard: RowGuard, values: list[Any]) -> None:
         """Raise OutsideDomain at the first row that breaks the requirement."""
-        op = guard.requirement.op
-
-        def check(value: Exact) -> None:
-            if not self._exact.meets(value, op):
-                raise OutsideDomain(guard.requirement.message())
-
-        for rows, found in self._pieces(guard.formula, values):
-            is_nonzero, is_zero = found.is_narrow(), found.is_zero()
-            is_positive = is_nonzero & (found.high > 0)
-            is_met = {"=": is_zero, "!=": is_nonzero, ">": is_positive, ">=": is_positive | is_zero}[op]
-            self._exactly(guard.formula, values, rows[~is_met], check)
+        formula, requirement = guard
+        for rows, found in self._pieces(formula, values):
+            has_sign = found.is_narrow()
+            is_met = requirement.is_met(
+                has_sign & (found.high < 0), found.is_zero(), has_sign & (found.high > 0)
+            )
+            self._exactly(
+                formula, values, rows[~is_met], lambda value: self._exact.require(value, requirement)
+            )
 
     def _pieces(self, formula: RowFormula, values: list[Any]) -> Iterator[tuple[Array, BoundedDouble]]:
         """Some rows' positions, and their values. The error is infinite wherever there is a doubt."""
@@ -101,7 +99,9 @@ class RowRunner:
             def read(part: Expression, _: list[Any], rows: Array = rows) -> BoundedDouble:
                 if isinstance(part, Entry):
                     return self._entries(part.column, slice(rows[0], rows[-1] + 1))
-                return held[part] if part in held else BoundedDouble(self._same_row(part, rows) * 1.0)
+                return (
+                    held[part] if isinstance(part, Held) else BoundedDouble(self._same_row(part, rows) * 1.0)
+                )
 
             with np.errstate(all="ignore"):
                 high, low, error = np.broadcast_arrays(
@@ -110,7 +110,7 @@ class RowRunner:
                 error = np.where(np.isfinite(high + low + error), error, math.inf)
             yield rows, BoundedDouble(high, low, error)
 
-    def _entries(self, symbol: Expression, rows: slice) -> BoundedDouble:
+    def _entries(self, symbol: Column, rows: slice) -> BoundedDouble:
         column = self._columns[symbol].map(lambda array: array[rows])
         high, low, scale, scale_low = as_doubles(column)
         if column.is_plain:
@@ -121,7 +121,7 @@ class RowRunner:
 
     def _same_row(self, delta: Expression, rows: Any) -> Any:
         first, second = (
-            rows if isinstance(row, Index) else row_number(row, self._length) for row in delta.args
+            rows if isinstance(row, Index) else row_position(row, self._length) for row in delta.args
         )
         return np.equal(first, second)
 

@@ -36,7 +36,7 @@ _SHIFTED = (Rung(Tier.QUICK, True), Rung(Tier.SHARP, True))
 _FOR_SHORT, _FOR_LONG = (*_AS_READ, *_SHIFTED), (*_SHIFTED, *_AS_READ)
 
 
-class Task(Protocol[Answer]):
+class SampleTask(Protocol[Answer]):
     """What is to be computed from one sample."""
 
     def repays_compiling(self, samples: Samples, /) -> bool:
@@ -62,7 +62,7 @@ class BatchTask(Protocol):
         """As for one sample."""
 
 
-def rungs(task: Task[object] | BatchTask, samples: Samples) -> tuple[Rung, ...]:
+def rungs(task: SampleTask[object] | BatchTask, samples: Samples) -> tuple[Rung, ...]:
     """The rungs that are worth a try, in order."""
     if type(samples) is ShortSample:
         ladder = _FOR_SHORT
@@ -83,7 +83,7 @@ def _suits_balls(column: DataColumn) -> bool:
     return len(column.parts) == 1 and column.parts[0].dtype.kind != "O" and column.scale > 0
 
 
-def climb(task: Task[Answer], sample: Samples) -> Answer:
+def climb(task: SampleTask[Answer], sample: Samples) -> Answer:
     """The answer for one sample."""
     for rung in rungs(task, sample):
         outcome, answer = task.attempt(sample, rung)
