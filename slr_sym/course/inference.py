@@ -203,7 +203,7 @@ def confidence_interval(page: Page) -> Cited:
 def _our_intervals(example: WorkedExample) -> None:
     if example.has_scatter:
         example.say(
-            "With {}, {}. The 95% intervals are",
+            "With {} degrees of freedom, {}. The 95% intervals are",
             example.where(normal.df, example.fit.df),
             example.equals(critical),
         )

@@ -80,7 +80,7 @@ def slope_variance(page: Page) -> Result:
 
 @slope_variance.example
 def _slope_precision(example: WorkedExample) -> None:
-    example.say("Our values of {} fix the precision, relative to {}:", example.x_name, sigma)
+    example.say("Our values of {} fix the variance as a multiple of {}:", example.x_name, sigma**2)
     example.work(Var(slope) / sigma**2)
 
 

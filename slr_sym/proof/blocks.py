@@ -181,7 +181,7 @@ def labelled(label: str, blocks: Iterable[object], owner: str) -> Result | Cited
 
 
 def formulas_in(blocks: Iterable[Written]) -> Iterator[Expression]:
-    """The expressions that the blocks display, with those of their hypotheses."""
+    """The expressions that the blocks display, with those of their hypotheses and conditions."""
     for block in blocks:
         match block:
             case CheckedChain():
@@ -193,7 +193,7 @@ def formulas_in(blocks: Iterable[Written]) -> Iterator[Expression]:
             case Cited():
                 yield block.statement
         if isinstance(block, Supported):
-            yield from (side for fact in block.given for side in (fact.lhs, fact.rhs))
+            yield from (side for fact in (*block.given, *block.conditions) for side in (fact.lhs, fact.rhs))
 
 
 class Proof(ABC):

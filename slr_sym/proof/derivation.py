@@ -99,9 +99,9 @@ class Derivation(Proof):
     def exercise(self, title: str, *, reads_fit: bool = False) -> Callable[[_Function], _Function]:
         """Decorate a function that writes a question and its solution, in place of any with this title.
 
-        The function takes a `slr_sym.worked.questions.WorkedQuestion`. It calls `ask` for each part, and then `say`
-        and `work` for the solution. Several derivations that use one title add parts to one question. It is
-        on the sheet's six points; with `reads_fit`, on the summary of a fit to the lecturer's own data.
+        The function takes a `slr_sym.worked.questions.WorkedQuestion`. It calls `ask` for each part, and then
+        `say` and `work` for the solution. Several derivations that use one title add parts to one question.
+        It is on the sheet's six points; with `reads_fit`, on the summary of a fit to the lecturer's own data.
         """
         _require_title(title, "exercise")
 

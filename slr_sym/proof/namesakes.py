@@ -15,7 +15,6 @@ def _on_its_page(proof: Proof) -> Iterator[Formula]:
     formulas = list(formulas_in([*proof.blocks, *proof.references]))
     yield from formulas
     yield from (name.definition for formula in formulas for name in named_in(formula))
-    yield from (need for each in (*proof.supported, *proof.references) for need in each.conditions)
     yield from (formula for step in proof.steps for formula in step.reason.formulas)
     for block in proof.blocks:
         if isinstance(block, Paragraph):
