@@ -25,7 +25,7 @@ from slr_sym.course.quantities import (
 from slr_sym.course.sheet import BY_HAND, READING
 from slr_sym.course.standard_errors import error_variance_unbiased
 from slr_sym.language.build import Eq, Ne, constant, define, group, sqrt, total
-from slr_sym.language.nodes import Expression, i, n
+from slr_sym.language.nodes import Expression, i, n, unfolded
 from slr_sym.language.setting import x, y
 from slr_sym.proof import Page, derivation
 from slr_sym.proof.blocks import Result
@@ -212,7 +212,7 @@ def change_of_units(page: Page) -> Result:
     )
     ratio = (
         page.start(new(slope), given=given)
-        .to(new(slope).definition, "by {}", slope_estimate.main, minor=True)
+        .to(unfolded(new(slope)), "by {}", slope_estimate.main, minor=True)
         .to(total(c * (x - x_mean) * a * (y - y_mean)) / total(c**2 * (x - x_mean) ** 2), "the shifts cancel")
         .to(a * c * Sxy / (c**2 * Sxx), "take out the constants", minor=True)
         .to(a / c * slope, "by {}", slope_estimate.main)

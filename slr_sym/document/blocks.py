@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from slr_sym.document.prose import Formula, Numbered, Prose, prose
-from slr_sym.language.nodes import Expression, Relation
+from slr_sym.language.nodes import Expression, Relation, rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +93,11 @@ class Chain:
     proviso: Prose = field(default_factory=Prose)
     covered: tuple[Relation, ...] = ()
     recalls: tuple[Statement, ...] = ()
+
+    @property
+    def free(self) -> frozenset[Expression]:
+        """The indices of its first line, which no sum in a later line may use."""
+        return frozenset() if self.first is None else rows(self.first)
 
 
 @dataclass(frozen=True)

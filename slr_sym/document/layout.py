@@ -11,7 +11,6 @@ from slr_sym.document.blocks import Chain, Step
 from slr_sym.document.boxes import Box, beside
 from slr_sym.document.measure import RELATION_WIDTH, SAFETY, Typesetter
 from slr_sym.document.prose import Formula, Prose
-from slr_sym.language.nodes import rows
 from slr_sym.typeset import LatexPrinter
 
 NUMBER_WIDTH = 3.2
@@ -144,7 +143,7 @@ def _lines(chain: Chain, width: float, first_alone: bool, setter: Typesetter) ->
     indent = [_QUAD] if first_alone else []
     room = width - max(left.width for left in lefts) - beside(indent).width - RELATION_WIDTH
     for number, (step, left) in enumerate(zip(chain.steps, lefts, strict=True)):
-        opening, *rest = broken(setter.displayed(step.expression, rows(chain.first)) or [GAP], room)
+        opening, *rest = broken(setter.displayed(step.expression, chain.free) or [GAP], room)
         lines.append(_line(number, left, [*indent, *sign_of(step), *opening]))
         for more in rest:
             margin = indent if more[0].latex.strip() == "=" else [_INDENT]

@@ -61,6 +61,7 @@ class Supported(ABC):
 class CheckedStep(Step):
     """A step with its theorem. A `minor` step is left out of a brief chain."""
 
+    expression: Expression = field(kw_only=False)
     theorem: Theorem = field(compare=False)
     minor: bool = False
 
@@ -82,6 +83,7 @@ class CheckedStep(Step):
 class CheckedChain(Chain, Supported):
     """A chain of checked steps."""
 
+    first: Expression
     steps: tuple[CheckedStep, ...]
 
     @property
@@ -187,7 +189,7 @@ def formulas_in(blocks: Iterable[Written]) -> Iterator[Expression]:
             case CheckedChain():
                 yield from (block.first, *(step.expression for step in block.steps))
             case Display():
-                yield from (definition.rhs for definition in block.formulas)
+                yield from (each.rhs for each in block.formulas if isinstance(each, Relation))
             case Result():
                 yield from (block.statement.lhs, block.statement.rhs)
             case Cited():
@@ -241,7 +243,7 @@ class Proof(ABC):
         return self.main.statement
 
     @property
-    def result(self) -> Expression:
+    def result(self) -> Any:
         """The expression that it arrives at: the right side of `statement`."""
         return self.statement.rhs if isinstance(self.main, Result) else self.statement
 

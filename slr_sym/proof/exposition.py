@@ -7,7 +7,17 @@ from slr_sym.document.blocks import Block, Chain, Display, Panel, Paragraph, Sta
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Prose, joined, listed, prose, say
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Constant, Entry, Expression, Relation, substitute
+from slr_sym.language.nodes import (
+    Constant,
+    Entry,
+    Expression,
+    Labelled,
+    Named,
+    Relation,
+    definition_of,
+    substitute,
+    unfolded,
+)
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import provisos
@@ -35,7 +45,8 @@ def _symbol(name: Expression) -> Expression:
 
 
 def _label(name: Expression) -> str:
-    return str(_symbol(name).label)
+    symbol = _symbol(name)
+    return symbol.label if isinstance(symbol, Labelled) else ""
 
 
 def _is_obscure(name: Expression) -> bool:
@@ -71,6 +82,7 @@ class Exposition:
         self._fit = _fit(ordinary)
         self._errors: Setting | None = _errors(ordinary)
         self._defined: dict[str, Expression] = {}
+        self._functions: dict[str, Named] = {}
         self.take_as_defined(known)
 
     def under(self, model: Model, with_errors: bool = True) -> Iterator[Block]:
@@ -94,23 +106,28 @@ class Exposition:
 
     def is_defined(self, name: Expression) -> bool:
         """Whether its symbol now means this to the reader."""
-        function = self._defined.get(_label(name)) if "#" in _label(name) else None
-        if function is not None and len(function.shown) == len(name.shown):
-            at_these_values = substitute(function, dict(zip(function.shown, name.shown, strict=True)))
-            if at_these_values.definition == name.definition:
-                return True
         meant = self._defined.get(latex(name))
-        return meant is not None and bool(meant.definition == name.definition)
+        if meant is not None and definition_of(meant) == definition_of(name):
+            return True
+        if not isinstance(name, Named) or name.label not in self._functions:
+            return False
+        function = self._functions[name.label]
+        at_these_values = substitute(function, dict(zip(function.shown, name.shown, strict=False)))
+        return definition_of(at_these_values) == name.definition
 
     def _missing(self, formulas: Iterable[Expression], wanted: NameFilter) -> Iterator[Relation]:
         for name in (name for formula in formulas for name in named_in(formula)):
             if wanted(name) and not self.is_defined(name):
                 self.take_as_defined([name])
                 # Once Q(a, b) is defined for any a and b, Q at other values needs no definition.
-                if "#" in _label(name) and all(isinstance(each, Constant) for each in name.shown):
-                    self._defined[_label(name)] = name
-                yield Relation(name, "=", name.definition)
-                yield from self._missing([name.definition], wanted)
+                if (
+                    isinstance(name, Named)
+                    and name.shown
+                    and all(isinstance(a, Constant) for a in name.shown)
+                ):
+                    self._functions[name.label] = name
+                yield Relation(name, "=", unfolded(name))
+                yield from self._missing([unfolded(name)], wanted)
 
     def definitions(self, blocks: Iterable[Written], wanted: NameFilter = _is_obscure) -> Iterator[Block]:
         """Define each `wanted` name in the blocks that has not been defined yet."""
@@ -119,7 +136,8 @@ class Exposition:
 
     def _expect_definitions(self, proof: Proof) -> None:
         """Take as defined what the derivation will itself display."""
-        self.take_as_defined(each.lhs for b in proof.blocks if isinstance(b, Display) for each in b.formulas)
+        displayed = (each for b in proof.blocks if isinstance(b, Display) for each in b.formulas)
+        self.take_as_defined(each.lhs for each in displayed if isinstance(each, Relation))
 
     # Results
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from slr_sym.document.blocks import Display, Paragraph
 from slr_sym.document.prose import Formula
-from slr_sym.language.nodes import Expression
+from slr_sym.language.nodes import Expression, unfolded
 from slr_sym.language.walk import named_in
 from slr_sym.proof.blocks import Proof, formulas_in
 from slr_sym.typeset import LatexPrinter, Notation, told_apart
@@ -14,7 +14,7 @@ def _on_its_page(proof: Proof) -> Iterator[Formula]:
     """Its formulas, those that it cites, and the definitions that may be displayed for them."""
     formulas = list(formulas_in([*proof.blocks, *proof.references]))
     yield from formulas
-    yield from (name.definition for formula in formulas for name in named_in(formula))
+    yield from (unfolded(name) for formula in formulas for name in named_in(formula))
     yield from (formula for step in proof.steps for formula in step.reason.formulas)
     for block in proof.blocks:
         if isinstance(block, Paragraph):

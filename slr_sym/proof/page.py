@@ -6,7 +6,7 @@ from typing import Any
 from slr_sym.document.blocks import Display
 from slr_sym.document.prose import Prose
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Expression, Named, Relation, definition_of
+from slr_sym.language.nodes import Expression, Named, Relation, definition_of, unfolded
 from slr_sym.language.setting import Assumption
 from slr_sym.language.walk import in_row
 from slr_sym.proof.blocks import Cited, Computed, Proof, Result, labelled
@@ -28,10 +28,12 @@ class Page(Draft):
         shown = [in_row(name) for name in names]
         if any(definition_of(name) is None for name in shown):
             raise InputError("only a quantity made by `define` has a definition to display")
-        self.written.append(Display(tuple(Relation(name, "=", name.definition) for name in shown)))
+        self.written.append(Display(tuple(Relation(name, "=", unfolded(name)) for name in shown)))
 
-    def restate(self, quantity: Expression, formula: Expression) -> Expression:
+    def restate(self, quantity: Expression, formula: Expression) -> Named:
         """The same name, defined by a formula that reads better. The kernel checks that they agree."""
+        if not isinstance(quantity, Named):
+            raise InputError(f"{quantity} is not a named quantity, so it cannot be restated")
         formula = in_row(formula)
         establish(Relation(quantity, "=", formula), self.model)
         return Named(quantity.label, formula, *quantity.shown)

@@ -50,7 +50,10 @@ class StepError(Exception):
 
 
 def _deviations_except(columns: Sequence[node.Column]) -> rearranging.Keep:
-    return lambda bracket: is_deviation(bracket) and bracket.args[0].column not in columns
+    def is_opened(value: Expression) -> bool:
+        return isinstance(value, node.Entry) and value.column in columns
+
+    return lambda bracket: is_deviation(bracket) and not is_opened(bracket.args[0])
 
 
 class Draft:
@@ -201,7 +204,7 @@ class Working:
         """Recognise the definitions of these quantities."""
         shown = [in_row(name) for name in names]
         line = rearranging.apply_equations(
-            self.line, [Relation(name.definition, "=", name, True) for name in shown]
+            self.line, [Relation(node.unfolded(name), "=", name, True) for name in shown]
         )
         return self._rule(line, say("definition of {}", listed(shown)), minor=True)
 
@@ -236,8 +239,9 @@ class Working:
         keep = _deviations_except(centred)
 
         def opened(part: Expression) -> Expression:
-            is_sum = isinstance(part, node.Total)
-            return part.with_parts(rearranging.multiply_out(part.body, keep)) if is_sum else part
+            if isinstance(part, node.Total):
+                return part.with_parts(rearranging.multiply_out(part.body, keep))
+            return part
 
         line = rearranging.multiply_out(rearranging.replace_parts(self.line, opened), keep)
         return self._rule(line, say("multiply out"), minor=True)

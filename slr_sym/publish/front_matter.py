@@ -7,7 +7,7 @@ from slr_sym.course.quantities import GLOSSARY, intercept, slope
 from slr_sym.document.blocks import Block, Chain, Display, Paragraph, Step, Terms
 from slr_sym.document.prose import Emphasis, prose, say
 from slr_sym.language.build import Cov, E, Eq, Ne, Var
-from slr_sym.language.nodes import Expression, Phrase, i, j, n
+from slr_sym.language.nodes import Expression, Phrase, definition_of, i, j, n, unfolded
 from slr_sym.language.setting import Assumption, beta0, beta1, epsilon, sigma, x, y
 from slr_sym.language.walk import contents, in_row
 from slr_sym.proof import Derivation, ordinary
@@ -29,7 +29,7 @@ def notation_for(
     """
     distinct = kept_apart(notation, derivations, settled)
     for symbol in distinct.primed:
-        if in_row(symbol).definition is None:
+        if definition_of(in_row(symbol)) is None:
             usual, primed = (LatexPrinter(each).print(symbol) for each in (notation, distinct))
             warnings.warn(f"something else is written {usual}, so the notes also use {primed}", stacklevel=1)
     return distinct
@@ -72,4 +72,4 @@ def involved_in(formulas: Iterable[Expression]) -> list[Expression]:
 
 def glossary(names: Sequence[Expression] = tuple(GLOSSARY)) -> Chain:
     """The definition and the meaning of each of these standard quantities."""
-    return Chain(None, tuple(Step("=", in_row(q).definition, prose(GLOSSARY[q]), in_row(q)) for q in names))
+    return Chain(None, tuple(Step("=", unfolded(in_row(q)), prose(GLOSSARY[q]), in_row(q)) for q in names))

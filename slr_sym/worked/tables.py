@@ -12,7 +12,7 @@ from slr_sym.language.nodes import Expression, i, n
 from slr_sym.language.setting import beta0, beta1, x, y
 from slr_sym.proof import ordinary
 from slr_sym.worked.numerals import Number, column, interval, numeral
-from slr_sym.worked.values import LEVEL, MOMENTS, OnData, known_values
+from slr_sym.worked.values import LEVEL, MOMENTS, OnData, Values, known_values
 from slr_sym.worked.words import P_VALUE, FitInWords
 
 
@@ -26,7 +26,7 @@ def hand_table(data: OnData) -> Table:
     formulas = [x[i], y[i], dx, dy, dx**2, dx * dy, dy**2]
     moments = data.sample.sums.moments()
     means = {mean(x): moments["x_mean"], mean(y): moments["y_mean"]}
-    rows = [{x[i]: a, y[i]: b, **means} for a, b in data.sample.rows(data.fit.n)]
+    rows: list[Values] = [{x[i]: a, y[i]: b, **means} for a, b in data.sample.rows(data.fit.n)]
     by_column = [[evaluate(formula, row, FRACTIONS) for row in rows] for formula in formulas]
     # The data are shown to the decimals that their deviations need.
     scales = [max(map(abs, each)) for each in (*by_column[2:4], *by_column[2:])]

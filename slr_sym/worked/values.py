@@ -23,7 +23,7 @@ from slr_sym.proof.verdict import establish
 from slr_sym.worked.numerals import WIDE, Number, as_given, decimal, numeral, shown
 from slr_sym.worked.sample import Sample
 
-Values = Mapping[Expression, Any]
+Values = Mapping[Any, Any]
 """A number for each constant, or for x0; and a sequence for each column other than x and y."""
 
 LEVEL = 0.95
@@ -118,7 +118,7 @@ class _Lookup(Mapping[Expression, Any]):
             (row,) = part.parts
             if isinstance(row, node.Index):
                 return self._column(part.column, size)
-            number = size if row == n else int(row)
+            number = node.row_number(row, size)
             if number > size:
                 raise NoNumber
             return self._column(part.column, number)[number - 1]

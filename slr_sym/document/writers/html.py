@@ -16,7 +16,6 @@ from slr_sym.document.measure import Typesetter
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Formula, Numbered
 from slr_sym.document.writers.templating import TemplateWriter
-from slr_sym.language.nodes import rows
 from slr_sym.typeset import Notation
 from slr_sym.typeset.escape import one_line
 
@@ -82,7 +81,7 @@ class Html(TemplateWriter):
 
     def step(self, step: Step, chain: Chain) -> str:
         """A line of a chain, from its relation on."""
-        boxes = self.setter.displayed(step.expression, rows(chain.first)) or [_EMPTY]
+        boxes = self.setter.displayed(step.expression, chain.free) or [_EMPTY]
         return _in_pieces([_EMPTY, *sign_of(step), *boxes] if step.op else boxes, display=True)
 
     def emphasis(self, escaped: str) -> str:

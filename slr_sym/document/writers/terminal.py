@@ -21,7 +21,6 @@ from slr_sym.document.blocks import (
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Formula, Prose, prose
 from slr_sym.document.writers.writer import Writer
-from slr_sym.language.nodes import rows
 from slr_sym.typeset import Notation
 from slr_sym.typeset.text import TextPrinter
 
@@ -57,7 +56,7 @@ class Terminal(Writer):
 
     def _step(self, step: Step, chain: Chain) -> str:
         left = "" if step.left is None else self.math(step.left)
-        right = "…" if step.expression is None else self._printer.print(step.expression, rows(chain.first))
+        right = "…" if step.expression is None else self._printer.print(step.expression, chain.free)
         line = f"    {left or ' '} {self._printer.RELATIONS[step.op]} {right}"
         return f"{line}{' ' * max(2, _REASON_COLUMN - cell_len(line))}{self(step.reason)}".rstrip()
 
