@@ -18,7 +18,7 @@ from slr_sym.language.nodes import (
     substitute,
     unfolded,
 )
-from slr_sym.language.setting import Setting
+from slr_sym.language.setting import Assumption, Setting
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import provisos
 from slr_sym.proof.blocks import CheckedChain, Cited, Computed, Proof, Result, Supported, Written, formulas_in
@@ -145,9 +145,18 @@ class Exposition:
         proviso = provisos.proviso(result, [*self.standing, *covered], *more)
         return Statement(result, result.statement, proviso)
 
-    def elsewhere(self, result: Result | Cited, model: Model, covered: Sequence[Relation] = ()) -> Statement:
-        """A result from another place, with all that it needs where this model is in force."""
-        proviso = provisos.proviso_elsewhere(result, [*self.standing, *covered], model)
+    def elsewhere(
+        self,
+        result: Result | Cited,
+        model: Model,
+        covered: Sequence[Relation],
+        assumed: Collection[Assumption] = tuple(Assumption),
+    ) -> Statement:
+        """A result from another place, with all that it needs where this model is in force.
+
+        By default the reader has been told all that the model assumes.
+        """
+        proviso = provisos.proviso_elsewhere(result, [*self.standing, *covered], model, assumed)
         return Statement(result, result.statement, proviso)
 
     def quoted(self, results: Sequence[Result | Cited]) -> Iterator[Block]:
@@ -176,7 +185,7 @@ class Exposition:
             Statement(result, result.statement, proviso) if result else None,
             proviso,
             self._left_out(chain, proviso),
-            tuple(self.elsewhere(each, model) for each in cited),
+            tuple(self.elsewhere(each, model, chain.conditions) for each in cited),
         )
 
     def _law(self, law: Cited, covered: Sequence[Relation]) -> Chain:
@@ -240,7 +249,9 @@ class Exposition:
         if borrowed:
             sources = dict.fromkeys(result.owner.name for result in borrowed)
             blocks.append(Paragraph(say("This uses, from {}:", listed(sources))))
-            blocks += [stated(self.elsewhere(result, proof.model, covered)) for result in borrowed]
+            blocks += [
+                stated(self.elsewhere(each, proof.model, covered, proof.assumptions)) for each in borrowed
+            ]
         blocks += self.blocks(proof.blocks, proof.model, covered)
         blocks += [self._summary(proof, covered, Prose()), *map(Paragraph, provisos.account(proof))]
         return Document(prose(proof.title), blocks)

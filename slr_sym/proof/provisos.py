@@ -92,14 +92,6 @@ def _holds_in(result: Result | Cited, here: Setting) -> bool:
     return set(readable(again.conditions, here, result.given)) <= set(result.conditions)
 
 
-def proviso_elsewhere(result: Result | Cited, covered: Sequence[Relation], model: Model) -> Prose:
-    """The proviso of a result that is recalled or borrowed where another model may be in force."""
-    apart = _model_apart(result, model.setting)
-    if apart and _holds_in(result, model.setting):
-        apart = Prose()
-    return proviso(result, covered, apart, "cited" if result.cited else "")
-
-
 def _errors_assumed(assumptions: Collection[Assumption]) -> Prose:
     """As in "uncorrelated errors with mean zero and constant variance"."""
     used = [each for each in Assumption if each in assumptions]
@@ -113,16 +105,59 @@ def _errors_assumed(assumptions: Collection[Assumption]) -> Prose:
     return joined(" with ", [errors, listed(moments)])
 
 
+def proviso_elsewhere(
+    result: Result | Cited, covered: Sequence[Relation], model: Model, assumed: Collection[Assumption]
+) -> Prose:
+    """The proviso of a result that is recalled or borrowed where this model is in force.
+
+    The reader has been told of the `assumed` properties of its errors.
+    """
+    apart = _model_apart(result, model.setting)
+    if apart and _holds_in(result, model.setting):
+        apart = Prose()
+    untold = result.assumptions - _hypothesised(result, result.owner.model) - {Assumption.MODEL, *assumed}
+    assuming = say("assuming {}", _errors_assumed(untold)) if untold else ""
+    return proviso(result, covered, apart, assuming, "cited" if result.cited else "")
+
+
+def _hypothesised(supported: Supported, model: Model) -> set[Assumption]:
+    """Those of its assumptions that are its own hypotheses about the errors, and not the model's."""
+    own, usual = supported.setting, model.setting
+    differs = {
+        own.mean_assumption: own.error_mean != usual.error_mean,
+        own.variance_assumption: own.variance != usual.variance,
+        own.covariance_assumption: own.covariance != usual.covariance,
+    }
+    return {assumption for assumption, is_own in differs.items() if is_own}
+
+
+def _taken_from_model(proof: Proof) -> list[Assumption]:
+    """Its assumptions, but for those that stand beside their results as hypotheses."""
+    hypotheses = {a for each in proof.supported for a in _hypothesised(each, proof.model)}
+    rest = {a for each in proof.supported for a in each.assumptions - _hypothesised(each, proof.model)}
+    return [each for each in proof.assumptions if each in rest or each not in hypotheses]
+
+
+def _replacements(proof: Proof) -> str:
+    if any(_hypothesised(each, proof.model) for each in proof.supported):
+        return "A hypothesis about the errors replaces the assumption that it contradicts."
+    return ""
+
+
 def small_print(proof: Proof, conditions: Sequence[Relation]) -> Prose:
     """What stands under a derivation's results: proved or cited, on what conditions, and what it assumes."""
     status = say("Cited: {}. The algebra is proved", listed(proof.cited)) if proof.cited else prose("Proved")
-    status = joined(" for ", [status, listed(conditions)])
     subject = "Together they assume" if len(proof.conclusions) > 1 else "It assumes"
+    used = _taken_from_model(proof)
     if not proof.assumptions:
-        return say("{}. Nothing is assumed about the errors.", status)
-    if proof.assumptions == (Assumption.MODEL,):
-        return say("{}. {} the model.", status, subject)
-    return say("{}. {} the model, and {}.", status, subject, _errors_assumed(proof.assumptions))
+        assumes = prose("Nothing is assumed about the errors.")
+    elif set(used) <= {Assumption.MODEL}:
+        assumes = say("{} the model.", subject)
+    else:
+        assumes = say("{} the model, and {}.", subject, _errors_assumed(used))
+    return joined(
+        " ", [say("{}.", joined(" for ", [status, listed(conditions)])), assumes, _replacements(proof)]
+    )
 
 
 def account(proof: Proof) -> list[Prose]:
@@ -130,8 +165,8 @@ def account(proof: Proof) -> list[Prose]:
     lines = []
     if proof.side_conditions:
         lines.append(say("Provided that {}.", listed(proof.side_conditions)))
-    if proof.assumptions:
-        lines.append(say("Assumes: {}.", "; ".join(proof.assumptions)))
+    if used := _taken_from_model(proof):
+        lines.append(joined(" ", [f"Assumes: {'; '.join(used)}.", _replacements(proof)]))
     if proof.cited:
         lines.append(say("Cited, not proved: {}.", "; ".join(proof.cited)))
     return lines

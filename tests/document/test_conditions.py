@@ -103,8 +103,8 @@ def test_a_slide_has_the_conditions_of_its_chains_and_of_what_it_recalls(written
     for number in (1, 2, 3):
         (slide,) = (slide for slide in slides if f"reason{number}" in slide)
         assert f"h{number}={number}" in slide and f"p{number}>0" in slide
-    (recall,) = (slide[slide.index("Recall") :] for slide in slides if "reason4" in slide)
-    assert "h1=1" in recall and "p1>0" in recall
+    (slide,) = (slide for slide in slides if "reason4" in slide)
+    assert "h1=1" in slide[slide.index("Recall") :] and "p1>0" in slide
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -147,7 +147,7 @@ def test_a_hypothesis_about_every_row_says_so_wherever_it_is():
     [
         ("slope-variance", heteroscedastic, "with Var(εᵢ) = σ²"),
         ("slope-unbiased", two_predictors, "in the model yᵢ = β₀ + β₁ xᵢ + εᵢ"),
-        ("t-statistic", ordinary, "with independent and normal errors; cited"),
+        ("t-statistic", ordinary, "with independent and normal errors"),
         ("mean-variance", ordinary, ""),  # it holds here too
     ],
 )
@@ -156,8 +156,15 @@ def test_a_borrowed_result_names_its_own_model_if_it_needs_that_one(name, model,
     def compares(page):
         page.say("Compare {}.", slr.derive(name).main)
 
-    assert between(compares.text(), "    (1)", "Compare").strip().removeprefix("(1)").strip().endswith(note)
-    assert note or "model" not in compares.text()
+    beside = " ".join(between(compares.text(), "    (1)", "Compare").split())
+    assert note in beside and "assuming" in beside and (note or "model" not in beside)
+
+
+def test_a_hypothesis_about_the_errors_is_not_listed_beside_the_assumption_that_it_replaces(written):
+    shifted = slr.derive(E(intercept), given=[Eq(E(epsilon), constant("m_7"))])
+    for (page,) in (written(name, shifted) for name in ("text", "n.md")):
+        assert "=m7ineveryrow" in page and "replacestheassumption" in page
+        assert "meanzero" not in page.split("simplify")[-1] and "thatthemodelstates" not in page
 
 
 def test_a_number_is_on_the_chain_that_shows_it_however_the_calls_are_ordered():
