@@ -29,6 +29,7 @@ def _warnings_as_lines() -> Iterator[None]:
     """Even after an error, since a warning may say where a file was kept."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
+        warnings.simplefilter("ignore", DeprecationWarning)  # what one library tells another
         try:
             yield
         finally:

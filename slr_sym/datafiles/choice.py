@@ -33,9 +33,8 @@ def choose(
 def _real_columns(table: DataTable) -> list[int]:
     """All but the empty columns and, where others have names, an index or a margin without one."""
     named = [j for j, name in enumerate(table.names) if name]
-    if len(named) > 1 or not table.sample:
-        return named
-    return [j for j, name in enumerate(table.names) if name or any(r[j : j + 1] > [""] for r in table.sample)]
+    filled = {j for row in table.sample for j, cell in enumerate(row[: len(table.names)]) if cell}
+    return named if len(named) > 1 else sorted(filled.union(named))
 
 
 def _position(table: DataTable, wanted: str, option: str) -> int:

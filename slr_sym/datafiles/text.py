@@ -42,10 +42,7 @@ def read_text(content: bytes, hints: Hints) -> CellGrid:
     def body(start: int, width: int) -> pl.LazyFrame:
         if separator is Separator.space:
             return _words(content, skip + lines_above[start], width)
-        frame = _fields(content, _CHARACTERS[separator], skip + lines_above[start], width)
-        # Padding is allowed anywhere. Where it is the rule, stripping it here keeps the numbers plain.
-        is_padded = re.search(f"(?:^|[{_CHARACTERS[separator]}]) ", lines[-1])
-        return frame.with_columns(pl.col(pl.String).str.strip_chars(" ")) if is_padded else frame
+        return _fields(content, _CHARACTERS[separator], skip + lines_above[start], width)
 
     texts = ["".join(lines[start:end]) for start, end in pairwise(lines_above)]
     return CellGrid([cells for _, cells in records], texts, skipped.decode(), body, 1 + skip, separator)

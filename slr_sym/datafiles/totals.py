@@ -139,18 +139,17 @@ def _unlabelled(points: _Floats) -> list[int]:
     for i in np.abs(points).argmax(1).tolist():
         if _is_sum(points[:, i], points.sum(1) - points[:, i], slack) and not _is_ray(points, i):
             return [i]
-    for order in (np.arange(count), np.arange(count)[::-1]):
-        ordered = points[:, order]
+    for order, ordered in ((range(count), points), (range(count)[::-1], points[:, ::-1])):
         below = ordered[:, 1:].cumsum(1)
         # The end row, as a country over its regions. They are sums too if the rest adds up to it again.
         for size in np.flatnonzero(_is_sum(ordered[:, :1], below[:, 1:]))[:1] + 2:
             if _has_many_digits(ordered[:, 0]) and not _is_ray(ordered[:, : size + 1], 0):
-                return sorted(order[: size + 1 if _is_sum(2 * ordered[:, :1], below).any() else 1].tolist())
+                return sorted(order[: size + 1 if _is_sum(2 * ordered[:, :1], below).any() else 1])
         has_group = _is_sum(ordered[:, 2:], below[:, :-1] + ordered[:, :1]).any()  # spares the slow walk
         found = _subtotals(ordered) if has_group else []
         fills_table = len(found) > 1 and found[-1] >= count - 2  # but for a grand total
         if fills_table or (found and _has_many_digits(ordered[:, found[0]])):
-            return sorted(order[found].tolist())
+            return sorted(order[i] for i in found)
     return []
 
 

@@ -29,7 +29,7 @@ def read_workbook(content: bytes, hints: Hints) -> CellGrid:
     try:
         rows = _chosen_sheet(content, hints.sheet)
     except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError) as error:
-        raise InputError(f"it cannot be read as a workbook ({error})") from None
+        raise InputError(f"it cannot be read as a workbook ({error}); save it as xlsx or CSV") from None
     skip = hints.skip or 0
     skipped, top = "".join("\t".join(row) + "\n" for row in rows[: min(skip, TOP_ROWS)]), list[list[str]]()
     for row in rows[skip : skip + TOP_ROWS]:
@@ -71,8 +71,6 @@ def _holds_table(rows: list[list[str]]) -> bool:
 
 def _refuse_sprawl(archive: zipfile.ZipFile, name: str) -> None:
     """calamine holds every cell up to the last, and aborts if it cannot. So measure the sheet first."""
-    if "xl/workbook.bin" in archive.namelist():
-        raise InputError("it is a binary workbook (xlsb); save it as xlsx")
     sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
     keys = [key for s in sheets if s.get("name") == name for field, key in s.items() if field.endswith("}id")]
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))

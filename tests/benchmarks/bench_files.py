@@ -1,4 +1,4 @@
-"""`slr-sym fit` against pandas and `linregress`, as whole processes. Usage: bench_files.py [ROWS]"""
+"""`slr-sym fit` against pandas and `linregress`, in CPU time. Usage: bench_files.py [ROWS]"""
 
 import json
 import math
@@ -6,14 +6,13 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-RUNS = 5
-OURS = [str(Path(sys.executable).with_name("slr-sym")), "fit", "--json", "--x", "x", "--y", "y"]
+RUNS = 2
+OURS = [sys.executable, "-c", "from slr_sym.cli.main import run; run()", "fit", "--json", "--x=x", "--y=y"]
 PEER = """
 import json, sys, pandas, scipy.stats
 data = pandas.read_csv(sys.argv[1], **json.loads(sys.argv[2])).dropna()
@@ -30,6 +29,7 @@ def cases(rows):
     gaps = rounded.with_columns(pl.when(pl.row_index() % 100 > 0).then("y"))
     yield "3 decimals", rounded.head(200), {}, {}
     yield "3 decimals", rounded, {}, {}
+    yield "3 decimals", pl.concat([rounded] * 10), {}, {}
     yield "17 digits", full, {}, {}
     yield "3 decimals, 1% missing", gaps, {}, {}
     yield "decimal commas", rounded, {"separator": ";", "decimal_comma": True}, {"sep": ";", "decimal": ","}
@@ -37,9 +37,11 @@ def cases(rows):
 
 
 def timed(command):
-    start = time.perf_counter()
+    before = os.times()
     output = subprocess.run(command, capture_output=True, check=True).stdout
-    return time.perf_counter() - start, json.loads(output)["slope"]
+    after = os.times()
+    seconds = after.children_user - before.children_user + after.children_system - before.children_system
+    return seconds, json.loads(output)["slope"]
 
 
 def main(rows):
@@ -60,4 +62,4 @@ def main(rows):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10**7)
+    main(int(sys.argv[1]) if sys.argv[1:] else 10**6)
