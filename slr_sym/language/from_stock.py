@@ -51,5 +51,6 @@ class _Adoption(Bridge):
             if ours != (ONE, n) and not from_zero:
                 raise InputError(f"a sum must run over all the rows, from 1 to n, not over {(index, *ends)}")
             # Where the summand mixes in our own nodes, its index may have been read as a constant.
-            body = Total(Index(index.name), substitute(body, {our_symbol(index): Index(index.name)}))
+            row = Index(index.name)
+            body = Total(row, substitute(body, {our_symbol(index): row}))
         return body

@@ -208,6 +208,10 @@ class Reserved(Constant):
     """A constant with a meaning of its own, such as π. No label that a user picks can make one."""
 
 
+class RestrictedConstant(Constant):
+    """A stock SymPy symbol with an assumption that we do not carry, so not every value of it is allowed."""
+
+
 class Variate(Leaf):
     """A random variable drawn from a population, whose moments are finite and otherwise unknown."""
 

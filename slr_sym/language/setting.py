@@ -117,6 +117,16 @@ class Setting:
     def variance_assumption(self) -> Assumption:
         return Assumption.CONSTANT_VARIANCE if self.constant_variance else Assumption.STATED_VARIANCE
 
+    def contradicts(self, assumption: Assumption) -> bool:
+        """Whether a result that rests on the assumption is out of place here."""
+        return {
+            Assumption.ZERO_MEAN: self.error_mean != ZERO,
+            Assumption.CONSTANT_VARIANCE: not self.constant_variance,
+            Assumption.UNCORRELATED: self.correlated,
+            Assumption.INDEPENDENT: self.correlated or self.errors == "uncorrelated",
+            Assumption.NORMAL: self.errors != "normal",
+        }.get(assumption, False)
+
     @property
     def equation(self) -> Relation:
         return Relation(self.response[i], "=", self.mean + epsilon[i])

@@ -8,16 +8,17 @@ from typing import Any
 
 import sympy
 
-from slr_sym.language.nodes import Column, Constant, Entry, Expression, Labelled, Named, n
-from slr_sym.language.setting import epsilon, w, x, y, z
+from slr_sym.language.nodes import Column, Constant, Entry, Expression, Labelled, Named, RestrictedConstant, n
+from slr_sym.language.setting import beta0, beta1, beta2, epsilon, mu, sigma, w, x, y, z
 
 _COLUMNS = {"x": x, "X": x, "y": y, "Y": y, "z": z, "epsilon": epsilon, "varepsilon": epsilon, "eps": epsilon}
+_MODELS_OWN = (n, sigma, mu, beta0, beta1, beta2)
 _ERROR_LIKE = ("e", "u")
 _SHORT = {"error": "epsilon", "residual": "e", "slope_weight": "k", "leverage": "h"}
 
 _stock: dict[Expression, Any] = {}
 _ours: dict[Any, Expression] = {}
-_names: set[str] = set()
+_names = {*_COLUMNS, *(constant.label for constant in _MODELS_OWN)}
 
 
 def stock_symbol(symbol: Expression, **assumptions: bool) -> Any:
@@ -27,15 +28,18 @@ def stock_symbol(symbol: Expression, **assumptions: bool) -> Any:
         if symbol == n:
             assumptions["integer"] = True
         made = sympy.IndexedBase if isinstance(symbol, Column) else sympy.Symbol
-        if our_symbol(plain := made(name, real=True, **assumptions)) == symbol:
+        plain = made(name, real=True, **assumptions)
+        if our_symbol(plain) == symbol and (
+            name not in _names or symbol in (*_MODELS_OWN, *_COLUMNS.values())
+        ):
             _stock[symbol] = plain
         else:
             numbered = itertools.chain([name], (f"{name}_{k}" for k in itertools.count(2)))
             name = next(each for each in numbered if each not in _names)
-            _names.add(name)
             # The mark keeps it from being equal to any symbol that a user makes.
             _stock[symbol] = made(name, real=True, from_slr_sym=True, **assumptions)
             _ours[_stock[symbol]] = symbol
+        _names.add(name)
     return _stock[symbol]
 
 
@@ -43,7 +47,12 @@ def our_symbol(stock: Any) -> Expression:
     """What `stock_symbol` made it of. A user's own `Symbol` is a constant."""
     if isinstance(stock, sympy.IndexedBase):
         return our_column(stock)
-    return _ours.get(stock, Constant(stock.name, bool(stock.is_positive)))
+    if stock in _ours:
+        return _ours[stock]
+    plain = Constant(stock.name, bool(stock.is_positive))
+    known = sympy.Symbol(stock.name, real=True, positive=stock.is_positive or None).assumptions0
+    says_more = stock.assumptions0.items() - known.items()
+    return RestrictedConstant(stock.name, plain.positive) if says_more and plain not in _MODELS_OWN else plain
 
 
 def our_column(stock: Any) -> Column:

@@ -97,7 +97,7 @@ def _names(expressions: Sequence[Expression]) -> set[Expression]:
 
 
 def _depths(step: CitingStep) -> Iterator[_Depth]:
-    """Open nothing; what the reason names; all that the citations leave out; all but their subjects."""
+    """Open nothing; then what the reason names; then more and more of what the citations hold."""
     mentioned = _names(step.mentioned)
     sides = [side for fact in step.cited for side in (fact.lhs, fact.rhs)]
     in_citations = _names(sides)
@@ -107,8 +107,9 @@ def _depths(step: CitingStep) -> Iterator[_Depth]:
     if mentioned:
         yield _Depth(lambda name: name not in mentioned, works_moments=False)
     tried: list[set[Expression]] = []
-    for closed in (in_citations | estimates, in_citations - mentioned | estimates, subjects | estimates):
-        if closed not in tried:
+    shared = in_citations & _names([step.claim.gap])
+    for names in (in_citations, in_citations - mentioned, subjects, shared):
+        if (closed := names | estimates) not in tried:
             tried.append(closed)
             yield _Depth(closed.__contains__, works_moments=False)
     if any(isinstance(part, node.Moment) for part in contents(step.claim.gap)):
@@ -282,9 +283,8 @@ def _scales(step: CitingStep) -> bool:
         return False
     algebra = _Unopened(step.setting, _Depth(lambda name: True, works_moments=False))
     with suppress(Undecided):
-        factor = algebra.value(claim.gap) / algebra.value(fact.gap)
+        ours, theirs = algebra.value(claim.gap), algebra.value(fact.gap)
+        is_multiple = not theirs.num.is_constant() and (ours.num % theirs.num).is_zero()
         same_way = (">" in fact.op) == (">" in claim.op)
-        return len(factor.num) == len(factor.den) == 1 and algebra.signs.of_value(factor) == (
-            1 if same_way else -1
-        )
+        return is_multiple and algebra.signs.of_value(ours / theirs) == (1 if same_way else -1)
     return False

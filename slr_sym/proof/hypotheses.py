@@ -7,6 +7,7 @@ So such a statement replaces the assumption. One that no model of ours can expre
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -18,13 +19,17 @@ from slr_sym.language import nodes as node
 from slr_sym.language.build import Cov, E, Var
 from slr_sym.language.nodes import Expression, Relation, free_indices, i, j, rows, substitute
 from slr_sym.language.setting import Setting, epsilon, sigma
-from slr_sym.language.walk import contains, contents, degree, random_sources
+from slr_sym.language.walk import contains, contents, degree, random_sources, rewrite
 from slr_sym.proof.model import Model
 from slr_sym.proof.rearranging import factored, replace_parts
+from slr_sym.proof.textbook_form import collect
 
 
 def restated(model: Model, given: Sequence[Relation]) -> tuple[Model, tuple[Relation, ...]]:
     """The model that the hypotheses describe, and the hypotheses as they should be shown."""
+    for fact in on_data(given, model.setting):
+        if (forced := _forced_constant(fact, model.setting)) is not None:
+            raise Undecided(f"the model contradicts {fact}, except for special values of {forced}")
     if not any(_is_about_errors(fact, model.setting) for fact in given):
         return model, tuple(given)
     return _restated(model, tuple(given))
@@ -35,10 +40,44 @@ def on_data(given: Sequence[Relation], setting: Setting) -> tuple[Relation, ...]
     return tuple(fact for fact in given if not _is_about_errors(fact, setting))
 
 
+def without_moments(fact: Relation, setting: Setting) -> Relation:
+    """The same hypothesis, worked out, which spares the oracle a list of outcomes at every try."""
+
+    def worked(part: Expression) -> Expression:
+        with suppress(Undecided):
+            if (
+                isinstance(part, node.Moment)
+                and not free_indices(rows(part))
+                and not contains(part, node.Variate)
+            ):
+                return collect(part, setting)
+        return part
+
+    return fact.map(lambda side: rewrite(side, worked))
+
+
 def lost_sigma(before: Model, after: Model, claim: Relation) -> bool:
     """Whether the claim speaks of σ, although a constant variance such as 4 has taken the place of σ²."""
     replaced = sigma in contents(before.setting.variance) and sigma not in contents(after.setting.variance)
     return replaced and after.setting.constant_variance and sigma in contents(claim.gap)
+
+
+@lru_cache(maxsize=200)
+def _forced_constant(fact: Relation, setting: Setting) -> Expression | None:
+    """A constant that the hypothesis brings in only for the model to fix it, as α in Cov(ȳ, β̂₁) = α."""
+    moments = [part for part in contents(fact.gap) if isinstance(part, node.Moment)]
+    if fact.op != "=" or not moments or contains(fact.gap, node.Variate):
+        return None
+    modelled = {part for formula in setting.formulas for part in contents(formula)}
+    averaged = {part for moment in moments for part in contents(moment)}
+    algebra = kernel.Algebra(setting)
+    with suppress(Undecided):
+        for factor, power in algebra.factors(algebra.value(fact.gap))[1]:
+            constants = [atom for atom in algebra.atoms_in(factor) if type(atom) is node.Constant]
+            are_new = (modelled | averaged | {node.n}).isdisjoint(constants)
+            if power > 0 and are_new and len(constants) == len(algebra.atoms_in(factor)):
+                return constants[0]
+    return None
 
 
 def _is_about_errors(fact: Relation, setting: Setting) -> bool:
@@ -140,7 +179,12 @@ def _assuming(model: Model, stated: dict[str, Expression]) -> Model:
     except InputError as fault:
         raise Undecided(str(fault)) from None
     errors = "uncorrelated" if setting.errors == "independent" and not may_be_iid else setting.errors
-    return model.assuming(errors=errors, **changes)
+    try:
+        changed = model.assuming(errors=errors, **changes)
+        changed.setting  # noqa: B018  (checks it now)
+    except InputError as fault:
+        raise Undecided(str(fault)) from None
+    return changed
 
 
 def _same(first: Expression, second: Expression) -> bool:

@@ -48,7 +48,7 @@ class Model:
         error_mean: Any = 0,
         covariance: Any = 0,
         response: node.Column = y,
-        parameters: Sequence[Constant] | None = None,
+        parameters: Sequence[Constant] | Constant | None = None,
         mark: str = "",
         labels: Mapping[str, str] | None = None,
     ) -> None:
@@ -65,6 +65,8 @@ class Model:
             "covariance": in_row(term(covariance)),
         }
         constants = (part for part in written(self.mean) if isinstance(part, Constant) and part != n)
+        if isinstance(parameters, Constant):
+            parameters = [parameters]
         self.parameters = tuple(dict.fromkeys(constants if parameters is None else parameters))
         if not 0 < len(self.parameters) <= MAX_PARAMETERS:
             raise InputError(f"a model needs from 1 to {MAX_PARAMETERS} parameters")
@@ -82,7 +84,13 @@ class Model:
     @cached_property
     def setting(self) -> Setting:
         """What it assumes, as the kernel and the oracle take it."""
-        return Setting(self.mean, response=self.response, **self._assumed)
+        setting = Setting(self.mean, response=self.response, **self._assumed)
+        if setting.correlated:
+            swapped = substitute(setting.covariance, {i: j, j: i})
+            with suppress(Undecided):
+                if not Algebra(setting).value(node.Plus(setting.covariance, node.Neg(swapped))).num.is_zero():
+                    raise InputError(f"a covariance is the same for i, j as for j, i, and {swapped} is not")
+        return setting
 
     def assuming(
         self,
@@ -251,6 +259,16 @@ class Model:
         return n - len(self.parameters)
 
     @cached_property
+    def _fits_a_constant(self) -> bool:
+        """Whether it has an intercept, if only in disguise, as one mean for each of two groups is."""
+        return self.has_intercept or bool(
+            Algebra(self.setting).value(self.total(self.residual)).num.is_zero()
+        )
+
+    def _about_centre(self, column: node.Column) -> node.Term:
+        return column - self.average(self.response) if self._fits_a_constant else column
+
+    @cached_property
     def rss(self) -> Named:
         """The residual sum of squares."""
         return Named(self.label("RSS"), self.total(self.residual**2))
@@ -258,13 +276,12 @@ class Model:
     @cached_property
     def tss(self) -> Named:
         """The total sum of squares; without an intercept, about zero."""
-        return Named(self.label("TSS"), self.total(self.deviation(self.response) ** 2))
+        return Named(self.label("TSS"), self.total(self._about_centre(self.response) ** 2))
 
     @cached_property
     def ess(self) -> Named:
         """The explained sum of squares."""
-        explained = self.fitted - self.average(self.response) if self.has_intercept else self.fitted
-        return Named(self.label("ESS"), self.total(explained**2))
+        return Named(self.label("ESS"), self.total(self._about_centre(self.fitted) ** 2))
 
     @cached_property
     def s_squared(self) -> Named:
@@ -284,13 +301,16 @@ class Model:
     @cached_property
     def r(self) -> Named:
         """The correlation of x and the response."""
-        spreads = self.cross(x, x) * self.cross(self.response, self.response)
-        return Named(self.label("r"), self.cross(x, self.response) / sqrt(spreads))
+        line = self
+        if self._fits_a_constant and not self.has_intercept:
+            line = Model(weights=None if self.weight == 1 else self.weight, response=self.response)
+        spreads = line.cross(x, x) * line.cross(self.response, self.response)
+        return Named(self.label("r"), line.cross(x, self.response) / sqrt(spreads))
 
     @cached_property
     def f(self) -> Named:
         """The F statistic for the hypothesis that no predictor matters."""
-        predictors = len(self.parameters) - self.has_intercept
+        predictors = len(self.parameters) - int(self._fits_a_constant)
         return Named(
             self.label("F"), (self.ess if predictors == 1 else self.ess / predictors) / self.s_squared
         )

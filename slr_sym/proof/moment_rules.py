@@ -80,8 +80,8 @@ def variance_of_sum(expression: Expression) -> Expression:
                 row_a, row_b = entry_a.args[1], entry_b.args[1]
                 row = row_a if summed_a is None or summed_b is not None else row_b
                 weights = [
-                    factored(substitute(weight.written(), {own: row}))
-                    for weight, own in ((inner_a, row_a), (inner_b, row_b))
+                    weight if index is None else factored(substitute(weight.written(), {index: row}))
+                    for weight, index in ((inner_a, summed_a), (inner_b, summed_b))
                 ]
                 value = (weights[0] * weights[1] * factored(Var(entry_a.column[row]))).written()
                 if summed_a is not None and summed_b is not None:

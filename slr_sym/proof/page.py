@@ -12,7 +12,7 @@ from slr_sym.language.walk import in_row
 from slr_sym.proof.blocks import Cited, Computed, Proof, Result, labelled
 from slr_sym.proof.finding_steps import work_out
 from slr_sym.proof.laws import Inference
-from slr_sym.proof.verdict import establish
+from slr_sym.proof.verdict import establish, require_example
 from slr_sym.proof.working import Draft, StepError
 
 
@@ -46,6 +46,7 @@ class Page(Draft):
         """State what a rule of `slr_sym.proof.laws` concludes. It is shown as cited, never as proved."""
         if not isinstance(inference, Inference) or inference.theorem.setting != self.model.setting:
             raise StepError("cite takes what a rule of slr_sym.proof.laws concludes, under this page's model")
+        require_example(inference.theorem)
         cited = Cited(self._label(label), self._owner, inference.theorem, premises=inference.premises)
         self.written.append(cited)
         return cited

@@ -110,6 +110,8 @@ class _Export:
         return self.of(value.definition, bound)
 
     def _worked_out(self, moment: Expression) -> Expression:
+        if n in rows(moment) and any(row.is_Rational and row > 1 for row in rows(moment)):
+            raise InputError(f"{moment} depends on whether row n is one of its other rows")
         try:
             worked = self.model.collect(moment)
         except Undecided as reason:

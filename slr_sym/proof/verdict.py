@@ -14,15 +14,15 @@ from slr_sym import kernel, oracle
 from slr_sym.kernel import Fact, Theorem, Undecided
 from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.moments import NeedsIndependence
-from slr_sym.kernel.theorem import check_size, is_about_random, needs_signs
+from slr_sym.kernel.theorem import Grounds, check_size, is_about_random, needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.build import relation, relations
 from slr_sym.language.nodes import ZERO, Expression, Relation
-from slr_sym.language.setting import Assumption, Setting
+from slr_sym.language.setting import Assumption, Setting, epsilon
 from slr_sym.language.walk import contains, contents, domain, in_row
 from slr_sym.proof.certificates import certificates
 from slr_sym.proof.conditions import is_declared, is_implied, readable
-from slr_sym.proof.hypotheses import lost_sigma, on_data, restated
+from slr_sym.proof.hypotheses import lost_sigma, on_data, restated, without_moments
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.typeset import Notation, latex, text, told_apart
 from slr_sym.typeset.escape import markdown_text
@@ -204,10 +204,13 @@ def _decided(claim: Relation, model: Model, given: Sequence[Relation], using: Se
         return Verdict(
             "undecided", claim, "it holds if the errors are normal, which the model does not assume"
         )
+    sides = (side for fact in (claim, *given) for side in (fact.lhs, fact.rhs))
+    if any(contains(side, node.RestrictedConstant) for side in sides):
+        return Verdict("undecided", claim, f"{reason}; state what is assumed of a SymPy symbol in given=")
     has_moments = any(contains(side, node.Moment) for side in (claim.lhs, claim.rhs))
     if not (has_moments and any(map(is_about_random, given))):
         found = oracle.counterexample(
-            claim, model.setting, [*on_data(given, model.setting), *_positive_weights(model)]
+            claim, model.setting, [*_for_oracle(given, model.setting), *_positive_weights(model)]
         )
         if found is not None:
             return Verdict("refuted", claim, counterexample=Counterexample(found, has_moments))
@@ -265,6 +268,7 @@ def _require_distinct(claims: Sequence[Relation], model: Model) -> None:
     sides = [
         *model.setting.formulas,
         model.weight,
+        epsilon[node.i],
         model.response[node.i],
         *(side for claim in claims for side in (claim.lhs, claim.rhs)),
     ]
@@ -283,6 +287,10 @@ def _appearance(label: str) -> str:
     return looks(ISLR[label])
 
 
+def _for_oracle(given: Sequence[Relation], setting: Setting) -> list[Relation]:
+    return [without_moments(fact, setting) for fact in on_data(given, setting)]
+
+
 def _positive_weights(model: Model) -> list[Relation]:
     return [] if evident_sign(model.weight) == 1 else [Relation(model.weight, ">", ZERO, every=True)]
 
@@ -294,12 +302,14 @@ def _certificate(item: Any) -> Expression | Theorem:
     return in_row(node.term(item))
 
 
-def require_example(theorem: Theorem) -> None:
+def require_example(theorem: Grounds) -> None:
     """A theorem whose conditions no data can meet says nothing."""
-    if not _can_be_met((*on_data(theorem.given, theorem.setting), *theorem.conditions), theorem.setting):
+    if not _can_be_met((*_for_oracle(theorem.given, theorem.setting), *theorem.conditions), theorem.setting):
         raise Undecided("no data set was found that meets its conditions")
 
 
 @lru_cache(maxsize=2000)
 def _can_be_met(conditions: tuple[Relation, ...], setting: Setting) -> bool:
-    return next(oracle.examples(Relation(ZERO, "=", ZERO), setting, conditions, tries=88), None) is not None
+    # Only some covariances are possible, and the oracle finds no value for a variance under any other.
+    probe = node.Variance(epsilon[1]) if setting.correlated else ZERO
+    return next(oracle.examples(Relation(probe, "=", probe), setting, conditions, tries=88), None) is not None

@@ -155,6 +155,9 @@ class Working:
             raise StepError(
                 f"this step is not proved: {claim}\n  {verdict.reason or failure}", verdict
             ) from None
+        for cited in reason.references:
+            for assumption in filter(self.model.setting.contradicts, sorted(cited.assumptions)):
+                raise StepError(f"{cited.statement} assumes that {assumption}, and this model does not")
         self._page.show(self)
         self.steps.append(CheckedStep.of(theorem, reason, minor))
         self.line = claim.rhs

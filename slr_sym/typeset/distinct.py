@@ -26,7 +26,7 @@ def told_apart(
     sides = [side for f in formulas for side in ((f.lhs, f.rhs) if isinstance(f, Relation) else (f,))]
     own_uses = [use for quantity in own for use in _uses(in_row(quantity))]
     uses = dict.fromkeys([*own_uses, *(use for side in sides for use in _uses(side))])
-    firsts = {symbol for symbol, _ in own_uses}
+    firsts = {symbol for symbol, _ in own_uses} | {s for s, _ in uses if isinstance(s, node.Index)}
     by_symbol: dict[Labelled, list[Expression]] = {}
     for symbol, use in uses:
         by_symbol.setdefault(symbol, []).append(use)
@@ -80,7 +80,7 @@ def _each_use(formula: Expression) -> Iterator[tuple[Labelled, Expression]]:
             yield from ((base.column, part), (base.column, in_row(base.column)))
         elif isinstance(base, node.Column):
             yield base, in_row(base)
-        elif isinstance(base, node.Constant | node.Variate | node.Named):
+        elif isinstance(base, node.Constant | node.Variate | node.Named | node.Index):
             yield base, part
         for shown in part.shown if isinstance(part, node.Named) else ():
             yield from _uses(shown)

@@ -9,6 +9,7 @@ from slr_sym import kernel
 from slr_sym.kernel import laws
 from slr_sym.language.laws import StudentT
 from slr_sym.language.nodes import Plus
+from slr_sym.proof import laws as page_laws
 from slr_sym.symbols import *  # noqa: F403
 
 # ruff: noqa: F405
@@ -99,3 +100,21 @@ CORRELATED = Model(errors="normal", covariance=sigma**2 / 2)
 def test_a_premise_that_falls_short_is_refused(attempt, fault, chi_squared):
     with pytest.raises(kernel.Undecided, match=fault):
         attempt(chi_squared)
+
+
+@pytest.mark.parametrize(
+    ("premises", "fault"),
+    [
+        (lambda page: (slr.derive("slope-unbiased"), slr.derive("slope-variance")), "numbered equation"),
+        (
+            lambda page: (
+                page.derive(E(slope), given=Eq(x_mean, 0)),
+                page.derive(Var(slope), given=Eq(x_mean, 1)),
+            ),
+            "no data set",
+        ),
+    ],
+)
+def test_a_page_cites_no_law_from_unfit_premises(premises, fault):
+    with pytest.raises(slr.StepError, match=fault):
+        slr.derive(derivation(model=normal)(lambda page: page.cite(page_laws.normal(*premises(page)))))

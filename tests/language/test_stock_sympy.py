@@ -72,8 +72,22 @@ def test_sympys_functions_take_our_expressions():
 def test_different_quantities_get_different_symbols():
     namesakes = [slope, Model(beta1 * x).slope, constant("slope"), x0, constant("x0"), w[1], column("w")[1]]
     assert len({stock(each) for each in namesakes}) == len(namesakes)
+    assert len({str(stock(each)) for each in namesakes}) == len(namesakes)
     assert [term(stock(each)) for each in namesakes] == namesakes
-    assert term(sympy.Symbol("Sxx", real=True, nonnegative=True)) == constant("Sxx")
+    assert term(sympy.Symbol("Sxx", real=True, nonnegative=True)).definition is None
+
+
+@pytest.mark.parametrize("assumed", ["negative", "nonpositive"])
+def test_a_symbol_is_not_refuted_with_a_value_that_it_cannot_have(assumed):
+    symbol = sympy.Symbol("a", **{assumed: True})
+    assert slr.prove(Sxx * symbol <= 0).status == "undecided"
+    assert slr.prove(Eq(E(slope * symbol), beta1 * symbol))
+    assert slr.prove(Sxx * sympy.Symbol("a", real=True) <= 0).status == "refuted"
+
+
+def test_a_moment_that_depends_on_which_row_is_the_last_is_not_converted():
+    with pytest.raises(slr.InputError, match="row n"):
+        stock(Cov(e[3], e[n]))
 
 
 def test_no_two_sums_share_an_index():

@@ -41,6 +41,9 @@ def step(before, after, *names, op="to"):
         step(Sxy, slope * Sxx, "slope-estimate"),
         step(Syy, total(y**2) - n * y_mean**2, "centred-sums:sxx-shortcut"),
         step(total(c - mean(c)), 0, "centred-sums:deviations"),
+        step(Var(total(y)), n * sigma**2, "mean-variance"),
+        step(total(y), total(fitted), "residual-identities:total"),
+        step(RSS, TSS * (1 - r**2), "r-squared-correlation"),
         step(2 * R_squared, 2, "r-squared-bounds:upper", op="at_most"),
         step(TSS, RSS, "sum-of-squares-partition", op="at_least"),
     ],
@@ -63,12 +66,22 @@ def test_a_result_that_the_step_needs_may_be_cited(used):
         step(Sxx + Sxx, 2 * Sxx, "centred-sums:sxx-shortcut"),
         step(total(e), 0, "slope-weights:total"),
         step(RSS, 0, "slope-estimate", op="at_least"),
+        step(RSS, 0, "r-squared-bounds:lower", op="at_least"),
         step(R_squared, 1, "leverage:upper", op="at_most"),
     ],
 )
 def test_a_result_that_the_step_does_not_use_is_refused(idle):
-    with pytest.raises(StepError, match="true, but not by what it cites"):
+    with pytest.raises(StepError, match=r"true, but not by what it cites|this model does not"):
         slr.derive(idle)
+
+
+def test_a_result_is_not_cited_where_its_assumptions_fail():
+    @derivation(model=Model(variance=sigma**2 + constant("rho"), covariance=constant("rho")))
+    def true_by_chance(page):
+        page.start(Var(slope)).use(cite("slope-variance"))
+
+    with pytest.raises(StepError, match="assumes that the errors are uncorrelated"):
+        slr.derive(true_by_chance)
 
 
 def test_one_main_result_does_not_pass_for_the_proof_of_another():

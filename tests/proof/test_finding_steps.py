@@ -112,3 +112,7 @@ def test_a_model_of_a_few_lines_yields_estimates_and_moments(model):
 def test_bad_input_names_its_cause(build, cause):
     with pytest.raises(InputError, match=cause):
         build()
+
+
+def test_a_free_row_may_be_a_numbered_one():
+    assert slr.prove(Eq(slr.derive(Var(y[i] - y[1])).result, 2 * sigma**2 * (1 - Delta(i, 1))))

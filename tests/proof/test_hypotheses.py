@@ -51,6 +51,9 @@ def test_the_stated_moment_replaces_the_assumed_one(given, moment, usual, right)
         [Eq(E(epsilon[1]), alpha)],
         [Eq(E(mean(epsilon)), alpha)],
         [E(epsilon) >= alpha],
+        [Eq(E(y_mean), beta0 + beta1 * x_mean + alpha)],
+        [Eq(Cov(y_mean, slope), alpha + rho)],
+        [Eq(Cov(epsilon[i], epsilon[j]), rho * x[i])],
         [Eq(E(y), alpha)],
         [Eq(Cov(y[1], y[2]), alpha)],
         [Eq(E(2 * epsilon), alpha)],
@@ -63,6 +66,26 @@ def test_the_stated_moment_replaces_the_assumed_one(given, moment, usual, right)
 def test_what_no_model_can_express_is_undecided(given):
     assert slr.prove(Eq(E(intercept), beta0), given=given).status == "undecided"
     assert slr.derive(E(intercept), given=given).status == "undecided"
+
+
+def test_a_hypothesis_on_an_estimators_moment_is_a_side_condition():
+    c = column("c")
+    assert slr.prove(Eq(2 * E(total(c * y)), 2 * beta1), given=Eq(E(total(c * y)), beta1))
+    assert slr.prove(Eq(tau**2 * Sxx, sigma**2), given=Eq(Var(slope), tau**2)).status != "refuted"
+
+
+def test_an_impossible_covariance_proves_nothing():
+    assert (
+        slr.prove(Var(slope) < 0, given=Eq(Cov(epsilon[i], epsilon[j]), 2 * sigma**2)).status == "undecided"
+    )
+
+
+@pytest.mark.parametrize(
+    "mean", [beta0 * (1 - x) + beta1 * x, beta1 * x - beta0, 2 * beta0 + beta1 * (x + 1)]
+)
+def test_an_intercept_in_disguise_centres_the_sums_of_squares(mean):
+    for name in ("tss", "ess", "r_squared", "f", "r"):
+        assert slr.prove(Eq(getattr(Model(mean), name), getattr(ordinary, name)))
 
 
 def test_the_contradicted_assumption_is_not_listed():

@@ -50,6 +50,11 @@ def test_a_font_that_plain_text_lacks_is_not_the_only_difference():
     assert text(Variate("X") - constant("X"), "kutner") == "X - X′"
 
 
+def test_a_constant_is_told_from_an_index_and_a_column_from_the_errors():
+    assert text(constant("i") * x[i]) == "i′ xᵢ"
+    assert slr.prove(Eq(Var(column("epsilon")), 0)).status == "undecided"
+
+
 def test_a_verdict_defines_what_is_not_the_models_own():
     through_origin = Model(beta1 * x)
     said = repr(slr.prove(Eq(Var(through_origin.slope), sigma**2 / total(x**2))))
