@@ -14,7 +14,7 @@ from slr_sym.numeric.labels import all_dimensions, common_axes, placed
 from slr_sym.numeric.p_values import Alternative, one_sided
 from slr_sym.numeric.result import Fit, Value
 from slr_sym.numeric.samples import Samples, flat_beside, lined_up
-from slr_sym.numeric.short_sample import short_sample
+from slr_sym.numeric.short_sample import short_sample, shortened
 
 Axis = int | str | tuple[int, ...] | None
 _TOO_SMALL = "One or more sample arguments is too small; all returned values will be NaN."
@@ -101,6 +101,8 @@ def _samples(columns: dict[str, DataColumn], axis: Axis, omit: bool) -> tuple[Sa
         raise DataError(
             f"Array shapes are incompatible for broadcasting: x has {x_shape[0]} values, y {y_shape[0]}."
         )
+    if len(x_shape) == len(y_shape) == 1 and axis in (0, -1, None):
+        return shortened(lined_up(columns, 0, omit)), (1,)
     if isinstance(axis, str) or (isinstance(axis, int) and all_dimensions(columns)):  # by name, as in `fit`
         samples = lined_up(columns, axis, omit)
         at = samples.arrangement.axis
