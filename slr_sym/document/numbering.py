@@ -69,9 +69,6 @@ class Document:
             raise InputError(f"the text refers to {numbered.label}, which is not in this document")
         return self._targets[numbered]
 
-    def __contains__(self, numbered: Numbered) -> bool:
-        return numbered in self._targets
-
     @property
     def figures(self) -> list[Figure]:
         """Its figures, in order."""

@@ -10,7 +10,7 @@ from slr_sym.document.prose import Emphasis, joined, listed, prose, say
 from slr_sym.language.nodes import i
 from slr_sym.language.setting import x
 from slr_sym.proof import Derivation, Fact, ordinary
-from slr_sym.proof.blocks import formulas_in
+from slr_sym.proof.blocks import Cited, Result, formulas_in
 from slr_sym.proof.exposition import Exposition
 from slr_sym.publish import front_matter
 from slr_sym.publish.attached import Illustrator, worked_example
@@ -44,6 +44,9 @@ class Lecture:
         self._data = [WorkedExample(sample, digits, normal) for sample in samples]
         self._derived = [d for d in selection.in_order if d in selection.chosen or not quote_lemmas]
         self._headings = {d: Heading(2, prose(d.title), d.name) for d in self._derived}
+        quoted = {r for d in self._derived for r in d.references if r.owner not in self._headings}
+        self._quoted = sorted(quoted, key=selection.position)
+        self._quoted_heading = Heading(2, prose("Results used here"), "setup:quoted")
         self._examples = {d: worked_example(d, samples[0], digits) for d in self._derived if examples}
         # The closing report sums up the course's own examples, or else the lecturer's own data.
         worked = [d for d, example in self._examples.items() if example]
@@ -74,7 +77,8 @@ class Lecture:
         if self._has_model:
             yield Heading(2, prose("The model and its assumptions"), "setup:model")
             yield from front_matter.the_model()
-            yield from front_matter.assumptions({a for d in self._derived for a in d.assumptions})
+            used: list[Derivation | Result | Cited] = [*self._derived, *self._quoted]
+            yield from front_matter.assumptions({a for each in used for a in each.assumptions})
         if self._glossary:
             yield Heading(2, prose("Notation"), "setup:notation")
             yield from (
@@ -87,10 +91,9 @@ class Lecture:
             )
         if self._has_data:
             yield from self._the_data()
-        quoted = {r for d in self._derived for r in d.references if r.owner not in self._headings}
-        if quoted:
-            yield Heading(2, prose("Results used here"), "setup:quoted")
-            yield from self._exposition.quoted(sorted(quoted, key=self._selection.position))
+        if self._quoted:
+            yield self._quoted_heading
+            yield from self._exposition.quoted(self._quoted)
 
     def _the_data(self) -> Iterator[Block]:
         data = self._data[0]
@@ -137,14 +140,17 @@ class Lecture:
         yield Paragraph(
             joined(" ", [checked, computed if self._has_data or any(self._figures.values()) else ""])
         )
-        yield from self._citations([d for d in self._derived if d.cited])
+        yield from self._citations()
 
-    def _citations(self, citing: Sequence[Derivation]) -> Iterator[Block]:
+    def _citations(self) -> Iterator[Block]:
+        facts = {self._quoted_heading: {fact for result in self._quoted for fact in result.cited}}
+        facts |= {self._headings[derivation]: set(derivation.cited) for derivation in self._derived}
+        citing = [heading for heading, cited in facts.items() if cited]
         if not citing:
             yield Paragraph(prose("No derivation cites anything without proof."))
             return
         form = "The lines marked cited, in {}, rest on these classical results, which are not proved here."
-        yield Paragraph(say(form, listed(self._headings[derivation] for derivation in citing)))
+        yield Paragraph(say(form, listed(citing)))
         for fact in Fact:
-            if any(fact in derivation.cited for derivation in citing):
+            if any(fact in cited for cited in facts.values()):
                 yield Paragraph(joined(" ", [Emphasis(f"{fact[0].upper()}{fact[1:]}."), fact.statement]))

@@ -9,10 +9,14 @@ from slr_sym import course
 from slr_sym.document.blocks import Chain
 from slr_sym.document.numbering import walk
 from slr_sym.document.printer import PagePrinter
+from slr_sym.document.writers.terminal import Terminal
 from slr_sym.errors import InputError
 from slr_sym.publish import Sample, notes
-from slr_sym.publish.attached import worked_example
+from slr_sym.publish.attached import Illustrator, worked_example
+from slr_sym.publish.lecture import Lecture
+from slr_sym.publish.selection import Selection
 from slr_sym.typeset import NOTATIONS
+from slr_sym.worked.sample import BUILT_IN
 
 
 def test_every_core_result_has_an_example(awkward):
@@ -107,6 +111,24 @@ def test_cited_is_never_shown_as_proved(write):
 
 def test_a_cited_law_keeps_its_hypothesis(write):
     assert r"\text{if }\beta_1 = 0\text{; cited}" in write("n.md", "f-test", quote_lemmas=True)
+
+
+def test_the_account_lists_what_a_quoted_law_cites(write):
+    @slr.proof.derivation("Refers to a law")
+    def refers(page):
+        page.say("Compare {}.", slr.derive("t-statistic").main)
+
+    text = write("n.md", refers, quote_lemmas=True)
+    assert "Cochran's theorem" in text and "*Normal*" in text and "No derivation cites" not in text
+
+
+def test_a_whole_lecture_can_be_written_for_a_terminal():
+    notation, drawing = NOTATIONS["islr"], Illustrator("svg", False, 4, print)
+    options = {"brief": False, "digits": 4, "examples": True, "quote_lemmas": True, "hand_rows": 5}
+    lecture = Lecture(Selection(["slope-variance"]), [BUILT_IN], notation, drawing, **options)
+    text = " ".join(Terminal(lecture.document(""), notation).render().split())
+    for words in ("Setup -----", "Mean zero: E[εᵢ] = 0", "= 1/68.77 = 0.01454", "Figure 1. The slopes of"):
+        assert words in text
 
 
 def test_a_change_of_model_is_announced(write):
