@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from slr_sym.checker.rules import Ground
 from slr_sym.checker.details import DATA
 from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.findings import Status
@@ -107,7 +108,12 @@ def _settle(chain: WrittenChain, evidence: Evidence, named: Head, word: Word) ->
         return None if word.standing is Standing.FIXED else learn(chain, evidence, named)
     if pin and not pin.place.line:  # the user chose
         return None
-    if pin and pin.place.line != link.line:
+    if pin and pin.place.section == context.section and head(link.right.tree) and link.right.tree.kind != "product":
+        return None  # s² = σ̂² compares two symbols that are settled
+    if pin and pin.symbol != named.key and word.standing is not Standing.FIXED and not evidence.holding():
+        if replace(evidence, context=replace(context, pins={})).holding():
+            return learn(chain, evidence, named)  # another of its family keeps the meaning that it was given
+    elif pin and (pin.place.line != link.line or pin.symbol != named.key):
         if family != "t" and evidence.holding():
             return None
         if word.standing is Standing.FIXED:
@@ -132,7 +138,9 @@ def _settle(chain: WrittenChain, evidence: Evidence, named: Head, word: Word) ->
     ruling = rule_on(unbound.doubting("it may define the symbol"))
     if ruling.status.is_mistake or (ruling.status is Status.CONDITIONAL and evidence.in_scope):
         return ruling
-    return learn(chain, evidence, named)
+    defined = learn(chain, evidence, named)
+    is_a_statistic = named.key in ("t", "F") and evidence.in_scope and ruling.ground is Ground.IN_DOUBT
+    return ruling if is_a_statistic else defined  # a wrong formula for it is not passed as a definition
 
 
 def _redefine(chain: WrittenChain, evidence: Evidence, named: Head) -> Ruling | None:

@@ -99,7 +99,7 @@ class Evidence(PlacedLink):
         variant = variant._replace(regression=with_normal_errors(variant.regression))
         found = next(self.readings(variant=variant), None)
         case = Case("if the errors are normal", variant, stated=self.around.normal)
-        return Support(found, case) if found and found.verdict() else None
+        return Support(found, case) if found and found.is_provable() and found.verdict() else None
 
     def _by_other_convention(self) -> Support | None:
         """σ̂² often changes its divisor from one section to the next without a word."""
@@ -158,7 +158,7 @@ class Evidence(PlacedLink):
     @cached_property
     def index_fault(self) -> str:
         """A lost or stray index: as it is first read, or in the only reading under which it holds."""
-        if self.first.index_fault or self.support:
+        if self.first.index_fault or self.support or self.is_out_of_reach:
             return self.first.index_fault
         picks_a_value = key(self.claim.left) and key(self.claim.right)  # x = xᵢ
         return "" if picks_a_value else next((found.index_fault for found in self.holding_readings), "")

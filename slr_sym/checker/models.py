@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from slr_sym.language.nodes import Expect
+from slr_sym.language.walk import degree
 from slr_sym.checker import laws
 from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.placed_link import Nature
-from slr_sym.checker.prose import ProseReader, Wording
+from slr_sym.checker.prose import ProseReader, Wording, is_rejected
 from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
 from slr_sym.checker.stated_errors import ErrorStatement, Force, is_in_force
 from slr_sym.checker.surroundings import Cue, Strength, Surroundings, Theme
@@ -52,6 +54,9 @@ class ModelTracker:
         if equation.regression is NO_SLOPE:
             around.themes.setdefault(Theme.NULL, "")
             return "the model with no slope"
+        clashes = any(context.roles.get(spelled, role) != role for spelled, role in equation.roles.items())
+        if equation.fitted and clashes and around.stated_in >= 0 and any("beta" in k for k in equation.roles):
+            return ""  # the model has said what these estimate
         roles = conventions.with_roles(context.roles, equation.roles) | context.chosen
         changed, context.roles = roles != context.roles, roles
         around.foreign, prose.other_model = 0, ""
@@ -71,9 +76,12 @@ class ModelTracker:
     def _reader(self) -> StatementReader:
         return StatementReader(self.context, self.context.section in self.context.regression_sections)
 
-    def is_error(self, side: Side) -> bool:
-        """Whether a side is the error's symbol alone."""
-        return bool(side.tree and self._reader().is_error(side.tree))
+    def stands_for_errors(self, side: Side, words: str) -> bool:
+        """Whether a side is ε alone; or y, where the words after it are about its spread only."""
+        if side.tree is None:
+            return False
+        is_about_spread = "variance" in words and "mean" not in words
+        return self._reader().is_error(side.tree) or (is_about_spread and self._reader().is_response(side.tree))
 
     def _is_new(self, stated: StatedMoment) -> bool:
         if stated.value is None or stated.moment in self.around.errors.unknown:
@@ -91,7 +99,8 @@ class ModelTracker:
     ) -> Ruling | None:
         """Take up what a link says of the errors, if it contradicts the model in force."""
         reader, op = self._reader(), link.sign.text.lstrip(":")
-        stated = reader.of_link(link.left, op, link.right)
+        is_conditional_law = op == "~" and chain.first.tree is None  # Y | X = x ~ N(...)
+        stated = reader.of_link(chain.first if is_conditional_law else link.left, op, link.right)
         ends_a_derivation = (
             not stated and link is not chain.links[0] and link is chain.links[-1] and op == "="
         )
@@ -99,6 +108,13 @@ class ModelTracker:
             stated = [
                 found for found in reader.of_link(chain.first, op, link.right) if found.value is not None
             ]
+        if is_rejected(chain.lead):
+            return None
+        is_assumed = wording.cue.strength >= Strength.SUPPOSES or prose.assuming
+        if not stated and is_assumed and op != "~" and reader.may_concern_errors(link.left, link.right) and not _may_hold(evidence):
+            stated = [StatedMoment(moment, None) for moment in ErrorMoment]
+        if self.around.in_some_rows:
+            stated = [found._replace(value=None) for found in stated if self._is_new(found) and not self._is_of_one_row(found)]
         for found in stated:
             prose.denied.pop(found.moment, None)
         changes = [found for found in stated if self._is_new(found) and not self._is_of_one_row(found)]
@@ -153,6 +169,8 @@ class ModelTracker:
         if stated.value is None:
             return stated.of_response and stated.moment is ErrorMoment.MEAN
         is_derived = _holds_a_fitted_quantity(stated.value) or n in contents(stated.value)
+        if stated.moment is ErrorMoment.VARIANCE and (stated.value == sigma or beta1 in contents(stated.value)):
+            return True
         if is_derived or not stated.of_response:
             return is_derived
         return stated.moment is ErrorMoment.MEAN or not (
@@ -189,6 +207,14 @@ class ModelTracker:
             if value is not None and not _holds_a_fitted_quantity(value):
                 errors.take(moment, ErrorStatement(value, link.line, Force.DISPUTED))
         return ruling
+
+
+def _may_hold(evidence: Evidence) -> bool:
+    """Whether the model in force may give it already, as it does a higher moment under normal errors."""
+    if not evidence.is_readable:
+        return False
+    moments = (part for part in contents(evidence.first.relation.gap) if isinstance(part, Expect))
+    return bool(evidence.holding()) or any(degree(moment.args[0]) > 2 for moment in moments)
 
 
 def _force(stated: StatedMoment, prose: ProseReader, cue: Cue) -> Force:

@@ -6,6 +6,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from slr_sym.language.nodes import Index
+from slr_sym.reader.qualifiers import RowsMeant
+from slr_sym.reader.meaning.context import Pin, Place
+from slr_sym.reader.meaning.choices import Ambiguity, Question
+from slr_sym.reader.meaning.regressions import ErrorMoment
 from slr_sym import kernel
 from slr_sym.checker import laws, prose, special_cases
 from slr_sym.checker.definitions import define, learn_on_the_words
@@ -39,6 +44,7 @@ _TELLING = re.compile(
 _UNREAD = Node("name", "?")  # stands for a side that has no tree
 _HYPOTHESES = {Ground.CONSTRAINT, Ground.SUPPOSED, Ground.SUPPOSED_THOUGH_FALSE}
 _RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+_SSR = Question(Ambiguity.CONVENTION, "SSR")
 _NEAR = 3  # chains
 MAX_HYPOTHESES, MAX_INEQUALITIES = 20, 100
 
@@ -126,7 +132,7 @@ class NotesReader:
         if chain.first.formula.section != self.context.section:
             self._begin_section(chain.first.formula)
         words = self.prose.read(
-            chain, previous, bool(previous and not previous.links and self.models.is_error(previous.first))
+            chain, previous, bool(previous and not previous.links and self.models.stands_for_errors(previous.first, chain.lead))
         )
         around.sentence = self.prose.number
         around.normal |= prose.mentions_normality(words)
@@ -138,11 +144,23 @@ class NotesReader:
                 around.themes[Theme.AT_MEAN] = ""
             if near.links and _is_about_indices(near.links[0]) and near.links[0].right.written in INDICES:
                 around.themes[Theme.SAME_ROW if near.links[0].sign.text == "=" else Theme.DISTINCT_ROWS] = ""
+        if previous:
+            self._take_words_about(previous, chain.lead)
+        around.in_some_rows = False
         self.models.restore(self.prose.affirmed, chain.first.formula)
         self.models.take_worded(chain.first, self.prose)
         self.wording = self.prose.wording(chain, around.themes)
         if chain.links and not prose.is_qualifier(chain):
             self._look_ahead(chain)
+
+    def _take_words_about(self, chain: WrittenChain, words: str) -> None:
+        """Take up "SSR is the residual sum of squares", and xᵢ ∈ {0, 1}."""
+        spelled = key(chain.first.tree) if chain.first.tree else ""
+        if chain.links and chain.links[0].sign.text == "in" and spelled in ("x_i", "X_i"):
+            self.around.themes[Theme.LISTED_X] = chain.links[0].written
+        if not chain.links and spelled in ("SSR", "SSE") and (role := prose.sum_of_squares_named(words)):
+            place = Place(chain.first.formula.source.line(chain.first.formula.start), self.context.section)
+            self.context.pins.setdefault("SSR", Pin(int((spelled == "SSR") == (role == "RSS")), place, spelled))
 
     def _begin_section(self, formula: Formula) -> None:
         context, around = self.context, self.around
@@ -170,6 +188,9 @@ class NotesReader:
         self.around.rows = () if rows is None or rows.facts is None else rows.facts
         if rows and rows.facts is None:
             self.wording = replace(self.wording, hedge=self.wording.hedge or rows.written)
+        self.around.in_some_rows = _is_limited(following, rows)
+        if following and following[0].first.written not in ("0", r"\sigma^2") and (words := prose.limits_the_errors(following[0].lead)):
+            self.wording = replace(self.wording, denied=dict.fromkeys(ErrorMoment, words))
         is_condition = is_assumption = False
         for later in following[rows.length if rows else 0 :]:
             is_listed = later.lead.strip(" ,") in ("", "and")
@@ -218,6 +239,10 @@ class NotesReader:
         if named and defined and defined.body is link.left.tree:  # which side is meant is now in doubt
             context.learned[named.slot] = defined._replace(body=None)
         support = ruling.evidence.support if ruling.status is Status.PROVED else None
+        if support and (option := support.link.reading.taken.get(_SSR)) is not None:
+            otherwise = replace(ruling.evidence, settled={**ruling.evidence.settled, _SSR: 1 - option})
+            if not otherwise.support:  # its first use has shown what it means
+                context.pins["SSR"] = Pin(option, Place(link.line, context.section))
         if support and (theorem := support.verdict.theorem):
             inequalities = [older for older in context.proved[:-RECENT] if older.statement.op != "="]
             context.proved = [*inequalities[-MAX_INEQUALITIES:], *context.proved[-RECENT:], theorem]
@@ -296,7 +321,7 @@ class NotesReader:
 
     def _suppose(self, link: Link, found: Interpretation, cue: Cue) -> None:
         around, (reading, relation) = self.around, found
-        if self._announce(link) or found.has_moments:
+        if self._announce(link) or found.has_moments or (around.in_some_rows and relation.rows):
             return
         sentence = None if cue.lasts or reading.free else around.sentence
         kept = [known for known in around.hypotheses if not _is_replaced(known, relation)]
@@ -310,6 +335,17 @@ class NotesReader:
         if theme:
             self.around.themes.setdefault(theme, "")
         return bool(theme)
+
+
+def _is_limited(following: list[WrittenChain], rows: RowsMeant | None) -> bool:
+    """Whether what follows a chain limits it to some rows or pairs. Neither i = 1, ..., n nor i ≠ j does."""
+    if rows is None:
+        is_qualified = following and following[0].links and prose.is_qualifier(following[0])
+        return bool(is_qualified and {"i", "j"} <= {token.text for token in following[0].first.tokens})
+    formula = following[0].first.formula
+    words = re.match(r"[$\s]*(?:in the|within|belong|such that)", formula.source.text[formula.end : formula.end + 20])
+    facts = rows.facts
+    return bool(words) or facts is None or any(fact.op == "=" or not isinstance(fact.rhs, Index) for fact in facts)
 
 
 def _is_replaced(known: Hypothesis, relation: Relation) -> bool:

@@ -60,11 +60,27 @@ _BREAK = re.compile(r"[.?!]\s|\\item|\\end\{frame|\n\s*[-*•]\s|\n\n(?=\W*[A-Z]
 _OTHER_MODELS = re.compile(
     r"(?i)multiple (?:linear )?regression|logistic|polynomial|multivariate|time series"
 )
-_ASSUMING = re.compile(
-    r"(?i)\b(?:assum\w+|suppos\w+|heteros[ck]edastic\w*|postulat\w+|model (?:is|has|with))\b"
+_ASSUMING = re.compile(r"(?i)\b(?:assum\w+|suppos\w+|heteros[ck]edastic\w*|postulat\w+)\b")
+_CITES_ASSUMPTIONS = re.compile(
+    r"(?i)\b(?:(?:under|by|from|using|given)(?: \w+){0,3} assumptions|by assumption)\b(?!:)"
 )
+_OPENS_A_LIST = re.compile(r"[^.]*(?::|\n\s*(?:[-*•]|\d+[.)])\s)")
 
-_ERRORS = r"(?:(?<!standard )(?<!squared )(?<!square )errors?|disturbances?|noise|⟨error⟩)(?: terms?)?"
+_OTHER_ERRORS = (
+    "standard",
+    "squared",
+    "square",
+    "prediction",
+    "forecast",
+    "estimation",
+    "sampling",
+    "measurement",
+)
+_ERRORS = (
+    "(?:"
+    + "".join(f"(?<!{kind} )" for kind in _OTHER_ERRORS)
+    + "errors?|disturbances?|noise|⟨error⟩)(?: terms?)?"
+)
 _FILLER = (
     r"(?:⟨\w+⟩|are|is|be|each|all|now|also|to|that|which|but|and|an?|the|ha(?:s|ve|ving)|with|instead|assumed"
     r"|independent(?:ly)?|uncorrelated|normal(?:ly)?|gaussian|distributed|identically|i\.?i\.?d\.?|random"
@@ -85,8 +101,9 @@ _AFFIRMATIONS = {
     ErrorMoment.COVARIANCE: rf"{_ERRORS}(?: {_FILLER})* (?:uncorrelated|independent(?! of))",
 }
 _DENIALS = {
-    ErrorMoment.MEAN: rf"{_ARE} (?:non-?zero mean|do not have (?:mean zero|zero mean))",
-    ErrorMoment.VARIANCE: rf"{_ARE} (?:heteros[ck]edastic|(?:unequal|different|non-?constant) variances?"
+    ErrorMoment.MEAN: rf"{_ARE} (?:mean -?[1-9][\d.]*|mean -?0\.\d*[1-9]|non-?zero mean|do not have (?:mean zero|zero mean))",
+    ErrorMoment.VARIANCE: rf"{_ARE} (?:variances? (?:that )?(?:proportional|increas|grow|depend)\w*"
+    rf"|heteros[ck]edastic|(?:unequal|different|non-?constant) variances?"
     rf"|do not have (?:a )?(?:constant|equal) variances?)|heteros[ck]edastic {_ERRORS}",
     ErrorMoment.COVARIANCE: rf"{_ARE} (?:(?:serially |auto-?)?correlated(?! with)|not independent|dependent)"
     rf"|(?<!un)(?:auto)?correlated {_ERRORS}",
@@ -102,7 +119,7 @@ class ProseReader:
     number: int = 0  # of the sentence
     hypothetical: Cue = field(default_factory=Cue)  # how the sentence brought in a hypothesis, if it has
     fitting: bool = False  # the section speaks of fitting a line
-    assuming: str = ""  # the word by which the paragraph, or the list that it opens, speaks of assumptions
+    listing: str = ""  # the word by which the list in hand was announced as one of assumptions
     denied: dict[ErrorMoment, str] = field(default_factory=dict)  # "assume that the errors are correlated"
     affirmed: set[ErrorMoment] = field(default_factory=set)  # "assume constant variance", just now
 
@@ -131,14 +148,18 @@ class ProseReader:
 
     def _notice_assumptions(self, heading: str, before: str) -> None:
         *earlier, paragraph = re.split(r"\n[ \t]*\n(?=\s*[A-Z])", before)
-        said = _ASSUMING.search(paragraph) or re.search(r"(?i)assumptions?", heading)
-        self.assuming = said[0] if said else "" if earlier else self.assuming
+        paragraph = _CITES_ASSUMPTIONS.sub("", paragraph)
+        opening = [
+            said[0] for said in _ASSUMING.finditer(paragraph) if _OPENS_A_LIST.match(paragraph, said.end())
+        ]
+        opening += re.findall(r"(?i)assumptions?", heading)
+        self.listing = opening[0] if opening else "" if earlier else self.listing
         for sentence in _BREAK.split(self.sentence + before):
             is_assumed = re.search(
-                r"(?i)\b(?:assum(?:e|ing)|suppose)\b(?!.*\b(?:no|not|without|if)\b.*error)", sentence
+                r"(?i)\b(?:assum(?:e|ing)|suppose|let)\b(?!.*\b(?:no|not|without|if)\b.*error)", sentence
             )
             is_negated = re.search(
-                r"(?i)\b(?:no|not|never|without|drop\w*|relax\w*|instead of|than)\b|n't", sentence
+                r"(?i)\b(?:no|not|never|cannot|wrong|incorrect|unrealistic|without|drop\w*|relax\w*|instead of|than)\b|n't", sentence
             )
             for moment, pattern in (
                 _AFFIRMATIONS.items() if is_assumed and not is_negated and "⟨formula⟩" not in sentence else ()
@@ -167,6 +188,12 @@ class ProseReader:
         return Cue(Strength.ASSUMES, found[1], lasts=True) if found else Cue()
 
     @property
+    def assuming(self) -> str:
+        """The word by which the sentence, or the list that it stands in, speaks of assuming."""
+        said = _ASSUMING.search(_CITES_ASSUMPTIONS.sub("", self.sentence))
+        return said[0] if said else self.listing
+
+    @property
     def is_speculative(self) -> bool:
         """Whether the sentence only entertains a possibility."""
         return bool(re.search(r"(?i)\b(?:if|when|would|may|might|could|violat\w+|example)\b", self.sentence))
@@ -192,6 +219,7 @@ class ProseReader:
             carried_on and carried_on[1],
             self.hypothetical.strength >= Strength.SUPPOSES and self.hypothetical.words,
             themes.get(Theme.STANDARDISED),
+            themes.get(Theme.LISTED_X),
         )
         estimating = re.search(
             r"(?i)estimat(?:e[ds]?|ing)\b|estimator (?:of|for) (?:the|this|its) (?:var|cov)", self.sentence
@@ -218,7 +246,7 @@ def themes_in(words: str) -> dict[Theme, str]:
 
 def mentions_normality(words: str) -> bool:
     """Whether they speak of the normal law, and do not deny it."""
-    words = re.sub(r"(?i)\b(?:non-?|not |without )(?:\w+ ){0,2}(?:normal|gaussian)", "", words)
+    words = re.sub(r"(?i)\b(?:non-?|not |without )(?:\w+ ){0,2}(?:normal|gaussian)|normality is(?: not|n't)", "", words)
     return bool(re.search(r"(?i)\bnormal(?:ly|ity)?\b(?! equation)|gaussian", words))
 
 
@@ -237,3 +265,20 @@ def is_afterthought(chain: WrittenChain) -> bool:
             lead,
         )
     )
+
+
+def is_rejected(lead: str) -> bool:
+    """Whether the words bring in a formula as what does not hold: "instead of ...", "this violates ..."."""
+    words = r"instead of|rather than|in place of|not|no longer|violat\w+|contradict\w*|relax\w*|drop\w*"
+    return bool(re.search(rf"(?i)\b(?:{words})(?: (?:the|usual|assum\w+|that|of|have))*\W*$", lead))
+
+
+def limits_the_errors(lead: str) -> str:
+    """The words, if they follow a formula to say "when the errors have variance" or the like."""
+    return lead.strip(" ,") if _LIMITING.match(lead) and _GIVES_A_MOMENT.search(_plain(lead) + " ") else ""
+
+
+def sum_of_squares_named(lead: str) -> str:
+    """The role that "... is the residual sum of squares" gives the symbol before it, if it does."""
+    found = re.match(r"(?i)\W*(?:be|is|denotes?|for) the (?:(residual|error)|regression|explained) sum", lead)
+    return "" if not found else "RSS" if found[1] else "ESS"

@@ -113,7 +113,7 @@ def _in_special_case(e: Evidence) -> bool:
 
 def _in_another_model(e: Evidence) -> bool:
     stated_here = e.around.foreign and e.around.stated_in == e.context.section
-    return bool(stated_here and e.support and Trait.TELLING in e.support.link.reading.traits)
+    return bool(stated_here and e.support and (Trait.TELLING in e.support.link.reading.traits or (Trait.Y in e.support.link.reading.traits and e.support.link.has_moments)))
 
 
 def _stretches_a_sum(e: Evidence) -> bool:
@@ -127,7 +127,10 @@ def _gives_numbers(e: Evidence) -> bool:
 
 def _names_its_numbers(e: Evidence) -> bool:
     left, _, right = e.claim
-    return _gives_numbers(e) and bool(head(left) or head(right) or is_numeric(right))
+    reading = e.first.reading
+    is_of_raw_data = not (e.first.has_moments or reading.guesses or reading.traits & {Trait.TELLING, Trait.OWN_DEFINITION})
+    is_named = any(head(side) and side.kind != "product" for side in (left, right))
+    return _gives_numbers(e) and (is_named or (is_numeric(right) and is_of_raw_data))
 
 
 def _unless_a_slip(words: Callable[[Evidence, Wording], str]) -> Callable[[Evidence, Wording], str]:
@@ -233,7 +236,7 @@ RULES: tuple[Rule | Overruling, ...] = (
     Rule(
         G.CONDITION_ON_DATA,
         S.DEFINITION,
-        lambda e: e.claim.op != "=" and is_numeric(e.claim.right),
+        lambda e: e.claim.op != "=" and is_numeric(e.claim.right) and not e.first.has_moments,
         _says("a condition on the data"),
     ),
     Rule(G.FAILING_INEQUALITY, S.UNDECIDED, lambda e: e.claim.op != "=", details.failing_inequality),

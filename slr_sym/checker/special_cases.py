@@ -11,7 +11,7 @@ from slr_sym.checker.surroundings import Surroundings, Theme
 from slr_sym.language.build import Eq, Ne, centred_sum, mean
 from slr_sym.language.nodes import NEW, Entry, Relation, Sqrt, free_indices
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma, x, y
-from slr_sym.language.walk import contains, contents, written
+from slr_sym.language.walk import contains, contents, random_sources, written
 from slr_sym.reader.latex.symbols import head, is_numeric, is_summation, key, symbols_in
 from slr_sym.reader.latex.syntax import Node, factors
 from slr_sym.reader.meaning.choices import Trait
@@ -108,7 +108,8 @@ def _of_estimates(claim: Claim, first: Interpretation, context: Context) -> Iter
         at_estimates = variant._replace(at_estimates=True)
         yield Case("at β = β̂, the least squares estimates", at_estimates, unprompted=unprompted)
     unhatted = lacks_hats and not moments
-    for estimate in VarianceEstimate if Trait.SIGMA in traits or moments else ():
+    has_estimate = unhatted or bool(random_sources(first.relation.gap))
+    for estimate in VarianceEstimate if has_estimate and (Trait.SIGMA in traits or moments) else ():
         says = f"with σ² replaced by its estimate {estimate.value}" + (" and β by β̂" if unhatted else "")
         yield Case(
             says, variant._replace(error_variance=estimate, at_estimates=unhatted), unprompted=unprompted

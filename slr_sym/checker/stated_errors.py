@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from slr_sym.reader.meaning.choices import SE_KIND
 from slr_sym import kernel
 from slr_sym.language.nodes import ZERO, Expression, Relation, i
 from slr_sym.language.setting import Assumption, sigma, w
@@ -14,7 +15,7 @@ from slr_sym.proof.rearranging import factored
 from slr_sym.reader.meaning.regressions import ORDINARY, WEIGHTED, ErrorMoment, Regression, assuming
 from slr_sym.reader.readings import Interpretation
 
-_USUAL = {ErrorMoment.MEAN: ZERO, ErrorMoment.VARIANCE: sigma**2, ErrorMoment.COVARIANCE: ZERO}
+_USUAL: dict[ErrorMoment, Expression] = {ErrorMoment.MEAN: ZERO, ErrorMoment.VARIANCE: sigma**2, ErrorMoment.COVARIANCE: ZERO}
 _ASSUMPTIONS = {
     ErrorMoment.MEAN: {Assumption.ZERO_MEAN, Assumption.STATED_MEAN},
     ErrorMoment.VARIANCE: {Assumption.CONSTANT_VARIANCE, Assumption.STATED_VARIANCE},
@@ -107,8 +108,8 @@ def is_in_force(moment: ErrorMoment, value: Expression, model: Model) -> bool:
 
 def rests_on(link: Interpretation) -> set[ErrorMoment]:
     """The moments of the errors that the values of a link's sides depend on."""
-    if not link.has_moments:
-        return set()
+    if not link.has_moments:  # an estimated standard error is built from a variance
+        return {ErrorMoment.VARIANCE, ErrorMoment.COVARIANCE} if SE_KIND in link.reading.asked else set()
     gap = link.relation.gap
     try:
         used = kernel.prove(Relation(gap, "=", gap), link.model.setting).assumptions

@@ -23,6 +23,7 @@ class Theme(StrEnum):
     DISTINCT_ROWS = "i ≠ j"
     SAME_ROW = "i = j"
     AT_MEAN = "x = x̄"
+    LISTED_X = "x takes listed values"
     SIGN = "sign"
     ROBUST = "robust"
     PREDICTION = "prediction"
@@ -77,5 +78,6 @@ class Surroundings:
         default_factory=dict
     )  # of this section, with any words that brought each
     rows: tuple[Relation, ...] = ()  # those that the chain is claimed for, as i ≠ j
+    in_some_rows: bool = False  # the chain is said of some rows or pairs only
     sentence: int = 0
     defined_here: set[Slot] = field(default_factory=set)  # in this section

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from slr_sym.course.quantities import heteroscedastic
@@ -110,6 +111,18 @@ class StatementReader:
         """Whether it is ε, with any subscript."""
         return self._column(symbol) is epsilon
 
+    def is_response(self, symbol: Node) -> bool:
+        """Whether it is y, with any subscript."""
+        return self._column(symbol) is y
+
+    def may_concern_errors(self, left: Side, right: Side) -> bool:
+        """Whether a link in no known spelling is about the errors alone: no y, no estimate and no sum."""
+        names = {token.text.lstrip("\\") for side in (left, right) for token in side.tokens}
+        has_operator = any(operator(spelled) or spelled in ("D", "rho") for spelled in names)
+        is_defined = bool(left.tree and self.is_error(left.tree))
+        is_alone = not names & {"y", "Y", "hat", "bar", "sum", "b", "infty"}
+        return bool(names & self.errors) and is_alone and (has_operator or is_defined)
+
     def of_link(self, left: Side, op: str, right: Side) -> list[StatedMoment]:
         """Each moment that a link states, whether or not the model has it so already."""
         if op == "~":
@@ -184,7 +197,7 @@ class StatementReader:
             if (
                 is_normal_law
                 or self._column(subject) is y
-                or ("sigma" in parameters and _is_usual(parameters))
+                or (not law.tree and "sigma" in parameters and _is_usual(parameters))
             ):
                 return []
             return [StatedMoment(moment, None) for moment in (ErrorMoment.MEAN, ErrorMoment.VARIANCE)]
@@ -268,7 +281,7 @@ def _of_matrix(moment: ErrorMoment, written: str, of_response: bool) -> list[Sta
     if moment is ErrorMoment.MEAN:
         is_model = of_response and re.search(r"\\beta", written)
         return [] if is_model else [StatedMoment(moment, ZERO if _is_usual(written) else None, of_response)]
-    usual = {ErrorMoment.VARIANCE: sigma**2, ErrorMoment.COVARIANCE: ZERO}
+    usual: dict[ErrorMoment, Expression] = {ErrorMoment.VARIANCE: sigma**2, ErrorMoment.COVARIANCE: ZERO}
     return [StatedMoment(m, value if _is_usual(written) else None, of_response) for m, value in usual.items()]
 
 
@@ -280,10 +293,15 @@ def _is_usual(written: str) -> bool:
 
 
 def _written(side: Side) -> str:
-    """A side's LaTeX, with macros expanded."""
-    if not side.tokens:
+    """A side's LaTeX, with macros expanded, and without a remark in brackets at its end."""
+    kinds = [token.kind for token in side.tokens]
+    remarks = (
+        k for k, pair in enumerate(pairwise(kinds)) if k and pair in (("OPEN", "ARROW"), ("OPEN", "PROSE"))
+    )
+    tokens = side.tokens[: next(remarks, None)]
+    if not tokens:
         return ""
-    start, end = min(t.start for t in side.tokens), max(t.end for t in side.tokens)
+    start, end = min(t.start for t in tokens), max(t.end for t in tokens)
     return " ".join(
         spell([t]) if t.text.startswith("\\") else t.text
         for t in side.formula.tokens

@@ -49,6 +49,8 @@ def in_usual_letters(claim: Claim, chosen: dict[str, str]) -> Claim:
 
 def model_equation(claim: Claim, hatted: set[str]) -> Equation | None:
     """`hatted` holds the keys of all the document's symbols that wear a hat."""
+    if _is_another_model(claim):
+        return Equation(None, {})
     parts = [part.parts[0] if part.text == "+" else part for part in terms(claim.right)]
     response = _response(claim.left)
     error = _base(parts[-1]) if _ERROR.fullmatch(_base(parts[-1])) and len(parts) > 1 else ""
@@ -85,6 +87,18 @@ def model_equation(claim: Claim, hatted: set[str]) -> Equation | None:
     ):  # Xβ is a matrix
         return None
     return Equation(regressions.ORIGIN, coefficient_roles(beta1=slope) | _error_roles(error))
+
+
+def _is_another_model(claim: Claim) -> bool:
+    """Whether it has the form of a model that is not linear in x, or whose response is not y."""
+    *mean, last = terms(claim.right)
+    has_error = last.text == "+" and _ERROR.fullmatch(_base(last.parts[0])) and _base(last.parts[0]) != "e"
+    keys = [key(symbol) for part in mean for symbol in symbols_in(part)]
+    has_parameters = sum(bool(re.fullmatch(r"(alpha|beta)(_\d)?", spelled)) for spelled in keys) >= 2
+    nodes = (node for part in (claim.left, *mean) for node in part.walk())
+    is_curved = any(node.kind in ("sup", "fraction", "root") or node.text in ("/", r"\log", "exp") for node in nodes)
+    is_one_row = len(symbols_in(claim.left)) <= 2 and not any(map(is_summation, claim.left.walk()))
+    return bool(claim.op == "=" and has_error and has_parameters and is_one_row) and (is_curved or _is_x(claim.left))
 
 
 def _line(

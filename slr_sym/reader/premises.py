@@ -7,6 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from slr_sym.course.quantities import heteroscedastic
+from slr_sym.language.build import Var
+from slr_sym.language.nodes import Entry, Index, definition_of
+from slr_sym.language.walk import written
+from slr_sym.reader.meaning import vocabulary
+from slr_sym.reader.meaning.vocabulary import Standing
+from slr_sym.reader.meaning.context import Definition
+from slr_sym.reader.readings import Claim, interpretations
 from slr_sym.errors import InputError
 from slr_sym.language.build import add, relations
 from slr_sym.language.nodes import Expression, Plus, Relation, free_indices, i
@@ -72,6 +80,8 @@ def premises(
         else:
             facts += relations(item)
     context = _context([*trees, *(side for found in supposed for side in found.sides)], model, notation)
+    for definition in defined.values():
+        _require_usual(definition, context)
     context.learned = defined
     context.adopt([*mentioned, *(side for fact in facts for side in (fact.lhs, fact.rhs))])
     passed = (model or ordinary).assuming(errors="normal") if normal else model or ordinary
@@ -80,6 +90,7 @@ def premises(
     for reading, read in explore(lambda r: _read(r, supposed), context, variant, {BARE: SAME_ROW}):
         if reading.usages - {Usage.ORDINARY}:
             continue
+        _require_all_rows([*facts, *read])
         stated, shown = restated(passed, [*facts, *read])
         own = replace(context, own={**context.own})
         own.adopt(side for fact in read for side in (fact.lhs, fact.rhs))
@@ -92,6 +103,25 @@ def premises(
         )
     if not any_found:
         raise Unreadable("the hypotheses have no ordinary reading")
+
+
+def _require_usual(definition: Definition, context: Context) -> None:
+    """Other quantities are built on ŷᵢ, β̂₁ or RSS, and a new definition would not reach them."""
+    named, body = definition.head, definition.body
+    word = vocabulary.column(named.key) if named.rows else vocabulary.scalar(named.key)
+    is_standard = named.key in context.roles or (word and word.standing is Standing.FIXED)
+    if is_standard and body and definition.symbol and not named.parameters:
+        readings = interpretations(Claim(definition.symbol, "=", body), context)
+        if not any(found.holds() for found in readings):
+            raise Unreadable(f"it gives {definition.symbol} a new meaning: use another symbol, or another model")
+
+
+def _require_all_rows(facts: Sequence[Relation]) -> None:
+    """A hypothesis about some of the rows must not be taken for one about all."""
+    limited = {f.lhs for f in facts if f.compares_rows and (f.op == "=" or not isinstance(f.rhs, Index))}
+    for fact in facts:
+        if not fact.compares_rows and fact.rows & limited:
+            raise Unreadable(f"{fact} is supposed of some rows only, which cannot be followed")
 
 
 def _hypothesis(text: str) -> Assertions:
@@ -109,6 +139,8 @@ def _read(reading: Reading, supposed: Sequence[Assertion]) -> list[Relation]:
         for fact in reading.chain(sides, ops):
             if fault := Interpretation(reading, fact).index_fault:
                 raise Unreadable(fault)
+            if fact.lhs == heteroscedastic.setting.variance:  # σᵢ² is another name for it
+                fact = replace(fact, lhs=Var(epsilon[i]))
             facts.append(replace(fact, every=bool(reading.lost) and _has_one_index(fact)))
     return facts
 
@@ -173,13 +205,15 @@ def read_model(text: str, notation: str | Notation | None = None) -> Model:
             raise Unreadable("it must be one equation; hypotheses go in --given")
         context = Context() if notation is None else Context.following(get_notation(notation))
         context.alone = context.is_binding = True
-        context.roles |= coefficient_roles(beta2="beta_2") | {"e": "error", "u": "error"} | context.chosen
+        context.roles |= coefficient_roles(beta2="beta_2") | {"u": "error"} | context.chosen
         _, equation = next(
             explore(lambda r: r.relation(left, "=", others[0]), context, None, {BARE: SAME_ROW})
         )
         terms = equation.rhs.args if isinstance(equation.rhs, Plus) else ()
         if equation.lhs != y[i] or epsilon[i] not in terms:
             raise Unreadable(r"it must have the form y_i = ... + \epsilon_i")
+        if any(definition_of(part) is not None for part in written(equation.rhs) if isinstance(part, Entry)):
+            raise Unreadable("one of its columns has a usual meaning, such as the leverage: use another letter")
         model = Model(add(term for term in terms if term != epsilon[i]))
         return ordinary if model.setting == ordinary.setting else model
     except InputError as problem:

@@ -19,6 +19,7 @@ from slr_sym.language.walk import contents, in_row
 from slr_sym.proof.hypotheses import lost_sigma
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.verdict import Verdict, judge, require_example
+from slr_sym.reader.latex.symbols import key
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.limits import TooManyReadings, Unreadable
 from slr_sym.reader.meaning.arithmetic import Reading
@@ -201,6 +202,9 @@ def _undefined(link: Interpretation, found: Premises) -> str:
             _mentions(side, symbol) for side in (*supposed, *link.model.setting.formulas)
         ):
             return f"{symbol.label} is not defined"
+    for node in reading.guessed:
+        if key(node).startswith("sigma_"):
+            return f"{node} may be the population's, and is not defined"
     if lost_sigma(found.passed, link.model, claim):
         return "the stated variance is not written with σ, so it does not say what σ is"
     return f"{next(iter(reading.counts))} is not defined" if reading.counts else ""

@@ -94,6 +94,10 @@ class Interpretation(NamedTuple):
                     return cached_judge(self.relation, self.model, tuple(given), certificate)
         return found
 
+    def is_provable(self) -> bool:
+        """Whether the kernel proves it unaided. Unlike a verdict, a failure costs no search for data."""
+        return _certifies((), self.relation, self.model, ())
+
     def _probe(self, given: Sequence[Relation]) -> Evaluator | None:
         symbols = frozenset({*self.reading.free, *self.reading.context.own.values()})
         return _probe(self.model, tuple(given), symbols)
@@ -228,7 +232,7 @@ def _implied_model(reading: Reading) -> Variant:
 @lru_cache(maxsize=200)
 def _probe(model: Model, given: tuple[Relation, ...], symbols: frozenset[Expression]) -> Evaluator | None:
     """An evaluator on one data set, which remembers its values from claim to claim."""
-    ordered = sorted(symbols, key=lambda symbol: symbol.label)
+    ordered = sorted((s for s in symbols if isinstance(s, Column | Constant)), key=lambda symbol: symbol.label)
     columns = (x, y, z, w, *(s for s in ordered if isinstance(s, Column) and s.formula is None))
     constants = (beta0, beta1, beta2, mu, *(symbol for symbol in ordered if isinstance(symbol, Constant)))
     entries = (*(column[NEW] for column in columns), *(x[Index(letter)] for letter in sorted(INDICES)))

@@ -2,7 +2,7 @@
 
 Usage: python tests/benchmarks/check_accuracy.py FOLDER [--verbose]
 
-FOLDER holds a checkout of each repository, under the repository's name.
+FOLDER holds a checkout of each repository, under the repository's name. Those that it lacks are left out.
 """
 
 import re
@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from slr_sym.checker import check
+from slr_sym.checker import check_files
 
 
 class Notes(NamedTuple):
@@ -135,10 +135,8 @@ def is_counted(finding, notes):
 def measure(folder, notes, verbose):
     counts, reported = Counter(), set()
     paths = sorted(folder.glob(notes.pattern))
-    if not paths:
-        sys.exit(f"{folder / notes.pattern} matches no file")
     for path in paths:
-        for finding in check(path):
+        for finding in check_files([path]).findings:
             if finding.status.is_mistake:
                 reported.add(f"{path.name}:{finding.line}" if len(paths) > 1 else str(finding.line))
             if is_counted(finding, notes):
@@ -177,10 +175,12 @@ def main(folder, verbose):
             f"\n| {title} | Equalities | Decided | Definitions | Known found | Others found | False alarms |"
         )
         print("|---|--:|--:|--:|--:|--:|--:|")
-        table = [measure(folder, notes, verbose) for notes in collection]
-        for notes, figures in zip(collection, table, strict=True):
+        present = [notes for notes in collection if any(folder.glob(notes.pattern))]
+        table = [measure(folder, notes, verbose) for notes in present]
+        for notes, figures in zip(present, table, strict=True):
             row(f"`{notes.pattern}`", figures)
-        row("All", [sum(column) for column in zip(*table, strict=True)])
+        if table:
+            row(f"{len(present)} of {len(collection)}", [sum(column) for column in zip(*table, strict=True)])
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ def letters(findings):
         r"$\epsilon_i \sim N(0, \sigma^2 x_i^2)$",
         r"$\epsilon_i \overset{ind}{\sim} (0, \sigma^2 x_i^2)$",
         r"$Y_i \mid x_i \sim N(\beta_0 + \beta_1 x_i, \sigma^2 x_i^2)$",
+        r"$Y \mid X = x \sim N(\beta_0 + \beta_1 x, \sigma^2 x^2)$",
         r"The errors have mean zero and variance $\sigma^2 x_i^2$",
         r"Let the $\epsilon_i$ be independent, with variance $\sigma^2 x_i^2$",
         r"The errors are independent $N(0, \sigma^2 x_i^2)$",
@@ -112,3 +113,12 @@ def test_how_long_a_statement_stands(checked, text, status):
 
 def test_a_statement_after_its_use_applies_to_it(checked):
     assert letters(checked(f"{MODEL}{USUAL}, where {UNEQUAL}.")) == "dcd"
+
+
+@pytest.mark.parametrize("words", ["Under our assumptions,", "Assume normal errors. Then", "By assumption"])
+def test_a_wrong_moment_of_y_is_no_assumption_for_standing_near_one(checked, words):
+    assert checked(rf"{MODEL}{words} $Var(y_i) = \sigma^2/(n + 1)$.")[-1].status == "refuted"
+
+
+def test_other_errors_are_not_the_models(checked):
+    assert checked(rf"{MODEL}The prediction error has variance $2 \sigma^2$. {USUAL}")[-1].status == "proved"

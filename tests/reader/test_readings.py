@@ -53,6 +53,7 @@ def test_a_proof_names_its_reading(claim, reading):
         r"\sum x_i - \bar x = 0",
         r"\sum {x_i - \bar x}^2 = S_{xx}",
         r"s_x^2 = S_{xx}/n",
+        r"\sigma_y = \sigma",
         r"b_0 = \bar y, \bar x = 0",
     ],
 )
@@ -115,6 +116,10 @@ def test_every_part_counts(claim, status):
         r"RSS(b_0, b_1 \mid \beta_1 = 0) = RSS",
         r"Cov(\hat y_0, \hat y_h) = Var(\hat y_0)",
         r"\mu^* = \mu",
+        r"\text{\textbf{y}}_i = y_i",
+        r"1 000 = 0",
+        r"t_0 = t_1",
+        r"E^*(b_1) = e_0 b_1",
         r"\sum_{m=1}^n m = nm",
         r"\left.\frac{\partial RSS}{\partial \beta_1}\right|_{\beta_0 = b_1, \beta_1 = b_0} = 0",
         r"\sum e_i = 0 \text{ plus } 1",

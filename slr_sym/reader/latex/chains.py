@@ -205,7 +205,7 @@ def _is_cut(piece: _Piece, following: _Piece) -> bool:
     if not _has_relation(piece.tokens) or _is_word(rest):
         return False
     if kinds == {"COMMA"}:
-        is_list = piece.after and any(token.kind == "COMMA" for token in following.after)
+        is_list = piece.tokens[0].text in tuple("ijk") or any(t.kind == "COMMA" for t in following.after)
         return (
             piece.tokens[-1].kind == rest[0].kind == "NUMBER"
             and following.gap[-1].end == rest[0].start

@@ -32,8 +32,8 @@ _COUNTED = r"(?:alignat|alignedat|IEEEeqnarray|array|subarray)"
 _OPERATOR = re.compile(r"\\(?:E|(?i:var|cov|corr?|se|sd))")
 _GAP = re.compile(r"[1-9]\d+ ?(?:pt|mm)|[1-9][\d.]* ?em|(?:[1-9]|0?\.[3-9])[\d.]* ?(?:cm|in)")
 _BOLD, _FENCES = {r"\boldmath", r"\bf", r"\bfseries"}, {"$", r"\(", r"\)"}
-_LABEL = re.compile(r"\(\w{1,4}(?:\.\w+)?\)")
-_WORD = re.compile(r"[A-Za-z]{2}|[A-Za-z]\.[A-Za-z]|[^\W\dA-Za-z_Ͱ-Ͽ]")
+_LABEL = re.compile(r"\(\w{1,4}(?:\.\w+)?\)|[,;:.]+")  # or punctuation: text all the same
+_WORD = re.compile(r"[A-Za-z]{2}|[A-Za-z]\.[A-Za-z]|[^\W\dA-Za-z_Ͱ-Ͽ]|[☀-➿🌀-🫿]")  # or an emoji
 
 
 def clean(tokens: list[Token]) -> list[Token]:
@@ -245,7 +245,7 @@ class _Cleaner:
 
     def lettering(self, token: Token, content: list[Token]) -> None:
         """What is set in another font: a name, words, or more mathematics."""
-        is_bold = token.text == r"\textbf" or any(t.text in _BOLD for t in content)
+        is_bold = any(t.text in _BOLD or t.text == r"\textbf" for t in (token, *content))
         if token.text in TEXTS:
             content = list(_without_styles(content))
         written = spell(t for t in content if t.text not in SILENT | {"{", "}"} | FONTS | TEXTS)

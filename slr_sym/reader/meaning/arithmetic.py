@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from slr_sym.kernel.theorem import check_size
 from slr_sym.language.nodes import (
@@ -177,6 +178,8 @@ class Reading(Naming):
 
     def product(self, parts: Sequence[Node]) -> Expression:
         """Factors, from left to right, with their slashes."""
+        if any(first.kind == second.kind == "number" for first, second in pairwise(parts)):
+            raise Unreadable("two numbers stand side by side")
         found: list[Expression] = []
         rest = list(parts)
         while rest:
@@ -248,7 +251,7 @@ class Reading(Naming):
             raise Unreadable(_PARTIAL)
         return Total(pair[0], Total(pair[1], (1 - Delta(*pair)) * orders[0])) / 2
 
-    def over_rows(self, letter: str, summand: Callable[[Index], Expression], lenient: bool) -> Expression:
+    def over_rows(self, letter: str, summand: Callable[[Index], Expression], lenient: bool) -> Total:
         """A sum, with the letter bound to its index."""
         if self.open_sums >= limits.SUMS:
             raise Unreadable(f"past the limit of {limits.SUMS} nested sums")
@@ -256,7 +259,8 @@ class Reading(Naming):
         with self.setting(
             indices={**self.indices, letter: index}, summing=(index, lenient), open_sums=self.open_sums + 1
         ):
-            return Total(index, summand(index))
+            total: Total = Total(index, summand(index))
+        return total
 
 
 def _times(found: list[Expression]) -> Expression:

@@ -64,8 +64,9 @@ def call(reading: Naming, first: Node, rest: list[Node]) -> Expression | None:
         value, outer = moment(reading, operator, (whole,), None), None
     else:
         operator = operator or _lettered(reading, first, brackets)
-        if (value := _applied(reading, function, operator, brackets)) is None:
+        if (applied := _applied(reading, function, operator, brackets)) is None:
             return None
+        value = applied
         del rest[0]
     for exponent in (power, outer):
         value = value if exponent is None else reading.raised(value, exponent, named=True)
@@ -127,7 +128,7 @@ def _applied(reading: Naming, function: Node, operator: str, brackets: Node) -> 
         return beta0 + beta1 * at if spelled == "mu" else reading.line(at)
     if spelled in ("sgn", "sign") and len(inside) == 1:
         return sign(reading.value(inside[0]))
-    if re.fullmatch("[fF](_.*)?", spelled) or (
+    if re.fullmatch(r"[fF](_.*)?|E[_*].*", spelled) or (
         re.fullmatch("[pqt](_.*)?", spelled) and inside[0].kind != "sum"
     ):
         raise Unreadable(f"the function {function} is not defined")
@@ -153,7 +154,7 @@ def _may_be_an_argument(reading: Naming, function: Node, inside: Node) -> bool:
         or vocabulary.scalar(argument)
         or reading.context.definition(argument, 0)
     )
-    is_label = inside.kind == "number" or is_letter or inside.text in symbols.INDICES
+    is_label = inside.kind == "number" or is_letter or inside.text in (*symbols.INDICES, *"FRS")
     if role in ESTIMATE_OF or spelled in ("n", "N", "bar x", "bar X"):
         return False
     if role in PARAMETER_OF:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from slr_sym.language.nodes import definition_of
 from slr_sym.course.quantities import heteroscedastic
 from slr_sym.language.build import mean
 from slr_sym.language.nodes import (
@@ -83,7 +84,11 @@ class ColumnScope(Scope):
         pair = (
             node.parts[1].parts if node.kind == "sub" and node.parts[1].kind in ("product", "items") else ()
         )
-        if len(pair) != 2 or key(node.parts[0]) not in ("S", "r") or not all(map(self.is_column, pair)):
+        if (
+            len(pair) != 2
+            or key(node.parts[0]) not in ("S", "r")
+            or not all(key(part) in ("z", "Z") or self.is_column(part) for part in pair)
+        ):
             return None
         self.guesses.append(f"{node} is not defined")
         return self.centred(*pair) if key(node.parts[0]) == "S" else self.correlation(*pair)
@@ -125,9 +130,8 @@ class ColumnScope(Scope):
             summed = self.over_rows(
                 letter, lambda row: self.cell(node, [row]) if whole else self.value(node), lenient=True
             )
-        column = getattr(summed.body, "column", None)
-        is_plain = column is not None and column.arity == 1 and summed.body.parts == (summed.index,)
-        return mean(column) if is_plain else Over(summed, n)
+        body = summed.body
+        return mean(body.column) if isinstance(body, Entry) and body.parts == (summed.index,) else Over(summed, n)
 
     def row(self, node: Node) -> Expression:
         """The row that a subscript names."""
@@ -228,7 +232,7 @@ class ColumnScope(Scope):
         spelled = key(base)
         if definition := self.definition(spelled, len(rows)):
             return self.defined(definition, rows)
-        if (own := self.context.own.get((spelled, len(rows)))) is not None:
+        if isinstance(own := self.context.own.get((spelled, len(rows))), Column):
             self.traits |= {Trait.ROW_VARIANCE} if spelled == "sigma" else set()
             return own[tuple(rows)]
         if spelled == "delta" and len(rows) == 2:

@@ -35,6 +35,7 @@ class Definition(NamedTuple):
     head: Head
     body: Node | None  # None if it could not be read
     place: Place
+    symbol: Node | None = None  # the head as written, where that is needed
 
 
 class Pin(NamedTuple):
@@ -79,10 +80,9 @@ class Context:
         """Read each symbol of these that has no usual meaning as itself, wherever it is written so."""
         for part in (part for expression in expressions for part in contents(expression)):
             symbol = part.column if isinstance(part, Entry) else part
-            is_symbol = isinstance(symbol, Constant | Column) or (
-                isinstance(symbol, Named) and not symbol.shown
-            )
-            if is_symbol and symbol not in _USUAL and symbol.label not in ROLES.keys() - {"w"}:
+            if not isinstance(symbol, Constant | Column | Named) or (isinstance(symbol, Named) and symbol.shown):
+                continue
+            if symbol not in _USUAL and symbol.label not in ROLES.keys() - {"w"}:
                 rows = symbol.arity if isinstance(symbol, Column) else 0
                 self.own.setdefault((key_of(self.notation[symbol.label]), rows), symbol)
 

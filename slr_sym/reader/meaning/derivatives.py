@@ -60,7 +60,8 @@ def derivative(reading: Naming, operand: list[Node], written: list[Node]) -> Exp
     variant, parameters = reading.variant, reading.model.parameters
     hatted = any(reading.context.roles.get(key(part)) in PARAMETER_OF for part in written)
     at_estimates = variant.at_estimates or (hatted and not reading.unknown_estimates)
-    point = dict(reading.model.estimates) if at_estimates else {}
+    point: dict[Expression, Expression] = {}
+    point.update(reading.model.estimates.items() if at_estimates else ())
     point |= {sigma: reading.sigma()} if variant.error_variance else {}
     reading.traits |= {Trait.PARAMETER, Trait.SIGMA}
     plain = variant._replace(at_estimates=False, error_variance=None)

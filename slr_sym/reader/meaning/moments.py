@@ -130,7 +130,7 @@ def _point(reading: Naming, given: Node | None) -> Expression | None:
     for part in given.parts if given else ():
         is_set = part.kind == "relation" and part.text == "="
         subject = part.parts[0] if is_set or (part.kind == "sup" and part.parts[1].text == "n") else part
-        if subject != DOTS and not re.fullmatch(r"(mathbf )?[xX](_\w+)?", key(subject)):
+        if subject != DOTS and not re.fullmatch(r"(mathbf )?[xX](_\w+)?|mathcal\{X\}", key(subject)):
             raise Unreadable(f"it is conditional on {part}")
         if is_set and (key(subject) in ("x", "X") or split_rows(subject)[1]):
             point = x[NEW] if key(part.parts[1]) in ("x", "X") else reading.value(part.parts[1])
@@ -153,7 +153,8 @@ def _at(reading: Naming, value: Expression, subject: Node, height: Node) -> Expr
         reading.set_rows.add(row)
         if x[row] in contents(value) or any(isinstance(part, Total) for part in contents(value)):
             raise Unreadable("it sets an x that the estimates depend on")
-    if not concerned and NEW not in rows(value) and point not in contents(value):
+    is_unused = not concerned and NEW not in rows(value) and point not in contents(value)
+    if is_unused and any(isinstance(part, Total) for part in contents(value)):
         raise Unreadable(f"it is not said in which row {subject} is {height}")
     return value
 

@@ -14,7 +14,7 @@ from slr_sym.proof.model import Model, ordinary
 
 
 class ErrorMoment(Enum):
-    """The value is the keyword of `Model.assuming` that sets it."""
+    """The value is the field of a `Setting` that holds it."""
 
     MEAN = "error_mean"
     VARIANCE = "variance"
@@ -55,7 +55,8 @@ def assuming(base: Regression, errors: StatedValues) -> Regression:
     if not errors:
         return base
     stated = " and ".join(moment.equal_to(value) for moment, value in errors)
-    model = base.model.assuming(**{moment.value: value for moment, value in errors})
+    mean, variance, covariance = map(dict(errors).get, ErrorMoment)
+    model = base.model.assuming(error_mean=mean, variance=variance, covariance=covariance)
     return Regression(model, f"{base.says} with {stated}".strip(), base, errors)
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
+from slr_sym.language.nodes import Column, Constant, Total
 from slr_sym.language.nodes import (
     Expression,
     Index,
@@ -85,7 +86,7 @@ class Scope(ABC):
     notes: dict[str, str] = field(default_factory=dict)  # how each ambiguous symbol was read
     guesses: list[str] = field(default_factory=list)  # meanings that were only guessed
     guessed: dict[Node, Expression] = field(default_factory=dict)  # what those symbols were taken for
-    free: set[Expression] = field(default_factory=set)  # symbols that stand for any value
+    free: set[Constant | Column] = field(default_factory=set)  # symbols that stand for any value
     lost: list[Node] = field(default_factory=list)  # columns written with no index where they need one
     stray: list[Node] = field(default_factory=list)  # means written with an index, as ȳᵢ
     traits: set[Trait] = field(default_factory=set)
@@ -104,7 +105,7 @@ class Scope(ABC):
     indices: Mapping[str, Expression] = field(default_factory=dict)
     summing: tuple[Expression, bool] | None = None
     point: Expression | None = None  # the x that a moment is conditioned on
-    trial: Mapping[Expression, Expression] | None = None  # the line that residuals are taken from
+    trial: Mapping[Constant, Expression] | None = None  # the line that residuals are taken from
     unknown_estimates: bool = False  # β̂ is the variable of a derivative
     indexed_side: bool = False
     averaging: bool = False
@@ -129,7 +130,7 @@ class Scope(ABC):
         """The sum that a sign with its limits takes of a summand."""
 
     @abstractmethod
-    def over_rows(self, letter: str, summand: Callable[[Index], Expression], lenient: bool) -> Expression:
+    def over_rows(self, letter: str, summand: Callable[[Index], Expression], lenient: bool) -> Total:
         """A sum. A column with no index takes the sum's, which is a slip unless `lenient`."""
 
     @property
@@ -199,6 +200,11 @@ class Scope(ABC):
         option = self.choose(Question(Ambiguity.CONVENTION, word.family), senses, str(node))
         self.traits |= {Trait.TELLING} if word.telling else set()
         value = word.meanings[option].build(self.model)
+        twin = next(
+            (other for other, taken in self.guessed.items() if taken == value and other != node), None
+        )
+        if twin and word.family == "t":
+            raise Unreadable(f"{twin} and {node} may be two different statistics")
         if (
             word.standing is Standing.GUESS
             and (word.family or key(node)) not in self.context.pins
@@ -238,7 +244,7 @@ class Scope(ABC):
         read: Callable[[Node], Expression] | None = None,
     ) -> Expression:
         """The value of the author's own symbol, in some rows or with the brackets of a call."""
-        head, body, place = definition
+        head, body, place, _ = definition
         if (
             call
             and condition(call) not in (None, head.condition)

@@ -60,7 +60,8 @@ _SXX, _SXY, _SYY = quantities.Sxx, quantities.Sxy, quantities.Syy
 
 
 def _slope_weights(model: Model) -> Expression:
-    return define("slope_weight", model.linear_form(model.slope).weight)
+    weights: Expression = define("slope_weight", model.linear_form(model.slope).weight)
+    return weights
 
 
 def _regression_df(model: Model) -> int:
@@ -177,7 +178,7 @@ def expected_s_squared(model: Model) -> Expression:
     return model.collect(E(model.s_squared))
 
 
-def _t(says: str, estimate: str, null: Expression = None) -> Meaning:
+def _t(says: str, estimate: str, null: Expression | None = None) -> Meaning:
     def build(m: Model) -> Expression:
         value = ROLES[estimate].meanings[0].build(m)
         return (value if null is None else value - null) / estimated_se(m, value)
@@ -238,6 +239,7 @@ _SCALARS = {
     "R_(?i:a|adj|adjusted)|bar R": _one(
         lambda m: Sqrt(1 - m.s_squared / (m.tss / (n - 1 if m.has_intercept else n))), Standing.USUAL
     ),
+    "[tT]_(hat )?(beta|b)_0": Word(_T[2:], Standing.GUESS, "t", telling=False),
     r"[tT](\*|_(0|1|obs|stat|(hat )?(beta|b)_[012]))?": Word(_T, Standing.GUESS, "t", telling=False),
     r"F(\*|_(0|obs|stat))?": _one(lambda m: m.f, Standing.GUESS, telling=False),
     "df": _one(lambda m: m.df, Standing.GUESS, telling=False),
