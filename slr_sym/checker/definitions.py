@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from slr_sym.checker.rules import Ground
 from slr_sym.checker.details import DATA
 from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.findings import Status
 from slr_sym.checker.placed_link import Nature
 from slr_sym.checker.prose import Wording
-from slr_sym.checker.rules import Ruling, overruled, rule_on
+from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
 from slr_sym.reader.latex.chains import WrittenChain
 from slr_sym.reader.latex.symbols import (
     SIZES,
@@ -108,7 +107,12 @@ def _settle(chain: WrittenChain, evidence: Evidence, named: Head, word: Word) ->
         return None if word.standing is Standing.FIXED else learn(chain, evidence, named)
     if pin and not pin.place.line:  # the user chose
         return None
-    if pin and pin.place.section == context.section and head(link.right.tree) and link.right.tree.kind != "product":
+    if (
+        pin
+        and pin.place.section == context.section
+        and head(link.right.tree)
+        and link.right.tree.kind != "product"
+    ):
         return None  # s² = σ̂² compares two symbols that are settled
     if pin and pin.symbol != named.key and word.standing is not Standing.FIXED and not evidence.holding():
         if replace(evidence, context=replace(context, pins={})).holding():

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from slr_sym.language.nodes import Expect
-from slr_sym.language.walk import degree
 from slr_sym.checker import laws
 from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.placed_link import Nature
@@ -12,9 +10,9 @@ from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
 from slr_sym.checker.stated_errors import ErrorStatement, Force, is_in_force
 from slr_sym.checker.surroundings import Cue, Strength, Surroundings, Theme
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Constant, Expression, n, rows
+from slr_sym.language.nodes import Constant, Expect, Expression, n, rows
 from slr_sym.language.setting import beta0, beta1, sigma
-from slr_sym.language.walk import contains, contents
+from slr_sym.language.walk import contains, contents, degree
 from slr_sym.reader import conventions
 from slr_sym.reader.assumptions import StatedMoment, StatementReader, is_normal
 from slr_sym.reader.latex.chains import Link, Side, WrittenChain
@@ -81,7 +79,9 @@ class ModelTracker:
         if side.tree is None:
             return False
         is_about_spread = "variance" in words and "mean" not in words
-        return self._reader().is_error(side.tree) or (is_about_spread and self._reader().is_response(side.tree))
+        return self._reader().is_error(side.tree) or (
+            is_about_spread and self._reader().is_response(side.tree)
+        )
 
     def _is_new(self, stated: StatedMoment) -> bool:
         if stated.value is None or stated.moment in self.around.errors.unknown:
@@ -111,10 +111,20 @@ class ModelTracker:
         if is_rejected(chain.lead):
             return None
         is_assumed = wording.cue.strength >= Strength.SUPPOSES or prose.assuming
-        if not stated and is_assumed and op != "~" and reader.may_concern_errors(link.left, link.right) and not _may_hold(evidence):
+        if (
+            not stated
+            and is_assumed
+            and op != "~"
+            and reader.may_concern_errors(link.left, link.right)
+            and not _may_hold(evidence)
+        ):
             stated = [StatedMoment(moment, None) for moment in ErrorMoment]
         if self.around.in_some_rows:
-            stated = [found._replace(value=None) for found in stated if self._is_new(found) and not self._is_of_one_row(found)]
+            stated = [
+                found._replace(value=None)
+                for found in stated
+                if self._is_new(found) and not self._is_of_one_row(found)
+            ]
         for found in stated:
             prose.denied.pop(found.moment, None)
         changes = [found for found in stated if self._is_new(found) and not self._is_of_one_row(found)]
@@ -169,7 +179,9 @@ class ModelTracker:
         if stated.value is None:
             return stated.of_response and stated.moment is ErrorMoment.MEAN
         is_derived = _holds_a_fitted_quantity(stated.value) or n in contents(stated.value)
-        if stated.moment is ErrorMoment.VARIANCE and (stated.value == sigma or beta1 in contents(stated.value)):
+        if stated.moment is ErrorMoment.VARIANCE and (
+            stated.value == sigma or beta1 in contents(stated.value)
+        ):
             return True
         if is_derived or not stated.of_response:
             return is_derived

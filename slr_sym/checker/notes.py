@@ -6,11 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from slr_sym.language.nodes import Index
-from slr_sym.reader.qualifiers import RowsMeant
-from slr_sym.reader.meaning.context import Pin, Place
-from slr_sym.reader.meaning.choices import Ambiguity, Question
-from slr_sym.reader.meaning.regressions import ErrorMoment
 from slr_sym import kernel
 from slr_sym.checker import laws, prose, special_cases
 from slr_sym.checker.definitions import define, learn_on_the_words
@@ -24,7 +19,7 @@ from slr_sym.checker.prose import ProseReader, Wording
 from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
 from slr_sym.checker.surroundings import Cue, Hypothesis, Strength, Surroundings, Theme
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Relation
+from slr_sym.language.nodes import Index, Relation
 from slr_sym.reader import conventions
 from slr_sym.reader.assumptions import is_normal
 from slr_sym.reader.inequalities import RECENT
@@ -33,8 +28,10 @@ from slr_sym.reader.latex.formulas import Formula
 from slr_sym.reader.latex.symbols import INDICES, Slot, head, is_numeric, key, symbols_in
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.meaning import vocabulary
-from slr_sym.reader.meaning.context import Context, Definition
-from slr_sym.reader.qualifiers import conditional_note, indices_in, rows_meant
+from slr_sym.reader.meaning.choices import Ambiguity, Question
+from slr_sym.reader.meaning.context import Context, Definition, Pin, Place
+from slr_sym.reader.meaning.regressions import ErrorMoment
+from slr_sym.reader.qualifiers import RowsMeant, conditional_note, indices_in, rows_meant
 from slr_sym.reader.readings import Claim, Interpretation
 
 # Symbols that mark a section as being about regression.
@@ -132,7 +129,11 @@ class NotesReader:
         if chain.first.formula.section != self.context.section:
             self._begin_section(chain.first.formula)
         words = self.prose.read(
-            chain, previous, bool(previous and not previous.links and self.models.stands_for_errors(previous.first, chain.lead))
+            chain,
+            previous,
+            bool(
+                previous and not previous.links and self.models.stands_for_errors(previous.first, chain.lead)
+            ),
         )
         around.sentence = self.prose.number
         around.normal |= prose.mentions_normality(words)
@@ -160,7 +161,9 @@ class NotesReader:
             self.around.themes[Theme.LISTED_X] = chain.links[0].written
         if not chain.links and spelled in ("SSR", "SSE") and (role := prose.sum_of_squares_named(words)):
             place = Place(chain.first.formula.source.line(chain.first.formula.start), self.context.section)
-            self.context.pins.setdefault("SSR", Pin(int((spelled == "SSR") == (role == "RSS")), place, spelled))
+            self.context.pins.setdefault(
+                "SSR", Pin(int((spelled == "SSR") == (role == "RSS")), place, spelled)
+            )
 
     def _begin_section(self, formula: Formula) -> None:
         context, around = self.context, self.around
@@ -189,7 +192,11 @@ class NotesReader:
         if rows and rows.facts is None:
             self.wording = replace(self.wording, hedge=self.wording.hedge or rows.written)
         self.around.in_some_rows = _is_limited(following, rows)
-        if following and following[0].first.written not in ("0", r"\sigma^2") and (words := prose.limits_the_errors(following[0].lead)):
+        if (
+            following
+            and following[0].first.written not in ("0", r"\sigma^2")
+            and (words := prose.limits_the_errors(following[0].lead))
+        ):
             self.wording = replace(self.wording, denied=dict.fromkeys(ErrorMoment, words))
         is_condition = is_assumption = False
         for later in following[rows.length if rows else 0 :]:
@@ -343,9 +350,15 @@ def _is_limited(following: list[WrittenChain], rows: RowsMeant | None) -> bool:
         is_qualified = following and following[0].links and prose.is_qualifier(following[0])
         return bool(is_qualified and {"i", "j"} <= {token.text for token in following[0].first.tokens})
     formula = following[0].first.formula
-    words = re.match(r"[$\s]*(?:in the|within|belong|such that)", formula.source.text[formula.end : formula.end + 20])
+    words = re.match(
+        r"[$\s]*(?:in the|within|belong|such that)", formula.source.text[formula.end : formula.end + 20]
+    )
     facts = rows.facts
-    return bool(words) or facts is None or any(fact.op == "=" or not isinstance(fact.rhs, Index) for fact in facts)
+    return (
+        bool(words)
+        or facts is None
+        or any(fact.op == "=" or not isinstance(fact.rhs, Index) for fact in facts)
+    )
 
 
 def _is_replaced(known: Hypothesis, relation: Relation) -> bool:

@@ -101,7 +101,8 @@ _AFFIRMATIONS = {
     ErrorMoment.COVARIANCE: rf"{_ERRORS}(?: {_FILLER})* (?:uncorrelated|independent(?! of))",
 }
 _DENIALS = {
-    ErrorMoment.MEAN: rf"{_ARE} (?:mean -?[1-9][\d.]*|mean -?0\.\d*[1-9]|non-?zero mean|do not have (?:mean zero|zero mean))",
+    ErrorMoment.MEAN: rf"{_ARE} (?:mean -?[1-9][\d.]*|mean -?0\.\d*[1-9]"
+    r"|non-?zero mean|do not have (?:mean zero|zero mean))",
     ErrorMoment.VARIANCE: rf"{_ARE} (?:variances? (?:that )?(?:proportional|increas|grow|depend)\w*"
     rf"|heteros[ck]edastic|(?:unequal|different|non-?constant) variances?"
     rf"|do not have (?:a )?(?:constant|equal) variances?)|heteros[ck]edastic {_ERRORS}",
@@ -159,7 +160,8 @@ class ProseReader:
                 r"(?i)\b(?:assum(?:e|ing)|suppose|let)\b(?!.*\b(?:no|not|without|if)\b.*error)", sentence
             )
             is_negated = re.search(
-                r"(?i)\b(?:no|not|never|cannot|wrong|incorrect|unrealistic|without|drop\w*|relax\w*|instead of|than)\b|n't", sentence
+                r"(?i)\b(?:no|not|never|cannot|wrong|incorrect|unrealistic|without|drop\w*|relax\w*|instead of|than)\b|n't",
+                sentence,
             )
             for moment, pattern in (
                 _AFFIRMATIONS.items() if is_assumed and not is_negated and "⟨formula⟩" not in sentence else ()
@@ -246,7 +248,9 @@ def themes_in(words: str) -> dict[Theme, str]:
 
 def mentions_normality(words: str) -> bool:
     """Whether they speak of the normal law, and do not deny it."""
-    words = re.sub(r"(?i)\b(?:non-?|not |without )(?:\w+ ){0,2}(?:normal|gaussian)|normality is(?: not|n't)", "", words)
+    words = re.sub(
+        r"(?i)\b(?:non-?|not |without )(?:\w+ ){0,2}(?:normal|gaussian)|normality is(?: not|n't)", "", words
+    )
     return bool(re.search(r"(?i)\bnormal(?:ly|ity)?\b(?! equation)|gaussian", words))
 
 

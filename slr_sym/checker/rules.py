@@ -113,7 +113,14 @@ def _in_special_case(e: Evidence) -> bool:
 
 def _in_another_model(e: Evidence) -> bool:
     stated_here = e.around.foreign and e.around.stated_in == e.context.section
-    return bool(stated_here and e.support and (Trait.TELLING in e.support.link.reading.traits or (Trait.Y in e.support.link.reading.traits and e.support.link.has_moments)))
+    return bool(
+        stated_here
+        and e.support
+        and (
+            Trait.TELLING in e.support.link.reading.traits
+            or (Trait.Y in e.support.link.reading.traits and e.support.link.has_moments)
+        )
+    )
 
 
 def _stretches_a_sum(e: Evidence) -> bool:
@@ -128,7 +135,9 @@ def _gives_numbers(e: Evidence) -> bool:
 def _names_its_numbers(e: Evidence) -> bool:
     left, _, right = e.claim
     reading = e.first.reading
-    is_of_raw_data = not (e.first.has_moments or reading.guesses or reading.traits & {Trait.TELLING, Trait.OWN_DEFINITION})
+    is_of_raw_data = not (
+        e.first.has_moments or reading.guesses or reading.traits & {Trait.TELLING, Trait.OWN_DEFINITION}
+    )
     is_named = any(head(side) and side.kind != "product" for side in (left, right))
     return _gives_numbers(e) and (is_named or (is_numeric(right) and is_of_raw_data))
 

@@ -6,16 +6,20 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from slr_sym.reader.meaning.choices import SE_KIND
 from slr_sym import kernel
 from slr_sym.language.nodes import ZERO, Expression, Relation, i
 from slr_sym.language.setting import Assumption, sigma, w
 from slr_sym.proof.model import Model
 from slr_sym.proof.rearranging import factored
+from slr_sym.reader.meaning.choices import SE_KIND
 from slr_sym.reader.meaning.regressions import ORDINARY, WEIGHTED, ErrorMoment, Regression, assuming
 from slr_sym.reader.readings import Interpretation
 
-_USUAL: dict[ErrorMoment, Expression] = {ErrorMoment.MEAN: ZERO, ErrorMoment.VARIANCE: sigma**2, ErrorMoment.COVARIANCE: ZERO}
+_USUAL: dict[ErrorMoment, Expression] = {
+    ErrorMoment.MEAN: ZERO,
+    ErrorMoment.VARIANCE: sigma**2,
+    ErrorMoment.COVARIANCE: ZERO,
+}
 _ASSUMPTIONS = {
     ErrorMoment.MEAN: {Assumption.ZERO_MEAN, Assumption.STATED_MEAN},
     ErrorMoment.VARIANCE: {Assumption.CONSTANT_VARIANCE, Assumption.STATED_VARIANCE},

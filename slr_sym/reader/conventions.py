@@ -96,9 +96,13 @@ def _is_another_model(claim: Claim) -> bool:
     keys = [key(symbol) for part in mean for symbol in symbols_in(part)]
     has_parameters = sum(bool(re.fullmatch(r"(alpha|beta)(_\d)?", spelled)) for spelled in keys) >= 2
     nodes = (node for part in (claim.left, *mean) for node in part.walk())
-    is_curved = any(node.kind in ("sup", "fraction", "root") or node.text in ("/", r"\log", "exp") for node in nodes)
+    is_curved = any(
+        node.kind in ("sup", "fraction", "root") or node.text in ("/", r"\log", "exp") for node in nodes
+    )
     is_one_row = len(symbols_in(claim.left)) <= 2 and not any(map(is_summation, claim.left.walk()))
-    return bool(claim.op == "=" and has_error and has_parameters and is_one_row) and (is_curved or _is_x(claim.left))
+    return bool(claim.op == "=" and has_error and has_parameters and is_one_row) and (
+        is_curved or _is_x(claim.left)
+    )
 
 
 def _line(

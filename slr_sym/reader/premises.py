@@ -8,31 +8,26 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from slr_sym.course.quantities import heteroscedastic
-from slr_sym.language.build import Var
-from slr_sym.language.nodes import Entry, Index, definition_of
-from slr_sym.language.walk import written
-from slr_sym.reader.meaning import vocabulary
-from slr_sym.reader.meaning.vocabulary import Standing
-from slr_sym.reader.meaning.context import Definition
-from slr_sym.reader.readings import Claim, interpretations
 from slr_sym.errors import InputError
-from slr_sym.language.build import add, relations
-from slr_sym.language.nodes import Expression, Plus, Relation, free_indices, i
+from slr_sym.language.build import Var, add, relations
+from slr_sym.language.nodes import Entry, Expression, Index, Plus, Relation, definition_of, free_indices, i
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, y
+from slr_sym.language.walk import written
 from slr_sym.proof.hypotheses import restated
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.reader import conventions
 from slr_sym.reader.latex.symbols import key, symbols_in
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.limits import Unreadable
+from slr_sym.reader.meaning import vocabulary
 from slr_sym.reader.meaning.arithmetic import Reading
 from slr_sym.reader.meaning.choices import BARE, Choices, Usage
 from slr_sym.reader.meaning.columns import SAME_ROW
-from slr_sym.reader.meaning.context import Context, Pin, Place, key_of
+from slr_sym.reader.meaning.context import Context, Definition, Pin, Place, key_of
 from slr_sym.reader.meaning.regressions import Regression
 from slr_sym.reader.meaning.scope import Variant
-from slr_sym.reader.meaning.vocabulary import USUAL_COEFFICIENTS, coefficient_roles
-from slr_sym.reader.readings import Interpretation, explore
+from slr_sym.reader.meaning.vocabulary import USUAL_COEFFICIENTS, Standing, coefficient_roles
+from slr_sym.reader.readings import Claim, Interpretation, explore, interpretations
 from slr_sym.reader.statements import Assertion, Assertions, statements
 from slr_sym.typeset import Notation, get_notation
 
@@ -113,7 +108,9 @@ def _require_usual(definition: Definition, context: Context) -> None:
     if is_standard and body and definition.symbol and not named.parameters:
         readings = interpretations(Claim(definition.symbol, "=", body), context)
         if not any(found.holds() for found in readings):
-            raise Unreadable(f"it gives {definition.symbol} a new meaning: use another symbol, or another model")
+            raise Unreadable(
+                f"it gives {definition.symbol} a new meaning: use another symbol, or another model"
+            )
 
 
 def _require_all_rows(facts: Sequence[Relation]) -> None:
@@ -213,7 +210,9 @@ def read_model(text: str, notation: str | Notation | None = None) -> Model:
         if equation.lhs != y[i] or epsilon[i] not in terms:
             raise Unreadable(r"it must have the form y_i = ... + \epsilon_i")
         if any(definition_of(part) is not None for part in written(equation.rhs) if isinstance(part, Entry)):
-            raise Unreadable("one of its columns has a usual meaning, such as the leverage: use another letter")
+            raise Unreadable(
+                "one of its columns has a usual meaning, such as the leverage: use another letter"
+            )
         model = Model(add(term for term in terms if term != epsilon[i]))
         return ordinary if model.setting == ordinary.setting else model
     except InputError as problem:

@@ -232,7 +232,9 @@ def _implied_model(reading: Reading) -> Variant:
 @lru_cache(maxsize=200)
 def _probe(model: Model, given: tuple[Relation, ...], symbols: frozenset[Expression]) -> Evaluator | None:
     """An evaluator on one data set, which remembers its values from claim to claim."""
-    ordered = sorted((s for s in symbols if isinstance(s, Column | Constant)), key=lambda symbol: symbol.label)
+    ordered = sorted(
+        (s for s in symbols if isinstance(s, Column | Constant)), key=lambda symbol: symbol.label
+    )
     columns = (x, y, z, w, *(s for s in ordered if isinstance(s, Column) and s.formula is None))
     constants = (beta0, beta1, beta2, mu, *(symbol for symbol in ordered if isinstance(symbol, Constant)))
     entries = (*(column[NEW] for column in columns), *(x[Index(letter)] for letter in sorted(INDICES)))

@@ -114,7 +114,11 @@ def _definition(chain: WrittenChain) -> Definition | None:
     body = _tree(chain.links[0].right)
     is_known = vocabulary.scalar(named.key) or re.match(r"(hat )?(beta|b)_\d", named.key)
     is_datum = re.fullmatch(r"(bar )?[xXyY](_\w+|\*)?|sigma", named.key) and not named.parameters
-    return None if is_datum or (is_known and is_numeric(body)) else Definition(named, body, Place(), chain.first.tree)
+    return (
+        None
+        if is_datum or (is_known and is_numeric(body))
+        else Definition(named, body, Place(), chain.first.tree)
+    )
 
 
 def _hypotheses(chain: WrittenChain, said: Assertions) -> list[Assertion]:

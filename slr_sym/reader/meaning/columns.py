@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from slr_sym.language.nodes import definition_of
 from slr_sym.course.quantities import heteroscedastic
 from slr_sym.language.build import mean
 from slr_sym.language.nodes import (
@@ -54,8 +53,8 @@ def _with_columns(
     """The value with its definitions written out, and other columns in place of x and y."""
 
     def replaced(part: Expression) -> Expression:
-        if definition_of(part) is not None:
-            return rewrite(part.definition, replaced)
+        if (definition := definition_of(part)) is not None:
+            return rewrite(definition, replaced)
         return (
             columns[part.column](list(part.parts))
             if isinstance(part, Entry) and part.column in columns
@@ -131,7 +130,11 @@ class ColumnScope(Scope):
                 letter, lambda row: self.cell(node, [row]) if whole else self.value(node), lenient=True
             )
         body = summed.body
-        return mean(body.column) if isinstance(body, Entry) and body.parts == (summed.index,) else Over(summed, n)
+        return (
+            mean(body.column)
+            if isinstance(body, Entry) and body.parts == (summed.index,)
+            else Over(summed, n)
+        )
 
     def row(self, node: Node) -> Expression:
         """The row that a subscript names."""

@@ -80,7 +80,9 @@ class Context:
         """Read each symbol of these that has no usual meaning as itself, wherever it is written so."""
         for part in (part for expression in expressions for part in contents(expression)):
             symbol = part.column if isinstance(part, Entry) else part
-            if not isinstance(symbol, Constant | Column | Named) or (isinstance(symbol, Named) and symbol.shown):
+            if not isinstance(symbol, Constant | Column | Named) or (
+                isinstance(symbol, Named) and symbol.shown
+            ):
                 continue
             if symbol not in _USUAL and symbol.label not in ROLES.keys() - {"w"}:
                 rows = symbol.arity if isinstance(symbol, Column) else 0

@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
-from slr_sym.language.nodes import Column, Constant, Total
 from slr_sym.language.nodes import (
+    Column,
+    Constant,
     Expression,
     Index,
     Sqrt,
+    Total,
     i,
     substitute,
 )
