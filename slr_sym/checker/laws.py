@@ -85,7 +85,11 @@ def interval(side: Node, place: Evidence) -> Evidence | None:
     width = 2 if margin[1].kind == "brackets" and margin[0].kind != "number" else 1
     if _letter(margin[0]) in ("t", "T") and (wrong := _wrong_freedom(place, centre, tuple(margin[:width]))):
         return wrong
-    if not any(part.kind == "root" for factor in margin[width:] for part in factor.walk()):
+    if not any(
+        part.kind == "root" or key(part).lower() == "s_xx"
+        for factor in margin[width:]
+        for part in factor.walk()
+    ):
         return None
     predicted = Node("sum", "", (centre, Node("signed", "+", (sub(name(r"\epsilon"), name("0")),))))
     claims = (Claim(called("SE", subject), "=", product(*margin[width:])) for subject in (centre, predicted))

@@ -57,7 +57,7 @@ class ModelTracker:
             return ""  # the model has said what these estimate
         roles = conventions.with_roles(context.roles, equation.roles) | context.chosen
         changed, context.roles = roles != context.roles, roles
-        around.foreign, prose.other_model = 0, ""
+        around.foreign, prose.other_model, prose.no_intercept = 0, "", ""
         if not equation.fitted:
             changed |= equation.regression is not around.fit or around.stated_in < 0
             around.fit, around.stated_in = equation.regression, context.section

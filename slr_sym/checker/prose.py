@@ -21,6 +21,8 @@ class Wording:
     robust: str = ""  # the section speaks of robust standard errors
     other_model: str = ""  # the heading names another model
     assuming: str = ""  # it is said to be an assumption about the errors
+    no_intercept: str = ""  # the section has turned to a line through the origin
+    unweighted: str = ""  # the sentence speaks of ordinary least squares
     defining: str = ""  # it is said to give a symbol a new meaning
     denied: Mapping[ErrorMoment, str] = field(
         default_factory=dict
@@ -63,6 +65,14 @@ _OTHER_MODELS = re.compile(
 _ASSUMING = re.compile(r"(?i)\b(?:assum\w+|suppos\w+|heteros[ck]edastic\w*|postulat\w+)\b")
 _CITES_ASSUMPTIONS = re.compile(
     r"(?i)\b(?:(?:under|by|from|using|given)(?: \w+){0,3} assumptions|by assumption)\b(?!:)"
+)
+_NEGATION = re.compile(
+    r"(?i)\b(?:no|not|never|cannot|wrong|incorrect|unrealistic|without"
+    r"|drop\w*|relax\w*|instead of|than)\b|n't"
+)
+_FITS_NO_INTERCEPT = re.compile(
+    r"(?i)\b(?:now|we) (?:fit|consider|force)\b[^.]{0,40}"
+    r"\b((?:no|without (?:an|the)) intercept|through the origin)"
 )
 _OPENS_A_LIST = re.compile(r"[^.]*(?::|\n\s*(?:[-*•]|\d+[.)])\s)")
 
@@ -120,6 +130,7 @@ class ProseReader:
     number: int = 0  # of the sentence
     hypothetical: Cue = field(default_factory=Cue)  # how the sentence brought in a hypothesis, if it has
     fitting: bool = False  # the section speaks of fitting a line
+    no_intercept: str = ""  # the words by which the section turned to a line through the origin
     listing: str = ""  # the word by which the list in hand was announced as one of assumptions
     denied: dict[ErrorMoment, str] = field(default_factory=dict)  # "assume that the errors are correlated"
     affirmed: set[ErrorMoment] = field(default_factory=set)  # "assume constant variance", just now
@@ -136,6 +147,8 @@ class ProseReader:
         fresh = previous is None or previous.first.formula is not formula
         words = (f"{formula.heading} {formula.before[-2000:]} " if fresh else "") + chain.lead
         self.fitting |= bool(re.search(r"(?i)regression|least[- ]squares|best[- ]fit", words))
+        if turned := _FITS_NO_INTERCEPT.search(words):
+            self.no_intercept = turned[1]
         *earlier, latest = _BREAK.split(chain.lead)
         ended = previous and fresh and previous.last.formula.display and not re.search(r"\w\w", chain.lead)
         self.sentence = self.sentence[-300:] + (" ⟨error⟩ " if was_error else " ⟨formula⟩ ")
@@ -159,10 +172,7 @@ class ProseReader:
             is_assumed = re.search(
                 r"(?i)\b(?:assum(?:e|ing)|suppose|let)\b(?!.*\b(?:no|not|without|if)\b.*error)", sentence
             )
-            is_negated = re.search(
-                r"(?i)\b(?:no|not|never|cannot|wrong|incorrect|unrealistic|without|drop\w*|relax\w*|instead of|than)\b|n't",
-                sentence,
-            )
+            is_negated = _NEGATION.search(sentence)
             for moment, pattern in (
                 _AFFIRMATIONS.items() if is_assumed and not is_negated and "⟨formula⟩" not in sentence else ()
             ):
@@ -226,12 +236,15 @@ class ProseReader:
         estimating = re.search(
             r"(?i)estimat(?:e[ds]?|ing)\b|estimator (?:of|for) (?:the|this|its) (?:var|cov)", self.sentence
         )
+        unweighted = re.search(r"(?i)ordinary least squares|\bOLS\b|unweighted", self.sentence)
         return Wording(
             self.cue(chain),
             next((words for words in hedges if words), ""),
             estimating[0] if estimating else "",
             themes.get(Theme.ROBUST, ""),
             self.other_model,
+            no_intercept=self.no_intercept,
+            unweighted=unweighted[0] if unweighted else "",
             denied=dict(self.denied),
         )
 

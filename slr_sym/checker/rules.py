@@ -17,10 +17,12 @@ from slr_sym.checker.findings import Status
 from slr_sym.checker.placed_link import ELSEWHERE, Nature
 from slr_sym.checker.prose import Wording
 from slr_sym.checker.surroundings import Strength
-from slr_sym.language.nodes import Moment
-from slr_sym.language.walk import contains, random_sources
+from slr_sym.language.nodes import Entry, Moment
+from slr_sym.language.walk import contains, random_sources, written
 from slr_sym.reader.latex.symbols import head, is_numeric, key
 from slr_sym.reader.meaning.choices import SE_KIND, Ambiguity, Trait
+from slr_sym.reader.meaning.regressions import ORDINARY, ORIGIN, WEIGHTED
+from slr_sym.reader.meaning.scope import Variant
 
 
 class Ground(Enum):
@@ -64,6 +66,7 @@ class Ground(Enum):
     SAID_TO_BE_DEFINED = auto()
     SAID_TO_BE_ASSUMED = auto()
     ASSUMPTION_DENIED = auto()
+    ANOTHER_FIT_NAMED = auto()
     SUPPOSED_THOUGH_FALSE = auto()
     UNDER_ANOTHER_HEADING = auto()
     HEDGED = auto()
@@ -138,6 +141,9 @@ def _names_its_numbers(e: Evidence) -> bool:
     is_of_raw_data = not (
         e.first.has_moments or reading.guesses or reading.traits & {Trait.TELLING, Trait.OWN_DEFINITION}
     )
+    is_of_raw_data &= not any(
+        isinstance(part, Entry) and part.definition is not None for part in written(e.first.relation.lhs)
+    )
     is_named = any(head(side) and side.kind != "product" for side in (left, right))
     return _gives_numbers(e) and (is_named or (is_numeric(right) and is_of_raw_data))
 
@@ -151,6 +157,19 @@ def _unless_a_slip(words: Callable[[Evidence, Wording], str]) -> Callable[[Evide
 
 def _denial(e: Evidence, w: Wording) -> str:
     return next((words for moment, words in w.denied.items() if moment in e.moments_used), "")
+
+
+def _another_fit(e: Evidence, w: Wording) -> str:
+    """The words that name a fit other than the one in force, if the link fails for that one."""
+    regression = e.context.regression
+    if w.no_intercept and regression.fit is ORDINARY:
+        words, named = w.no_intercept, Variant(regression.refitted(ORIGIN))
+    elif w.unweighted and regression.fit is WEIGHTED:
+        words, named = w.unweighted, Variant(regression, fit=ORDINARY.model)
+    else:
+        return ""
+    found = next(e.readings(variant=named), None)
+    return words if found and found.on_probe() is False and not e.holding(variant=named) else ""
 
 
 def _plain_supposition(e: Evidence, w: Wording) -> str:
@@ -279,6 +298,13 @@ RULES: tuple[Rule | Overruling, ...] = (
         _FALSE | {G.HOLDS},
         _denial,
         "it was judged under an assumption that may not hold",
+    ),
+    Overruling(
+        G.ANOTHER_FIT_NAMED,
+        S.CONDITIONAL,
+        frozenset({G.HOLDS}),
+        _another_fit,
+        "it may be about a fit for which it fails",
     ),
     Overruling(
         G.SUPPOSED_THOUGH_FALSE,

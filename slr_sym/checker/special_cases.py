@@ -181,8 +181,7 @@ def _of_other_models(first: Interpretation, context: Context, around: Surroundin
             "for the estimates of the simple regression", variant._replace(fit=ORDINARY.model), stated=marked
         )
     if regression.fit not in (ORDINARY, WEIGHTED):
-        moved_on = around.stated_in != context.section
-        yield Case("in the ordinary model", Variant(regression.refitted(ORDINARY)), stated=moved_on)
+        yield Case("in the ordinary model", Variant(regression.refitted(ORDINARY)))
     if first.has_moments or regression.fit is WEIGHTED:
         plain = ORDINARY if regression.fit is WEIGHTED else regression.fit
         if plain is not regression:

@@ -50,6 +50,27 @@ def test_mathematics_in_a_box_is_part_of_its_formula(checked):
     assert checked(r"$$b_0 = \bar y \mbox{$- b_1 \bar x$}$$")[0].status == "proved"
 
 
+def test_a_reason_may_have_a_row_of_its_own(checked):
+    rows = r"RSS &= \sum e_i^2 \\ &\qquad \text{definition of }S_{yy}\text{, }S_{xx} \\ &= TSS - ESS"
+    assert [finding.status for finding in checked(f"$${rows}$$")] == ["proved"] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (r"$s_x^2 = S_{xx}/(n-1)$, $s_y^2 = S_{yy}/n$, $(n - 1) s_x^2 = S_{xx}$", "proved"),
+        (r"$s_x^2 = S_{xx}/(n-1)$, $s_y^2 = S_{yy}/n$, $b_1 = r s_y/s_x$", "refuted"),
+        (r"$R^2 = SSR/SST$ and $R^2 = 1 - SSR/SST$", "refuted"),
+        (r"Let $SSR$ be the residual sum of squares. $R^2 = SSR/SST$", "refuted"),
+        (r"$\hat y_i = \hat\beta_1 + \hat\beta_0 x_i$", "refuted"),
+        (r"$\sum_j h_{ij}^2 = 1$", "undecided"),
+        ("$y_i = \\beta_1 x_i + \\epsilon_i$\n\n## Residuals\n\n$\\sum e_i = 0$", "conditional"),
+    ],
+)
+def test_a_symbol_keeps_its_meaning_from_chain_to_chain(checked, text, status):
+    assert checked(MODEL + text)[-1].status == status
+
+
 def test_the_shared_cases_of_a_wrong_proof(shared):
     folder = shared / "cases/notes"
     with (folder / "expected.tsv").open(encoding="utf-8") as file:

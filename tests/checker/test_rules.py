@@ -69,6 +69,11 @@ CASES = {
         "conditional",
         '"errors are correlated"',
     ),
+    Ground.ANOTHER_FIT_NAMED: (
+        r"We now fit a line with no intercept. $E(RSS) = (n - 2)\sigma^2$",
+        "conditional",
+        '"no intercept"',
+    ),
     Ground.SUPPOSED_THOUGH_FALSE: (r"Suppose $\sum y_i e_i = 0$", "conditional", '"Suppose"'),
     Ground.UNDER_ANOTHER_HEADING: (f"# Logistic regression\n${WRONG}$", "conditional", '"Logistic"'),
     Ground.HEDGED: (f"It is tempting to write ${WRONG}$", "conditional", '"tempting"'),

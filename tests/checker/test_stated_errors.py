@@ -122,3 +122,23 @@ def test_a_wrong_moment_of_y_is_no_assumption_for_standing_near_one(checked, wor
 
 def test_other_errors_are_not_the_models(checked):
     assert checked(rf"{MODEL}The prediction error has variance $2 \sigma^2$. {USUAL}")[-1].status == "proved"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        rf"Assume {UNEQUAL} instead of $Var(\epsilon_i) = \sigma^2$",
+        f"Assume {UNEQUAL}.\n\nIt would be wrong to assume constant variance",
+        r"Assume $E(\epsilon \epsilon^T) = \sigma^2 \Omega$",
+        r"Assume $Var(\sqrt{w_i} \epsilon_i) = \sigma^2$",
+        r"Assume $\epsilon_i = a_i + \theta a_{i-1}$",
+        r"Assume $\epsilon_i \sim \text{LogNormal}(0, \sigma^2)$",
+        r"Assume $Cov(\epsilon_i, \epsilon_j) = \rho$ if $|i - j| = 1$",
+        r"Assume $y_i$ has variance $\sigma^2 x_i$",
+        r"Assume the errors have variance proportional to $x_i$",
+        "Let the errors be correlated",
+        r"Now $y_i = \beta_0 + \beta_1 \log x_i + \epsilon_i$",
+    ],
+)
+def test_a_contradicted_assumption_is_never_kept(checked, statement):
+    assert checked(f"{MODEL}{statement}. Then {USUAL}")[-1].status in ("conditional", "undecided")
