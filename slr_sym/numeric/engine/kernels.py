@@ -101,15 +101,6 @@ def _store_records(
                 lanes.where(is_open, Lanes.load(builder, place)).store(place)
 
 
-@helper
-def _address(array: Array, *index: int) -> int:
-    """Where an element is, without the cost of a slice."""
-    address = np.int64(array.ctypes.data)
-    for axis in range(len(index)):
-        address += index[axis] * array.strides[axis]
-    return address  # type: ignore[return-value]
-
-
 @cache
 def one_fit(kind: tuple[bool, bool], tier: Tier) -> Callable[..., tuple[int, tuple[float, ...]]]:
     """A function `(x, y, w, omit, limit, units, totals)` that gives a `TierOutcome` and a record.
@@ -121,7 +112,8 @@ def one_fit(kind: tuple[bool, bool], tier: Tier) -> Callable[..., tuple[int, tup
 
     def fit_one(x: Array, y: Array, w: Any, omit: bool, limit: float, units: Any, totals: Any) -> Any:
         at = _new_totals(key, ()) if totals is None else totals.ctypes.data
-        x_at, y_at, w_at = _address(x, 0), _address(y, 0), 0 if w is None else _address(w, 0)
+        x_at, y_at = np.int64(x.ctypes.data), np.int64(y.ctypes.data)
+        w_at = 0 if w is None else np.int64(w.ctypes.data)
         x_step, y_step, w_step = x.strides[0], y.strides[0], 0 if w is None else w.strides[0]
         start = 0
         while start < len(x):
@@ -136,7 +128,7 @@ def one_fit(kind: tuple[bool, bool], tier: Tier) -> Callable[..., tuple[int, tup
             start += rows * valid
         if totals is not None:
             for other in range(TOTALS_SIZE, len(totals), TOTALS_SIZE):
-                _merge(key, (at, _address(totals, other)))
+                _merge(key, (at, np.int64(at) + 8 * other))
         units_at = _PLAIN_UNITS.ctypes.data if units is None else units.ctypes.data
         found = _outcome_and_record(key, (at, units_at))
         return int(found[0]), found[1:]
@@ -159,9 +151,11 @@ def many_fits(kind: tuple[bool, bool], tier: Tier) -> Callable[..., None]:
         x: Array, y: Array, w: Any, omit: bool, limit: float, units: Any, outcomes: Array, records: Array
     ) -> None:
         fits, length = x.shape
-        x_at, y_at, w_at = _address(x, 0), _address(y, 0), 0 if w is None else _address(w, 0)
+        x_at, y_at = np.int64(x.ctypes.data), np.int64(y.ctypes.data)
+        w_at = 0 if w is None else np.int64(w.ctypes.data)
         x_steps, y_steps, w_steps = x.strides, y.strides, (0, 0) if w is None else w.strides
         units_at = _PLAIN_UNITS.ctypes.data if units is None else units.ctypes.data
+        outcomes_at, records_at = np.int64(outcomes.ctypes.data), np.int64(records.ctypes.data)
         for fit in range(0, fits, WIDTH):
             valid, still_open = min(WIDTH, fits - fit), 0
             for k in range(fit, fit + valid):
@@ -176,8 +170,8 @@ def many_fits(kind: tuple[bool, bool], tier: Tier) -> Callable[..., None]:
                     (w_at + fit * w_steps[0] + row * w_steps[1], w_steps[1], w_steps[0]),
                 )
                 _add_block(key, (at, sources, (min(ROWS, length - row), valid, omit, limit), (0, 4 * WIDTH)))
-            columns = _address(records, 0, fit), records.strides[0]
-            _store_records(key, (at, units_at, _address(outcomes, fit), columns, still_open == valid))
+            columns = records_at + 8 * fit, records.strides[0]
+            _store_records(key, (at, units_at, outcomes_at + 8 * fit, columns, still_open == valid))
 
     data = (_GRID, _GRID, types.optional(_GRID), types.boolean, types.float64, types.optional(_ROW))
     return compiled(fit_many, (*data, _ROW, types.float64[:, :]), str(key))
@@ -226,9 +220,9 @@ def affine() -> Callable[[tuple[Array, ...], Array], None]:
     """
 
     def evaluate(parts: tuple[Array, ...], out: Array) -> None:
-        sources, size, out_at = _sources(parts), len(parts[0]), _address(out, 0)
+        sources, size, out_at = _sources(parts), len(parts[0]), np.int64(out.ctypes.data)
         for at in range(0, size, WIDTH):
-            _store_affine(0, ((_address(sources, 0), at, size - at), out_at + 8 * at))
+            _store_affine(0, ((sources.ctypes.data, at, size - at), out_at + 8 * at))
 
     return compiled(evaluate, types.void(types.UniTuple(_FLAT, 14), _ROW))
 
@@ -260,10 +254,10 @@ def ball_operation() -> Callable[[int, tuple[Array, ...], Array], None]:
     """
 
     def operate(which: int, parts: tuple[Array, ...], out: Array) -> None:
-        sources, size, out_at = _sources(parts), len(parts[0]), _address(out, 0)
+        sources, size, out_at = _sources(parts), len(parts[0]), np.int64(out.ctypes.data)
         for at in range(0, size, WIDTH):
             _store_operation(
-                0, (which, (_address(sources, 0), at, size - at), (out_at + 8 * at, out.strides[0]))
+                0, (which, (sources.ctypes.data, at, size - at), (out_at + 8 * at, out.strides[0]))
             )
 
     return compiled(operate, types.void(types.int64, types.UniTuple(_FLAT, 6), types.float64[:, ::1]))
