@@ -61,8 +61,19 @@ def _fit(model: Model) -> object:
     return model.setting.equation, model.weight
 
 
-def _errors(model: Model) -> Setting:
-    return replace(model.setting, mean=ordinary.mean, response=ordinary.response)
+def _is_of_the_line(name: Expression) -> bool:
+    """Whether it is an estimate, a fitted value, a residual or the RSS of the ordinary model."""
+    return _symbol(name) in (*ordinary.estimates.values(), ordinary.fitted, ordinary.residual, ordinary.rss)
+
+
+def _errors(setting: Setting) -> Setting:
+    return replace(setting, mean=ordinary.mean, response=ordinary.response)
+
+
+def _shared_setting(model: Model, supported: Iterable[Supported]) -> Setting | None:
+    """The model as the hypotheses restate it, if they all agree."""
+    settings = {each.setting for each in supported if each.assumptions} or {model.setting}
+    return settings.pop() if len(settings) == 1 else None
 
 
 class Exposition:
@@ -80,23 +91,43 @@ class Exposition:
     ) -> None:
         self.brief, self.standing, self.names = brief, tuple(standing), dict(names or {})
         self._fit = _fit(ordinary)
-        self._errors: Setting | None = _errors(ordinary)
+        self._errors: Setting | None = _errors(ordinary.setting)
         self._defined: dict[str, Expression] = {}
         self._functions: dict[str, Named] = {}
-        self.take_as_defined(known)
+        self._known = tuple(known)
+        self.take_as_defined(self._known)
 
-    def under(self, model: Model, with_errors: bool = True) -> Iterator[Block]:
-        """State the model, unless it is the one in force. Mere algebra needs only its equation."""
-        same_errors = _errors(model) == self._errors
+    def under(
+        self, model: Model, supported: Iterable[Supported] = (), with_errors: bool = True
+    ) -> Iterator[Block]:
+        """State the model, unless it is the one in force. Mere algebra needs only its equation.
+
+        Hypotheses about the errors that all the `supported` share are part of it.
+        """
+        shared = _shared_setting(model, supported)
+        setting = shared or model.setting
+        same_errors = _errors(setting) == self._errors
         if _fit(model) == self._fit and (same_errors or not with_errors):
             return
-        self._fit, self._errors = _fit(model), _errors(model) if with_errors or same_errors else None
-        errors = say("where {}", provisos.errors_of(model.setting)) if self._errors else ""
-        weights = (
-            "" if model.weight == 1 else say("It is fitted by least squares with weights {}.", model.weight)
-        )
-        text = joined(" ", [say("{}.", joined(", ", [model.setting.equation, errors])), weights])
+        if _fit(model) != self._fit:
+            self._change_fit(model)
+        self._errors = _errors(setting) if with_errors or same_errors else None
+        errors = say("where {}", provisos.errors_of(setting)) if self._errors else ""
+        exception = "unless a hypothesis says otherwise" if errors and not shared else ""
+        text = say("{}.", joined(", ", [setting.equation, errors, exception]))
+        if model.weight != 1:
+            text = say("{} It is fitted by least squares with weights {}.", text, model.weight)
         yield Panel("model", prose("Model"), (Paragraph(text),))
+
+    def _change_fit(self, model: Model) -> None:
+        """Under another model a reader would take β̂₁ or RSS for that model's, so they need defining again."""
+        self._fit = _fit(model)
+        if self._fit == _fit(ordinary):
+            self.take_as_defined(self._known)
+        else:
+            self._defined = {
+                symbol: name for symbol, name in self._defined.items() if not _is_of_the_line(name)
+            }
 
     # Names
 
@@ -148,15 +179,15 @@ class Exposition:
     def elsewhere(
         self,
         result: Result | Cited,
-        model: Model,
+        here: Setting,
         covered: Sequence[Relation],
         assumed: Collection[Assumption] = tuple(Assumption),
     ) -> Statement:
-        """A result from another place, with all that it needs where this model is in force.
+        """A result from another place, with all that it needs where this setting is in force.
 
         By default the reader has been told all that the model assumes.
         """
-        proviso = provisos.proviso_elsewhere(result, [*self.standing, *covered], model, assumed)
+        proviso = provisos.proviso_elsewhere(result, [*self.standing, *covered], here, assumed)
         return Statement(result, result.statement, proviso)
 
     def quoted(self, results: Sequence[Result | Cited]) -> Iterator[Block]:
@@ -164,7 +195,7 @@ class Exposition:
         yield from self.definitions(results)
         yield Paragraph(prose("The following results come from earlier in the course."))
         for result in results:
-            yield from self.under(result.owner.model, bool(result.assumptions))
+            yield from self.under(result.owner.model, [result], bool(result.assumptions))
             yield stated(self._statement(result, ()))
 
     def _left_out(self, supported: Supported, proviso: Prose) -> tuple[Relation, ...]:
@@ -172,9 +203,7 @@ class Exposition:
             each for each in provisos.beyond(supported, self.standing) if each not in proviso.formulas
         )
 
-    def _chain(
-        self, chain: CheckedChain, result: Result | None, model: Model, covered: Sequence[Relation]
-    ) -> Chain:
+    def _chain(self, chain: CheckedChain, result: Result | None, covered: Sequence[Relation]) -> Chain:
         shown = chain.brief() if self.brief else chain
         steps = tuple(replace(step, reason=step.reason.calling(self.names)) for step in shown.steps)
         proviso = provisos.proviso(chain, [*self.standing, *covered])
@@ -185,7 +214,7 @@ class Exposition:
             Statement(result, result.statement, proviso) if result else None,
             proviso,
             self._left_out(chain, proviso),
-            tuple(self.elsewhere(each, model, chain.conditions) for each in cited),
+            tuple(self.elsewhere(each, chain.setting, chain.conditions) for each in cited),
         )
 
     def _law(self, law: Cited, covered: Sequence[Relation]) -> Chain:
@@ -194,9 +223,7 @@ class Exposition:
         statement = self._statement(law, covered, source)
         return replace(stated(statement), covered=self._left_out(law, statement.proviso))
 
-    def blocks(
-        self, written: Sequence[Written], model: Model, covered: Sequence[Relation]
-    ) -> Iterator[Block]:
+    def blocks(self, written: Sequence[Written], covered: Sequence[Relation]) -> Iterator[Block]:
         """What a derivation wrote. The `covered` conditions are stated close by, so its chains omit them."""
         text = Prose()
         for block, following in zip(written, [*written[1:], None], strict=True):
@@ -208,9 +235,7 @@ class Exposition:
                         yield Paragraph(text)
                         text = Prose()
                 case CheckedChain():
-                    yield self._chain(
-                        block, following if isinstance(following, Result) else None, model, covered
-                    )
+                    yield self._chain(block, following if isinstance(following, Result) else None, covered)
                 case Cited():
                     yield self._law(block, covered)
                 case Computed():
@@ -226,7 +251,7 @@ class Exposition:
 
     def derivation(self, proof: Proof) -> Iterator[Block]:
         """A derivation under its model, and a box of its conclusions that says what they rest on."""
-        yield from self.under(proof.model, bool(proof.assumptions))
+        yield from self.under(proof.model, proof.supported, bool(proof.assumptions))
         self._expect_definitions(proof)
         solved = {getattr(result.statement, "lhs", None) for result in proof.results}
         estimates = (each for each in proof.model.estimates.values() if proof.topic or each in solved)
@@ -234,7 +259,7 @@ class Exposition:
         # The course introduces its own names, but a selection may have skipped a standard one.
         yield from self.definitions(proof.blocks, _is_standard if proof.topic else _is_obscure)
         conditions = provisos.needs(proof.conclusions or proof.supported, proof.model.setting)
-        yield from self.blocks(proof.blocks, proof.model, conditions)
+        yield from self.blocks(proof.blocks, conditions)
         if proof.conclusions:
             yield self._summary(proof, conditions, provisos.small_print(proof, conditions))
         elif proof.supported:
@@ -242,16 +267,22 @@ class Exposition:
 
     def alone(self, proof: Proof, primed: Collection[Expression] = ()) -> Document:
         """One derivation by itself, after the statements that it borrows. What is `primed` is defined."""
-        covered, blocks = proof.side_conditions, list(self.under(proof.model, bool(proof.assumptions)))
+        covered, blocks = (
+            proof.side_conditions,
+            list(self.under(proof.model, proof.supported, bool(proof.assumptions))),
+        )
         borrowed = [result for result in proof.references if result.owner is not proof]
         self._expect_definitions(proof)
-        blocks += self.definitions([*borrowed, *proof.blocks], lambda name: _symbol(name) in primed)
+        here = _shared_setting(proof.model, proof.supported) or proof.model.setting
+
+        def is_unexpected(name: Expression) -> bool:
+            return _symbol(name) in primed or (self._fit != _fit(ordinary) and _is_of_the_line(name))
+
+        blocks += self.definitions([*borrowed, *proof.blocks], is_unexpected)
         if borrowed:
             sources = dict.fromkeys(result.owner.name for result in borrowed)
             blocks.append(Paragraph(say("This uses, from {}:", listed(sources))))
-            blocks += [
-                stated(self.elsewhere(each, proof.model, covered, proof.assumptions)) for each in borrowed
-            ]
-        blocks += self.blocks(proof.blocks, proof.model, covered)
+            blocks += [stated(self.elsewhere(each, here, covered, proof.assumptions)) for each in borrowed]
+        blocks += self.blocks(proof.blocks, covered)
         blocks += [self._summary(proof, covered, Prose()), *map(Paragraph, provisos.account(proof))]
         return Document(prose(proof.title), blocks)

@@ -10,11 +10,20 @@ from slr_sym.proof.blocks import Proof, formulas_in
 from slr_sym.typeset import LatexPrinter, Notation, told_apart
 
 
+def _with_definitions(formulas: Iterable[Expression]) -> list[Expression]:
+    """The formulas, the definitions of the names in them, those of the names in these, and so on."""
+    found = list(dict.fromkeys(formulas))
+    seen = set(found)
+    for formula in found:  # which grows as it is read
+        new = [each for each in dict.fromkeys(map(unfolded, named_in(formula))) if each not in seen]
+        found += new
+        seen.update(new)
+    return found
+
+
 def _on_its_page(proof: Proof) -> Iterator[Formula]:
     """Its formulas, those that it cites, and the definitions that may be displayed for them."""
-    formulas = list(formulas_in([*proof.blocks, *proof.references]))
-    yield from formulas
-    yield from (unfolded(name) for formula in formulas for name in named_in(formula))
+    yield from _with_definitions(formulas_in([*proof.blocks, *proof.references]))
     yield from (formula for step in proof.steps for formula in step.reason.formulas)
     for block in proof.blocks:
         if isinstance(block, Paragraph):

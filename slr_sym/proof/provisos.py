@@ -67,7 +67,7 @@ def proviso(supported: Supported, covered: Sequence[Relation], *more: Prose | st
 
 def _model_apart(result: Result | Cited, here: Setting) -> Prose:
     """What the result uses of its own model, where that is not the model in force."""
-    there, used = result.owner.model.setting, result.assumptions
+    there, used = result.setting, result.assumptions - _hypothesised(result, result.owner.model)
     errors: list[Relation | Prose] = []
     if there.mean_assumption in used and there.error_mean != here.error_mean:
         errors.append(Eq(E(epsilon[i]), there.error_mean))
@@ -77,7 +77,11 @@ def _model_apart(result: Result | Cited, here: Setting) -> Prose:
         errors.append(_covariance(there))
     if used & {Assumption.NORMAL, Assumption.INDEPENDENT} and there.errors != here.errors:
         errors.append(say("{} errors", _kind(there)))
-    equation = say("in the model {}", there.equation) if used and there.equation != here.equation else ""
+    equation = (
+        say("in the model {}", there.equation)
+        if result.assumptions and there.equation != here.equation
+        else ""
+    )
     return joined(", ", [equation, say("with {}", listed(errors)) if errors else ""])
 
 
@@ -106,14 +110,14 @@ def _errors_assumed(assumptions: Collection[Assumption]) -> Prose:
 
 
 def proviso_elsewhere(
-    result: Result | Cited, covered: Sequence[Relation], model: Model, assumed: Collection[Assumption]
+    result: Result | Cited, covered: Sequence[Relation], here: Setting, assumed: Collection[Assumption]
 ) -> Prose:
-    """The proviso of a result that is recalled or borrowed where this model is in force.
+    """The proviso of a result that is recalled or borrowed where this setting is in force.
 
     The reader has been told of the `assumed` properties of its errors.
     """
-    apart = _model_apart(result, model.setting)
-    if apart and _holds_in(result, model.setting):
+    apart = _model_apart(result, here)
+    if apart and _holds_in(result, here):
         apart = Prose()
     untold = result.assumptions - _hypothesised(result, result.owner.model) - {Assumption.MODEL, *assumed}
     assuming = say("assuming {}", _errors_assumed(untold)) if untold else ""

@@ -118,7 +118,9 @@ def show_that(derivation: Derivation, brief: bool, fill_in: bool) -> Iterator[Pr
     shared = [fact for fact in next(iter(tasks)).given if all(fact in result.given for result in tasks)]
     needed = provisos.needs(tasks, model.setting)
     supposed = list(dict.fromkeys([*shared, *needed]))
-    usable = [exposition.elsewhere(hint, model, needed).in_text.calling(names) for hint in hints]
+    usable = [
+        exposition.elsewhere(hint, [*tasks][-1].setting, needed).in_text.calling(names) for hint in hints
+    ]
     sentences = [
         say("Least squares gives {}.", listed(sought)) if sought else "",
         say("Suppose that {}.", listed(supposed)) if supposed else "",
@@ -126,7 +128,7 @@ def show_that(derivation: Derivation, brief: bool, fill_in: bool) -> Iterator[Pr
     ]
     context, terms = _context(derivation, list(formulas_in(tasks))), joined(" ", sentences)
     opening = [
-        *exposition.under(model),
+        *exposition.under(model, tasks),
         *([Paragraph(context)] if context else []),
         *exposition.definitions([*tasks, *everything, *hints]),
         *([Paragraph(terms)] if terms else []),
@@ -143,7 +145,7 @@ def show_that(derivation: Derivation, brief: bool, fill_in: bool) -> Iterator[Pr
             replace(block, recalls=())
             if isinstance(block, Chain)
             else block  # a hint has no number to recall
-            for block in exposition.blocks(blocks, model, needed)
+            for block in exposition.blocks(blocks, needed)
         ]
         if fill_in and any(isinstance(block, Chain) and len(block.steps) > 2 for block in answer):
             ask = Paragraph(

@@ -203,3 +203,32 @@ def test_what_the_course_prints_with_a_chain_implies_all_that_the_chain_needs(ea
 def test_the_spread_is_not_repeated_beside_each_chain(tmp_path):
     (path,) = slr.notes(tmp_path / "n.md", figures=False)
     assert "provided that" not in "".join(re.findall(r"\$\$.*?\$\$", path.read_text("utf-8"), re.DOTALL))
+
+
+@pytest.mark.parametrize(("name", "options"), [("n.md", {}), ("n.md", {"exercises": True}), ("text", {})])
+def test_the_lines_estimate_is_defined_again_under_another_model(written, name, options):
+    page = written(name, slr.derive(Var(slope), two_predictors), **options)[0]
+    assert re.search(r"1=Sxy/?Sxx", page[page.index("2zi") :])
+
+
+def test_a_namesake_deep_in_the_definitions_is_primed(written):
+    @derivation("Deep")
+    def deep(page):
+        page.start(total(Model(beta1 * x).residual * x)).to(0, "normal equation")
+
+    assert "β̂₁′ = (Σᵢ xᵢ yᵢ)/(Σᵢ xᵢ²)" in deep.text()
+    assert "1'=i=1^nxiyi" in written("n.md", deep)[0]
+
+
+def test_the_model_that_is_stated_is_the_one_that_the_hypotheses_leave(written):
+    wider = [Eq(Var(epsilon), 4 * sigma**2)]
+
+    @derivation("Mixed", model=origin)
+    def mixed(page):
+        page.derive(Var(y_mean))
+        page.derive(Var(y_mean), given=wider)
+
+    (page,) = written("n.md", mixed, slr.derive(Var(slope), given=wider), slr.derive(E(slope)))
+    first, second, third = re.findall(r"Model\.\*\*(.*?)\.", page)
+    assert first.endswith("unlessahypothesissaysotherwise")
+    assert second.endswith("=4^2") and third.endswith("=^2")
