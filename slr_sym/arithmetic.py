@@ -162,8 +162,11 @@ class Calculation:
         values: list[Any] = []
         for instruction in self.instructions:
             if type(instruction) is Operation:
-                method, operands = instruction
-                values.append(getattr(arithmetic, method)(*map(values.__getitem__, operands)))
+                operate, operands = getattr(arithmetic, instruction.method), instruction.operands
+                if len(operands) == 2:  # most are, and this is twice as quick
+                    values.append(operate(values[operands[0]], values[operands[1]]))
+                else:
+                    values.append(operate(*[values[at] for at in operands]))
             elif type(instruction) is Numerical:
                 values.append(arithmetic.number(*instruction))
             else:

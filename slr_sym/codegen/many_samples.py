@@ -39,9 +39,9 @@ class _SharpArrays(Arithmetic):
         a, b = (a, b) if a.shape == b.shape else np.broadcast_arrays(a, b)
         size, kernels = a[0].size, load_kernels()
         out = np.empty((4, with_room(size)))
-        parts = tuple(part.reshape(-1) for balls in (a, b) for part in balls)
-        for part in parts:
-            part.flags.writeable = False
+        a_parts, b_parts = a.reshape(3, -1), b.reshape(3, -1)
+        a_parts.flags.writeable = b_parts.flags.writeable = False
+        parts = (*a_parts, *b_parts)
         kernels.ball_operation()(list(kernels.BALL_OPERATIONS).index(name), parts, out)
         return out[:, :size].reshape(4, *a.shape[1:])
 
