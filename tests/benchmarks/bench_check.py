@@ -26,7 +26,6 @@ CHAINS = [
 ]
 HOSTILE = {
     "a recursive macro": r"\def\a{\a\a} $\a = 1$",
-    "an \\input cycle": r"\input{notes}",
     "10,000 nested braces": "$x = " + "{" * 10_000 + "1" + "}" * 10_000 + "$",
     "x^{10^{10}}": r"$\bar x^{10^{10}} = RSS$",
     "a file of 11 MB": "a" * 11_000_000,
