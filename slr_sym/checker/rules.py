@@ -18,7 +18,8 @@ from slr_sym.checker.placed_link import ELSEWHERE, Nature
 from slr_sym.checker.prose import Wording
 from slr_sym.checker.surroundings import Strength
 from slr_sym.language.nodes import Entry, Moment
-from slr_sym.language.walk import contains, random_sources, written
+from slr_sym.language.setting import beta0
+from slr_sym.language.walk import contains, contents, random_sources, written
 from slr_sym.reader.latex.symbols import head, is_numeric, key
 from slr_sym.reader.meaning.choices import SE_KIND, Ambiguity, Trait
 from slr_sym.reader.meaning.regressions import ORDINARY, ORIGIN, WEIGHTED
@@ -162,7 +163,8 @@ def _denial(e: Evidence, w: Wording) -> str:
 def _another_fit(e: Evidence, w: Wording) -> str:
     """The words that name a fit other than the one in force, if the link fails for that one."""
     regression = e.context.regression
-    if w.no_intercept and regression.fit is ORDINARY:
+    keeps_the_intercept = beta0 in contents(e.first.relation.gap)  # as in asking what leaving it out costs
+    if w.no_intercept and regression.fit is ORDINARY and not keeps_the_intercept:
         words, named = w.no_intercept, Variant(regression.refitted(ORIGIN))
     elif w.unweighted and regression.fit is WEIGHTED:
         words, named = w.unweighted, Variant(regression, fit=ORDINARY.model)

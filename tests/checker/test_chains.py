@@ -63,6 +63,7 @@ def test_a_reason_may_have_a_row_of_its_own(checked):
         (r"$R^2 = SSR/SST$ and $R^2 = 1 - SSR/SST$", "refuted"),
         (r"Let $SSR$ be the residual sum of squares. $R^2 = SSR/SST$", "refuted"),
         (r"$\hat y_i = \hat\beta_1 + \hat\beta_0 x_i$", "refuted"),
+        (r"We fit a line through the origin, though $E(\bar y) = \beta_0 + \beta_1 \bar x$", "proved"),
         (r"$\sum_j h_{ij}^2 = 1$", "undecided"),
         ("$y_i = \\beta_1 x_i + \\epsilon_i$\n\n## Residuals\n\n$\\sum e_i = 0$", "conditional"),
     ],
