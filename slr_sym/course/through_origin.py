@@ -83,10 +83,12 @@ def origin_t_statistic(page: Page) -> Result:
         )
         .result("statistic")
     )
-    reverse = on_other_data(t, {x: y, y: x}, r"\mathrm{rev}")
-    page.say("The regression of {} on {} has the statistic", x, y)
-    page.define(reverse)
-    page.say("Exchanging {} and {} leaves {} as it is, so the two are equal:", x, y, result)
+    other, other_rss, reverse = (on_other_data(q, {x: y, y: x}, r"\mathrm{rev}") for q in (slope, rss, t))
+    other_rss = page.restate(other_rss, total((x - other * y) ** 2))
+    reverse = page.restate(reverse, other * sqrt((n - 1) * total(y**2) / other_rss))
+    page.say("The regression of {} on {} has its own slope, residual sum of squares and statistic:", x, y)
+    page.define(other, other_rss, reverse)
+    page.say("Exchanging {} and {} leaves {} as it is, so the two statistics are equal:", x, y, result)
     page.start(reverse).to(result.statement.rhs, "as for {}", result).use(result, backwards=True).result(
         "symmetric"
     )
