@@ -112,8 +112,9 @@ def prove(
         raise Undecided("a claim is about its own indices, which the hypotheses may constrain")
     claims = entrywise(claim)
     sides = [*hints, *(side for r in (*facts, *claims) for side in (r.lhs, r.rhs))]
-    uses_model = any(contains(side, node.Moment) or epsilon in random_sources(side) for side in sides)
-    model = _model_parts(setting, any(NEW in rows(side) for side in sides)) if uses_model else []
+    model = (
+        _model_parts(setting, any(NEW in rows(side) for side in sides)) if any(map(uses_model, sides)) else []
+    )
     conditions = dict.fromkeys(need for side in (*sides, *model) for need in domain(side))
     conditions |= dict.fromkeys(_declared_signs([*sides, *model]))
     in_play = frozenset().union(*map(rows, (*sides, *model))) - {NEW}
@@ -159,6 +160,10 @@ def _declared_signs(sides: Sequence[Expression]) -> Iterator[Relation]:
             yield Relation(symbol.column[node.i], ">", ZERO, every=True)
         else:
             yield Relation(symbol, ">", ZERO)
+
+
+def uses_model(expression: Expression) -> bool:
+    return contains(expression, node.Moment) or epsilon in random_sources(expression)
 
 
 def is_about_random(fact: Relation) -> bool:

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from slr_sym import kernel
 from slr_sym.kernel.evident_signs import evident_sign
+from slr_sym.kernel.theorem import uses_model
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum
 from slr_sym.language.nodes import ZERO, Expression, Relation, definition_of, free_indices, n
@@ -137,8 +138,10 @@ def _follows(condition: Relation, setting: Setting, known: tuple[Relation, ...])
     # What is wanted of every row must not follow from what is known of row i alone.
     fresh = {row: node.fresh_index() for row in free_indices(condition.rows) if condition.every}
     claim = replace(condition, every=False).map(lambda side: node.substitute(side, fresh))
+    # A fact about the errors would bring in the model's own conditions, of which this may be one.
+    on_data = [fact for fact in known if not uses_model(fact.gap)]
     try:
-        theorem = kernel.prove(claim, setting, known)
+        theorem = kernel.prove(claim, setting, on_data)
     except kernel.Undecided:
         return False
     return _least_n(theorem.conditions) <= _least_n(known)

@@ -16,12 +16,13 @@ from slr_sym import kernel
 from slr_sym.document.blocks import Paragraph
 from slr_sym.document.prose import Prose, joined, listed, say
 from slr_sym.kernel import Theorem, Undecided
+from slr_sym.kernel.theorem import uses_model
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, Partial
 from slr_sym.language.build import relations
 from slr_sym.language.nodes import Expression, Relation, substitute, term
 from slr_sym.language.setting import epsilon
-from slr_sym.language.walk import contains, in_row, random_sources, written
+from slr_sym.language.walk import in_row, random_sources, written
 from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.blocks import CheckedChain, CheckedStep, Cited, Proof, Result, Written, slug
 from slr_sym.proof.citations import CitingStep, uses_its_citations
@@ -145,10 +146,7 @@ class Working:
         except Undecided as failure:
             verdict = judge(claim, self.model, self.given, using)
             if verdict.status == "refuted":
-                uses_model = any(
-                    contains(s, node.Moment) or epsilon in random_sources(s) for s in (claim.lhs, claim.rhs)
-                )
-                where = f" in the model {self.model.setting.equation}" * uses_model
+                where = f" in the model {self.model.setting.equation}" if uses_model(claim.gap) else ""
                 raise StepError(
                     f"this step is false{where}: {claim}\n  {verdict.counterexample}", verdict
                 ) from None

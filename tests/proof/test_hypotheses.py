@@ -88,6 +88,10 @@ def test_an_intercept_in_disguise_centres_the_sums_of_squares(mean):
         assert slr.prove(Eq(getattr(Model(mean), name), getattr(ordinary, name)))
 
 
+def test_a_stated_variance_does_not_hide_a_condition_on_the_new_point():
+    assert Ne(x0, 0) in slr.prove(Eq(x0 / x0, 1), given=UNEQUAL).conditions
+
+
 def test_the_contradicted_assumption_is_not_listed():
     used = slr.prove(Eq(E(slope), beta1), given=SHIFTED).assumptions
     assert Assumption.STATED_MEAN in used
