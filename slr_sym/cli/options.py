@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Annotated, Any
 
 from typer import Option
@@ -19,13 +19,9 @@ def _at_most_one(columns: list[str] | None) -> list[str] | None:
     return columns
 
 
-XColumn = Annotated[
-    list[str] | None,
-    Option("--x", metavar="COL", help="The predictor: a name or a position.", callback=_at_most_one),
-]
-XColumns = Annotated[
-    list[str] | None, Option("--x", metavar="COL", help="A predictor: a name or a position. May be repeated.")
-]
+_x = partial(Option, "--x", metavar="COL")
+XColumn = Annotated[list[str] | None, _x(help="The predictor: a name or a position.", callback=_at_most_one)]
+XColumns = Annotated[list[str] | None, _x(help="A predictor: a name or a position. May be repeated.")]
 YColumn = Annotated[str | None, Option("--y", metavar="COL", help="The response: a name or a position.")]
 Weights = Annotated[str | None, Option("--weights", metavar="COL", help="A column of precision weights.")]
 Intercept = Annotated[bool, Option("--intercept/--no-intercept", help="Fit an intercept, or go through 0.")]
@@ -37,9 +33,7 @@ def _between_0_and_1(level: float) -> float:
     return level
 
 
-Level = Annotated[
-    float, Option("--level", help="The intervals' confidence level.", callback=_between_0_and_1)
-]
+Level = Annotated[float, Option(help="The intervals' confidence level.", callback=_between_0_and_1)]
 
 
 def _hint(kind: Any, *names: str, **settings: Any) -> Any:

@@ -1,11 +1,19 @@
-"""What a cell looks like. The patterns are read alike by Python's `re` and by polars."""
+"""A grid of cells, and what a cell looks like. Python's `re` and polars read the patterns alike."""
 
 import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
+from slr_sym.datafiles.hints import Separator
 from slr_sym.errors import InputError
 
+TOP_ROWS = 400
+RAGGED = "ragged"
+ROW = "row"
+MERGED = "〃"
+"""Stands in a body's cell that is merged with the cell above."""
 MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "?", "null", "#null!", "\\n"]
 MISSING += [".", "..", "...", ":"]  # Stata and SAS, the World Bank, the UN, Eurostat
 PADDING = " \t\r\n\x1a\xa0\u2009\u202f\u200b\ufeff"
@@ -33,6 +41,26 @@ _NUMBER = re.compile(
     rf"(?:\s?(?:%|{CURRENCY}))?[-)]?",
     re.IGNORECASE,
 )
+
+
+@dataclass(frozen=True)
+class CellGrid:
+    """`top` holds the first rows, unpadded, and `lines` each as text. `aside` may describe the table."""
+
+    top: list[list[str]]
+    lines: list[str]
+    aside: str
+    body: Callable[[int, int], pl.LazyFrame]
+    """From a row of `top` and a width: text columns "0", "1", ..., and RAGGED for rows of another width."""
+    first_row: int
+    separator: Separator | None = None
+
+
+def frame_of(rows: Sequence[Sequence[str]], width: int) -> pl.LazyFrame:
+    """Rows of cells, as a grid's body."""
+    columns = {str(j): [row[j] if j < len(row) else "" for row in rows] for j in range(width)}
+    ragged = pl.Series(RAGGED, [any(map(str.strip, row[width:])) for row in rows], pl.Boolean)
+    return pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).with_columns(ragged).lazy()
 
 
 def spelling(decimal: str, thousands: str) -> str:

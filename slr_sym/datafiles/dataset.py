@@ -9,9 +9,8 @@ from typing import Any
 
 import polars as pl
 
-from slr_sym.datafiles.cells import CellError, is_value, quoted, reject
-from slr_sym.datafiles.choice import choose
-from slr_sym.datafiles.grid import ROW
+from slr_sym.datafiles.cells import ROW, CellError, is_value, quoted, reject
+from slr_sym.datafiles.header import name_key
 from slr_sym.datafiles.hints import Hints
 from slr_sym.datafiles.rows import data_rows
 from slr_sym.datafiles.source import open_table
@@ -20,8 +19,6 @@ from slr_sym.datafiles.totals import find_totals
 from slr_sym.datafiles.values import exact, read_values
 from slr_sym.errors import InputError
 from slr_sym.numeric import DataError
-
-_FOOTNOTE_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,7 @@ def read(
 
 def _read(path: Path, xs: Sequence[str], y: str | None, weights: str | None, hints: Hints) -> list[Dataset]:
     table = open_table(path, [name for name in (*xs, y, weights) if name], hints)
-    x_columns, y_column, weight_columns = choose(table, xs, y, weights)
+    x_columns, y_column, weight_columns = _choose(table, xs, y, weights)
     chosen = list(dict.fromkeys([*x_columns, y_column, *weight_columns]))
     rows, notes = data_rows(table, chosen, hints)
     columns = {}
@@ -88,9 +85,8 @@ def _read(path: Path, xs: Sequence[str], y: str | None, weights: str | None, hin
             if j in weight_columns:
                 reject(columns[j].cast(pl.Float64) < 0, cells, "is negative, and a weight may not be")
         except CellError as error:
-            place = (
-                f"row {rows[ROW][error.index]}, column {quoted(table.names[j]) if table.names[j] else j + 1}"
-            )
+            name = quoted(table.names[j]) if table.names[j] else j + 1
+            place = f"row {rows[ROW][error.index]}, column {name}"
             raise InputError(f"{place}: {error}{_advice(error, rows, chosen, hints)}") from None
         notes += [f"In {table.label(j)}, {remark}." for remark in remarks]
     if hints.dates and not any(column.dtype.is_temporal() for column in columns.values()):
@@ -102,14 +98,32 @@ def _read(path: Path, xs: Sequence[str], y: str | None, weights: str | None, hin
     return [_dataset(table, data, [x, y_column, *weight_columns], notes + remarks) for x in x_columns]
 
 
+def _choose(
+    table: DataTable, xs: Sequence[str], y: str | None, weights: str | None
+) -> tuple[list[int], int, list[int]]:
+    """The positions, from 0, of each x, of y, and of the weights if there are any."""
+    x_columns = [table.position(x, "--x") for x in xs]
+    y_column = None if y is None else table.position(y, "--y")
+    weight_columns = [] if weights is None else [table.position(weights, "--weights")]
+    named = [j for j, name in enumerate(table.names) if name]
+    filled = {j for row in table.sample for j, cell in enumerate(row[: len(table.names)]) if cell}
+    real = named if len(named) > 1 else sorted(filled.union(named))  # neither empty, nor an unnamed index
+    free = [j for j in real if j not in (*x_columns, y_column, *weight_columns)]
+    needed = [option for option, given in (("--x", xs), ("--y", y)) if not given]
+    if len(free) < len(needed):
+        raise InputError(f"a fit needs two columns with values; {table.listing()}")
+    if needed and len(free) > len(needed):
+        raise InputError(f"choose with {' and '.join(needed)}; {table.listing()}")
+    if [name_key(table.names[j]) for j in free] == ["y", "x"]:
+        free.reverse()
+    return x_columns or free[:1], free[-1] if y_column is None else y_column, weight_columns
+
+
 def _advice(error: CellError, rows: pl.DataFrame, chosen: list[int], hints: Hints) -> str:
-    below = rows.height - error.index
-    if any(is_value(str(rows[str(j)][error.index])) for j in chosen):
-        is_word = not re.search(r"\d", error.cell)
-        return f"; if it marks a missing value, pass --na {quoted(error.cell)}" if is_word else ""
-    if below <= _FOOTNOTE_ROWS and 2 * below < rows.height:
-        return f"; if it is a footnote, pass --footer {below + (hints.footer or 0)}"
-    return f"; --drop {rows[ROW][error.index]} leaves out the row"
+    if not any(is_value(str(rows[str(j)][error.index])) for j in chosen):
+        footer = rows.height - error.index + (hints.footer or 0)
+        return f"; --drop {rows[ROW][error.index]} leaves out the row, and --footer {footer} all from it on"
+    return "" if re.search(r"\d", error.cell) else f"; if it means missing, pass --na {quoted(error.cell)}"
 
 
 def _dataset(table: DataTable, data: pl.DataFrame, used: list[int], remarks: list[str]) -> Dataset:

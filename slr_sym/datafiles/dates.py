@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 import polars as pl
 
-from slr_sym.datafiles.cells import WEEKDAY, CellError, quoted, reject
+from slr_sym.datafiles.cells import WEEKDAY, CellError, reject
 from slr_sym.datafiles.hints import DateOrder
 from slr_sym.datafiles.numbers import without_missing
 
@@ -28,10 +28,8 @@ def read_digits_as_dates(cells: pl.Series, order: DateOrder) -> tuple[pl.Series,
     layout = r"^(\d{4}|\d\d)(\d\d)(\d\d)$"
     if order is DateOrder.ymd and cells.str.contains(f"^{YEAR_AND_MONTH}$").all():
         layout = r"^(\d{4})(\d\d)()$"
-    elif (
-        order is not DateOrder.ymd and cells.str.contains(r"\d{7}").any()
-    ):  # a number has lost its leading zero
-        layout = r"^(\d\d?)(\d\d)(\d{4})$"
+    elif order is not DateOrder.ymd and cells.str.contains(r"\d{7}").any():
+        layout = r"^(\d\d?)(\d\d)(\d{4})$"  # a number has lost its leading zero
     dates, _ = read_dates(cells.str.replace(layout, "${1}-${2}-${3}").str.strip_suffix("-"), order)
     return dates, [f"{cells.drop_nulls()[0]} was read as {dates.drop_nulls()[0]:%Y-%m-%d}"]
 
@@ -73,17 +71,13 @@ def read_dates(cells: pl.Series, order: DateOrder | None) -> tuple[pl.Series, li
 def _days(distinct: pl.DataFrame, order: DateOrder | None) -> tuple[dict[str, date], list[str]]:
     """Each spelling's date, in the one order that reads them all."""
     orders = [order] if order else list(DateOrder)
-    readings, narrowed_by = {}, ""
-    for index, cell, day in distinct.select("index", "cell", "day").iter_rows():
-        readings[day] = _readings(day)
-        remaining = [each for each in orders if each in readings[day]]
-        if not remaining:
-            clash = f" in the order of {quoted(narrowed_by)}" if narrowed_by else f" with --dates {order}"
-            fault = clash if readings[day] else " with a year, month and day"
-            raise CellError(index, cell, f"is not a date{fault}")
-        if remaining != orders:
-            orders, narrowed_by = remaining, cell
-    for index, cell, day in distinct.select("index", "cell", "day").iter_rows():
+    rows = distinct.select("index", "cell", "day").rows()
+    readings = {day: _readings(day) for _, _, day in rows}
+    for index, cell, day in rows:
+        if not (orders := [each for each in orders if each in readings[day]]):
+            clash = f"with --dates {order}" if order else "in the order of those above it"
+            raise CellError(index, cell, f"is not a date {clash}" if readings[day] else "is not a date")
+    for index, cell, day in rows:
         if len({readings[day][each] for each in orders}) > 1:
             choices = " or ".join(f"{readings[day][each]} (--dates {each})" for each in orders)
             raise CellError(index, cell, f"is an ambiguous date: {choices}")

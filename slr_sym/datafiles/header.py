@@ -2,24 +2,68 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from slr_sym.datafiles.cells import is_value, quoted
-from slr_sym.datafiles.grid import CellGrid
+from slr_sym.datafiles.cells import SPREADSHEET_ERROR, CellGrid, is_missing, is_value, quoted
 from slr_sym.datafiles.hints import Hints, Separator
-from slr_sym.datafiles.outline import TableOutline
 from slr_sym.errors import InputError
 
 _COMMENT_MARK = r"^\s*(?:#+|(?:%+|//|Data:)(?=\s))"
 _WORD_WITH_UNIT = r'"[^"]*"|[^\s(\[]\S* [(\[][^)\]]*[)\]]|\S+'
 _PHRASE = r"\S+(?: \S+)*"
 _BETWEEN_COMMAS = r"[^\s,][^,\n]*"
+_PROSE = r"(?i)vs\.?|versus|against|and|by|for|from|of|per|the|with|.*:|[=~]"
+_UNIT = re.compile(
+    r"-*|[(\[].*[)\]]|\w{0,4}[/%°µμ²³^$€£]\S{0,4}"
+    r"|[kcmndMG]?(?:[gmslLVANJWKCF]|Pa|Hz|mol)|h|d|min|sec|in|ft|lbs?"
+    r"|(?:second|minute|hour|day|week|month|year|unit)s|pp[mb]|USD|EUR|GBP"
+)
 
 
 def name_key(name: str) -> str:
     """Names that differ only in spaces, letter case or the encoding of accents share a key."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class TableOutline:
+    """`width` is that of most rows with values, `numeric` the columns that mostly hold them."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        marked = [(row, list(map(is_value, row))) for row in rows if any(row)]
+        least = min(2, max(sum(mark) for _, mark in marked))
+        data = [(row, mark) for row, mark in marked if sum(mark) >= least]
+        self.width = Counter(len(row) for row, _ in reversed(data)).most_common(1)[0][0]
+        data = [(row, mark) for row, mark in data if len(row) == self.width]
+        votes = [sum(1 if m[j] else is_missing(row[j]) - 1 for row, m in data) for j in range(self.width)]
+        self.numeric = [j for j, vote in enumerate(votes) if vote > 0]
+        self.first = self._first_data_row(rows)
+
+    def _first_data_row(self, rows: list[list[str]]) -> int:
+        if not self.numeric:
+            return rows.index(max(rows, key=lambda row: sum(map(bool, row)))) + 1
+        counts, least = list(map(self.census, rows)), min(2, len(self.numeric))
+        clean = (i for i, (values, words) in enumerate(counts) if values >= least and not words)
+        return next(clean, next(i for i, (values, _) in enumerate(counts) if values))
+
+    def census(self, row: list[str]) -> tuple[int, int]:
+        """How many values, and how many words, a row has in the numeric columns."""
+        cells = [row[j] for j in self.numeric if j < len(row) and not is_missing(row[j])]
+        values = sum(map(is_value, cells))
+        return values, len(cells) - values
+
+    def is_partial(self, row: list[str]) -> bool:
+        """Whether a row could be data with some values missing or mistyped."""
+        values, words = self.census(row)
+        if len(row) <= max(self.numeric, default=0) or (words and not values):
+            return False
+        return not row[0].startswith("#") or re.match(SPREADSHEET_ERROR, row[0]) is not None
+
+    def is_units(self, row: list[str]) -> bool:
+        """Whether a row has only units, such as kg or (m/s), in the numeric columns."""
+        values, words = self.census(row)
+        return words > 0 and not values and all(_UNIT.fullmatch(row[j]) for j in self.numeric if j < len(row))
 
 
 class HeaderSearch:
@@ -98,10 +142,9 @@ class HeaderSearch:
         is_quoted = all(lines[i].startswith('"') for i in (header, *data))
         if is_quoted or not any(map(is_value, labels)) or (self.hints.header and not self.is_spaced):
             return len(set(labels)) == len(labels)
-        counts = all(map(str.isdecimal, labels)) and all(float(a) < float(b) for a, b in pairwise(labels))
+        counts = any(labels == [str(first + i) for i in range(len(labels))] for first in (0, 1))
         # Between commas, "x,y" over "1,2,5" may as well be a decimal comma.
-        is_plain = self.grid.separator is not Separator.comma
-        return counts and is_plain and (labels[0] in ("0", "1") or lines[header].startswith(" "))
+        return counts and self.grid.separator is not Separator.comma
 
     def _stands_over_columns(self, header: int, data: list[int]) -> bool:
         """The count of words can be right by chance: one name has two words, and one column has none."""
@@ -109,18 +152,17 @@ class HeaderSearch:
         gaps = {right.start() - left.end() for left, right in pairwise(words)}
         if 1 not in gaps or "\t" in self.grid.lines[header] or words[0].re.pattern != _WORD_WITH_UNIT:
             return True
+        if any(re.fullmatch(_PROSE, word[0]) for word in words):
+            return False
         rivals = (self.names[i] for i in range(header + 1, self.outline.first))
         if any(len(names) == len(words) and not self.outline.is_units(names) for names in rivals):
             return False
         cells = [row for i in data if i >= self.outline.first and len(row := self._words(i)) == len(words)]
-        spans = [
-            (min(c.start() for c in same), max(c.end() for c in same)) for same in zip(*cells, strict=True)
-        ]
+        columns = zip(*cells, strict=True)
+        spans = [(min(c.start() for c in column), max(c.end() for c in column)) for column in columns]
         if not spans or (gaps == {1} and words[0].start() <= max(2, spans[0][1])):
             return True  # nobody tried to align it
-        over = [
-            {j for j, (a, b) in enumerate(spans) if word.start() < b and a < word.end()} for word in words
-        ]
+        over = [{j for j, (a, b) in enumerate(spans) if w.start() < b and a < w.end()} for w in words]
         return len(set().union(*over)) == len(spans) or all(j in own or not own for j, own in enumerate(over))
 
 
@@ -131,10 +173,8 @@ def _could_be_labels(rows: list[list[str]], numeric: list[int]) -> bool:
     if len(columns) < 2 or not below or not all(re.fullmatch(r"\d{1,4}", rows[0][j]) for j in columns):
         return False
     labels = [int(rows[0][j]) for j in columns]
-    if any(right != left + 1 for left, right in pairwise(labels)):
-        return False
+    is_run = labels == list(range(labels[0], labels[0] + len(labels)))
     if labels[0] > 1800:
-        return not any(re.fullmatch(r"[12]\d{3}", row[j]) for row in below for j in columns)
-    return labels[0] == 0 and (
-        rows[0][0] == "" or not any(row[j].isdigit() for row in below for j in columns)
-    )
+        return is_run and not any(re.fullmatch(r"[12]\d{3}", row[j]) for row in below for j in columns)
+    is_unlike = rows[0][0] == "" or not any(row[j].isdigit() for row in below for j in columns)
+    return is_run and labels[0] == 0 and is_unlike

@@ -1,19 +1,20 @@
 """Values that stand for a missing one: by `--na`, by the file's own word, or by the look of them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
 
-from slr_sym.datafiles.cells import PADDING, reject
+from slr_sym.datafiles.cells import CellError
 from slr_sym.datafiles.hints import TOTALS, Hints
 from slr_sym.errors import InputError
 
 _NINES = [float(f"{'9' * whole}.{'9' * places}") for whole in range(2, 11) for places in range(5)]
-_OTHERS = [99900, 999.25, 998, 888, 8888, 777, 7777, 32767, 32768, 1e20, 1e30, 1e34, 9.96921e36]
-_USUAL = [sign * size for size in _NINES + _OTHERS for sign in (-1, 1)] + [-9.9, -9.99, -9.999]
-_SMALL = [-1.0, -9.0, 77.0, 88.0]  # codes too, but far more often data
+_OTHERS = [99900, 999.25, 996, 997, 998, 9997, 9998, 99998, 888, 8888, 777, 7777, 32767, 32768, 2147483648]
+_FILLS = [1e20, *(10.0**power for power in range(30, 39)), 9.96921e36, 3.4028235e38, 3.402823e38]
+_USUAL = [sign * size for size in _NINES + _OTHERS + _FILLS for sign in (-1, 1)] + [-9.9, -9.99, -9.999]
+_SMALL = [-1.0, -9.0, 77.0, 88.0, 97.0, 98.0]  # codes too, but far more often data
 
 _ABSENT = r"(?:missing|no[ _]?data|fill[ _]?value|not available|\bn/?a\b|\bnan\b)"
 _CODE = r"(?<![\w.*-])(?:[-−]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?|\*+|--+)(?![\w*%-]|\.\d)"
@@ -31,29 +32,21 @@ _DECLARATIONS = [
 _CODE_OR_COUNT = rf"missing(?: data)?{_IS}{_CODES}[\s,;]*?$"
 
 
-def declared_codes(preamble: str) -> dict[str, bool]:
-    """Each code that the text above a table declares, and whether surely: "Missing: 3" may be a count."""
-    text = re.sub(r"(?<=[a-z,]) *\n[#%!]? *(?=[a-z]|-\d)", " ", preamble)  # a sentence may run on
+def declared_codes(description: str) -> dict[str, bool]:
+    """Each code that the text around a table declares, and whether surely: "Missing: 3" may be a count."""
+    text = re.sub(r"(?<=[a-z,]) *\n[#%!]? *(?=[a-z]|-\d)", " ", description)  # a sentence may run on
     return {
         code.replace("−", "-"): pattern != _CODE_OR_COUNT
         for pattern in (_CODE_OR_COUNT, *_DECLARATIONS)
-        for match in re.finditer(f"(?im){pattern}", f"{preamble}\n{text}")
+        for match in re.finditer(f"(?im){pattern}", f"{description}\n{text}")
         for code in re.findall(f"(?i){_CODE}", match["codes"])
     }
-
-
-def without_markers(cells: pl.Series, markers: Sequence[str]) -> pl.Series:
-    """Null for each cell that is spelled as one of the markers."""
-    if not markers:
-        return cells
-    spellings = [marker.strip().lower() for marker in markers]
-    return cells.set(cells.str.strip_chars(PADDING).str.to_lowercase().is_in(spellings), None)
 
 
 def without_codes(values: pl.Series, declared: dict[str, bool], hints: Hints) -> tuple[pl.Series, list[str]]:
     """Null for each number that is a known code, and remarks. A number that may be one is an error."""
     given, kept, stated = _numbers(hints.na), _numbers(hints.keep), _numbers(declared)
-    if strange := [word for word in hints.keep if word not in (TOTALS, *kept.values())]:
+    if strange := [word for word in hints.keep if word != TOTALS and not _numbers([word])]:
         raise InputError(f"--keep takes a number, or the word totals, not {strange[0]!r}")
     # As text, a 32-bit float is the code that was stored in it.
     floats = _rounded(values.cast(pl.String) if values.dtype == pl.Float32 else values)
@@ -64,7 +57,7 @@ def without_codes(values: pl.Series, declared: dict[str, bool], hints: Hints) ->
             rest = floats.filter(~floats.is_in(codes)).to_numpy()
             margin = 0 if declared[stated[code]] or not len(rest) else 3 * np.ptp(rest)
             if code not in _USUAL and (rest < code + margin).any() and (rest > code - margin).any():
-                _doubt(is_code, code, "is called missing above the table, but lies among other values")
+                raise _doubt(is_code, code, "is called missing in the file, but lies among other values")
             remarks.append(f"{stated[code]} was read as missing, as the file declares")
         values, floats = values.set(is_code, None), floats.set(is_code, None)
     _refuse_far_codes(floats, kept)
@@ -100,13 +93,12 @@ def _refuse_far_codes(floats: pl.Series, kept: dict[float, str]) -> None:
             is_far = len(steps) > 1 and gap > 3 * steps.sum()
         else:  # apart from the rest by its sign, or by more than they are from one another
             usual_step = np.quantile(steps, 0.9, method="higher") if len(steps) else 0
-            is_far = gap > max(3 * usual_step, abs(code) / 4) or code <= -99 < 0 <= distinct[0]
+            is_far = gap > max(3 * usual_step, abs(code) / 4) or code < 0 <= distinct[0]
         if is_far:
-            spread = f"{distinct[0]:.6g} to {distinct[-1]:.6g}"
-            _doubt(floats == code, code, f"looks like a missing-value code, as the rest run from {spread}")
+            spread = f"as the rest run from {distinct[0]:.6g} to {distinct[-1]:.6g}"
+            raise _doubt(floats == code, code, f"looks like a missing-value code, {spread}")
 
 
-def _doubt(is_code: pl.Series, code: float, cause: str) -> None:
-    shown = f"{code:.14g}"
-    advice = f"pass --na {shown} to leave it out, or --keep {shown} to fit it"
-    reject(is_code, pl.repeat(shown, len(is_code), eager=True), f"{cause}; {advice}")
+def _doubt(is_code: pl.Series, code: float, cause: str) -> CellError:
+    advice = f"pass --na {code:.14g} to leave it out, or --keep {code:.14g} to fit it"
+    return CellError(is_code.arg_true()[0], f"{code:.14g}", f"{cause}; {advice}")

@@ -1,11 +1,11 @@
 """Read a column of text as exact decimals."""
 
 import re
-from dataclasses import dataclass
+from itertools import islice, zip_longest
 
 import polars as pl
 
-from slr_sym.datafiles.cells import CURRENCY, MISSING, PADDING, quoted, reject, spelling
+from slr_sym.datafiles.cells import CURRENCY, MISSING, PADDING, is_missing, quoted, reject, spelling
 from slr_sym.datafiles.hints import Mark, Separator
 from slr_sym.datafiles.table import DataTable
 
@@ -17,49 +17,43 @@ _SPELLINGS = {Mark.point: spelling(".", ","), Mark.comma: spelling(",", ".")}
 _TYPOGRAPHY = {"−": "-", "–": "-", **{chr(ord(c) + 0xFEE0): c for c in "0123456789+-.,"}}
 
 
-@dataclass(frozen=True)
-class Convention:
-    """What is known of a file's decimal mark before a column is read."""
-
-    mark: Mark | None
-    """The mark that reads a cell such as 1,234 or 1.234, where the column itself does not tell."""
-    binding: bool = False
-    """The user said so: the other mark is an error."""
-    point_is_plain: bool = True
-    """Nothing suggests that 1.234 is more than a thousand."""
-
-    @classmethod
-    def of(cls, table: DataTable, given: Mark | None) -> "Convention":
-        """By the user's word, or else by the columns that can be read in just one way."""
-        if given:
-            return cls(given, binding=True, point_is_plain=given is Mark.point)
-        seen = set()
-        for j in range(min(100, max(map(len, table.sample), default=0))):
-            cells = [row[j] for row in table.sample if j < len(row) and row[j].lower() not in MISSING]
-            fitting = [mark for mark, form in _SPELLINGS.items() if all(re.match(form, c) for c in cells)]
-            seen.update(fitting if len(fitting) == 1 else [])
-        mark = next(iter(seen)) if len(seen) == 1 else None
-        european = Mark.comma in seen or table.separator is Separator.semicolon
-        return cls(mark, point_is_plain=mark is Mark.point or not european)
-
-
 def without_missing(cells: pl.Series) -> pl.Series:
     """Strip the cells, and make the missing ones null."""
     cells = cells.str.strip_chars(PADDING)
     return cells.set(cells.str.contains(_MISSING), None)
 
 
-def read_numbers(cells: pl.Series, convention: Convention) -> tuple[pl.Series, list[str]]:
+def read_numbers(cells: pl.Series, table: DataTable, given: Mark | None) -> tuple[pl.Series, list[str]]:
     """A Decimal column, or plain decimal text where 38 digits are too few; and how the cells were read."""
-    if convention.point_is_plain and (plain := _plain_decimals(cells)) is not None:
+    marks = {given} if given else _evident_marks(table)
+    is_european = Mark.comma in marks or (not marks and table.separator is Separator.semicolon)
+    if not is_european and (plain := _plain_decimals(cells)) is not None:
         return plain, []
     cells, remarks = _undecorated(without_missing(cells))
-    text, remark = _with_point(cells, convention)
+    mark = _decimal_mark(cells, given)
+    if mark is None and (doubtful := cells.str.contains("[.,]" if is_european else ",")).any():
+        if len(marks) != 1:
+            fault = "could have a decimal mark or a thousands mark; pass --decimal point or comma"
+            reject(doubtful, cells, fault)
+        (mark,) = marks
+        remarks.append(f"{cells.filter(doubtful)[0]} was read with the decimal {mark} of the other columns")
+    kept = "," if mark is Mark.comma else "."
+    text = cells.str.replace_all(f"[^-+0-9eE{kept}]", "").str.replace(",", ".", literal=True)
     exponent = text.str.extract("[eE](.*)").cast(pl.Float64).abs()
     oversized = (exponent > MAX_DIGITS) | (text.str.len_bytes() > MAX_DIGITS)
     reject(oversized, cells, f"is past the limit of {MAX_DIGITS} digits")
     decimals = _plain_decimals(text)
-    return text if decimals is None else decimals, remarks + remark
+    return text if decimals is None else decimals, remarks
+
+
+def _evident_marks(table: DataTable) -> set[Mark]:
+    """The decimal marks of the columns that can be read in just one way."""
+    marks = set()
+    for column in islice(zip_longest(*table.sample, fillvalue=""), 100):
+        cells = [cell for cell in column if not is_missing(cell)]
+        fitting = [mark for mark, form in _SPELLINGS.items() if all(re.match(form, cell) for cell in cells)]
+        marks.update(fitting if len(fitting) == 1 else [])
+    return marks
 
 
 def _plain_decimals(cells: pl.Series) -> pl.Series | None:
@@ -68,26 +62,18 @@ def _plain_decimals(cells: pl.Series) -> pl.Series | None:
     if places > _DECIMAL_DIGITS:
         return None
     decimals = cells.cast(pl.Decimal(_DECIMAL_DIGITS, places), strict=False)
-    if decimals.has_nulls():
-        unread = cells.filter(decimals.is_null())
-        if without_missing(unread).null_count() < len(unread):
-            return None
-    return decimals
+    return None if without_missing(cells.filter(decimals.is_null())).count() else decimals
 
 
 def _most_places(cells: pl.Series) -> int:
     """The most decimal places in a cell. A cast to fewer would round without a word."""
-    cell = pl.first()
-    after = cell.str.len_bytes().cast(pl.Int64) - cell.str.find(".", literal=True) - 1
-    scientific = cell.str.contains_any(["e", "E"])
-    facts = cells.to_frame().select(after=after, scientific=scientific)
-    exponent = cell.str.extract("[eE]([-+]?[0-9]+)$").cast(pl.Float64)
-    shifted = cell.str.extract(r"\.([0-9]*)").str.len_bytes().fill_null(0) - exponent
-    most = [
-        facts.filter(~pl.col("scientific")).select(pl.col("after").max()).item(),
-        cells.filter(facts["scientific"]).to_frame().select(shifted.max()).item(),
-    ]
-    return int(min(MAX_DIGITS, max([0, *filter(None, most)])))
+    is_scientific = cells.str.contains_any(["e", "E"])
+    plain, scientific = cells.filter(~is_scientific), cells.filter(is_scientific)
+    after_point = plain.str.len_bytes().cast(pl.Int64) - plain.str.find(".", literal=True) - 1
+    exponent = scientific.str.extract("[eE]([-+]?[0-9]+)$").cast(pl.Float64)
+    shifted = scientific.str.extract(r"\.([0-9]*)").str.len_bytes().fill_null(0) - exponent
+    most = max(places.drop_nulls().to_numpy().max(initial=0) for places in (after_point, shifted))
+    return int(min(most, MAX_DIGITS))
 
 
 def _undecorated(cells: pl.Series) -> tuple[pl.Series, list[str]]:
@@ -106,25 +92,15 @@ def _undecorated(cells: pl.Series) -> tuple[pl.Series, list[str]]:
     return text.zip_with(text.str.contains("|".join(_SPELLINGS.values())).fill_null(True), cells), remarks
 
 
-def _with_point(cells: pl.Series, convention: Convention) -> tuple[pl.Series, list[str]]:
-    """Settle the column's decimal mark, and write each cell with a point and no grouping."""
+def _decimal_mark(cells: pl.Series, given: Mark | None) -> Mark | None:
+    """The one mark that reads every cell, or None if both do."""
     fits = {mark: cells.str.contains(pattern) for mark, pattern in _SPELLINGS.items()}
     reject(~(fits[Mark.point] | fits[Mark.comma]), cells, "is not a number")
-    possible = [mark for mark in Mark if fits[mark].all()]
-    mark, remarks = convention.mark, []
-    if mark and convention.binding:
-        reject(~fits[mark], cells, f"is not a number with --decimal {mark}")
-    elif not possible:
-        usual, other = sorted(Mark, key=lambda each: -fits[each].sum())
-        reject(~fits[usual], cells, f"has another decimal mark than {quoted(cells.filter(~fits[other])[0])}")
-    elif len(possible) == 1:
-        mark = possible[0]
-    elif (doubtful := cells.str.contains("," if convention.point_is_plain else "[.,]")).any():
-        if mark is None:
-            fault = "could have a decimal mark or a thousands mark; pass --decimal point or comma"
-            reject(doubtful, cells, fault)
-        remarks.append(f"{cells.filter(doubtful)[0]} was read with the decimal {mark} of the other columns")
-    else:
-        mark = Mark.point
-    kept = "," if mark is Mark.comma else "."
-    return cells.str.replace_all(f"[^-+0-9eE{kept}]", "").str.replace(",", ".", literal=True), remarks
+    if given:
+        reject(~fits[given], cells, f"is not a number with --decimal {given}")
+        return given
+    usual, other = sorted(Mark, key=lambda each: -fits[each].sum())
+    if fits[other].all():
+        return None
+    reject(~fits[usual], cells, f"has another decimal mark than {quoted(cells.filter(~fits[other])[0])}")
+    return usual

@@ -4,8 +4,7 @@ import re
 
 import polars as pl
 
-from slr_sym.datafiles.cells import PADDING, SPREADSHEET_ERROR, is_value
-from slr_sym.datafiles.grid import MERGED, RAGGED, ROW
+from slr_sym.datafiles.cells import MERGED, PADDING, RAGGED, ROW, SPREADSHEET_ERROR, is_value
 from slr_sym.datafiles.hints import TOTALS, Hints, Separator
 from slr_sym.datafiles.table import DataTable
 from slr_sym.datafiles.totals import joined_labels, with_own_labels
@@ -35,8 +34,7 @@ def data_rows(table: DataTable, columns: list[int], hints: Hints) -> tuple[pl.Da
         rows = rows.with_columns(pl.col(chosen).replace(MERGED, None).forward_fill())
         notes.append(f"{merged} of the rows lie under a merged cell, and share its value.")
     rows = _without_dropped(rows.head(max(0, rows.height - (hints.footer or 0))), hints)
-    if rows[RAGGED].any():
-        number = rows.filter(RAGGED)[ROW][0]
+    if number := rows[ROW].filter(rows[RAGGED]).first():
         raise InputError(
             f"row {number} does not have the table's {len(table.names)} cells; a cell that holds the "
             f"separator needs quotes, --drop {number} leaves out this row, and --footer N the last N rows"

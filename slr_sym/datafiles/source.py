@@ -6,14 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
-from slr_sym.datafiles.grid import RAGGED
+from slr_sym.datafiles.cells import RAGGED, ROW
 from slr_sym.datafiles.hints import Hints
 from slr_sym.datafiles.table import DataTable, find_table, plain_name
 from slr_sym.datafiles.text import read_text
 from slr_sym.datafiles.workbook import read_workbook
 from slr_sym.errors import InputError
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the second is xls, which is refused
 _COMPRESSED = (b"\x1f\x8b", b"(\xb5/\xfd", b"\xfd7zX", b"BZh9")
 
 
@@ -34,10 +34,7 @@ def open_table(path: Path, wanted: Sequence[str], hints: Hints) -> DataTable:
         return find_table((read_workbook if is_workbook else read_text)(content, hints), wanted, hints)
     if hints.header is False:
         raise InputError("--no-header has no effect on Parquet, whose names stand apart from its rows")
-    frame, skip = (
-        pl.scan_parquet(content).cast({pl.Categorical: pl.String, pl.Enum: pl.String}),
-        hints.skip or 0,
-    )
+    frame = pl.scan_parquet(content).cast({pl.Categorical: pl.String, pl.Enum: pl.String})
     names = frame.collect_schema().names()
     frame = frame.rename({name: str(j) for j, name in enumerate(names)}).with_columns(**{RAGGED: False})
-    return DataTable(list(map(plain_name, names)), lambda: frame.slice(skip), first_row=1 + skip)
+    return DataTable(list(map(plain_name, names)), frame.with_row_index(ROW, 1).slice(hints.skip or 0))

@@ -2,17 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from textwrap import shorten
 
 import polars as pl
 
-from slr_sym.datafiles.cells import is_missing, is_value
-from slr_sym.datafiles.grid import ROW, CellGrid
-from slr_sym.datafiles.header import HeaderSearch, name_key
+from slr_sym.datafiles.cells import ROW, CellGrid, is_missing, is_value, quoted
+from slr_sym.datafiles.header import HeaderSearch, TableOutline, name_key
 from slr_sym.datafiles.hints import Hints, Separator
-from slr_sym.datafiles.outline import TableOutline
 from slr_sym.errors import InputError
 
 _UNNAMED = re.compile(r"Unnamed: \d+|__index_level_\d+__")
@@ -23,21 +21,35 @@ class DataTable:
     """The rows below the header. A name is empty where the file gives none."""
 
     names: list[str]
-    body: Callable[[], pl.LazyFrame]
-    first_row: int
+    frame: pl.LazyFrame
+    """The columns "0", "1", ..., RAGGED, and under ROW each row's number as a spreadsheet would show it."""
     sample: list[list[str]] = field(default_factory=list)
     separator: Separator | None = None
     notes: list[str] = field(default_factory=list)
-    preamble: str = ""
-
-    @cached_property
-    def frame(self) -> pl.LazyFrame:
-        """The body, and under ROW each row's number as a spreadsheet would show it."""
-        return self.body().with_row_index(ROW, self.first_row)
+    description: str = ""
 
     def label(self, column: int) -> str:
         """What to call a column in the output."""
         return self.names[column] or f"column {column + 1}"
+
+    def position(self, wanted: str, option: str) -> int:
+        """The column, from 0, that an option names or numbers."""
+        for key in (plain_name, name_key):
+            found = [j for j, name in enumerate(self.names) if name and key(name) == key(wanted)]
+            if len(found) > 1:
+                ways = " or ".join(f"{option} {j + 1}" for j in found)
+                raise InputError(f"{len(found)} columns are called {quoted(wanted)}; choose {ways}")
+            if found:
+                return found[0]
+        if wanted.strip() in (str(j + 1) for j in range(len(self.names))):
+            return int(wanted) - 1
+        raise InputError(f"there is no column {quoted(wanted)}; {self.listing()}")
+
+    def listing(self) -> str:
+        """The columns, for a message."""
+        if not any(self.names):
+            return f"the table has no header, so its columns are 1 to {len(self.names)}"
+        return f"the columns are {shorten(', '.join(quoted(name) for name in self.names if name), 1000)}"
 
 
 def plain_name(name: str) -> str:
@@ -55,9 +67,9 @@ def find_table(grid: CellGrid, wanted: Sequence[str], hints: Hints) -> DataTable
     headed = None if hints.header is False else _with_header(grid, outline, wanted, hints)
     names, start, notes = headed or _without_header(grid, outline)
     sample = [row for row in grid.top[start:] if any(row)]
-    body, first_row = partial(grid.body, start, len(names)), start + grid.first_row
-    preamble = grid.skipped[:65536] + "".join(grid.lines[: max(start, outline.first)])
-    return DataTable(list(map(plain_name, names)), body, first_row, sample, grid.separator, notes, preamble)
+    frame = grid.body(start, len(names)).with_row_index(ROW, start + grid.first_row)
+    description = grid.aside + "".join(grid.lines[: max(start, outline.first)])
+    return DataTable(list(map(plain_name, names)), frame, sample, grid.separator, notes, description)
 
 
 def _without_header(grid: CellGrid, outline: TableOutline) -> tuple[list[str], int, list[str]]:
@@ -91,8 +103,7 @@ def _with_header(
             return None
         advice = "pass --no-header and choose the columns by position (--x N --y N)"
         if not search.is_spaced and count >= width - 1:
-            condition = "the last are empty" if count > width else "the first holds row names"
-            advice += f", or --header if {condition}"
+            advice += f", or --header if the {'last are empty' if count > width else 'first holds row names'}"
         raise InputError(
             f"the {count} names in row {header + offset} may not line up with the {width} columns; {advice}"
         )

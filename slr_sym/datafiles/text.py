@@ -10,8 +10,7 @@ from itertools import islice, pairwise
 
 import polars as pl
 
-from slr_sym.datafiles.cells import PADDING, is_missing, is_value
-from slr_sym.datafiles.grid import RAGGED, TOP_ROWS, CellGrid, frame_of
+from slr_sym.datafiles.cells import PADDING, RAGGED, TOP_ROWS, CellGrid, frame_of, is_missing, is_value
 from slr_sym.datafiles.hints import Hints, Separator
 from slr_sym.decoding import decode
 from slr_sym.errors import InputError
@@ -25,7 +24,10 @@ _WORD = r'"(?:[^"\\]|\\.|"")*"[^ \t\r\n]*|[^ \t\r\n]+'
 def read_text(content: bytes, hints: Hints) -> CellGrid:
     """Python's csv module reads the top rows, in which the table is sought, and polars the body."""
     if not content.isascii() or b"\0" in content or re.search(rb"\r[^\n]", content[:65536]):
-        content = _as_utf8(content)
+        text = decode(content)
+        if 4 * text.count("\0") > len(text):
+            raise InputError("it is not text in UTF-8, Windows-1252 or marked UTF-16, nor xlsx or Parquet")
+        content = text.replace("\0", " ").encode()  # NUL pads some exports, and is our "no separator"
     csv.field_size_limit(MAX_LINE_BYTES)
     stream, skip = io.BytesIO(content), hints.skip or 0
     skipped = b"".join(islice(stream, skip))
@@ -45,15 +47,9 @@ def read_text(content: bytes, hints: Hints) -> CellGrid:
         return _fields(content, _CHARACTERS[separator], skip + lines_above[start], width)
 
     texts = ["".join(lines[start:end]) for start, end in pairwise(lines_above)]
-    return CellGrid([cells for _, cells in records], texts, skipped.decode(), body, 1 + skip, separator)
-
-
-def _as_utf8(content: bytes) -> bytes:
-    text = decode(content)
-    if 4 * text.count("\0") > len(text):
-        raise InputError("it is not text in UTF-8, Windows-1252 or marked UTF-16, nor a workbook or Parquet")
-    # Fixed-width exports pad with NUL, which must be free to serve as no separator at all.
-    return text.replace("\0", " ").encode()
+    closing_comments = re.findall(rb"\n#.*", content[-4096:])
+    aside = b"".join([skipped[:65536], *closing_comments, b"\n"]).decode(errors="ignore")
+    return CellGrid([cells for _, cells in records], texts, aside, body, 1 + skip, separator)
 
 
 def _records(lines: list[str], separator: Separator) -> Iterator[tuple[int, list[str]]]:
@@ -109,24 +105,17 @@ def _words(content: bytes, above: int, width: int) -> pl.LazyFrame:
 
 def _fields(content: bytes, separator: str, above: int, width: int) -> pl.LazyFrame:
     names = [*map(str, range(width)), RAGGED]
-    if b'"' not in content or _quotes_are_regular(content, separator):
+    # Past a quote that does not enclose a whole cell, such as an inch mark, polars loses rows.
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
+    is_regular = pl.col("line").str.contains(rf"^{cell}(?:[{separator}]{cell})*$").all()
+    if b'"' not in content or _scan(content, 0, ["line"], "\0", None).select(is_regular).collect().item():
         ragged = pl.col(RAGGED).str.strip_chars(PADDING) != ""
         return _scan(content, above, names, separator, '"').with_columns(ragged)
     unpadded = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', content.decode())
     lines = io.StringIO(unpadded, newline=None)
     reader = csv.reader(islice(lines, above, None), delimiter=separator, skipinitialspace=True, strict=True)
-    rows: list[list[str]] = []
     try:
-        rows.extend(reader)
+        return frame_of(list(reader), width)
     except csv.Error as error:
-        place = f"after line {above + len(rows)}"
+        place = f"in or above line {above + reader.line_num}"
         raise InputError(f"a quotation mark is out of place {place} ({error})") from None
-    return frame_of(rows, width)
-
-
-def _quotes_are_regular(content: bytes, separator: str) -> bool:
-    """Whether quotes only enclose whole cells. Past any other, such as an inch mark, polars loses rows."""
-    cell = rf'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
-    lines = _scan(content, 0, ["line"], "\0", None)
-    regular = pl.col("line").str.contains(rf"^{cell}(?:[{separator}]{cell})*$").all()
-    return bool(lines.select(regular).collect().item())

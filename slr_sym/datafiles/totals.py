@@ -11,29 +11,30 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from slr_sym.datafiles.cells import quoted
-from slr_sym.datafiles.grid import ROW
+from slr_sym.datafiles.cells import ROW, quoted
 from slr_sym.datafiles.hints import TOTALS, Hints
 from slr_sym.errors import InputError
 
 LABEL = "label"
-_TOTAL = r"(?:sub-?)?tota(?:l|ls|le|ux|al)|(?:zwischen|gesamt)?(?:summe|ergebnis)|(?:ins)?gesamt|[合小][計计]"
+_Says = IntEnum("_Says", "OTHER STATISTIC MEAN TOTAL")
+_TOTAL = r"(?:sub-?)?tota(?:l[set]?|ux|al)|(?:zwischen|gesamt)?(?:summe|ergebnis)|(?:ins)?gesamt"
+_TOTAL += "|razem|celkem|összesen|yhteensä|toplam|итого?|всего|[合小總総总][計计]|[합소총]계"
 _AMONG_WORDS = r"(?:.{{0,40}}[\W_])?(?:{})(?:[\W_0-9].{{0,40}})?"
 _SUM = _AMONG_WORDS.format(_TOTAL) + "|sum|somme|suma|Σ|world"
 # These may as well be a rating, a person or a state.
 _MEAN = _AMONG_WORDS.format("sum|mean|average|avg|mittelwert|moyenne|overall|^all") + "|annual"
-_OTHER = "median|min|max|minimum|maximum|count|n|sd|std|stdev|variance"
-_LABELLED_SLACK = 0.005
+_STATISTIC = r"median|min|minimum|maximum|std|std?\.? ?dev\.?|standard deviation|variance"
+_PATTERNS = {_Says.TOTAL: _SUM, _Says.MEAN: _MEAN, _Says.STATISTIC: _STATISTIC, _Says.OTHER: "max|count|n|sd"}
+_SLACK = 0.005  # the sum of rounded figures is not their rounded sum
 _LISTED = 10
 
 _Floats = NDArray[np.float64]
 _Flags = NDArray[np.bool_]
-_Says = IntEnum("_Says", "OTHER MEAN TOTAL")
 
 
 def joined_labels(columns: list[str]) -> pl.Expr:
     """Each row's cells that say Total, Mean or the like, joined by tabs."""
-    pattern = rf"(?i)^\s*(?:{_SUM}|{_MEAN}|{_OTHER})[:*]?\s*$"
+    pattern = rf"(?i)^\s*(?:{'|'.join(_PATTERNS.values())})[:*]?\s*$"
     labels = [pl.when(pl.col(j).str.contains(pattern)).then(pl.col(j).str.strip_chars()) for j in columns]
     return pl.concat_str(pl.lit(None, pl.String), *labels, separator="\t", ignore_nulls=True).alias(LABEL)
 
@@ -50,9 +51,8 @@ def with_own_labels(rows: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
 
 @cache
 def _says(label: str) -> _Says:
-    if re.fullmatch(f"(?i)(?:{_SUM})[:*]?", label):
-        return _Says.TOTAL
-    return _Says.MEAN if re.fullmatch(f"(?i)(?:{_MEAN})[:*]?", label) else _Says.OTHER
+    found = (says for says, pattern in _PATTERNS.items() if re.fullmatch(f"(?i)(?:{pattern})[:*]?", label))
+    return next(found, _Says.OTHER)
 
 
 @np.errstate(all="ignore")  # what overflows matches no sum
@@ -74,7 +74,7 @@ def find_totals(rows: pl.DataFrame, columns: list[pl.Series], hints: Hints) -> t
         if not bare or len(np.unique(np.abs(points))) < 5:  # among so few values, sums arise by chance
             break
         if TOTALS not in hints.drop:
-            raise _doubt(rows, bare, "is the sum of other rows")
+            raise _doubt(rows, bare, "is the sum or mean of other rows")
         totals += bare
     fitted = [i for i in sorted(labels.keys() - totals) if is_whole[i] and _says(labels[i]) > _Says.OTHER]
     for fate, found in (("Left out as a summary of other rows", totals), ("Fitted as data", fitted)):
@@ -95,12 +95,12 @@ def _labelled(
     rows: pl.DataFrame, labels: dict[int, str], columns: list[_Floats], is_whole: _Flags, drop_all: bool
 ) -> list[int]:
     """Those of the labelled rows that are summaries."""
-    leaders: dict[int, int] = {}  # SD or Max is a summary only where it follows one, and shares its fate
+    leaders: dict[int, int] = {}  # SD or Max shares the fate of a summary that it follows
     for i, label in labels.items():
-        if _says(label) > _Says.OTHER:
-            leaders[i] = i
-        elif i - 1 in leaders:
+        if _says(label) <= _Says.STATISTIC and i - 1 in leaders:
             leaders[i] = leaders[i - 1]
+        elif _says(label) > _Says.OTHER:
+            leaders[i] = i
     if drop_all or not leaders:
         return list(leaders)
     is_data = ~np.isin(np.arange(rows.height), list(leaders))
@@ -126,45 +126,92 @@ def _adds_up(column: _Floats, is_data: _Flags) -> _Flags:
     found = np.zeros(len(column), bool)
     for pick in (lambda a: a[run], lambda a: a[run + 1], lambda a: a.cumsum()[run], np.sum):
         for summary in (pick(sums), pick(sums) / np.maximum(pick(counts), 1)):
-            found |= (np.abs(summary - column) <= _LABELLED_SLACK * np.abs(column)) & (pick(counts) > 0)
+            found |= (np.abs(summary - column) <= _SLACK * np.abs(column)) & (pick(counts) > 0)
     return found
 
 
 def _unlabelled(points: _Floats) -> list[int]:
-    """Rows that are sums in both x and y, where chance is no likely cause."""
+    """Rows that summarise others, where chance is no likely cause. `points` is a row of x over one of y."""
     count = points.shape[1]
     if count < 4 or (count == 4 and not points.all()):  # 0, 1, 2, 3 is no sum
         return []
-    slack = 1e-3 if count > 10 else 1e-12  # the sum of many rounded figures is not their rounded sum
     for i in np.abs(points).argmax(1).tolist():
-        if _is_sum(points[:, i], points.sum(1) - points[:, i], slack) and not _is_ray(points, i):
+        if _is_grand_total(points, i):
             return [i]
-    for order, ordered in ((range(count), points), (range(count)[::-1], points[:, ::-1])):
-        below = ordered[:, 1:].cumsum(1)
-        # The end row, as a country over its regions. They are sums too if the rest adds up to it again.
-        for size in np.flatnonzero(_is_sum(ordered[:, :1], below[:, 1:]))[:1] + 2:
-            if _has_many_digits(ordered[:, 0]) and not _is_ray(ordered[:, : size + 1], 0):
-                return sorted(order[: size + 1 if _is_sum(2 * ordered[:, :1], below).any() else 1])
-        has_group = _is_sum(ordered[:, 2:], below[:, :-1] + ordered[:, :1]).any()  # spares the slow walk
-        found = _subtotals(ordered) if has_group else []
-        fills_table = len(found) > 1 and found[-1] >= count - 2  # but for a grand total
-        if fills_table or (found and _has_many_digits(ordered[:, found[0]])):
-            return sorted(order[i] for i in found)
+    for search in (_subtotals, _regions, _closing_means):
+        if found := search(points) or [count - 1 - i for i in search(points[:, ::-1])]:
+            return sorted(found)
+    return []
+
+
+def _is_grand_total(points: _Floats, i: int) -> bool:
+    row, rest = points[:, [i]], points.sum(1, keepdims=True) - points[:, [i]]
+    is_doubling = (2 * points == row).any()  # as in a dilution series
+    if _is_sum(row, rest, _SLACK if points.shape[1] > 6 and not is_doubling else 1e-12):
+        return not _is_ray(points, i)
+    # One column is enough, since the other may be a rate or a year.
+    summed = [column for j, column in enumerate(points) if _is_sum(row[[j]], rest[[j]]) and column.min() >= 0]
+    return not is_doubling and any(_digits(column[i]) > 3 or len(np.unique(column)) > 8 for column in summed)
+
+
+def _regions(points: _Floats) -> list[int]:
+    """The first row, as a country over its regions. They are sums too if the rest adds up to it again."""
+    below = points[:, 1:].cumsum(1)
+    for size in np.flatnonzero(_is_sum(points[:, :1], below[:, 1:]))[:1] + 2:
+        is_twice = _is_sum(2 * points[:, :1], below)
+        is_unlikely = is_twice[-1] or min(map(_digits, points[:, 0])) > 3
+        if is_unlikely and not _is_ray(points[:, : size + 1], 0):
+            return list(range(size + 1 if is_twice.any() else 1))
     return []
 
 
 def _subtotals(points: _Floats) -> list[int]:
+    """Sums of the groups above them: in both columns or, if every group has one, in either."""
+    last = points.shape[1] - 2  # but for a grand total
+    if (found := _group_sums(*points)) and not _is_ray(points[:, : found[0] + 1], found[0]):
+        fills_table = len(found) > 1 and found[-1] >= last
+        if fills_table or found[0] > 5 or min(map(_digits, points[:, found[0]])) > 3:
+            return found
+    for column in points:
+        found = _group_sums(column, column) if column.min() >= 0 else []
+        if len(found) > 2 and found[-1] >= last and len(np.unique(column)) > 4:
+            return found
+    return []
+
+
+def _group_sums(xs: _Floats, ys: _Floats) -> list[int]:
     """The rows that are each the sum of all since the one before."""
     found, start, sum_x, sum_y = list[int](), 0, 0.0, 0.0
-    for i, (x, y) in enumerate(zip(*points, strict=True)):
+    if not _is_sum(np.array([xs[2:], ys[2:]]), np.array([xs, ys]).cumsum(1)[:, 1:-1]).any():
+        return []  # spares the slow walk, and so does stopping at a sum that no row can match
+    limit = 2 * xs.max() if xs.min() >= 0 else np.inf
+    for i, (x, y) in enumerate(zip(xs, ys, strict=True)):
         if i > start + 1 and x and y and isclose(x, sum_x) and isclose(y, sum_y):
-            if not found and _is_ray(points[:, : i + 1], i):
-                break
             found.append(i)
             start, sum_x, sum_y = i + 1, 0.0, 0.0
+        elif sum_x > limit:
+            break
         else:
             sum_x, sum_y = sum_x + x, sum_y + y
     return found
+
+
+def _closing_means(points: _Floats) -> list[int]:
+    """A row near the end with the means of all above it, or a mean and a sum; and the rows after it."""
+    for i in range(4, points.shape[1])[-3:]:
+        row, above = points[:, i], points[:, :i]
+        is_mean = np.array([_is_mean(*pair) for pair in zip(row, above, strict=True)])
+        # A design's centre point is round, or is one of several.
+        is_new = max(map(_digits, row)) > 2 and not (row[:, None] == above).any()
+        if is_new and is_mean.any() and (is_mean | np.isclose(row, above.sum(1), atol=0)).all():
+            return list(range(i, points.shape[1]))
+    return []
+
+
+def _is_mean(value: float, column: _Floats) -> bool:
+    """To all of its digits, which must be fine beside the spread."""
+    mean, form = column.mean(), f".{_digits(value)}g"
+    return f"{mean:{form}}" == f"{value:{form}}" and abs(value - mean) < _SLACK * np.abs(column - mean).mean()
 
 
 def _is_sum(points: _Floats, sums: _Floats, slack: float = 1e-12) -> _Flags:
@@ -177,5 +224,5 @@ def _is_ray(points: _Floats, row: int) -> bool:
     return np.allclose(x, y, rtol=0, atol=1e-9)
 
 
-def _has_many_digits(point: _Floats) -> bool:
-    return all(len(f"{abs(value):.11e}".partition("e")[0].rstrip("0")) > 4 for value in point)
+def _digits(value: float) -> int:
+    return len(f"{abs(value):.11e}".partition("e")[0].replace(".", "").rstrip("0"))

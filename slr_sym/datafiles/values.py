@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from slr_sym.datafiles.cells import is_date, is_value, reject
+from slr_sym.datafiles.cells import PADDING, is_date, is_value, reject
 from slr_sym.datafiles.dates import YEAR_AND_MONTH, read_dates, read_digits_as_dates
 from slr_sym.datafiles.hints import Hints
-from slr_sym.datafiles.missing import declared_codes, without_codes, without_markers
-from slr_sym.datafiles.numbers import Convention, read_numbers, without_missing
+from slr_sym.datafiles.missing import declared_codes, without_codes
+from slr_sym.datafiles.numbers import read_numbers, without_missing
 from slr_sym.datafiles.table import DataTable
 from slr_sym.numeric import Scaled
 
@@ -22,11 +22,13 @@ _TICKS_PER_DAY = {"day": 1, "ms": 86_400 * 10**3, "us": 86_400 * 10**6, "ns": 86
 
 def read_values(cells: pl.Series, table: DataTable, is_x: bool, hints: Hints) -> tuple[pl.Series, list[str]]:
     """Numbers or dates, null where missing, and remarks on how they were read."""
-    declared, values, remarks = declared_codes(table.preamble), cells, list[str]()
+    declared, values, remarks = declared_codes(table.description), cells, list[str]()
     if cells.dtype == pl.String or (is_x and hints.dates and cells.dtype.is_integer()):
         cells = cells.cast(pl.String)
         marks = [code for code in declared if not is_value(code) and (cells == code).any()]
-        values, remarks = _parsed(without_markers(cells, [*hints.na, *marks]), table, is_x, hints)
+        if markers := [marker.strip().lower() for marker in (*hints.na, *marks)]:
+            cells = cells.set(cells.str.strip_chars(PADDING).str.to_lowercase().is_in(markers), None)
+        values, remarks = _parsed(cells, table, is_x, hints)
         remarks += [f"{mark} was read as missing, as the file declares" for mark in marks]
     elif cells.dtype.is_float():
         reject(cells.is_infinite(), cells, "is not a finite number")
@@ -51,11 +53,9 @@ def _parsed(cells: pl.Series, table: DataTable, is_x: bool, hints: Hints) -> tup
     is_monthly = all_are(r"[01]\d\.(?:19|20)\d\d") and (min(first) < "1" or hints.dates) and not hints.decimal
     if 2 * sum(map(is_date, first)) > len(first) or is_monthly:
         return read_dates(cells, hints.dates)
-    values, remarks = read_numbers(cells, Convention.of(table, hints.decimal))
+    values, remarks = read_numbers(cells, table, hints.decimal)
     if is_x and all_are(rf"{YEAR_AND_MONTH}(?:[0-3]\d)?"):
         remarks.append(f"{first[0]} was read as a number; --dates ymd reads it as a date")
-    elif re.match("(?i)dat[eu]|day", table.names[int(cells.name)]) and all_are(r"[2-5]\d{4}(?:\.\d*)?"):
-        remarks.append(f"{first[0]} was read as a number, not as a spreadsheet's date")
     return values, remarks
 
 
@@ -73,6 +73,5 @@ def exact(series: pl.Series) -> Scaled | NDArray[Any]:
     if limbs[0].has_nulls():
         high = numbers // pl.Series([1 << 64], dtype=pl.Int128)
         limbs = [high.cast(pl.Int64), numbers.cast(pl.UInt64, wrap_numerical=True)]
-    return Scaled(
-        tuple(limb.to_numpy() for limb in limbs), Fraction(1, 10 ** getattr(series.dtype, "scale", 0))
-    )
+    unit = Fraction(1, 10 ** getattr(series.dtype, "scale", 0))
+    return Scaled(tuple(limb.to_numpy() for limb in limbs), unit)

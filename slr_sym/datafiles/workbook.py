@@ -1,4 +1,4 @@
-"""A sheet of a workbook (xlsx, xls, ods), as a grid of cells."""
+"""A sheet of an xlsx workbook, as a grid of cells."""
 
 import io
 import re
@@ -9,19 +9,13 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from slr_sym.datafiles.cells import PADDING, is_value, quoted
-from slr_sym.datafiles.grid import MERGED, TOP_ROWS, CellGrid, frame_of
+from slr_sym.datafiles.cells import MERGED, PADDING, TOP_ROWS, CellGrid, frame_of, is_value, quoted
 from slr_sym.datafiles.hints import Hints
 from slr_sym.errors import InputError
 
 MAX_CELLS = 50_000_000
 MAX_SPARSE_CELLS = 200_000
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)[^>]*(?<!/)>(?!</)""")
-# calamine does not tell an ods file's merged cells, and it fills in each repeated row.
-_ODS_UNREADABLE = (
-    rb'(?s)<(?=[^<>]*rows-spanned="(?!1")\d)[^<>]*office:(?:date-)?value='
-    rb'|rows-repeated="\d{5}(?:(?!</table:table>|rows-repeated="\d{5}).)*?value-type'
-)
 
 
 def read_workbook(content: bytes, hints: Hints) -> CellGrid:
@@ -29,7 +23,7 @@ def read_workbook(content: bytes, hints: Hints) -> CellGrid:
     try:
         rows = _chosen_sheet(content, hints.sheet)
     except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError) as error:
-        raise InputError(f"it cannot be read as a workbook ({error}); save it as xlsx or CSV") from None
+        raise InputError(f"it cannot be read as an xlsx workbook ({error}); save it as xlsx or CSV") from None
     skip = hints.skip or 0
     skipped, top = "".join("\t".join(row) + "\n" for row in rows[: min(skip, TOP_ROWS)]), list[list[str]]()
     for row in rows[skip : skip + TOP_ROWS]:
@@ -39,34 +33,23 @@ def read_workbook(content: bytes, hints: Hints) -> CellGrid:
 
 
 def _chosen_sheet(content: bytes, wanted: str | None) -> list[list[str]]:
-    archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
-    is_ods = archive is not None and "content.xml" in archive.namelist()
-    if archive and is_ods and re.search(_ODS_UNREADABLE, archive.read("content.xml")):
-        raise InputError("merged values and far-off cells cannot be read from ods; save it as xlsx")
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    archive.getinfo("xl/workbook.xml")  # calamine loads other formats at once, however far their cells reach
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-
-    def rows(name: str) -> list[list[str]]:
-        if archive and not is_ods:
-            _refuse_sprawl(archive, name)
-        return _rows(book, name, with_merged=not is_ods)
-
     if wanted is not None:
         found = [sheet for sheet in sheets if sheet.name.strip().casefold() == wanted.strip().casefold()]
         found += [sheet for position, sheet in enumerate(sheets, 1) if str(position) == wanted]
         if not found:
             names = ", ".join(quoted(sheet.name) for sheet in sheets)
             raise InputError(f"there is no sheet {quoted(wanted)}; the sheets are {names}")
-        return rows(found[0].name)
-    visible = {sheet.name: rows(sheet.name) for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible}
-    tables = [name for name, cells in visible.items() if _holds_table(cells)]
+        return _rows(book, archive, found[0].name)
+    visible = {s.name: _rows(book, archive, s.name) for s in sheets if s.visible == SheetVisibleEnum.Visible}
+    widths = {name: [sum(map(is_value, row)) for row in rows[:TOP_ROWS]] for name, rows in visible.items()}
+    tables = [name for name in visible if sum(width > 1 for width in widths[name]) > 1]
     if len(tables) > 1:
         raise InputError(f"the sheets {', '.join(map(quoted, tables))} hold data; choose one with --sheet")
     return visible[tables[0]] if tables else max(visible.values(), key=len, default=[])
-
-
-def _holds_table(rows: list[list[str]]) -> bool:
-    return sum(sum(map(is_value, row)) > 1 for row in rows[:TOP_ROWS]) > 1
 
 
 def _refuse_sprawl(archive: zipfile.ZipFile, name: str) -> None:
@@ -89,11 +72,12 @@ def _refuse_sprawl(archive: zipfile.ZipFile, name: str) -> None:
         )
 
 
-def _rows(book: CalamineWorkbook, name: str, with_merged: bool) -> list[list[str]]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=with_merged)
+def _rows(book: CalamineWorkbook, archive: zipfile.ZipFile, name: str) -> list[list[str]]:
+    _refuse_sprawl(archive, name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [list(map(_text, row)) if row.count("") < len(row) else [] for row in cells]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges if with_merged else []:
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row) and any(rows[top][left : left + 1]):
                 row[left] = MERGED

@@ -253,7 +253,7 @@ FAULTS = {
     "1," * 2_000_000: "line 1 is past the limit",
     'x,y\n1,2\n3,"4\n5,6\n': "quotation mark",
     "x,y\n2024-01-31,1\n2024-02-30,2\n": "row 3, column 'x': '2024-02-30' is not a date",
-    "x,y\n31/01/2024,1\n01/31/2024,2\n": "row 3.*in the order of '31/01/2024'",
+    "x,y\n31/01/2024,1\n01/31/2024,2\n": "row 3.*in the order of those above",
     "x,y\n2024-01-01T00:00Z,1\n2024-01-02T00:00,2\n": "row 3.*no time zone",
     "x,y\n1,2024-01-01\n2,2024-01-02\n": "'y' holds dates",
     "x,y\n1,2\n2,(5)\n3,4\n": "row 3, column 'y': .* is not a number",

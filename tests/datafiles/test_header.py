@@ -90,3 +90,17 @@ def test_a_heading_over_two_columns_names_neither(load):
 def test_a_name_merged_over_two_header_rows(load):
     rows = [["year", "sales"], [None, "home", "abroad"], [1, 2, 3], [2, 4, 7]]
     assert_holds(load(workbook(["A1:A2", "B1:C1"], s=rows), "year", "abroad"), [1, 2], [3, 7])
+
+
+@pytest.mark.parametrize("prose", ["# yield against dose", "# Columns: dose yield", "yield vs. dose"])
+def test_a_sentence_with_a_word_for_each_column_is_no_header(load, prose):
+    text = f"{prose}\n1.5 10 7\n2.5 30 8\n4.5 20 9\n"
+    with pytest.raises(InputError, match="may not line up"):
+        load(text, "dose", "yield")
+    assert_holds(load(text, "1", "2"), *RIGHT)
+
+
+def test_only_a_plain_count_passes_for_unquoted_row_names(load):
+    assert_holds(load("x y\n1 1.5 10\n2 2.5 30\n3 4.5 20\n", "x", "y"), *RIGHT)
+    with pytest.raises(InputError, match="may not line up"):
+        load("x y\n1 1.5 10\n2 2.5 30\n5 4.5 20\n", "x", "y")

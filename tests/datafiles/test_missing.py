@@ -133,3 +133,15 @@ def test_markers_of_the_users_own(load, header):
         load(text, header=bool(header))
     assert_holds(load(text, na=["***", "N.D."]), [1, 4], [2, 5])
     assert_holds(load(header + "1,***\n2,***\n3,***\n4,5\n5,7\n", na=["***"]), [4, 5], [5, 7])
+
+
+@pytest.mark.parametrize("codes", [["1e36"], ["-3.4028235e38"], ["-9.99"], [997, 998, 999], [97, 98, 99]])
+def test_fill_values_and_survey_codes(load, codes):
+    ys = [3, 5, 9, 15, 19, 25] if "-9.99" in codes else [3, 5, 4, 7]
+    with pytest.raises(InputError, match="missing-value code"):
+        load(table(*ys, *codes))
+    assert_holds(load(table(*ys, *codes), na=list(map(str, codes))), range(1, len(ys) + 1), ys)
+
+
+def test_a_code_declared_in_a_comment_below_the_table(load):
+    assert_holds(load(table(2, -5, 9) + "# Missing value: -5\n"), [1, 3], [2, 9])

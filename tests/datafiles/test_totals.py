@@ -63,7 +63,7 @@ def test_footer_speaks_only_of_the_end(load, footer):
     ],
 )
 def test_one_without_a_label_stops_the_fit(load, body, rows):
-    with pytest.raises(InputError, match=f"is the sum of other rows; pass --drop {rows} "):
+    with pytest.raises(InputError, match=f"is the sum or mean of other rows; pass --drop {rows} "):
         load("g,x,y\n" + body, "x", "y")
     whole = load("g,x,y\n" + body, "x", "y", keep=["totals"]).rows
     assert load("g,x,y\n" + body, "x", "y", drop=[rows]).rows == whole - len(rows.split(","))
@@ -109,3 +109,47 @@ def test_ordinary_small_tables_are_seldom_suspected(load):
         except InputError:
             refused += 1
     assert refused <= 1
+
+
+SIX = "a,1,3.1\nb,2,4.9\nc,4,9.4\nd,7,15.2\ne,9,18.7\nf,12,25.3\n"
+SIX_RIGHT = [1, 2, 4, 7, 9, 12], ["3.1", "4.9", "9.4", "15.2", "18.7", "25.3"]
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "Nation,35,76.7\n",
+        ",35,12.77\n",
+        "Среднее,5.83,12.77\nОткл.,4.26,8.5\n",
+        ",35,76.6\n,5.833333333333333,12.766666666666667\n",
+        "A,7,17.4\nB,28,59.2\nNULL,35,76.6\n",
+        "Median,5.5,12.3\nStd. Dev.,4.26,8.5\n",
+        "Min,1,3.1\nMax,12,25.3\n",
+    ],
+    ids=["rounded", "sum and mean", "mean and SD", "sums and means", "rollup", "median", "range"],
+)
+def test_other_summaries_at_the_end(load, end):
+    with pytest.raises(InputError, match="sum or mean of other rows"):
+        load("g,x,y\n" + SIX + end, "x", "y")
+    assert_holds(load("g,x,y\n" + SIX + end, "x", "y", drop=["totals"]), *SIX_RIGHT)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("people,rate\n6617,4.1\n1203,3.9\n2411,4.4\n3003,4.0\n", "2"),
+        ("year,sales\n1,3\n1,4\n1,7\n2,5\n2,8\n2,13\n3,9\n3,11\n3,20\n", "4,7,10"),
+        (
+            "day,sales\n" + "".join(f"2024-01-0{1 + i // 3},{y}\n" for i, y in enumerate("347268189")),
+            "4,7,10",
+        ),
+    ],
+)
+def test_a_sum_in_one_column_beside_a_rate_a_year_or_a_date(load, text, rows):
+    with pytest.raises(InputError, match=f"--drop {rows} "):
+        load(text)
+
+
+def test_a_dilution_series_and_a_centre_point_are_data(load):
+    assert load("".join(f"{2**k},{0.05 * 2**k + k % 2 / 100:.2f}\n" for k in range(12))).rows == 12
+    assert load("10,10.1\n10,10.3\n20,20.2\n20,20.6\n15,15.2\n15,15.28\n").rows == 6

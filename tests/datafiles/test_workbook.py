@@ -44,9 +44,9 @@ def test_a_far_off_cell_is_refused_under_a_cap_of_one_gigabyte(tmp_path, place):
     assert done.returncode == 2 and b"far-off cell" in done.stderr
 
 
-def test_an_ods_file_with_merged_values_is_refused(load):
+def test_other_workbooks_than_xlsx_are_refused(load):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("content.xml", '<table:table-cell office:value="1" table:number-rows-spanned="2">')
+        archive.writestr("content.xml", "<office:document-content/>")
     with pytest.raises(InputError, match="save it as xlsx"):
         load(buffer.getvalue())
