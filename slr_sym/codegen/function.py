@@ -133,7 +133,7 @@ class NumericFunction:
         own, uses_weights = keyword_of(self._parameters.weights), self._parameters.uses_weights
         required = self._parameters.required
         for name, value in named.items():
-            are_weights = name in (own, "w") or "weight" in name.lower()
+            are_weights = name == own or name.lower() in ("w", "wt", "wts") or "weight" in name.lower()
             if not are_weights or value is None or name in required or (uses_weights and name == own):
                 continue
             if not uses_weights:

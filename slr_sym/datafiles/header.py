@@ -14,7 +14,7 @@ _COMMENT_MARK = r"^\s*(?:#+|(?:%+|//|Data:)(?=\s))"
 _WORD_WITH_UNIT = r'"[^"]*"|[^\s(\[]\S* [(\[][^)\]]*[)\]]|\S+'
 _PHRASE = r"\S+(?: \S+)*"
 _BETWEEN_COMMAS = r"[^\s,][^,\n]*"
-_PROSE = r"(?i)vs\.?|versus|against|and|by|for|from|of|per|the|with|.*:|[=~]"
+_PROSE = r"(?i)vs\.?|versus|against|and|of|per|the|with|.*:|[=~]"
 _UNIT = re.compile(
     r"-*|[(\[].*[)\]]|\w{0,4}[/%°µμ²³^$€£]\S{0,4}"
     r"|[kcmndMG]?(?:[gmslLVANJWKCF]|Pa|Hz|mol)|h|d|min|sec|in|ft|lbs?"

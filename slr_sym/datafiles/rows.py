@@ -34,7 +34,7 @@ def data_rows(table: DataTable, columns: list[int], hints: Hints) -> tuple[pl.Da
         rows = rows.with_columns(pl.col(chosen).replace(MERGED, None).forward_fill())
         notes.append(f"{merged} of the rows lie under a merged cell, and share its value.")
     rows = _without_dropped(rows.head(max(0, rows.height - (hints.footer or 0))), hints)
-    if number := rows[ROW].filter(rows[RAGGED]).first():
+    for number in rows.filter(RAGGED)[ROW].head(1):
         raise InputError(
             f"row {number} does not have the table's {len(table.names)} cells; a cell that holds the "
             f"separator needs quotes, --drop {number} leaves out this row, and --footer N the last N rows"

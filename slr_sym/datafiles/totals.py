@@ -155,13 +155,17 @@ def _is_grand_total(points: _Floats, i: int) -> bool:
 
 
 def _regions(points: _Floats) -> list[int]:
-    """The first row, as a country over its regions. They are sums too if the rest adds up to it again."""
-    below = points[:, 1:].cumsum(1)
-    for size in np.flatnonzero(_is_sum(points[:, :1], below[:, 1:]))[:1] + 2:
-        is_twice = _is_sum(2 * points[:, :1], below)
-        is_unlikely = is_twice[-1] or min(map(_digits, points[:, 0])) > 3
-        if is_unlikely and not _is_ray(points[:, : size + 1], 0):
-            return list(range(size + 1 if is_twice.any() else 1))
+    """A first or large row, as a country over its regions; those too if the rest adds up to it again."""
+    for i in (0, *np.argpartition(np.abs(points[1]), -2)[-2:].tolist()):
+        row, below = points[:, [i]], points[:, i + 1 :].cumsum(1)
+        digits = np.array([[_digits(value)] for value in points[:, i]])
+        last_place = 10 ** (np.floor(np.log10(np.abs(row))) + 1 - digits)
+        may_be_rounded = digits.min() > 3 and not (2 * points == row).any()  # but 1024 is not 512 + 256 + ...
+        slack = 1.5 * last_place / np.abs(row) if may_be_rounded else 1e-12
+        for size in np.flatnonzero(_is_sum(row, below[:, 1:], slack))[:1] + 2:
+            is_twice = _is_sum(2 * row, below)
+            if (is_twice[-1] or digits.sum() > 7) and not _is_ray(points[:, i : i + size + 1], 0):
+                return list(range(i, i + size + 1)) if is_twice.any() else [i]
     return []
 
 
@@ -170,7 +174,7 @@ def _subtotals(points: _Floats) -> list[int]:
     last = points.shape[1] - 2  # but for a grand total
     if (found := _group_sums(*points)) and not _is_ray(points[:, : found[0] + 1], found[0]):
         fills_table = len(found) > 1 and found[-1] >= last
-        if fills_table or found[0] > 5 or min(map(_digits, points[:, found[0]])) > 3:
+        if fills_table or found[0] > 5 or sum(map(_digits, points[:, found[0]])) > 7:
             return found
     for column in points:
         found = _group_sums(column, column) if column.min() >= 0 else []
@@ -198,12 +202,12 @@ def _group_sums(xs: _Floats, ys: _Floats) -> list[int]:
 
 def _closing_means(points: _Floats) -> list[int]:
     """A row near the end with the means of all above it, or a mean and a sum; and the rows after it."""
-    for i in range(4, points.shape[1])[-3:]:
+    for i in range(4, points.shape[1])[-6:]:
         row, above = points[:, i], points[:, :i]
-        is_mean = np.array([_is_mean(*pair) for pair in zip(row, above, strict=True)])
+        is_mean = np.array(list(map(_is_mean, row, above)))
         # A design's centre point is round, or is one of several.
-        is_new = max(map(_digits, row)) > 2 and not (row[:, None] == above).any()
-        if is_new and is_mean.any() and (is_mean | np.isclose(row, above.sum(1), atol=0)).all():
+        is_new = is_mean.any() and max(map(_digits, row)) > 2 and not (row[:, None] == above).any()
+        if is_new and (is_mean | np.isclose(row, above.sum(1), atol=0)).all():
             return list(range(i, points.shape[1]))
     return []
 
@@ -214,7 +218,7 @@ def _is_mean(value: float, column: _Floats) -> bool:
     return f"{mean:{form}}" == f"{value:{form}}" and abs(value - mean) < _SLACK * np.abs(column - mean).mean()
 
 
-def _is_sum(points: _Floats, sums: _Floats, slack: float = 1e-12) -> _Flags:
+def _is_sum(points: _Floats, sums: _Floats, slack: float | _Floats = 1e-12) -> _Flags:
     return np.asarray(((np.abs(points - sums) <= slack * np.abs(points)) & (points != 0)).all(0))
 
 

@@ -73,5 +73,4 @@ def exact(series: pl.Series) -> Scaled | NDArray[Any]:
     if limbs[0].has_nulls():
         high = numbers // pl.Series([1 << 64], dtype=pl.Int128)
         limbs = [high.cast(pl.Int64), numbers.cast(pl.UInt64, wrap_numerical=True)]
-    unit = Fraction(1, 10 ** getattr(series.dtype, "scale", 0))
-    return Scaled(tuple(limb.to_numpy() for limb in limbs), unit)
+    return Scaled(tuple(map(pl.Series.to_numpy, limbs)), Fraction(1, 10 ** getattr(series.dtype, "scale", 0)))

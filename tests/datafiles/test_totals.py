@@ -153,3 +153,19 @@ def test_a_sum_in_one_column_beside_a_rate_a_year_or_a_date(load, text, rows):
 def test_a_dilution_series_and_a_centre_point_are_data(load):
     assert load("".join(f"{2**k},{0.05 * 2**k + k % 2 / 100:.2f}\n" for k in range(12))).rows == 12
     assert load("10,10.1\n10,10.3\n20,20.2\n20,20.6\n15,15.2\n15,15.28\n").rows == 6
+
+
+GROUPS = ["1201,310\n4507,122\n3311,975\n", "2718,281\n3141,592\n1414,813\n"]
+GROUPS_RIGHT = [1201, 4507, 3311, 2718, 3141, 1414], [310, 122, 975, 281, 592, 813]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["{}{}7273,1686\n", "{}9018,1408\n{}7274,1686\n", "9019,1407\n{}7273,1686\n{}16292,3093\n"],
+    ids=["one group only", "rounded", "above, with a grand total below"],
+)
+def test_subtotals_of_many_digits_wherever_they_stand(load, layout):
+    text = "x,y\n" + layout.format(*GROUPS)
+    with pytest.raises(InputError, match="sum or mean of other rows"):
+        load(text)
+    assert_holds(load(text, drop=["totals"]), *GROUPS_RIGHT)

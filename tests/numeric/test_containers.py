@@ -226,7 +226,7 @@ def test_a_table_has_one_row_for_each_fit(frame, shape):
         assert {name: table[name][at] for name in table.columns} == alone
 
 
-@pytest.mark.parametrize("name", ["weights", "w", "sample_weight"])
+@pytest.mark.parametrize("name", ["weights", "w", "W", "wt", "sample_weight"])
 @pytest.mark.parametrize("model", [None, s.weighted])
 def test_lambdify_never_ignores_weights(name, model):
     with pytest.raises(TypeError, match=f"{name} would be ignored"):
