@@ -51,7 +51,7 @@ class Report:
     def conclusion(self) -> str:
         if self.ok:
             return f"All {len(self.checks)} checks passed."
-        names = ", ".join(check.name for check in self.failures)
+        names = ", ".join(dict.fromkeys(check.name for check in self.failures))
         return f"{len(self.failures)} of {len(self.checks)} checks FAILED: {names}."
 
     def __repr__(self) -> str:

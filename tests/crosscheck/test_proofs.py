@@ -35,6 +35,6 @@ def test_a_wrong_step_fails_and_the_rest_go_on():
 
 
 def test_the_evaluator_catches_an_unsound_kernel(monkeypatch):
-    monkeypatch.setattr(theorem._Case, "holds", lambda *_: True)
+    monkeypatch.setattr(theorem._RowPattern, "holds", lambda *_: True)
     (failure,) = Report(check_derivations([WRONG])).failures
     assert failure.remark == "wrong:variance is false on a data set"
