@@ -6,7 +6,9 @@ After changing this list, run `python -m slr_sym.codegen`.
 from collections.abc import Callable
 from typing import NamedTuple
 
+from slr_sym.language.build import Cov
 from slr_sym.language.nodes import ZERO, Expression
+from slr_sym.language.setting import sigma
 from slr_sym.proof import Model
 
 
@@ -50,6 +52,12 @@ STATISTICS = [
         lambda m: m.intercept / m.estimated_se(m.intercept) if m.has_intercept else None,
         "t-statistic",
         "The intercept over its standard error.",
+    ),
+    FitStatistic(
+        "covariance",
+        lambda m: m.s_squared * m.collect(Cov(m.intercept, m.slope) / sigma**2) if m.has_intercept else None,
+        "estimates-covariance",
+        "The estimated covariance of the intercept and the slope.",
     ),
     FitStatistic("rse", lambda m: m.rse, "error-variance-unbiased", "The residual standard error, s."),
     FitStatistic("mse", lambda m: m.s_squared, "error-variance-unbiased", "The residual mean square, s²."),

@@ -82,6 +82,8 @@ def judge(sample: IntegerSample, intercept: bool, level: float) -> dict[str, Tru
     ][: len(design)]:
         variance = _times(s_squared, inverse[j][j] * unit**2)
         truths |= _inference(name, coefficients[j] * unit, variance, df, quantile)
+    off_diagonal = inverse[0][slope_column] * sample.y.unit**2 / sample.x.unit
+    truths["covariance"] = Truth(_times(s_squared, off_diagonal) if intercept else math.nan)
     sign = product(1, 2) * sample.x.unit * sample.y.unit
     return truths | {
         "rse": Truth(_root(_times(s_squared, squares_unit))),
@@ -170,8 +172,9 @@ def _ratio(top: Fraction, bottom: Fraction | float) -> Fraction | float:
     return top / bottom if bottom else math.inf if top else math.nan
 
 
-def _times(value: Fraction | float, positive: Fraction) -> Fraction | float:
-    return value if isinstance(value, float) else value * positive
+def _times(value: Fraction | float, factor: Fraction) -> Fraction | float:
+    """A float `value` is NaN, and stays so."""
+    return value if isinstance(value, float) else value * factor
 
 
 def _root(square: Fraction | float, sign: Any = 1) -> Fraction | float:

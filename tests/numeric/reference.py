@@ -8,7 +8,7 @@ import mpmath
 import numpy as np
 
 NAMES = (
-    *("slope", "intercept", "slope_se", "intercept_se", "slope_t", "intercept_t"),
+    *("slope", "intercept", "slope_se", "intercept_se", "slope_t", "intercept_t", "covariance"),
     *("rse", "mse", "rss", "ess", "tss", "r", "r_squared", "adjusted_r_squared", "f"),
 )
 
@@ -76,6 +76,7 @@ class Line:
             "intercept_se": root(spread, df) if self.has_intercept else math.nan,
             "slope_t": root(self.slope**2 * df * self.sxx, rss, self.slope),
             "intercept_t": root(self.intercept**2 * df, spread, self.intercept),
+            "covariance": ratio(-rss * self.x_mean, df * self.sxx) if self.has_intercept else math.nan,
             "rse": root(rss, df),
             "mse": ratio(rss, df),
             "rss": ratio(rss, 1),

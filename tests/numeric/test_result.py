@@ -233,3 +233,22 @@ def test_help_describes_every_public_name():
         members = {name: getattr(kind, name) for name in names if not isinstance(getattr(kind, name), float)}
         texts = {name: inspect.getdoc(member) or "Alias" for name, member in members.items()}
         assert [name for name, text in texts.items() if text.startswith("Alias")] == []
+
+
+@pytest.mark.parametrize("weights", [None, np.linspace(0.5, 3, 12)])
+def test_covariance_is_numpys(weights):
+    random = np.random.default_rng(3)
+    x, many = random.uniform(-2, 10, 12), random.normal(size=(12, 4))
+    roots = None if weights is None else np.sqrt(weights)
+    wanted = np.polyfit(x, many, 1, w=roots, cov=True)[1][0, 1]
+    np.testing.assert_allclose(slr.fit(x, many, weights=weights).covariance, wanted, rtol=1e-12)
+    y = many[:, 0]
+    one = slr.fit(x, y, weights=weights)
+    assert one.covariance == pytest.approx(wanted[0], rel=1e-12)
+    halves = [
+        slr.Sums(x[rows], y[rows], weights=None if weights is None else weights[rows])
+        for rows in (slice(5), slice(5, None))
+    ]
+    assert sum(halves).fit().covariance == one.covariance == one.as_dict()["covariance"]
+    assert math.isnan(sum(halves).fit(intercept=False).covariance)
+    assert np.isnan(slr.fit(x, many, weights=weights, intercept=False).covariance).all()

@@ -46,6 +46,7 @@ def statistics(
         "intercept": Quotient(common_6, sxx),
         "intercept_se": Root(common_7, common_4*n, 1),
         "intercept_t": Root(common_0*common_6**2*n, common_7, common_6),
+        "covariance": Quotient(-common_3*x_mean, common_4),
         "rse": Root(common_3, common_8, 1),
         "mse": Quotient(common_3, common_8),
         "rss": Quotient(common_3, sxx),

@@ -13,6 +13,7 @@ NAMES = (
     "intercept",
     "intercept_se",
     "intercept_t",
+    "covariance",
     "rse",
     "mse",
     "rss",
@@ -62,46 +63,51 @@ class RoundedStatistics:
         return self._record[7]
 
     @property
+    def covariance(self) -> Any:
+        """The estimated covariance of the intercept and the slope. See `estimates-covariance`."""
+        return self._record[8]
+
+    @property
     def rse(self) -> Any:
         """The residual standard error, s. See `error-variance-unbiased`."""
-        return self._record[8]
+        return self._record[9]
 
     @property
     def mse(self) -> Any:
         """The residual mean square, s². See `error-variance-unbiased`."""
-        return self._record[9]
+        return self._record[10]
 
     @property
     def rss(self) -> Any:
         """The residual sum of squares. See `sum-of-squares-partition`."""
-        return self._record[10]
+        return self._record[11]
 
     @property
     def ess(self) -> Any:
         """The explained sum of squares. See `sum-of-squares-partition`."""
-        return self._record[11]
+        return self._record[12]
 
     @property
     def tss(self) -> Any:
         """The total sum of squares; through the origin, it is not centred. See `sum-of-squares-partition`."""
-        return self._record[12]
+        return self._record[13]
 
     @property
     def r(self) -> Any:
         """The correlation of x and y; through the origin, it is not centred. See `r-squared-correlation`."""
-        return self._record[13]
+        return self._record[14]
 
     @property
     def r_squared(self) -> Any:
         """The share of TSS that the line explains. See `r-squared-bounds`."""
-        return self._record[14]
+        return self._record[15]
 
     @property
     def adjusted_r_squared(self) -> Any:
         """R², from mean squares in place of sums of squares. See `r-squared-bounds`."""
-        return self._record[15]
+        return self._record[16]
 
     @property
     def f(self) -> Any:
         """The F statistic for a zero slope. See `f-test`."""
-        return self._record[16]
+        return self._record[17]

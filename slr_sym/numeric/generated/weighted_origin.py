@@ -41,6 +41,7 @@ def statistics(
         "intercept": Quotient(0, 1),
         "intercept_se": Quotient(0, 0),
         "intercept_t": Quotient(0, 0),
+        "covariance": Quotient(0, 0),
         "rse": Root(common_3, common_5, 1),
         "mse": Quotient(common_3, common_5),
         "rss": Quotient(common_3, sxx),
