@@ -20,6 +20,7 @@ TOPICS = CORE_TOPICS | {
     "distributions": "Sampling distributions",
     "prediction": "Prediction",
     "diagnostics": "Leverage and residuals",
+    "model-checking": "Checking the model",
     "geometry": "Other views of the line",
     "matrix-form": "Matrix form",
     "through-origin": "Regression through the origin",

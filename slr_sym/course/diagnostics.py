@@ -11,6 +11,7 @@ from slr_sym.course.quantities import Sxx, Sxy, e, fitted, h, intercept, k, slop
 from slr_sym.language.build import Cov, E, Ne, Var, define, total
 from slr_sym.language.nodes import Delta, Index, Named, i, j, n, substitute
 from slr_sym.language.setting import beta0, beta1, sigma, x, y
+from slr_sym.language.walk import in_row
 from slr_sym.proof import Model, Page, derivation
 from slr_sym.proof.blocks import Result
 
@@ -146,20 +147,26 @@ def residual_moments(page: Page) -> Result:
     return variance
 
 
+slope_without = Named(
+    "<slope:(#1)>",
+    in_row(((n - 1) * Sxy - n * (x - x_mean) * (y - y_mean)) / ((n - 1) * Sxx - n * (x - x_mean) ** 2)),
+    i,
+)
+intercept_without = Named(
+    "<intercept:(#1)>", in_row((n * y_mean - y) / (n - 1) - slope_without * ((n * x_mean - x) / (n - 1))), i
+)
+predicted = Named("<fitted:(#1)>", intercept_without + slope_without * x[i], i)
+deleted = define("d", y[i] - predicted)
+
+
 @derivation("Leaving one point out")
 def leave_one_out(page: Page) -> Result:
     left_out = Index("m")
     others = Model(weights=1 - Delta(i, left_out), variance=sigma**2)
-    a, b = (
-        Named(f"<{role}:(#1)>", substitute(others.estimate(parameter).definition, {left_out: i}), i)
-        for role, parameter in (("intercept", beta0), ("slope", beta1))
-    )
-    b = page.restate(
-        b, ((n - 1) * Sxy - n * (x - x_mean) * (y - y_mean)) / ((n - 1) * Sxx - n * (x - x_mean) ** 2)
-    )
-    a = page.restate(a, (n * y_mean - y) / (n - 1) - b * ((n * x_mean - x) / (n - 1)))
-    predicted = Named("<fitted:(#1)>", a + b * x[i], i)
-    deleted = define("d", y[i] - predicted)
+    # The kernel checks that the two formulas above are least squares on the other points.
+    for parameter, estimate in ((beta1, slope_without), (beta0, intercept_without)):
+        derived = substitute(others.estimate(parameter).definition, {left_out: i})
+        page.restate(Named(estimate.label, derived, i), estimate.definition)
     given = [h[i, i] < 1]
     page.say(
         """Suppose that {}, and fit the line again without point {}. We shall not need the formulas, but
@@ -167,7 +174,7 @@ def leave_one_out(page: Page) -> Result:
         *given,
         i,
     )
-    page.define(b, a)
+    page.define(slope_without, intercept_without)
     page.say("Its prediction for the missing point, and the deleted residual, are")
     page.define(predicted, deleted)
     page.say(

@@ -15,9 +15,9 @@ from slr_sym.proof.attachments import PAGE_FIGURE, Illustration
 from slr_sym.typeset import Notation
 from slr_sym.worked import figures
 from slr_sym.worked.figures import style
-from slr_sym.worked.figures.fitted import MAX_POINTS
+from slr_sym.worked.figures.fitted import MAX_POINTS, dots, shown_points
 from slr_sym.worked.numerals import numeral
-from slr_sym.worked.sample import Sample
+from slr_sym.worked.sample import Floats, Sample
 from slr_sym.worked.values import NoNumber
 from slr_sym.worked.words import FitInWords
 
@@ -47,6 +47,14 @@ class Plot(FitInWords):
     def scatter(self, *, residuals: bool = False) -> Axes:
         """Draw the points and the least squares line, and return the axes."""
         return figures.scatter(self.sample, ax=self.axes(), residuals=residuals, notation=self.notation)
+
+    def each_row(self, formula: Any) -> Floats:
+        """A formula's value in each row that is drawn, as for `e` or `h[i, i]`. See `thinned`."""
+        return self._at_points(formula, shown_points(self.sample))
+
+    def dots(self, across: Any, up: Any, *, ax: Axes | None = None) -> None:
+        """Draw these points as a scatter plot draws the data."""
+        dots(ax or self.axes(), across, up)
 
     def draw(self, figure: Callable[..., Any], *data: Any, ax: Axes | None = None, **options: Any) -> Any:
         """Draw one of `slr_sym.publish.figures`, in the notation of the notes."""

@@ -21,7 +21,7 @@ from slr_sym.numeric import student
 from slr_sym.proof import ordinary
 from slr_sym.proof.verdict import establish
 from slr_sym.worked.numerals import WIDE, Number, as_given, decimal, numeral, shown
-from slr_sym.worked.sample import Sample
+from slr_sym.worked.sample import Floats, Sample
 
 Values = Mapping[Any, Any]
 """A number for each constant, or for x0; and a sequence for each column other than x and y."""
@@ -136,6 +136,22 @@ class _Lookup(Mapping[Expression, Any]):
         return evaluate(formula, self, _DecimalColumns())
 
 
+class _SomeRows(_Lookup):
+    """A lookup whose free row runs over a few of the points. Its sums still run over them all."""
+
+    def __init__(
+        self, sample: Sample, known: Mapping[Expression, Any], points: tuple[Floats, Floats]
+    ) -> None:
+        super().__init__(sample, known)
+        self._all_rows = _Lookup(sample, known)
+        self._points: dict[Expression, Floats] = {x: points[0], y: points[1]}
+
+    def _read(self, part: Expression) -> Any:
+        if isinstance(part, node.Entry) and part.column in self._points and free_indices(rows(part)):
+            return np.array([decimal(value) for value in self._points[part.column].tolist()], dtype=object)
+        return self._all_rows[part]
+
+
 def _operands(formula: Expression) -> list[Expression]:
     if isinstance(formula, node.Leaf | node.Named | node.Entry | node.Total):
         return [formula]
@@ -184,7 +200,9 @@ class OnData:
 
     def _exact(self, formula: Expression, lookup: _Lookup) -> Decimal:
         if free_indices(rows(formula)):
-            raise InputError(f"{formula} has a value in each row: name one row, as in x[1]")
+            raise InputError(
+                f"{formula} has a value in each row: name one row, as in x[1], or plot `each_row`"
+            )
         with localcontext(WIDE) as context:
             value = Decimal(lookup.worked_out(formula))
             context.prec -= 10  # the last digits are rounding error, which could tip a tie
@@ -195,6 +213,20 @@ class OnData:
         if not value.is_finite():
             raise NoNumber
         return value
+
+    def _at_points(self, formula: Any, points: tuple[Floats, Floats]) -> Floats:
+        formula = in_row(term(formula))
+        if len(free_indices(rows(formula))) > 1:
+            raise InputError(f"{formula} has a value for each pair of rows, not for each row")
+        # The line comes from the exact moments: far from the origin, rounded estimates would spoil residuals.
+        estimates = (ordinary.intercept, ordinary.slope)
+        known = {quantity: value for quantity, value in self._known.items() if quantity not in estimates}
+        with localcontext(WIDE):
+            values = _SomeRows(self.sample, known, points).worked_out(formula)
+        column = np.broadcast_to(values, len(points[0])).astype(float)
+        if not np.isfinite(column).all():
+            raise NoNumber
+        return column
 
     def _holds(self, relation: Relation, values: Values | None) -> bool | None:
         """Whether the data meet a hypothesis, or None if they cannot tell."""

@@ -40,14 +40,18 @@ def shown_points(sample: Sample, most: int = MAX_POINTS) -> tuple[Floats, Floats
     return x[chosen], y[chosen]
 
 
+def dots(ax: Axes, x: Any, y: Any) -> None:
+    """Draw points, smaller where there are many."""
+    ax.plot(x, y, "o", color="black", markersize=3.4 if len(x) < 60 else 2.2, markeredgewidth=0, zorder=3)
+
+
 def _sample(x: Any, y: Any, labels: Labels) -> Sample:
     return x if isinstance(x, Sample) else Sample(x, y, *labels)
 
 
 def _frame(ax: Axes, sample: Sample, notation: str | Notation) -> Floats:
     """Draw the points and label the axes. Returns a grid over the range of x."""
-    x, y = shown_points(sample)
-    ax.plot(x, y, "o", color="black", markersize=3.4 if len(x) < 60 else 2.2, markeredgewidth=0, zorder=3)
+    dots(ax, *shown_points(sample))
     ax.set_xlabel(literal(sample.x_name) or symbol("x", notation))
     ax.set_ylabel(literal(sample.y_name) or symbol("y", notation))
     if sample.dated:

@@ -1,0 +1,169 @@
+"""Residuals on a common scale, and the plots that test the model's assumptions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from slr_sym.course.diagnostics import (
+    deleted,
+    intercept_without,
+    leave_one_out,
+    leverage,
+    predicted,
+    residual_moments,
+    slope_without,
+)
+from slr_sym.course.goodness_of_fit import residual_identities
+from slr_sym.course.quantities import RSE, RSS, Sxx, e, fitted, h, x_mean
+from slr_sym.language.build import E, Eq, Var, define, sqrt, total
+from slr_sym.language.nodes import Named, i, j, n
+from slr_sym.language.setting import sigma, x, y
+from slr_sym.proof import Page, derivation
+from slr_sym.proof.blocks import Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.plots import Plot
+
+GIVEN = [h[i, i] < 1]
+standardised = define("r", e[i] / (RSE * sqrt(1 - h[i, i])))
+line_without = intercept_without + slope_without * x[j]
+rss_without = Named(
+    "<RSS:(#1)>", total(lambda j: (y[j] - intercept_without - slope_without * x[j]) ** 2) - deleted[i] ** 2, i
+)
+rse_without = Named("<RSE:(#1)>", sqrt(rss_without / (n - 3)), i)
+studentised = define("t", e[i] / (rse_without * sqrt(1 - h[i, i])))
+
+
+@derivation("Standardised residuals")
+def standardised_residuals(page: Page) -> Result:
+    """Residuals have unequal variances even when the errors do not, so we put them on one scale before we
+    compare them."""
+    spread = sigma * sqrt(1 - h[i, i])
+    page.say(
+        "Suppose that {}, and divide a residual by its standard deviation. The mean stays at zero,", *GIVEN
+    )
+    (
+        page.start(E(e[i] / spread), given=GIVEN)
+        .to(E(e[i]) / spread, "the divisor is not random")
+        .use(residual_moments["mean"])
+        .result("mean")
+    )
+    page.say("and the variance becomes one:")
+    unit = (
+        page.start(Var(e[i] / spread), given=GIVEN)
+        .to(Var(e[i]) / (sigma**2 * (1 - h[i, i])), "a constant comes out squared")
+        .to(1, "by {}", residual_moments["variance"])
+        .result("variance")
+    )
+    page.say(
+        "We do not know {}. With its estimate {} in its place, we have the standardised residual", sigma, RSE
+    )
+    page.define(RSE, standardised)
+    page.say(
+        """A wild point inflates {}, and so partly hides itself. To avoid that, suppose that {}, and estimate
+        {} from the line fitted without point {}. Recall that line, and the deleted residual:""",
+        *(RSE, n > 3, sigma, i),
+    )
+    page.define(slope_without, intercept_without)
+    page.define(predicted, deleted)
+    page.say(
+        """Its residual sum of squares leaves out the term of point {}, which is {}. From it we get the
+        studentised residual {}:""",
+        *(i, deleted[i] ** 2, studentised[i]),
+    )
+    page.define(rss_without, rse_without, studentised)
+    drop = _without_refitting(page)
+    page.say("So the studentised residual follows from the standardised one:")
+    r = standardised[i]
+    (
+        page.start(studentised[i], given=[*GIVEN, n > 3])
+        .to(r * RSE / rse_without, "definition of {} and {}", studentised[i], r)
+        .to(r * sqrt((n - 3) * RSE**2 / rss_without), "definition of {}", rse_without)
+        .to(r * sqrt((n - 3) / (n - 2 - r**2)), "by {}", drop)
+        .result("studentised")
+    )
+    page.say(
+        """The two put the points in the same order. But {} cannot exceed {}, while {} grows without limit as
+        it nears that bound, so an outlier stands out more.""",
+        *(r**2, n - 2, studentised[i] ** 2),
+    )
+    return unit
+
+
+def _without_refitting(page: Page) -> Result:
+    """The residual sum of squares without point i, from the fit to all the points."""
+    d = deleted[i]
+    page.say(
+        """There is no need to fit again. As for {}, the line without point {} is the line that we get by
+        lowering {} by {}. That response has weight {} in {}, so""",
+        *(leave_one_out["refit"], i, y[i], d, Eq(h[j, i], h[i, j]), fitted[j]),
+    )
+    moved = (
+        page.start(line_without, given=GIVEN)
+        .to(total(lambda m: h[j, m] * y[m]) - h[i, j] * d, "one response is lowered")
+        .to(fitted[j] - h[i, j] * d, "by {}", leverage["weights"])
+        .lemma("moved")
+    )
+    page.say("The weights are linear in the predictor, so they cancel against the residuals:")
+    cross = total(lambda j: h[i, j] * e[j])
+    orthogonal = (
+        page.start(cross)
+        .to(
+            1 / n * total(e) + (x[i] - x_mean) / Sxx * (total(x * e) - x_mean * total(e)),
+            "definition of {}",
+            h[i, j],
+        )
+        .use(residual_identities["total"], residual_identities["against-x"])
+        .lemma("orthogonal")
+    )
+    page.say("Together these give")
+    squares = total(lambda j: h[i, j] ** 2)
+    return (
+        page.start(rss_without, given=GIVEN)
+        .to(total(lambda j: (e[j] + h[i, j] * d) ** 2) - d**2, "by {}", moved)
+        .to(RSS + 2 * d * cross + d**2 * squares - d**2, "square, and sum term by term")
+        .to(RSS + d**2 * squares - d**2, "by {}", orthogonal)
+        .to(RSS - (1 - h[i, i]) * d**2, "by {}", leverage["twice"])
+        .to(RSS - e[i] ** 2 / (1 - h[i, i]), "by {}", leave_one_out["deleted"])
+        .to(RSS - RSE**2 * standardised[i] ** 2, "definition of {}", standardised[i])
+        .to(RSE**2 * (n - 2 - standardised[i] ** 2), "definition of {}", RSE)
+        .lemma("rss")
+    )
+
+
+@standardised_residuals.example
+def _first_residual(example: WorkedExample) -> None:
+    if example.has_scatter:
+        example.say("For the first observation,")
+        example.work(standardised[1])
+
+
+@standardised_residuals.figure("Two plots of the residuals", inches=(6.2, 2.6))
+def _residual_plots(plot: Plot) -> None:
+    from statistics import NormalDist
+
+    from slr_sym.worked.figures.style import GREY
+
+    if not plot.has_scatter:
+        return
+    across, up = plot.each_row(fitted), plot.each_row(standardised)
+    quantiles = [NormalDist().inv_cdf((rank + 0.5) / len(up)) for rank in range(len(up))]
+    left, right = plot.canvas.subplots(1, 2, sharey=True)
+    plot.dots(across, up, ax=left)
+    left.axhline(0, color=GREY, linestyle="--", linewidth=0.8)
+    left.set_xlabel(f"fitted value {plot.label(fitted[i])}")
+    left.set_ylabel(f"standardised residual {plot.label(standardised[i])}")
+    plot.dots(quantiles, sorted(up), ax=right)
+    right.axline((0, 0), slope=1, color=GREY, linestyle="--", linewidth=0.8)
+    right.set_xlabel("normal quantile")
+    plot.caption(
+        """Left: against the fitted values, the standardised residuals should form an even band about zero. A
+        curve suggests that the mean is not a line, and a funnel that the variance is not constant. A lone
+        point beyond about 3 in size is an outlier. Right: in the normal Q-Q plot they are sorted, and should
+        follow the dashed line.
+        A bow suggests skewed errors. Points below the line on the left and above it on the right
+        suggest heavy tails.{}""",
+        plot.thinned,
+        alt="Standardised residuals against fitted values, beside their normal Q-Q plot.",
+    )
