@@ -57,7 +57,8 @@ def standardised_residuals(page: Page) -> Result:
         .result("variance")
     )
     page.say(
-        "We do not know {}. With its estimate {} in its place, we have the standardised residual", sigma, RSE
+        "We do not know {}. With its estimate {} in its place, we have the standardised residual {}:",
+        *(sigma, RSE, standardised[i]),
     )
     page.define(RSE, standardised)
     page.say(
