@@ -103,6 +103,12 @@ def in_doubt(evidence: Evidence) -> str:
     return f"it fails as read, but {evidence.doubts[0]}"
 
 
+def some_data_only(evidence: Evidence) -> str:
+    """Data for which it fails, if any were found."""
+    failure = _failure(evidence, "") if evidence.first.verdict().counterexample else ""
+    return f"it does not hold for all data, so it can only be a condition\n{failure}".strip()
+
+
 def misspelt(evidence: Evidence) -> str:
     """The undefined symbol, and the formula mended."""
     assert evidence.misspelling

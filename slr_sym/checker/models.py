@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from slr_sym.checker import laws
+from slr_sym.checker import error_words, laws
 from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.placed_link import Nature
 from slr_sym.checker.prose import ProseReader, Wording, is_rejected
@@ -10,7 +10,7 @@ from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
 from slr_sym.checker.stated_errors import ErrorStatement, Force, is_in_force
 from slr_sym.checker.surroundings import Cue, Strength, Surroundings, Theme
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Constant, Expect, Expression, n, rows
+from slr_sym.language.nodes import ZERO, Constant, Expect, Expression, n, rows
 from slr_sym.language.setting import beta0, beta1, sigma
 from slr_sym.language.walk import contains, contents, degree
 from slr_sym.reader import conventions
@@ -59,6 +59,7 @@ class ModelTracker:
         changed, context.roles = roles != context.roles, roles
         around.foreign, prose.other_model, prose.no_intercept = 0, "", ""
         if not equation.fitted:
+            prose.lasting.clear()
             changed |= equation.regression is not around.fit or around.stated_in < 0
             around.fit, around.stated_in = equation.regression, context.section
             self.renew()
@@ -74,14 +75,12 @@ class ModelTracker:
     def _reader(self) -> StatementReader:
         return StatementReader(self.context, self.context.section in self.context.regression_sections)
 
-    def stands_for_errors(self, side: Side, words: str) -> bool:
-        """Whether a side is ε alone; or y, where the words after it are about its spread only."""
-        if side.tree is None:
-            return False
-        is_about_spread = "variance" in words and "mean" not in words
-        return self._reader().is_error(side.tree) or (
-            is_about_spread and self._reader().is_response(side.tree)
-        )
+    def placeholder(self, chain: WrittenChain | None) -> str:
+        """What stands for a chain in its sentence, so that words about ε or y can be told."""
+        symbol = chain.first.tree if chain and not chain.links else None
+        if symbol and self._reader().is_error(symbol):
+            return "⟨error⟩"
+        return "⟨response⟩" if symbol and self._reader().is_response(symbol) else "⟨formula⟩"
 
     def _is_new(self, stated: StatedMoment) -> bool:
         if stated.value is None or stated.moment in self.around.errors.unknown:
@@ -140,15 +139,15 @@ class ModelTracker:
     def take_worded(self, side: Side, prose: ProseReader) -> None:
         """Take up "the errors have variance ..." or "the errors are N(...)", where the side fills the gap."""
         errors = [sub(name(r"\epsilon"), name(row)) for row in "ij"]
-        if operator := prose.moment_named():
+        if operator := error_words.moment_named(prose.sentence, bool(prose.listing)):
             subject = called(operator, *(errors if operator in ("Cov", "Corr") else errors[:1]))
             stated = self._reader().of_moment(subject, "=", side.tree, side.written)
-        elif side.tree and is_normal(side.tree) and prose.names_a_law:
+        elif side.tree and is_normal(side.tree) and error_words.names_a_law(prose.sentence):
             stated = self._reader().of_law(errors[0], side)
         else:
             return
         changes = [found for found in stated if self._is_new(found) and not self._may_be_a_slip(found)]
-        for found in changes:
+        for found in stated:
             prose.denied.pop(found.moment, None)
         line = side.formula.source.line(side.formula.start)
         self._take(changes, line, prose, Cue())
@@ -180,7 +179,7 @@ class ModelTracker:
             return stated.of_response and stated.moment is ErrorMoment.MEAN
         is_derived = _holds_a_fitted_quantity(stated.value) or n in contents(stated.value)
         if stated.moment is ErrorMoment.VARIANCE and (
-            stated.value == sigma or beta1 in contents(stated.value)
+            stated.value in (sigma, ZERO) or beta1 in contents(stated.value)
         ):
             return True
         if is_derived or not stated.of_response:

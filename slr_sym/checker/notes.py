@@ -128,13 +128,7 @@ class NotesReader:
         previous = self.chains[position - 1] if position else None
         if chain.first.formula.section != self.context.section:
             self._begin_section(chain.first.formula)
-        words = self.prose.read(
-            chain,
-            previous,
-            bool(
-                previous and not previous.links and self.models.stands_for_errors(previous.first, chain.lead)
-            ),
-        )
+        words = self.prose.read(chain, previous, self.models.placeholder(previous))
         around.sentence = self.prose.number
         around.normal |= prose.mentions_normality(words)
         for theme in (Theme.DISTINCT_ROWS, Theme.SAME_ROW, Theme.AT_MEAN):
@@ -174,6 +168,7 @@ class NotesReader:
                 del context.learned[slot]
         context.section, self.prose = formula.section, self.prose.under(formula.heading)
         around.hypotheses, around.themes, around.defined_here = [], {}, set()
+        around.has_data = False
         around.errors.end_section()
         self.models.renew()
         if "simple" in formula.heading.lower():
@@ -261,10 +256,14 @@ class NotesReader:
 
     def _judge(self, chain: WrittenChain, link: Link, evidence: Evidence) -> Ruling:
         claim, leads, wording = evidence.claim, link is chain.links[0], self._wording_of(link)
+        stated_fit = self.around.fit if self.around.stated_in == self.context.section else None
         if leads and _is_read(link) and (remark := self.models.take_equation(link.line, claim, self.prose)):
             ruling = rule_on(evidence) if claim.op == "=" else None
             is_miswritten = ruling and ruling.ground in (Ground.INDEX_FAULT, Ground.UNDEFINED_BY_A_SLIP)
-            return ruling if ruling and is_miswritten else rule_on(evidence.found_to_be(Nature.MODEL, remark))
+            if ruling and is_miswritten:
+                return ruling
+            contradicts = stated_fit not in (None, self.around.fit) and not self.around.themes
+            return rule_on(evidence.found_to_be(Nature.MODEL, remark), wording if contradicts else None)
         if claim.op == "~":
             self.around.normal |= is_normal(claim.right)
         if ruling := self.models.take_moments(chain, link, evidence, self.prose, wording):
@@ -284,8 +283,9 @@ class NotesReader:
             )  # the sentence goes on about this x
         elif ruling.status is Status.DEFINITION and evidence.is_data and wording.cue:
             self.prose.hypothetical = wording.cue._replace(words=f"{wording.cue.words} {link.written}")
-        if ruling.status is Status.DEFINITION and evidence.is_data:
+        if ruling.ground is Ground.DATA or (ruling.status is Status.DEFINITION and evidence.is_data):
             self._announce(link)
+            self.around.has_data |= not self.around.in_some_rows
         return ruling
 
     def _as_definition(self, chain: WrittenChain, link: Link, evidence: Evidence) -> Ruling | None:

@@ -29,6 +29,7 @@ MAX_EDITS = 120
 QUICK_READINGS = 24  # of an edited formula, or in a special case
 LONG = 6  # symbols
 ELSEWHERE = "it does not seem to be about regression"
+MAY_BE_A_CONDITION = "it may set a condition rather than make a claim"
 _DATUM = re.compile(r"[xyXYnN](_.*|\*)?")
 _PARAMETERS = [ROLES[role] for role in ESTIMATE_OF]
 _DATA_OF_A_LINE = {"x", "x_i", "epsilon", "epsilon_i", "u", "u_i"}
@@ -207,7 +208,7 @@ class PlacedLink:
         if _is_lone(left) and reading.words and all(word in _PARAMETERS for word in reading.words):
             doubts.append("it may be a restriction on the parameters")
         if self.claim.op == "=" and ((_is_lone(left) and _is_lone(right)) or _DATUM.fullmatch(key(left))):
-            doubts.append("it may set a condition rather than make a claim")
+            doubts.append(MAY_BE_A_CONDITION)
         if (
             self.claim.op == "="
             and is_numeric(right)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from slr_sym.checker import error_words
 from slr_sym.checker.surroundings import Cue, Strength, Theme
 from slr_sym.reader.latex.chains import WrittenChain
 from slr_sym.reader.meaning.regressions import ErrorMoment
@@ -24,9 +25,9 @@ class Wording:
     no_intercept: str = ""  # the section has turned to a line through the origin
     unweighted: str = ""  # the sentence speaks of ordinary least squares
     defining: str = ""  # it is said to give a symbol a new meaning
-    denied: Mapping[ErrorMoment, str] = field(
-        default_factory=dict
-    )  # the errors are said to break an assumption
+    concluding: str = ""  # it is said to follow from what went before
+    speculating: bool = False  # its sentence has an "if", or the like
+    denied: Mapping[ErrorMoment, str] = field(default_factory=dict)  # the errors break an assumption
 
 
 _THEMES = {
@@ -58,6 +59,9 @@ _HEDGE = re.compile(
 )
 _LIMITING = re.compile(r"(?i)\W*(?:only )?(?:if|when(?:ever)?|provided|unless|under|assuming|in the case)\b")
 _CARRIES_ON = re.compile(r"(?i)[$\s]*(?:\\\))?\s*((?:times|plus|minus|(?:divided|multiplied) by)\s+\S+)")
+_SEQUEL = re.compile(
+    r"(?:[$,\s]|\\[])]|\\end\{\w+\*?\}){0,12}((?:even|if|when|whenever|for|under|with|despite)\b[^.$\\]{0,100})"
+)
 _BREAK = re.compile(r"[.?!]\s|\\item|\\end\{frame|\n\s*[-*•]\s|\n\n(?=\W*[A-Z])")
 _OTHER_MODELS = re.compile(
     r"(?i)multiple (?:linear )?regression|logistic|polynomial|multivariate|time series"
@@ -66,9 +70,15 @@ _ASSUMING = re.compile(r"(?i)\b(?:assum\w+|suppos\w+|heteros[ck]edastic\w*|postu
 _CITES_ASSUMPTIONS = re.compile(
     r"(?i)\b(?:(?:under|by|from|using|given)(?: \w+){0,3} assumptions|by assumption)\b(?!:)"
 )
-_NEGATION = re.compile(
-    r"(?i)\b(?:no|not|never|cannot|wrong|incorrect|unrealistic|without"
-    r"|drop\w*|relax\w*|instead of|than)\b|n't"
+_ASSUMES = re.compile(r"(?i)\b(?:(?P<lasts>assum(?:e|ing))|suppose|let(?!'s| us| me))\b")
+_SPECULATES = re.compile(r"(?i)\b(?:if|when|would|may|might|could|violat\w+|example)\b")
+_DISCUSSES = re.compile(
+    r"(?i)\b(?:whether|unless|even|can|often|sometimes|need|requir\w+|check\w*|test\w*|plots?|later|means)\b"
+)
+_CONCLUDES = re.compile(
+    r"(?i)\b(?:then|so|hence|thus|therefore|consequently|it follows|implies|conclude|shows|proves|gives"
+    r"|yields|we (?:get|obtain|find|see|arrive at))"
+    r"(?:,? (?:that(?<!so that)|we|have|get|also|always))*(?=\W*$)"
 )
 _FITS_NO_INTERCEPT = re.compile(
     r"(?i)\b(?:now|we) (?:fit|consider|force)\b[^.]{0,40}"
@@ -76,73 +86,33 @@ _FITS_NO_INTERCEPT = re.compile(
 )
 _OPENS_A_LIST = re.compile(r"[^.]*(?::|\n\s*(?:[-*•]|\d+[.)])\s)")
 
-_OTHER_ERRORS = (
-    "standard",
-    "squared",
-    "square",
-    "prediction",
-    "forecast",
-    "estimation",
-    "sampling",
-    "measurement",
-)
-_ERRORS = (
-    "(?:"
-    + "".join(f"(?<!{kind} )" for kind in _OTHER_ERRORS)
-    + "errors?|disturbances?|noise|⟨error⟩)(?: terms?)?"
-)
-_FILLER = (
-    r"(?:⟨\w+⟩|are|is|be|each|all|now|also|to|that|which|but|and|an?|the|ha(?:s|ve|ving)|with|instead|assumed"
-    r"|independent(?:ly)?|uncorrelated|normal(?:ly)?|gaussian|distributed|identically|i\.?i\.?d\.?|random"
-    r"|variables?|common|constant|unknown|known|(?:non-?)?zero|unequal|different|mean|variances?|pairwise)"
-)
-_MOMENT = r"(mean|expectation|expected value|variance|standard deviation|covariance|correlation)s?"
-_IS = r"(?: (?:of|is|are|be|equals?|to|given by))*"
-_GIVES_A_MOMENT = re.compile(
-    rf"(?i)(?<!\w){_ERRORS}(?! variance $)(?: {_FILLER})* {_MOMENT}{_IS} $"
-    rf"|\b{_MOMENT} (?:of|between)(?: (?:the|each|any|two|different))* {_ERRORS}(?: ⟨\w+⟩)?{_IS} $"
-)
-_GIVES_A_LAW = re.compile(rf"(?i)(?<!\w){_ERRORS}(?: {_FILLER}| follows?| drawn| from| as)+ $")
-_OPERATORS = {"mean": "E", "expectation": "E", "expected value": "E", "variance": "Var"}
-_OPERATORS |= {"standard deviation": "SD", "covariance": "Cov", "correlation": "Corr"}
-_ARE = rf"{_ERRORS}(?: {_FILLER})*"
-_AFFIRMATIONS = {
-    ErrorMoment.VARIANCE: r"homos[ck]edastic|(?<!non-)\b(?:constant|equal|the same) (?:error )?variance",
-    ErrorMoment.COVARIANCE: rf"{_ERRORS}(?: {_FILLER})* (?:uncorrelated|independent(?! of))",
-}
-_DENIALS = {
-    ErrorMoment.MEAN: rf"{_ARE} (?:mean -?[1-9][\d.]*|mean -?0\.\d*[1-9]"
-    r"|non-?zero mean|do not have (?:mean zero|zero mean))",
-    ErrorMoment.VARIANCE: rf"{_ARE} (?:variances? (?:that )?(?:proportional|increas|grow|depend)\w*"
-    rf"|heteros[ck]edastic|(?:unequal|different|non-?constant) variances?"
-    rf"|do not have (?:a )?(?:constant|equal) variances?)|heteros[ck]edastic {_ERRORS}",
-    ErrorMoment.COVARIANCE: rf"{_ARE} (?:(?:serially |auto-?)?correlated(?! with)|not independent|dependent)"
-    rf"|(?<!un)(?:auto)?correlated {_ERRORS}",
-}
-
 
 @dataclass
 class ProseReader:
     """The words read so far in one section."""
 
     other_model: str = ""  # what the last heading that named a model called it
-    sentence: str = ""  # with ⟨error⟩ or ⟨formula⟩ for each formula in it
+    sentence: str = ""  # with ⟨error⟩, ⟨response⟩ or ⟨formula⟩ for each formula in it
     number: int = 0  # of the sentence
     hypothetical: Cue = field(default_factory=Cue)  # how the sentence brought in a hypothesis, if it has
     fitting: bool = False  # the section speaks of fitting a line
     no_intercept: str = ""  # the words by which the section turned to a line through the origin
     listing: str = ""  # the word by which the list in hand was announced as one of assumptions
-    denied: dict[ErrorMoment, str] = field(default_factory=dict)  # "assume that the errors are correlated"
+    denied: dict[ErrorMoment, str] = field(default_factory=dict)  # "the errors are correlated"
+    lasting: set[ErrorMoment] = field(default_factory=set)  # those denials that outlast the section
     affirmed: set[ErrorMoment] = field(default_factory=set)  # "assume constant variance", just now
 
     def under(self, heading: str) -> ProseReader:
         """The reader for the next section."""
         named = _OTHER_MODELS.search(heading)
         kept = "" if "simple" in heading.lower() else self.other_model
-        return ProseReader(named[0] if named else kept, number=self.number + 1)
+        denied = {moment: words for moment, words in self.denied.items() if moment in self.lasting}
+        return ProseReader(
+            named[0] if named else kept, number=self.number + 1, denied=denied, lasting=set(denied)
+        )
 
-    def read(self, chain: WrittenChain, previous: WrittenChain | None, was_error: bool) -> str:
-        """Move on to a chain, and return the words passed over. `was_error` if the last was a lone ε."""
+    def read(self, chain: WrittenChain, previous: WrittenChain | None, placeholder: str) -> str:
+        """Move on to a chain, and return the words passed over. `placeholder` stands for the last."""
         formula = chain.first.formula
         fresh = previous is None or previous.first.formula is not formula
         words = (f"{formula.heading} {formula.before[-2000:]} " if fresh else "") + chain.lead
@@ -151,7 +121,7 @@ class ProseReader:
             self.no_intercept = turned[1]
         *earlier, latest = _BREAK.split(chain.lead)
         ended = previous and fresh and previous.last.formula.display and not re.search(r"\w\w", chain.lead)
-        self.sentence = self.sentence[-300:] + (" ⟨error⟩ " if was_error else " ⟨formula⟩ ")
+        self.sentence = self.sentence[-300:] + f" {placeholder} "
         self.affirmed = set()
         if fresh:
             self._notice_assumptions(formula.heading, formula.before[-2000:])
@@ -169,19 +139,31 @@ class ProseReader:
         opening += re.findall(r"(?i)assumptions?", heading)
         self.listing = opening[0] if opening else "" if earlier else self.listing
         for sentence in _BREAK.split(self.sentence + before):
-            is_assumed = re.search(
-                r"(?i)\b(?:assum(?:e|ing)|suppose|let)\b(?!.*\b(?:no|not|without|if)\b.*error)", sentence
-            )
-            is_negated = _NEGATION.search(sentence)
-            for moment, pattern in (
-                _AFFIRMATIONS.items() if is_assumed and not is_negated and "⟨formula⟩" not in sentence else ()
-            ):
-                if re.search(pattern, _plain(sentence), re.IGNORECASE):
+            self._take_stances(sentence)
+
+    def _take_stances(self, sentence: str) -> None:
+        """What is assumed or asserted of the errors stands. What is only discussed ends with its sentence."""
+        assumed = _ASSUMES.search(sentence)
+        is_asserted = not (_SPECULATES.search(sentence) or _DISCUSSES.search(sentence))
+        for moment, holds, words, is_predicated in error_words.stances(sentence):
+            if holds and (assumed or is_asserted):
+                self.denied.pop(moment, None)
+                if assumed and "⟨formula⟩" not in sentence:
                     self.affirmed.add(moment)
-                    self.denied.pop(moment, None)
-            for moment, pattern in _DENIALS.items() if is_assumed else ():
-                if denial := re.search(pattern, _plain(sentence), re.IGNORECASE):
-                    self.denied[moment] = re.sub(r" ?⟨\w+⟩", "", denial[0]).strip()
+            elif not holds and (assumed or (is_asserted and is_predicated)):
+                self.denied[moment] = words
+                self.lasting.discard(moment)
+                if assumed and assumed["lasts"] and is_asserted:
+                    self.lasting.add(moment)
+
+    def _denials(self, chain: WrittenChain) -> dict[ErrorMoment, str]:
+        """Those that stand, as the chain's own sentence leaves them, before it and after."""
+        formula, denied = chain.last.formula, dict(self.denied)
+        sequel = _SEQUEL.match(formula.source.text, formula.end)
+        sentence = f"{self.sentence} ; {chain.remark} ; {sequel[1] if sequel else ''}"
+        for moment, holds, words, _ in error_words.stances(sentence):
+            denied[moment] = "" if holds else words
+        return {moment: words for moment, words in denied.items() if words}
 
     def cue(self, chain: WrittenChain) -> Cue:
         """How the words just before a chain bring it in."""
@@ -208,17 +190,7 @@ class ProseReader:
     @property
     def is_speculative(self) -> bool:
         """Whether the sentence only entertains a possibility."""
-        return bool(re.search(r"(?i)\b(?:if|when|would|may|might|could|violat\w+|example)\b", self.sentence))
-
-    @property
-    def names_a_law(self) -> bool:
-        """Whether the sentence has just said "the errors are" or the like."""
-        return bool(_GIVES_A_LAW.search(_plain(self.sentence) + " "))
-
-    def moment_named(self) -> str:
-        """The operator, if the sentence has just said "the errors have variance" or the like."""
-        found = _GIVES_A_MOMENT.search(_plain(self.sentence) + " ")
-        return _OPERATORS[(found[1] or found[2]).lower()] if found else ""
+        return bool(_SPECULATES.search(self.sentence))
 
     def wording(self, chain: WrittenChain, themes: Mapping[Theme, str]) -> Wording:
         """All that the words say of a chain."""
@@ -237,6 +209,7 @@ class ProseReader:
             r"(?i)estimat(?:e[ds]?|ing)\b|estimator (?:of|for) (?:the|this|its) (?:var|cov)", self.sentence
         )
         unweighted = re.search(r"(?i)ordinary least squares|\bOLS\b|unweighted", self.sentence)
+        concluding = _CONCLUDES.search(chain.lead)
         return Wording(
             self.cue(chain),
             next((words for words in hedges if words), ""),
@@ -245,12 +218,10 @@ class ProseReader:
             self.other_model,
             no_intercept=self.no_intercept,
             unweighted=unweighted[0] if unweighted else "",
-            denied=dict(self.denied),
+            concluding=concluding[0] if concluding else "",
+            speculating=self.is_speculative,
+            denied=self._denials(chain),
         )
-
-
-def _plain(sentence: str) -> str:
-    return " ".join(re.sub(r"\\\w+|[*_{},:~]", " ", sentence).split())
 
 
 def themes_in(words: str) -> dict[Theme, str]:
@@ -292,7 +263,7 @@ def is_rejected(lead: str) -> bool:
 
 def limits_the_errors(lead: str) -> str:
     """The words, if they follow a formula to say "when the errors have variance" or the like."""
-    return lead.strip(" ,") if _LIMITING.match(lead) and _GIVES_A_MOMENT.search(_plain(lead) + " ") else ""
+    return lead.strip(" ,") if _LIMITING.match(lead) and error_words.moment_named(lead) else ""
 
 
 def sum_of_squares_named(lead: str) -> str:

@@ -14,13 +14,14 @@ from typing import NamedTuple
 from slr_sym.checker import details
 from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.findings import Status
-from slr_sym.checker.placed_link import ELSEWHERE, Nature
+from slr_sym.checker.placed_link import ELSEWHERE, MAY_BE_A_CONDITION, Nature
 from slr_sym.checker.prose import Wording
+from slr_sym.checker.stated_errors import departures
 from slr_sym.checker.surroundings import Strength
 from slr_sym.language.nodes import Entry, Moment
 from slr_sym.language.setting import beta0
 from slr_sym.language.walk import contains, contents, random_sources, written
-from slr_sym.reader.latex.symbols import head, is_numeric, key
+from slr_sym.reader.latex.symbols import has_measurements, head, is_numeric, key
 from slr_sym.reader.meaning.choices import SE_KIND, Ambiguity, Trait
 from slr_sym.reader.meaning.regressions import ORDINARY, ORIGIN, WEIGHTED
 from slr_sym.reader.meaning.scope import Variant
@@ -59,6 +60,7 @@ class Ground(Enum):
     ARITHMETIC_ON_DATA = auto()
     OPEN_READING = auto()
     MISSPELT = auto()
+    SOME_DATA_ONLY = auto()
     IN_DOUBT = auto()
     STRAY_INDEX = auto()
     ZERO_DIVISOR = auto()
@@ -73,6 +75,8 @@ class Ground(Enum):
     HEDGED = auto()
     MEANT_AS_ESTIMATE = auto()
     SUPPOSED = auto()
+    SAID_TO_FOLLOW = auto()
+    WORKED_OUT = auto()
 
 
 class Rule(NamedTuple):
@@ -149,6 +153,11 @@ def _names_its_numbers(e: Evidence) -> bool:
     return _gives_numbers(e) and (is_named or (is_numeric(right) and is_of_raw_data))
 
 
+def _equates_two_quantities(e: Evidence) -> bool:
+    """RSS = TSS fails, and nothing is in doubt but whether it was claimed."""
+    return e.doubts == [MAY_BE_A_CONDITION] and Trait.TELLING in e.first.reading.traits and not e.slip
+
+
 def _unless_a_slip(words: Callable[[Evidence, Wording], str]) -> Callable[[Evidence, Wording], str]:
     """No words excuse a formula that one small edit makes true."""
     return lambda e, w: (
@@ -157,7 +166,11 @@ def _unless_a_slip(words: Callable[[Evidence, Wording], str]) -> Callable[[Evide
 
 
 def _denial(e: Evidence, w: Wording) -> str:
-    return next((words for moment, words in w.denied.items() if moment in e.moments_used), "")
+    """The words that give up an assumption on which it was judged."""
+    if not w.denied:
+        return ""
+    kept = e.moments_used - departures((e.support.link if e.support else e.first).model)
+    return next((words for moment, words in w.denied.items() if moment in kept), "")
 
 
 def _another_fit(e: Evidence, w: Wording) -> str:
@@ -201,8 +214,22 @@ def _estimation(e: Evidence, w: Wording) -> str:
 
 
 def _supposition(e: Evidence, w: Wording) -> str:
+    """Words as weak as "we need" take nothing out of sight."""
+    if w.cue.strength is Strength.HINTS and _equates_two_quantities(e):
+        return ""
     is_announcement = not e.first.reading.traits & {Trait.PARAMETER, Trait.Y}
     return w.cue.words if e.stands_alone and (not e.support or is_announcement) else ""
+
+
+def _conclusion_without_data(e: Evidence, w: Wording) -> str:
+    """ "Hence R² = 1" is a claim, unless there are data, or a supposition, from which it may follow."""
+    if w.speculating or w.hedge:
+        return ""
+    if e.nature is Nature.MODEL:
+        return w.concluding
+    is_measured = e.around.has_data or any(map(has_measurements, (e.claim.left, e.claim.right)))
+    is_claim = e.stands_alone and e.claim.op == "=" and e.is_regression and not e.first.reading.free
+    return w.concluding if is_claim and not is_measured else ""
 
 
 G, S = Ground, Status
@@ -216,6 +243,7 @@ _NO_CLAIM = frozenset(
         G.DATA,
         G.ARITHMETIC_ON_DATA,
         G.OPEN_READING,
+        G.SOME_DATA_ONLY,
         G.IN_DOUBT,
     }
 )
@@ -275,6 +303,7 @@ RULES: tuple[Rule | Overruling, ...] = (
     # It fails. That is a mistake if the reading is beyond doubt, or if one small edit makes it true.
     Rule(G.OPEN_READING, S.UNDECIDED, lambda e: e.open_question, lambda e: e.open_question),
     Rule(G.MISSPELT, S.MALFORMED, lambda e: e.misspelling, details.misspelt),
+    Rule(G.SOME_DATA_ONLY, S.CONDITIONAL, _equates_two_quantities, details.some_data_only),
     Rule(G.IN_DOUBT, S.UNDECIDED, lambda e: e.doubts and not e.slip, details.in_doubt),
     Rule(G.STRAY_INDEX, S.MALFORMED, lambda e: e.stray_index, details.stray_index),
     Rule(G.ZERO_DIVISOR, S.MALFORMED, lambda e: e.has_no_value, details.zero_divisor),
@@ -337,6 +366,20 @@ RULES: tuple[Rule | Overruling, ...] = (
         "it may be meant as an estimate",
     ),
     Overruling(G.SUPPOSED, S.DEFINITION, _NO_CLAIM, _supposition, "a hypothesis"),
+    Overruling(
+        G.SAID_TO_FOLLOW,
+        S.CONDITIONAL,
+        frozenset({G.STATES_MODEL, G.DATA, G.ARITHMETIC_ON_DATA}),
+        _conclusion_without_data,
+        "it does not hold in general, and is given as a consequence",
+    ),
+    Overruling(
+        G.WORKED_OUT,
+        S.UNDECIDED,
+        frozenset({G.DATA, G.CONDITION_ON_DATA}),
+        lambda _, w: w.concluding,
+        "it is a result for particular data, and is not checked",
+    ),
 )
 
 

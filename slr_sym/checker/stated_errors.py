@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from slr_sym import kernel
-from slr_sym.language.nodes import ZERO, Expression, Relation, i
+from slr_sym.language.nodes import ZERO, Expression, Relation, i, rows
 from slr_sym.language.setting import Assumption, sigma, w
 from slr_sym.proof.model import Model
 from slr_sym.proof.rearranging import factored
@@ -108,6 +108,17 @@ def is_in_force(moment: ErrorMoment, value: Expression, model: Model) -> bool:
     except kernel.Undecided:
         return False
     return True
+
+
+def departures(model: Model) -> set[ErrorMoment]:
+    """The usual assumptions that a model has given up: mean zero, one variance for all, no correlation."""
+    setting = model.setting
+    departs = {
+        ErrorMoment.MEAN: setting.error_mean != ZERO,
+        ErrorMoment.VARIANCE: bool(rows(setting.variance)),
+        ErrorMoment.COVARIANCE: setting.covariance != ZERO,
+    }
+    return {moment for moment in ErrorMoment if departs[moment]}
 
 
 def rests_on(link: Interpretation) -> set[ErrorMoment]:

@@ -79,5 +79,6 @@ class Surroundings:
     )  # of this section, with any words that brought each
     rows: tuple[Relation, ...] = ()  # those that the chain is claimed for, as i ≠ j
     in_some_rows: bool = False  # the chain is said of some rows or pairs only
+    has_data: bool = False  # the section has given numbers to work with
     sentence: int = 0
     defined_here: set[Slot] = field(default_factory=set)  # in this section

@@ -95,3 +95,18 @@ def test_a_proof_shows_all_its_conditions(checked, text, conditions):
     last = checked(text)[-1]
     assert last.status == "proved"
     assert [condition for condition in conditions if condition not in last.detail] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (r"Suppose $x_i = 0$ for $i > 1$. Then $$\bar x = 0$$", "conditional"),
+        (r"It follows that $\hat\beta_1 = 1$", "conditional"),
+        (r"Therefore $E(y_i) = \beta_1 x_i$", "conditional"),
+        (r"Here $n = 10$ and $\sum x_i = 50$. Hence $\bar x = 5$", "undecided"),
+        (r"If all the points lie on the line, then $R^2 = 1$", "undecided"),
+        (r"Centre the predictor, so that $\bar x = 0$", "definition"),
+    ],
+)
+def test_a_consequence_is_neither_data_nor_a_model(checked, text, status):
+    assert checked(rf"$y_i = \beta_0 + \beta_1 x_i + \epsilon_i$. {text}")[-1].status == status

@@ -54,6 +54,7 @@ CASES = {
         "different normal forms",
     ),
     Ground.MISSPELT: (r"$b_1 = S_{xy}/S_x$", "malformed", "S_x is not defined"),
+    Ground.SOME_DATA_ONLY: (r"We require $TSS = RSS$", "conditional", "the left side is"),
     Ground.IN_DOUBT: (r"$b_1 = S_{xy}/(S_{xx} + \lambda)$", "undecided", r"\lambda is not defined"),
     Ground.STRAY_INDEX: (r"$b_0 = \bar y - b_1 x_i$", "malformed", "on one side only"),
     Ground.ZERO_DIVISOR: (r"$b_1 = S_{xy}/\sum (x_i - \bar x)$", "malformed", "zero for all data"),
@@ -83,6 +84,8 @@ CASES = {
         '"estimate"',
     ),
     Ground.SUPPOSED: (r"When $RSS = TSS$", "definition", '"When"'),
+    Ground.SAID_TO_FOLLOW: (r"Hence $b_1 = 1$", "conditional", '"Hence"'),
+    Ground.WORKED_OUT: (r"Hence $b_1 = 0.25$", "undecided", "particular data"),
 }
 
 

@@ -142,3 +142,65 @@ def test_other_errors_are_not_the_models(checked):
 )
 def test_a_contradicted_assumption_is_never_kept(checked, statement):
     assert checked(f"{MODEL}{statement}. Then {USUAL}")[-1].status in ("conditional", "undecided")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "We allow the variance to differ from one observation to the next.",
+        "We drop the assumption of homoskedasticity.",
+        "Homoskedasticity fails here.",
+        "The spread of the errors grows with $x$.",
+        "The errors have variance 4.",
+        r"The errors are uniform on $[-\sigma, \sigma]$.",
+        "Suppose the $y_i$ are Poisson counts.",
+        "The errors follow an AR(1) process.",
+        "The errors within a school are correlated.",
+        "The observations are not independent.",
+        "Assume that the errors are correlated.\n\n# Results for $b_1$\n\n",
+        "If the errors are heteroskedastic,",
+        r"The error variance is now $2\sigma^2$.",
+        r"Each $y_i$ has mean $\beta_0 + \beta_1 x_i$ and variance $\sigma^2 x_i$.",
+        "The assumptions are:\n\n- mean zero\n- variance $\\sigma^2 x_i^2$\n\n",
+    ],
+)
+def test_an_assumption_given_up_in_words_proves_nothing(checked, words):
+    assert checked(f"{MODEL}{words} Then {USUAL}")[-1].status in ("conditional", "refuted")
+
+
+def test_words_after_a_formula_count_too(checked):
+    assert checked(f"{MODEL}{USUAL}, even when the errors are correlated.")[-1].status == "conditional"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The errors no longer have mean zero",
+        "The mean of the errors is 5",
+        "Suppose the error is correlated with the regressor",
+    ],
+)
+def test_a_mean_given_up_in_words_bears_only_on_means(checked, words):
+    assert letters(checked(rf"{MODEL}{words}. $E(b_0) = \beta_0$, {USUAL}")[-2:]) == "cp"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The errors are neither correlated nor heteroskedastic",
+        "The errors are not only uncorrelated but independent",
+        "The variance of the errors does not change with $x$",
+        "We will check whether the errors are correlated",
+        "If the errors are correlated, other methods are needed",
+        r"The errors are uniform with mean zero and variance $\sigma^2$",
+        "The residuals do not have constant variance",
+        "As the error variance increases, precision is lost",
+        "Here $x$ and $y$ are positively correlated",
+    ],
+)
+def test_words_that_give_up_nothing(checked, words):
+    assert checked(f"{MODEL}{words}. Then {USUAL}")[-1].status == "proved"
+
+
+def test_a_variance_of_zero_is_no_assumption(checked):
+    assert checked(rf"{MODEL}We have $0 = E\epsilon_i^2 = \sigma^2$")[1].status.is_shown
