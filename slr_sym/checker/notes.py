@@ -168,7 +168,7 @@ class NotesReader:
                 del context.learned[slot]
         context.section, self.prose = formula.section, self.prose.under(formula.heading)
         around.hypotheses, around.themes, around.defined_here = [], {}, set()
-        around.has_data = False
+        around.has_data, around.zeros = False, []
         around.errors.end_section()
         self.models.renew()
         if "simple" in formula.heading.lower():
@@ -328,9 +328,14 @@ class NotesReader:
 
     def _suppose(self, link: Link, found: Interpretation, cue: Cue) -> None:
         around, (reading, relation) = self.around, found
-        if self._announce(link) or found.has_moments or (around.in_some_rows and relation.rows):
-            return
         sentence = None if cue.lasts or reading.free else around.sentence
+        if self._announce(link):
+            if cue.strength >= Strength.SUPPOSES:
+                zero = Hypothesis(relation, frozenset(), link.line, sentence, cue)
+                around.zeros = [*around.zeros[-MAX_HYPOTHESES:], zero]
+            return
+        if found.has_moments or (around.in_some_rows and relation.rows):
+            return
         kept = [known for known in around.hypotheses if not _is_replaced(known, relation)]
         if not any(known.relation == relation for known in kept):
             kept.append(Hypothesis(relation, frozenset(reading.free), link.line, sentence, cue))

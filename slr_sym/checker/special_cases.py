@@ -44,6 +44,15 @@ def special_cases(
     yield from _of_estimates(claim, first, context)
     yield from _of_designs(claim, first, context, around.themes)
     yield from _of_other_models(first, context, around)
+    yield from _of_supposed_zeros(first, around)
+
+
+def _of_supposed_zeros(first: Interpretation, around: Surroundings) -> Iterator[Case]:
+    """After "assume x̄ = 0", what holds then is no mistake, even if it holds only as 0 = 0."""
+    in_force = [h for h in around.zeros + around.hypotheses if h.sentence in (None, around.sentence)]
+    given = tuple(dict.fromkeys(h.relation for h in in_force if not h.states(first.relation)))
+    if around.zeros and given:
+        yield Case("if " + " and ".join(map(repr, given)), first.reading.variant, given)
 
 
 def _of_rows(first: Interpretation, around: Surroundings) -> Iterator[Case]:

@@ -74,6 +74,7 @@ class Surroundings:
     foreign: int = 0  # the line of an equation that is no simple regression, while it is in force
     normal: bool = False  # normal errors have been mentioned
     hypotheses: list[Hypothesis] = field(default_factory=list)
+    zeros: list[Hypothesis] = field(default_factory=list)  # x̄ = 0, β₁ = 0 or the like, plainly supposed
     themes: dict[Theme, str] = field(
         default_factory=dict
     )  # of this section, with any words that brought each

@@ -110,3 +110,15 @@ def test_a_proof_shows_all_its_conditions(checked, text, conditions):
 )
 def test_a_consequence_is_neither_data_nor_a_model(checked, text, status):
     assert checked(rf"$y_i = \beta_0 + \beta_1 x_i + \epsilon_i$. {text}")[-1].status == status
+
+
+@pytest.mark.parametrize(
+    ("supposed", "claim", "status"),
+    [
+        (r"\bar x = 0", r"Cov(S_{xy}, \hat\beta_0) = -\sigma \bar x", "conditional"),
+        (r"\beta_1 = 0", r"E(\hat\beta_1) = -\beta_1", "conditional"),
+        (r"\bar x = 0", r"E(\hat\beta_1) = -\beta_1", "refuted"),
+    ],
+)
+def test_what_holds_under_a_supposed_zero_is_no_mistake(checked, supposed, claim, status):
+    assert checked(f"Assume ${supposed}$. Then $${claim}$$")[-1].status == status
