@@ -44,14 +44,14 @@ def standardised_residuals(page: Page) -> Result:
         "Suppose that {}, and divide a residual by its standard deviation. The mean stays at zero,", *GIVEN
     )
     (
-        page.start(E(e[i] / spread), given=GIVEN)
+        page.start(E(e[i] / spread))
         .to(E(e[i]) / spread, "the divisor is not random")
         .use(residual_moments["mean"])
         .result("mean")
     )
     page.say("and the variance becomes one:")
     unit = (
-        page.start(Var(e[i] / spread), given=GIVEN)
+        page.start(Var(e[i] / spread))
         .to(Var(e[i]) / (sigma**2 * (1 - h[i, i])), "a constant comes out squared")
         .to(1, "by {}", residual_moments["variance"])
         .result("variance")
