@@ -183,5 +183,7 @@ def _solved(
         if pivot == len(slots):
             return None
         symbol, k = slots[pivot]
-        data = data.changed(symbol, k, data.values[symbol][k] + Fraction(str(reduced[row, -1])))
+        data = data.changed(
+            symbol, k, data.values[symbol][k] + Fraction(reduced[row, -1].p, reduced[row, -1].q)
+        )
     return None if any(gaps(data)) else data

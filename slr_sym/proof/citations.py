@@ -71,10 +71,13 @@ def _as_cited(step: CitingStep) -> Iterator[CitingStep]:
 
 
 def _needs_each(step: CitingStep, deepest: int | None = None) -> bool:
-    for depth in itertools.islice(_depths(step), deepest):
-        if _follows(step, step.cited, depth):
-            others = itertools.combinations(step.cited, len(step.cited) - 1)
-            return not any(_follows(step, fewer, depth) for fewer in others)
+    # A result is nearly always meant in the obvious row, and trying it in every row is slow.
+    has_indices = any(free_indices(fact.rows) for fact in (*step.cited, *step.given))
+    for in_every_row in (False, True) if has_indices and deepest is None else (False,):
+        for depth in itertools.islice(_depths(step), deepest):
+            if _follows(step, step.cited, depth, in_every_row):
+                others = itertools.combinations(step.cited, len(step.cited) - 1)
+                return not any(_follows(step, fewer, depth, in_every_row) for fewer in others)
     return False
 
 
@@ -170,13 +173,13 @@ class _Unopened(Algebra):
         return self.sum(terms)
 
 
-def _follows(step: CitingStep, cited: Sequence[Relation], depth: _Depth) -> bool:
+def _follows(step: CitingStep, cited: Sequence[Relation], depth: _Depth, in_every_row: bool) -> bool:
     """Each equation is solved for one of its unknowns, in each possible way, until the step is plain."""
     claim = step.claim
     facts = [fact for fact in step.given if fact.op == "=" and not fact.compares_rows]
     # What holds inside a moment is put in before what is known of the moments.
     facts = sorted([*facts, *cited], key=lambda fact: not random_sources(fact.gap))
-    gaps = [_instances(fact, claim) for fact in facts]
+    gaps = [_instances(fact, claim, in_every_row) for fact in facts]
     algebra = _Unopened(step.setting, depth)
     with suppress(Undecided):
         for solutions in itertools.islice(_solutions(algebra, gaps, {}), MAX_TRIES):
@@ -187,12 +190,13 @@ def _follows(step: CitingStep, cited: Sequence[Relation], depth: _Depth) -> bool
     return False
 
 
-def _instances(fact: Relation, claim: Relation) -> list[Expression]:
-    """What the fact says is zero, in each row that the claim may need."""
+def _instances(fact: Relation, claim: Relation, in_every_row: bool) -> list[Expression]:
+    """What the fact says is zero. An index obviously means itself if the claim has it, else a summed row."""
     gap = fact.gap
     free = free_indices(rows(gap))
     in_play = [*sorted(claim.rows, key=str), *_SUMMED]
-    places = (dict(zip(free, row, strict=True)) for row in itertools.product(in_play, repeat=len(free)))
+    choices = [in_play if in_every_row else [index if index in claim.rows else _SUMMED[0]] for index in free]
+    places = (dict(zip(free, row, strict=True)) for row in itertools.product(*choices))
     instances = [substitute(gap, place) if place else gap for place in places]
     if fact.op == "=":
         return instances

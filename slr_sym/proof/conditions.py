@@ -37,6 +37,7 @@ def readable(
         # That the predictor varies is worth saying even where a hypothesis implies it.
         if not _follows(part, setting, tuple(kept) if part.lhs == _SPREADS[0] else known):
             kept.append(_familiar(part, setting, known))
+    kept = [c for c in kept if c.op != ">=" or replace(c, op=">") not in kept]
     # Two values must differ for a sum of squares about their mean to be positive.
     says_so = least_n == 2 and any(
         c.op == ">" and definition_of(c.lhs) in [s.definition for s in _SPREADS] for c in kept
@@ -97,6 +98,8 @@ def _simple(condition: Relation, setting: Setting) -> Iterator[Relation]:
         return all(need.lhs == n for need in _simple(Relation(part, ">=", ZERO), setting))
 
     sign = evident_sign(value, strict=op != ">=")
+    # A product is not negative when one factor is zero, whatever the other's sign; a divisor is never zero.
+    open_factors = 1 if op == ">" or (isinstance(value, node.Over) and is_size(value.args[1])) else 0
     if condition.rhs != 0 or is_declared(condition):
         yield condition
     elif sign == 1 or (sign and op == "!="):
@@ -116,7 +119,7 @@ def _simple(condition: Relation, setting: Setting) -> Iterator[Relation]:
     elif isinstance(value, node.Power) and evident_sign(value) == 1:
         yield from _simple(replace(condition, op="!="), setting)
     elif isinstance(value, node.Times | node.Over) and (
-        op == "!=" or sum(not is_size(f) for f in value.args) <= (op == ">")
+        op == "!=" or sum(not is_size(f) for f in value.args) <= open_factors
     ):
         yield from of(*value.args)
     else:

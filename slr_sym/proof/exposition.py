@@ -157,8 +157,8 @@ class Exposition:
                     and all(isinstance(a, Constant) for a in name.shown)
                 ):
                     self._functions[name.label] = name
-                yield Relation(name, "=", unfolded(name))
                 yield from self._missing([unfolded(name)], wanted)
+                yield Relation(name, "=", unfolded(name))
 
     def definitions(self, blocks: Iterable[Written], wanted: NameFilter = _is_obscure) -> Iterator[Block]:
         """Define each `wanted` name in the blocks that has not been defined yet."""

@@ -114,6 +114,16 @@ def test_no_claim_is_its_own_condition(claim, using):
     assert slr.prove(claim, using=using).status != "proved"
 
 
+def test_a_condition_is_said_once():
+    spare = RSS - e[1] ** 2
+    assert slr.prove(Eq(1 / sqrt(a) ** 2, 1 / a)).conditions == (a > 0,)
+    assert slr.prove(Eq(1 / sqrt(spare / (n - 3)) ** 2, (n - 3) / spare)).conditions == (
+        Sxx > 0,
+        spare > 0,
+        n > 3,
+    )
+
+
 def test_a_declared_sign_is_shown():
     penalty = constant("lambda", positive=True)
     assert slr.prove(Eq(sqrt(penalty**2), penalty)).conditions == (penalty > 0,)
