@@ -1,4 +1,7 @@
-"""What a sentence says of the errors in words. Each formula in it is ⟨error⟩, ⟨response⟩ or ⟨formula⟩."""
+"""What a sentence says of the errors in words.
+
+Each formula in it is ⟨error⟩, ⟨response⟩, ⟨spread⟩ (one in σ that varies with the row) or ⟨formula⟩.
+"""
 
 from __future__ import annotations
 
@@ -105,7 +108,8 @@ _PHRASES = {
         broken=rf"{_THEIR_SPREAD}(?:{_IS}* {_NUMBER}|{_LINK}(?:proportional|unequal|differ\w*"
         r"|(?:increas|decreas|grow|shrink|depend|var[yi]|chang)\w*(?= (?:with|on|as|from|across|over)\b)))"
         rf"|{_SUBJECT}{_LINK}(?:heteros[ck]edastic|(?:unequal|different|non-?constant|unit) variances?"
-        rf"|precis(?:e|ion)\b|(?:{_LAWS})(?:ly)?\b(?!.*\bvariance))|{_ERRORS}{_LINK}standard normal",
+        rf"|precis(?:e|ion)\b|(?:{_LAWS})(?:ly)?\b(?!.*\bvariance))|{_ERRORS}{_LINK}standard normal"
+        rf"|⟨spread⟩ (?:denotes?|be|is|for) the {_THEIR_SPREAD}|{_ERRORS} {_SPREAD} ⟨spread⟩",
         its_name=r"homos[ck]edastic\w*|(?<!non-)\b(?:constant|equal|the same) (?:error )?variances?",
         name_of_its_failure=r"heteros[ck]edastic\w*(?!\w|[- ](?:robust|consistent))"
         r"|(?:unequal|non-?constant) (?:error )?variances?",

@@ -17,8 +17,8 @@ from slr_sym.reader import conventions
 from slr_sym.reader.assumptions import StatedMoment, StatementReader, is_normal
 from slr_sym.reader.latex.chains import Link, Side, WrittenChain
 from slr_sym.reader.latex.formulas import Formula
-from slr_sym.reader.latex.symbols import called, key
-from slr_sym.reader.latex.syntax import name, sub
+from slr_sym.reader.latex.symbols import called, key, split_rows, symbols_in
+from slr_sym.reader.latex.syntax import Node, name, sub
 from slr_sym.reader.meaning.context import Context
 from slr_sym.reader.meaning.regressions import NO_SLOPE, ORDINARY, ErrorMoment
 from slr_sym.reader.readings import Claim
@@ -80,6 +80,8 @@ class ModelTracker:
         symbol = chain.first.tree if chain and not chain.links else None
         if symbol and self._reader().is_error(symbol):
             return "⟨error⟩"
+        if symbol and _is_spread_by_row(symbol):
+            return "⟨spread⟩"
         return "⟨response⟩" if symbol and self._reader().is_response(symbol) else "⟨formula⟩"
 
     def _is_new(self, stated: StatedMoment) -> bool:
@@ -245,3 +247,9 @@ def _holds_a_fitted_quantity(value: Expression) -> bool:
 
 def _has_new_constant(value: Expression) -> bool:
     return any(isinstance(part, Constant) and part not in (sigma, beta0, beta1) for part in contents(value))
+
+
+def _is_spread_by_row(formula: Node) -> bool:
+    """Whether it holds σ and a row, as σᵢ² and σ²xᵢ do."""
+    symbols = [split_rows(symbol) for symbol in symbols_in(formula)]
+    return any(key(bare) == "sigma" for bare, _ in symbols) and any(in_rows for _, in_rows in symbols)

@@ -92,7 +92,7 @@ class ProseReader:
     """The words read so far in one section."""
 
     other_model: str = ""  # what the last heading that named a model called it
-    sentence: str = ""  # with ⟨error⟩, ⟨response⟩ or ⟨formula⟩ for each formula in it
+    sentence: str = ""  # with a placeholder, such as ⟨error⟩ or ⟨formula⟩, for each formula in it
     number: int = 0  # of the sentence
     hypothetical: Cue = field(default_factory=Cue)  # how the sentence brought in a hypothesis, if it has
     fitting: bool = False  # the section speaks of fitting a line

@@ -14,7 +14,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
 from slr_sym.language.nodes import NEW, PI, Expression, Relation, free_indices, i, j, n, rows
 from slr_sym.language.setting import Setting, epsilon, error_moment
-from slr_sym.language.walk import degree, random_sources, written
+from slr_sym.language.walk import contents, degree, random_sources, written
 from slr_sym.oracle import rounding
 from slr_sym.oracle.rounding import Rounded, may_be_zero
 
@@ -232,9 +232,10 @@ class Evaluator:
         order = sum(map(degree, operands))
         if self.setting.errors == "normal" and order > 5:
             raise NoValue("no small law has this moment of the normal")
-        if self.setting.correlated and NEW in rows(moment):
+        with_new = not {epsilon[NEW], self.setting.response[NEW]}.isdisjoint(contents(moment))
+        if self.setting.correlated and with_new:
             raise NoValue("the model does not say how a new error is correlated with the others")
-        outcomes = self._enumerate(sources, NEW in rows(moment))
+        outcomes = self._enumerate(sources, with_new)
 
         def average(*factors: Expression) -> Fraction:
             return sum(

@@ -152,6 +152,8 @@ def test_a_contradicted_assumption_is_never_kept(checked, statement):
         "Homoskedasticity fails here.",
         "The spread of the errors grows with $x$.",
         "The errors have variance 4.",
+        r"Let $\sigma_i^2$ denote the variance of $\epsilon_i$.",
+        r"The error variance, $\sigma^2 x_i$, is known.",
         r"The errors are uniform on $[-\sigma, \sigma]$.",
         "Suppose the $y_i$ are Poisson counts.",
         "The errors follow an AR(1) process.",

@@ -110,6 +110,7 @@ def test_a_variance_without_sigma_leaves_sigma_open():
 
 def test_a_new_observation_has_no_stated_covariance():
     assert slr.prove(Eq(Cov(y0, y_mean), 0), given=EXCHANGEABLE).status == "undecided"
+    assert slr.prove(Eq(Var(x0 * y_mean), x0**2 * sigma**2 / n), given=EXCHANGEABLE).status == "refuted"
 
 
 @pytest.mark.parametrize(

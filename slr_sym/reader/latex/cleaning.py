@@ -259,7 +259,7 @@ class _Cleaner:
         elif token.text in SCRIPT_FONTS and re.fullmatch("[^EVCNLPFtT]", word):
             self.out.append(token.becomes(rf"\mathcal{{{word}}}", "NAME"))
         elif re.fullmatch("[A-Za-z]+", word) and not (CONNECTIVES.fullmatch(word) or apart):
-            label = word in ("k", "l", "m")  # set upright, it is no index
+            label = word in ("k", "l", "m", "o")  # set upright, it is no row
             self.out.append(token.becomes(rf"\mathrm{{{word}}}" if label else word, "NAME"))
         elif (token.text in FONTS and not CONNECTIVES.fullmatch(word)) or token.text == r"\rm":
             self.group(token, content)
