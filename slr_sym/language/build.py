@@ -31,10 +31,12 @@ from slr_sym.language.nodes import (
     j,
     n,
     rows,
+    sort,
     substitute,
     term,
 )
 from slr_sym.language.setting import x, y
+from slr_sym.language.sorts import Sort
 from slr_sym.language.walk import in_row, random_sources
 
 Summand = Expression | Callable[[Any], Any]
@@ -164,8 +166,9 @@ def relation(value: Any) -> Relation:
         raise InputError("Python has compared the two sides already: write Eq(a, b), not a == b")
     if not isinstance(value, Relation):
         raise InputError(f"{value} is not an equation or an inequality: write Eq(a, b) or a <= b")
-    indexed = value.map(in_row)
-    return value if indexed == value else Relation(indexed.lhs, indexed.op, indexed.rhs, every=True)
+    if Sort.COLUMN not in (sort(value.lhs), sort(value.rhs)):
+        return value
+    return Relation(in_row(value.lhs), value.op, in_row(value.rhs), every=True)
 
 
 def relations(values: Any) -> tuple[Relation, ...]:

@@ -36,7 +36,9 @@ class ShapeError(InputError):
     """Matrices were combined whose shapes do not conform."""
 
     def __init__(self, action: str, *shapes: Shape | None) -> None:
-        operands = " and ".join("a scalar" if shape is None else f"a {shape} matrix" for shape in shapes)
+        operands = " and ".join(
+            "a scalar" if shape is None else f"a matrix of shape {shape}" for shape in shapes
+        )
         super().__init__(f"cannot {action} {operands}")
 
 

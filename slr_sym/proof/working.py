@@ -182,7 +182,8 @@ class Working:
             quoted = "".join(f"\n  cited: {result.statement}" for result in cited)
             raise StepError(
                 f"this step is true, but not by what it cites: {step.claim}{quoted}\n"
-                "  Cite each result that it needs and no other, and name any definition that it opens."
+                "  Cite each result that it needs and no other, and name any definition that it opens.\n"
+                "  If it does several things at once, split it."
             )
         return self
 
