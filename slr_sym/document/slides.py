@@ -46,6 +46,7 @@ class Slide:
     footnote: Prose
     continued: bool = False
     crowded: bool = False
+    picture_mm: int = 0
 
 
 def _text_height(text: Prose, width: float, setter: Typesetter) -> float:
@@ -91,6 +92,12 @@ def _height(block: Block, setter: Typesetter, width: float = WIDTH) -> float:
             rows = len(block.rows) + len(block.foot) + 1
             return rows * 1.12 + _text_height(block.caption, width, setter) + 2.3
     return HEIGHT
+
+
+def _picture_mm(figure: Figure, setter: Typesetter) -> int:
+    """The height that its caption leaves: 61 mm beside three lines, and 4 less for each further one."""
+    lines = setter.line_count(figure.caption, WIDTH / 0.9 / _SANS)
+    return max(25, 61 - 4 * max(0, lines - 3))
 
 
 def _units(blocks: Sequence[Block], setter: Typesetter) -> Iterator[Unit]:
@@ -229,7 +236,7 @@ def deal(document: Document, setter: Typesetter) -> Iterator[Heading | Slide]:
             yield from _deal(title, spoken, document, setter)
         for block in blocks:
             if isinstance(block, Figure):
-                yield Slide(prose(block.title), ((1, block),), Prose())
+                yield Slide(prose(block.title), ((1, block),), Prose(), picture_mm=_picture_mm(block, setter))
             if isinstance(block, Heading):
                 title = joined("\xa0\xa0", [document[block].number, block.title])
                 yield block
