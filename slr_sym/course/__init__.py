@@ -28,11 +28,13 @@ TOPICS = CORE_TOPICS | {
     "other-estimators": "Other estimators of the slope",
     "two-predictors": "Two predictors",
 }
+FURTHER_FILES: dict[str, tuple[str, ...]] = {}
+"""Where a long topic goes on after its own file. Each of these files names the topic, as `TOPIC`."""
 
 
 @dataclass(frozen=True)
 class Topic:
-    """One file of the course, with its derivations in the order that they are written."""
+    """One part of the course, with its derivations in the order that they are written."""
 
     name: str
     title: str
@@ -42,8 +44,9 @@ class Topic:
 @cache
 def topic(name: str) -> Topic:
     """The topic with this name. Loading it proves nothing yet."""
-    module = import_module(f"{__name__}.{name.replace('-', '_')}")
-    own = (d for d in vars(module).values() if isinstance(d, Derivation) and d.topic == name)
+    files = (name.replace("-", "_"), *FURTHER_FILES.get(name, ()))
+    found = (value for file in files for value in vars(import_module(f"{__name__}.{file}")).values())
+    own = dict.fromkeys(d for d in found if isinstance(d, Derivation) and d.topic == name)
     return Topic(name, TOPICS[name], tuple(own))
 
 

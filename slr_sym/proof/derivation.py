@@ -174,7 +174,7 @@ def derivation(
 
     def decorate(write: Callable[[Page], Any]) -> Derivation:
         name, (package, _, module) = write.__name__, write.__module__.rpartition(".")
-        topic = slug(module) if package == "slr_sym.course" else ""
+        topic = write.__globals__.get("TOPIC", slug(module)) if package == "slr_sym.course" else ""
         return Derivation(write, name, title or name.replace("_", " ").capitalize(), model, topic, on_sheet)
 
     return decorate
