@@ -9,6 +9,7 @@ from typing import Literal
 
 from slr_sym.document.blocks import Figure
 from slr_sym.document.numbering import Document
+from slr_sym.document.text_block import FRAME
 from slr_sym.errors import InputError
 from slr_sym.typeset import Notation
 
@@ -75,7 +76,7 @@ class Output:
         return files | {self.source: self._text(document, notation, links).encode()}
 
     def _text(self, document: Document, notation: Notation, links: dict[Figure, str]) -> str:
-        from slr_sym.document.writers import html, latex, markdown
+        from slr_sym.document.writers import beamer, html, latex, markdown
 
         if self.suffix == ".html":
             return html.page(document, notation, links)
@@ -85,4 +86,6 @@ class Output:
             )
         if self.fragment:
             return latex.fragment(document, notation, links, f"slr:{self.slug.replace('_', '-')}:")
-        return (latex.beamer if self.slides else latex.article)(document, notation, links)
+        if self.slides:
+            return latex.deck(document, notation, beamer.frames(document, notation, links, FRAME))
+        return latex.article(document, notation, links)

@@ -4,18 +4,17 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from slr_sym.document import slides
 from slr_sym.document.blocks import Chain, Display, Figure, Statement, Table, Terms
 from slr_sym.document.boxes import beside
 from slr_sym.document.layout import NUMBER_WIDTH, Layout, lay_out, proviso_fits, side_by_side
 from slr_sym.document.measure import Typesetter
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Emphasis, Formula, Numbered, Prose
+from slr_sym.document.text_block import ARTICLE, FRAME
 from slr_sym.document.writers.templating import TemplateWriter
 from slr_sym.typeset import Notation
 from slr_sym.typeset.escape import latex_text
 
-ARTICLE_WIDTH = 41.5
 FRAGMENT_WIDTH = 32.8  # the narrowest text block of the standard classes
 _PANEL_INSET = 1.4
 
@@ -145,12 +144,6 @@ class Latex(TemplateWriter):
         return max((term for term, _ in terms.items), key=self.setter.width)
 
 
-class Beamer(Latex):
-    """Slides carry their numbers as text, since a label would be set again at every click."""
-
-    has_labels = False
-
-
 class Snippet(Latex):
     """It defines no command and takes no label, so it can be pasted anywhere."""
 
@@ -160,7 +153,7 @@ class Snippet(Latex):
 
 def article(document: Document, notation: Notation, figures: Mapping[Figure, str]) -> str:
     """An A4 article. `figures` gives the path of each figure's file."""
-    return Latex(document, Typesetter(notation), ARTICLE_WIDTH).render("article.tex.jinja", figures=figures)
+    return Latex(document, Typesetter(notation), ARTICLE.width).render("article.tex.jinja", figures=figures)
 
 
 def fragment(document: Document, notation: Notation, figures: Mapping[Figure, str], prefix: str) -> str:
@@ -169,11 +162,9 @@ def fragment(document: Document, notation: Notation, figures: Mapping[Figure, st
     return writer.render("fragment.tex.jinja", figures=figures)
 
 
-def beamer(document: Document, notation: Notation, figures: Mapping[Figure, str]) -> str:
-    """Slides that show a step at a click."""
-    setter = Typesetter(notation, low=True)
-    frames = slides.deal(document, setter)
-    return Beamer(document, setter, slides.WIDTH).render("beamer.tex.jinja", figures=figures, frames=frames)
+def deck(document: Document, notation: Notation, frames: str) -> str:
+    """A beamer document around its frames."""
+    return Latex(document, Typesetter(notation), FRAME.width).render("beamer.tex.jinja", frames=frames)
 
 
 def snippet(document: Document, notation: Notation) -> str:
