@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar, overload
 
 from slr_sym.document.numbering import Document
+from slr_sym.document.prose import Prose
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.proof.attachments import PAGE_FIGURE, Exercise, Illustration
@@ -33,7 +34,7 @@ class Derivation(Proof):
 
     `result` is the expression that it arrives at, and `statement` the whole relation; `conditions`,
     `assumptions` and `cited` say what that rests on. `text` and `latex` show the steps. The decorators
-    `example`, `figure` and `exercise` give it material for `slr_sym.notes`.
+    `example`, `slide`, `figure` and `exercise` give it material for `slr_sym.notes`.
     """
 
     def __init__(
@@ -48,6 +49,8 @@ class Derivation(Proof):
         super().__init__(name, title, model, topic)
         self._write, self.on_sheet = write, on_sheet
         self.write_example: Callable[[Any], object] | None = None
+        self.write_slide: Callable[[Any], object] | None = None
+        self._meant = Prose()
         self.figures: dict[str, Illustration] = {}
         self.exercises: dict[str, Exercise] = {}
 
@@ -59,9 +62,14 @@ class Derivation(Proof):
             main = self._write(page)
         except Undecided as reason:
             raise StepError(str(reason), raised=reason.__traceback__) from None
-        self._assumed = page.assumed
+        self._assumed, self._meant = page.assumed, page.meant
         self._main = main if isinstance(main, Result | Cited) else None
         return page.finished()
+
+    @property
+    def meaning(self) -> Prose:
+        """What its author said with `page.meaning`, if anything."""
+        return self._meant if self.blocks else Prose()
 
     def afresh(self) -> Derivation:
         """A copy of the proof alone, which has not been checked yet."""
@@ -77,6 +85,16 @@ class Derivation(Proof):
         if not callable(write):
             raise InputError("example takes no title: write @my_result.example")
         self.write_example = write
+        return write
+
+    def slide(self, write: _Function) -> _Function:
+        """Decorate the function that says what its slide shows, in place of its conclusions and `meaning`.
+
+        The function takes a `slr_sym.worked.slide_text.SlideText`, and calls its `say`, `define` and `show`.
+        """
+        if not callable(write):
+            raise InputError("slide takes no title: write @my_result.slide")
+        self.write_slide = write
         return write
 
     def figure(

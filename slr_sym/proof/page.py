@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from slr_sym.document.blocks import Display
-from slr_sym.document.prose import Prose
+from slr_sym.document.prose import Prose, joined, say
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Expression, Named, Relation, definition_of, unfolded
 from slr_sym.language.setting import Assumption
@@ -22,6 +22,12 @@ class Page(Draft):
     def __init__(self, owner: Proof, opening: str | None) -> None:
         super().__init__(owner, opening)
         self.assumed: set[Assumption] = set()
+        self.meant = Prose()
+
+    def meaning(self, text: str, *items: Any) -> None:
+        """What the result means, in a sentence or two. It is a paragraph here, and stands on its slide."""
+        self.say(text, *items)
+        self.meant = joined(" ", [self.meant, say(text, *items)])
 
     def define(self, *names: Expression) -> None:
         """Display what these named quantities stand for."""
