@@ -6,7 +6,7 @@ After changing this list, run `python -m slr_sym.codegen`.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from slr_sym.language.build import Cov
+from slr_sym.language.build import Cov, sqrt
 from slr_sym.language.nodes import ZERO, Expression
 from slr_sym.language.setting import sigma
 from slr_sym.proof import Model
@@ -86,3 +86,28 @@ STATISTICS = [
     ),
     FitStatistic("f", lambda m: m.f, "f-test", "The F statistic for a zero slope."),
 ]
+
+
+def from_covariance(
+    model: Model, covariance: Callable[[Expression, Expression], Expression]
+) -> dict[str, Expression | None]:
+    """The statistics that change when the estimates' covariances are not estimated from s². F is Wald's."""
+    slope_variance = covariance(model.slope, model.slope)
+    found: dict[str, Expression | None] = {
+        "slope_se": sqrt(slope_variance),
+        "slope_t": model.slope / sqrt(slope_variance),
+        "f": model.slope**2 / slope_variance,
+    }
+    if not model.has_intercept:
+        return found
+    error = sqrt(covariance(model.intercept, model.intercept))
+    return found | {
+        "intercept_se": error,
+        "intercept_t": model.intercept / error,
+        "covariance": covariance(model.intercept, model.slope),
+    }
+
+
+def with_known_errors(model: Model) -> dict[str, Expression | None]:
+    """Those of `sigma=`. With weights 1/σᵢ², the σ of `weighted-estimates` is 1, and needs no estimate."""
+    return from_covariance(model, lambda first, second: model.collect(Cov(first, second) / sigma**2))

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from slr_sym.numeric.engine import kernels
 from slr_sym.numeric.engine.ball import Ball
-from slr_sym.numeric.engine.layout import MODELS, TOTALS_SIZE, WIDTH, Tier
+from slr_sym.numeric.engine.layout import MODELS, TOTALS_SIZE, WIDTH, ModelKind, Tier
 from slr_sym.numeric.engine.sharp_ball import Sharp
 from slr_sym.numeric.rounding import Quotient, Root, rounded
 from tests.numeric.reference import ratio, rationals, root
@@ -101,7 +101,7 @@ def test_a_sharp_ball_holds_the_true_value(first, second):
 
 
 @pytest.mark.parametrize("tier", Tier)
-@pytest.mark.parametrize("kind", [(True, False), (True, True)])
+@pytest.mark.parametrize("kind", [ModelKind(True, False), ModelKind(True, True)])
 @pytest.mark.parametrize("spread", [0, 30, 250])
 def test_the_kernels_sums_hold_the_true_sums(kind, spread, tier):
     random, size = np.random.default_rng(spread), 600

@@ -76,7 +76,7 @@ def test_inputs_that_defeat_other_tools(name, either_exact_path):
         assert bits(slr.fit(x, y, weights=weights, intercept=intercept)) == expected(x, y, weights, intercept)
 
 
-@pytest.mark.parametrize(("intercept", "weighted"), list(MODELS))
+@pytest.mark.parametrize(("intercept", "weighted"), [kind[:2] for kind in MODELS if not kind.known_errors])
 def test_the_filter_is_never_wrongly_certain(intercept, weighted):
     """The samples range from easy to hopeless, so that many sit at the edge of what it can settle."""
     random, shape = np.random.default_rng(1), (600, 9)

@@ -15,7 +15,16 @@ from slr_sym.numeric.engine.ball import TINY, Ball, U
 from slr_sym.numeric.engine.block_sums import ROWS, VECTOR_BYTES, gather, stepped
 from slr_sym.numeric.engine.compiling import compiled, helper
 from slr_sym.numeric.engine.lanes import VECTOR, Lanes
-from slr_sym.numeric.engine.layout import FIELDS, MODELS, TOTALS_SIZE, WIDTH, Array, Tier, TierOutcome
+from slr_sym.numeric.engine.layout import (
+    FIELDS,
+    MODELS,
+    TOTALS_SIZE,
+    WIDTH,
+    Array,
+    ModelKind,
+    Tier,
+    TierOutcome,
+)
 from slr_sym.numeric.engine.llvm import WORD, on_stack, packed
 from slr_sym.numeric.engine.sharp_ball import Sharp
 
@@ -102,7 +111,7 @@ def _store_records(
 
 
 @cache
-def one_fit(kind: tuple[bool, bool], tier: Tier) -> Callable[..., tuple[int, tuple[float, ...]]]:
+def one_fit(kind: ModelKind, tier: Tier) -> Callable[..., tuple[int, tuple[float, ...]]]:
     """A function `(x, y, w, omit, limit, units, totals)` that gives a `TierOutcome` and a record.
 
     The last two may be None, and so may w. With `totals`, the rows and then any further totals in that
@@ -139,7 +148,7 @@ def one_fit(kind: tuple[bool, bool], tier: Tier) -> Callable[..., tuple[int, tup
 
 
 @cache
-def many_fits(kind: tuple[bool, bool], tier: Tier) -> Callable[..., None]:
+def many_fits(kind: ModelKind, tier: Tier) -> Callable[..., None]:
     """A function `(x, y, w, omit, limit, units, outcomes, records)` that fits rows of x, y and w.
 
     It takes those whose outcome is UNCERTAIN, and writes their outcomes and columns of `records`.

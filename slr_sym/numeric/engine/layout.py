@@ -5,7 +5,15 @@ from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from slr_sym.numeric.generated import ordinary, origin, statistics, weighted, weighted_origin
+from slr_sym.numeric.generated import (
+    known_errors,
+    known_errors_origin,
+    ordinary,
+    origin,
+    statistics,
+    weighted,
+    weighted_origin,
+)
 
 Array = NDArray[Any]
 Monomials = tuple[tuple[int, ...], ...]
@@ -41,17 +49,21 @@ class Generated(Protocol):
 
 
 class ModelKind(NamedTuple):
-    """Which of the four built-in models."""
+    """Which of the built-in models."""
 
     intercept: bool
     weighted: bool
+    known_errors: bool = False
+    """Whether the weights are one over the errors' variances, with no factor left to estimate."""
 
 
-MODELS: dict[tuple[bool, bool], Generated] = {
+MODELS: dict[ModelKind, Generated] = {
     ModelKind(True, False): ordinary,
     ModelKind(False, False): origin,
     ModelKind(True, True): weighted,
     ModelKind(False, True): weighted_origin,
+    ModelKind(True, True, known_errors=True): known_errors,
+    ModelKind(False, True, known_errors=True): known_errors_origin,
 }
 
 # A record is one float for each of FIELDS.
