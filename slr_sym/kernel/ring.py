@@ -24,7 +24,7 @@ Poly = Any
 Monomial = tuple[tuple[Expression, int], ...]
 _CONTEXT = flint.fmpq_mpoly_ctx.get(("v", MAX_ATOMS), "deglex")
 _ZERO, _ONE = _CONTEXT.constant(0), _CONTEXT.constant(1)
-_ORDER = functools.cmp_to_key(sympy.Basic.compare)
+_ORDER = functools.cmp_to_key(functools.lru_cache(maxsize=20_000)(sympy.Basic.compare))
 
 
 class Undecided(Exception):
@@ -34,12 +34,15 @@ class Undecided(Exception):
 class Ratio:
     """num/den in lowest terms. Wherever the expression it came from has a value, den is not zero."""
 
+    __slots__ = ("den", "num", "ring")
+
     def __init__(self, ring: Ring, num: Poly, den: Poly) -> None:
-        if den.is_zero():
-            raise Undecided("it divides by zero")
         if not den.is_one():
+            if den.is_zero():
+                raise Undecided("it divides by zero")
             common = num.gcd(den) * den.leading_coefficient()
-            num, den = num / common, den / common
+            if not common.is_one():
+                num, den = num / common, den / common
         self.ring, self.num, self.den = ring, num, den
 
     def __add__(self, other: Ratio) -> Ratio:
@@ -74,6 +77,7 @@ class Ring:
     def __init__(self) -> None:
         self.atoms: dict[Expression, Poly] = {}
         self._work = 0
+        self._written: dict[str, Expression] = {}
 
     def of(self, value: Any) -> Ratio:
         """A polynomial or a rational number, as a ratio."""
@@ -86,9 +90,11 @@ class Ring:
             if len(self.atoms) == MAX_ATOMS:
                 raise Undecided(f"it has more than {MAX_ATOMS} distinct sums and symbols")
             self.atoms[key] = _CONTEXT.gen(len(self.atoms))
-        return self.of(self.atoms[key])
+        return Ratio(self, self.atoms[key], _ONE)
 
     def times(self, a: Poly, b: Poly) -> Poly:
+        if b.is_one():
+            return a
         self._work += len(a) * len(b) + 20
         if self._work <= MAX_WORK:
             product = a * b
@@ -105,13 +111,13 @@ class Ring:
     def atoms_in(self, poly: Poly) -> list[Expression]:
         if poly.is_constant():
             return []
-        return [key for key, degree in zip(self.atoms, poly.degrees(), strict=False) if degree > 0]
+        return [key for key, degree in zip(self.atoms, poly.degrees(), strict=False) if degree]
 
     def split(self, poly: Poly, chosen: Callable[[Expression], object]) -> list[tuple[Monomial, Poly]]:
         """Its monomials in the chosen atoms, lowest first, each with its coefficient in the others."""
 
         def peel(rest: Poly, keys: list[Expression]) -> Iterator[tuple[Monomial, Poly]]:
-            if not keys:
+            if not keys or rest.is_constant():
                 yield (), rest
                 return
             power = 0
@@ -134,8 +140,14 @@ class Ring:
         """The way back from a normal form."""
         if isinstance(value, Ratio):
             return divide(self.expression(value.num), self.expression(value.den))
-        terms = [(monomial, c.leading_coefficient()) for monomial, c in self.split(value, lambda _: True)]
-        return add(multiply([sympy.Rational(int(c.p), int(c.q)), written_out(m)]) for m, c in terms)
+        if (key := str(value)) not in self._written:
+            self._written[key] = add(multiply([c, written_out(m)]) for m, c in self.terms(value))
+        return self._written[key]
+
+    def terms(self, poly: Poly) -> list[tuple[Monomial, sympy.Rational]]:
+        """Its monomials in all the atoms, lowest first, each with its number."""
+        found = [(monomial, c.leading_coefficient()) for monomial, c in self.split(poly, lambda _: True)]
+        return [(monomial, sympy.Rational(int(c.p), int(c.q))) for monomial, c in found]
 
 
 _factored: dict[str, Any] = {}
@@ -149,8 +161,11 @@ def _factor(poly: Poly) -> Any:
         if len(_factored) > 5_000:
             _factored.clear()
         # FLINT's time grows with the number of indeterminates, used or not.
-        number, factors = poly.project_to_context(_CONTEXT.drop_gens(poly.unused_gens())).factor()
-        found = _factored[key] = number, [(f.project_to_context(_CONTEXT), power) for f, power in factors]
+        used = [place for place, degree in enumerate(poly.degrees()) if degree]
+        there, back = {place: k for k, place in enumerate(used)}, dict(enumerate(used))
+        small = poly.project_to_context(flint.fmpq_mpoly_ctx.get(("v", len(used)), "deglex"), there)
+        number, factors = small.factor()
+        found = _factored[key] = number, [(f.project_to_context(_CONTEXT, back), p) for f, p in factors]
     return found
 
 

@@ -10,6 +10,7 @@ import itertools
 import math
 import numbers
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -29,6 +30,7 @@ from slr_sym.language.sympy_guest import HOOKS, SymPyGuest
 ZERO, ONE = Rational(0), Rational(1)
 MAX_NESTED_SUMS = 8
 _NODES: WeakValueDictionary[object, Term] = WeakValueDictionary()
+_RECENT: deque[Term] = deque(maxlen=20_000)  # kept alive, since most are soon built again
 
 
 class Term(SymPyGuest):
@@ -46,8 +48,8 @@ class Term(SymPyGuest):
             # Measured on construction, so that a limit can be tested without recursing.
             node.depth = 1 + max((getattr(arg, "depth", 0) for arg in args), default=0)
             node.size = 1 + sum(getattr(part, "size", 1) for part in node.parts)
-            node._mhash = hash((cls.__name__, *key[1:]))
             node = _NODES.setdefault(key, node)
+            _RECENT.append(node)
         return cast("Self", node)
 
     def __eq__(self, other: object) -> bool:
@@ -56,8 +58,7 @@ class Term(SymPyGuest):
     def __ne__(self, other: object) -> bool:
         return self is not other
 
-    def __hash__(self) -> int:
-        return self._mhash
+    __hash__ = object.__hash__
 
     @property
     def parts(self) -> tuple[Expression, ...]:

@@ -5,7 +5,6 @@ from typing import Any, Literal, overload
 from slr_sym.language.nodes import Expression, Term
 
 class Expr:
-    _mhash: int
     def __new__(cls, *args: Any) -> Any: ...
     @property
     def args(self) -> tuple[Expression, ...]: ...
