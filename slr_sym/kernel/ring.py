@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import flint
@@ -32,7 +32,7 @@ class Undecided(Exception):
 
 
 class Ratio:
-    """num/den in lowest terms. Wherever the expression it came from has a value, den is not zero."""
+    """num/den in lowest terms, den monic. Wherever the expression it came from has a value, den is not 0."""
 
     __slots__ = ("den", "num", "ring")
 
@@ -40,37 +40,59 @@ class Ratio:
         if not den.is_one():
             if den.is_zero():
                 raise Undecided("it divides by zero")
-            common = num.gcd(den) * den.leading_coefficient()
-            if not common.is_one():
-                num, den = num / common, den / common
+            num, den, _ = _cancelled(num, den)
+            if (lead := den.leading_coefficient()) != 1:
+                num, den = num / lead, den / lead
         self.ring, self.num, self.den = ring, num, den
 
     def __add__(self, other: Ratio) -> Ratio:
         if self.den == other.den:
             return Ratio(self.ring, self.num + other.num, self.den)
-        common, times = self.den.gcd(other.den), self.ring.times
-        mine, theirs = self.den / common, other.den / common
-        return Ratio(self.ring, times(self.num, theirs) + times(other.num, mine), times(self.den, theirs))
+        (mine, theirs, common), times = _cancelled(self.den, other.den), self.ring.times
+        # Only what the denominators have in common can cancel.
+        num, common, _ = _cancelled(times(self.num, theirs) + times(other.num, mine), common)
+        return _lowest(self.ring, num, times(times(mine, theirs), common))
 
     def __neg__(self) -> Ratio:
-        return Ratio(self.ring, -self.num, self.den)
+        return _lowest(self.ring, -self.num, self.den)
 
     def __sub__(self, other: Ratio) -> Ratio:
         return self + -other
 
     def __mul__(self, other: Ratio) -> Ratio:
-        return Ratio(self.ring, self.ring.times(self.num, other.num), self.ring.times(self.den, other.den))
+        (a, d, _), (c, b, _) = _cancelled(self.num, other.den), _cancelled(other.num, self.den)
+        return _lowest(self.ring, self.ring.times(a, c), self.ring.times(b, d))
 
     def __truediv__(self, other: Ratio) -> Ratio:
-        return self * Ratio(self.ring, other.den, other.num)
+        if other.num.is_zero():
+            raise Undecided("it divides by zero")
+        lead = other.num.leading_coefficient()
+        return self * _lowest(self.ring, other.den / lead, other.num / lead)
 
     def __pow__(self, exponent: int) -> Ratio:
         # Constants have no degree, so their length stands in for it: 10^10^10 must not be computed.
         length = max(part.leading_coefficient().height_bits() for part in (self.num, self.den))
         if abs(exponent) > MAX_DEGREE or length * abs(exponent) > 100 * MAX_DEGREE:
             raise Undecided(f"a power is past the limit of degree {MAX_DEGREE}")
-        power = self.ring.product([self] * abs(exponent))
+        num, den = (
+            functools.reduce(self.ring.times, [p] * abs(exponent), _ONE) for p in (self.num, self.den)
+        )
+        power = _lowest(self.ring, num, den)
         return power if exponent >= 0 else self.ring.of(1) / power
+
+
+def _cancelled(a: Poly, b: Poly) -> tuple[Poly, Poly, Poly]:
+    """Each without their greatest common divisor, and that divisor, whose leading coefficient is 1."""
+    if a.is_one() or b.is_one() or (common := a.gcd(b)).is_one():
+        return a, b, _ONE
+    return a / common, b / common, common
+
+
+def _lowest(ring: Ring, num: Poly, den: Poly) -> Ratio:
+    """A ratio that is in lowest terms already, so that no gcd is needed."""
+    ratio = Ratio(ring, num, _ONE)
+    ratio.den = den
+    return ratio
 
 
 class Ring:
@@ -93,8 +115,8 @@ class Ring:
         return Ratio(self, self.atoms[key], _ONE)
 
     def times(self, a: Poly, b: Poly) -> Poly:
-        if b.is_one():
-            return a
+        if a.is_one() or b.is_one():
+            return b if a.is_one() else a
         self._work += len(a) * len(b) + 20
         if self._work <= MAX_WORK:
             product = a * b
@@ -129,6 +151,13 @@ class Ring:
 
         return list(peel(poly, sorted(filter(chosen, self.atoms_in(poly)), key=_ORDER)))
 
+    def composed(self, poly: Poly, images: Mapping[Expression, Poly]) -> Poly:
+        """With polynomials in place of some atoms."""
+        if poly.is_constant():
+            return poly
+        (small, used), atoms = _narrowed(poly), list(self.atoms.items())
+        return small.compose(*(images.get(*atoms[place]) for place in used), ctx=_CONTEXT)
+
     def factors(self, value: Ratio) -> tuple[Any, list[tuple[Poly, int]]]:
         """Its number and its irreducible factors, those of the denominator with negative powers."""
         if len(value.num) + len(value.den) > MAX_FACTORED_TERMS:
@@ -150,6 +179,13 @@ class Ring:
         return [(monomial, sympy.Rational(int(c.p), int(c.q))) for monomial, c in found]
 
 
+def _narrowed(poly: Poly) -> tuple[Poly, list[int]]:
+    """In its own indeterminates alone, with their places: FLINT's time grows with all, used or not."""
+    used = [place for place, degree in enumerate(poly.degrees()) if degree]
+    context = flint.fmpq_mpoly_ctx.get(("v", len(used)), "deglex")
+    return poly.project_to_context(context, {place: k for k, place in enumerate(used)}), used
+
+
 _factored: dict[str, Any] = {}
 
 
@@ -160,11 +196,8 @@ def _factor(poly: Poly) -> Any:
     if (found := _factored.get(key := str(poly))) is None:
         if len(_factored) > 5_000:
             _factored.clear()
-        # FLINT's time grows with the number of indeterminates, used or not.
-        used = [place for place, degree in enumerate(poly.degrees()) if degree]
-        there, back = {place: k for k, place in enumerate(used)}, dict(enumerate(used))
-        small = poly.project_to_context(flint.fmpq_mpoly_ctx.get(("v", len(used)), "deglex"), there)
-        number, factors = small.factor()
+        small, used = _narrowed(poly)
+        (number, factors), back = small.factor(), dict(enumerate(used))
         found = _factored[key] = number, [(f.project_to_context(_CONTEXT, back), p) for f, p in factors]
     return found
 

@@ -6,3 +6,4 @@ from slr_sym.oracle.evaluate import NoValue as NoValue
 from slr_sym.oracle.search import Example as Example
 from slr_sym.oracle.search import counterexample as counterexample
 from slr_sym.oracle.search import examples as examples
+from slr_sym.oracle.search import has_example as has_example

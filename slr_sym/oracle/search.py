@@ -44,8 +44,18 @@ def counterexample(
     return next((found for found in examples(claim, setting, given, tries) if not found.holds), None)
 
 
+def has_example(claim: Relation, setting: Setting, given: Sequence[Relation]) -> bool:
+    """Whether any data set meets the hypotheses and gives both sides a value. Three rows are quickest."""
+    return any(examples(claim, setting, given, 1, usual=[3])) or any(examples(claim, setting, given, 88))
+
+
 def examples(
-    claim: Relation, setting: Setting, given: Sequence[Relation] = (), tries: int = 44, seed: int = 0
+    claim: Relation,
+    setting: Setting,
+    given: Sequence[Relation] = (),
+    tries: int = 44,
+    seed: int = 0,
+    usual: Sequence[int] = SIZES,
 ) -> Iterator[Example]:
     """Those of `tries` random data sets that meet the hypotheses and give both sides a value."""
     parts = entrywise(claim)
@@ -54,7 +64,7 @@ def examples(
     symbols, in_play = _symbols([*parts, *facts], setting)
     in_play |= {row for fact in comparisons for side in (fact.lhs, fact.rhs) for row in _as_rows(side)}
     free = free_indices(in_play)
-    sizes = _sizes(facts, in_play, setting)
+    sizes = _sizes(usual, facts, in_play, setting)
     for attempt in range(tries if sizes else 0):
         rng, size = random.Random(1000 * seed + attempt), sizes[attempt % len(sizes)]
         values = {
@@ -82,7 +92,9 @@ def _as_rows(side: Expression) -> set[Expression]:
     return {side} if side.is_Integer or isinstance(side, node.Index) else set()
 
 
-def _sizes(facts: Sequence[Relation], in_play: set[Expression], setting: Setting) -> list[int]:
+def _sizes(
+    usual: Sequence[int], facts: Sequence[Relation], in_play: set[Expression], setting: Setting
+) -> list[int]:
     """The usual sizes, each raised until it has the particular rows and meets any hypothesis about n."""
     least = max((int(row) + (node.n in in_play) for row in in_play if row.is_Integer), default=1)
     about_n = [fact for fact in facts if not fact.rows and not _symbols([fact], setting)[0]]
@@ -92,8 +104,8 @@ def _sizes(facts: Sequence[Relation], in_play: set[Expression], setting: Setting
             return all(map(Evaluator(Data(size, {}), setting).holds, about_n))
         return False
 
-    nearest = {size: next(filter(fits, range(max(size, least), MAX_ROWS + 1)), None) for size in {*SIZES, 1}}
-    return [found for size in SIZES if (found := nearest[size] or nearest[1])]
+    nearest = {size: next(filter(fits, range(max(size, least), MAX_ROWS + 1)), None) for size in {*usual, 1}}
+    return [found for size in usual if (found := nearest[size] or nearest[1])]
 
 
 def _is_positive(symbol: Expression) -> bool:

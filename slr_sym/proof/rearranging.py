@@ -77,12 +77,17 @@ class Product:
 
     def written(self) -> Expression:
         """In textbook order, with a sum or a moment after the fraction rather than on top of it."""
-        ordered = sorted(self.powers, key=lambda item: factor_order(item[0]))
-        top = [_power(base, power) for base, power in ordered if power > 0]
-        bottom = [_power(base, -power) for base, power in ordered if power < 0]
-        trailing = _trailing(top, bottom)
-        top = [node.term(self.number.p), *(factor for factor in top if factor not in trailing)]
-        return multiply([divide(multiply(top), multiply([node.term(self.number.q), *bottom])), *trailing])
+        return _written(self)
+
+
+@lru_cache(maxsize=20_000)
+def _written(product: Product) -> Expression:
+    ordered = sorted(product.powers, key=lambda item: factor_order(item[0]))
+    top = [_power(base, power) for base, power in ordered if power > 0]
+    bottom = [_power(base, -power) for base, power in ordered if power < 0]
+    trailing = _trailing(top, bottom)
+    top = [node.term(product.number.p), *(factor for factor in top if factor not in trailing)]
+    return multiply([divide(multiply(top), multiply([node.term(product.number.q), *bottom])), *trailing])
 
 
 def is_deviation(bracket: Expression) -> bool:

@@ -10,7 +10,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import sympy
 
@@ -49,6 +49,17 @@ def collect(
     given: Sequence[node.Relation] = (),
 ) -> Expression:
     """Its simplest form, with moments worked out. Terms may be grouped `by` these constants."""
+    return _collect(expression, setting, tuple(centrings), tuple(by), tuple(given))
+
+
+@lru_cache(maxsize=2000)
+def _collect(
+    expression: Expression,
+    setting: Setting,
+    centrings: Sequence[Centring],
+    by: Sequence[Expression],
+    given: Sequence[node.Relation],
+) -> Expression:
     check_size(expression)
     algebra = Algebra(setting)
     for fact in (fact for fact in given if fact.op == "=" and not fact.compares_rows):
@@ -107,8 +118,9 @@ class _Collector:
         centrings: Sequence[Centring],
         again: Callable[[Expression], Expression],
     ) -> None:
-        self.algebra, self.centrings, self.again = algebra, centrings, cache(again)
+        self.algebra, self.centrings, self.again = algebra, centrings, again
         self.brackets = {unordered(part) for part in contents(source) if isinstance(part, node.Plus)}
+        self._best_sign: dict[str, Product] = {}
 
     def best(self, value: Ratio, parameters: Sequence[Expression]) -> Expression:
         algebra = self.algebra
@@ -163,9 +175,7 @@ class _Collector:
     def _mapped(self, poly: Poly, images: dict[Expression, Ratio]) -> Ratio:
         algebra = self.algebra
         if all(image.den.is_one() for image in images.values()):  # nearly always, and quicker
-            gens = poly.context().gens()
-            moved = [images[key].num if key in images else gen for key, gen in algebra.atoms.items()]
-            return algebra.of(poly.compose(*moved, *gens[len(moved) :]))
+            return algebra.of(algebra.composed(poly, {key: image.num for key, image in images.items()}))
         return algebra.sum(
             algebra.product([algebra.of(coefficient), *(images[key] ** power for key, power in monomial)])
             for monomial, coefficient in algebra.split(poly, images.__contains__)
@@ -252,16 +262,15 @@ class _Collector:
         number, factors = self.algebra.factors(value)
         product = Product(sympy.Rational(int(number.p), int(number.q)))
         for factor, power in factors:
-            as_is, negated = self._polynomial(factor), self._polynomial(-factor)
-            flip = self._awkwardness(negated) < self._awkwardness(as_is)
-            product *= Product(-ONE if flip else ONE, ((negated if flip else as_is, 1),)) ** int(power)
+            if (key := str(factor)) not in self._best_sign:
+                as_is, negated = self._polynomial(factor), self._polynomial(-factor)
+                flip = self._awkwardness(negated) < self._awkwardness(as_is)
+                self._best_sign[key] = Product(-ONE if flip else ONE, ((negated if flip else as_is, 1),))
+            product *= self._best_sign[key] ** int(power)
         return product.sign_absorbed(lambda bracket: unordered(bracket) in self.brackets or n in bracket.args)
 
     def _polynomial(self, poly: Poly) -> Expression:
-        terms = []
-        for monomial, coefficient in self.algebra.split(poly, lambda _: True):
-            number = coefficient.leading_coefficient()
-            terms.append(Product(sympy.Rational(int(number.p), int(number.q)), monomial).written())
+        terms = [Product(number, monomial).written() for monomial, number in self.algebra.terms(poly)]
         return add(sorted(terms, key=term_order))
 
     def _awkwardness(self, value: Expression) -> tuple[object, ...]:

@@ -312,4 +312,4 @@ def require_example(theorem: Grounds) -> None:
 def _can_be_met(conditions: tuple[Relation, ...], setting: Setting) -> bool:
     # Only some covariances are possible, and the oracle finds no value for a variance under any other.
     probe = node.Variance(epsilon[1]) if setting.correlated else ZERO
-    return next(oracle.examples(Relation(probe, "=", probe), setting, conditions, tries=88), None) is not None
+    return oracle.has_example(Relation(probe, "=", probe), setting, conditions)
