@@ -12,7 +12,7 @@ from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.language.nodes import Relation, term
 from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_squares, ordinary
-from slr_sym.proof.derivation import OutOfReach
+from slr_sym.proof.derivation import OutOfReach, Refutation
 from slr_sym.proof.page import Page
 from slr_sym.typeset import Notation, get_notation
 
@@ -24,10 +24,11 @@ def derive(
     given: Sequence[Any] = (),
     notation: str | Notation | None = None,
 ) -> Derivation:
-    """A checked derivation of a built-in result (by name), an expression (or LaTeX for one), or a model.
+    """A checked derivation of a built-in result (by name), an expression, a claim, or a model.
 
-    The steps are found for E, Var, Cov, bias and mean squared error of any estimator that is linear in y,
-    and for E of a quadratic. For what is out of reach, `status` is "undecided", with a `reason`.
+    An expression is worked out, and an equation or an inequality is shown step by step. Either may be LaTeX.
+    For a false claim `status` is "refuted", with a `counterexample`, and for what is out of reach it is
+    "undecided", with a `reason`.
     The model is the ordinary one unless it is passed. `given` are hypotheses, as expressions or LaTeX, and
     `notation` says what the symbols in LaTeX stand for.
     """
@@ -47,28 +48,46 @@ def derive(
     if isinstance(subject, Derivation):
         subject.blocks  # noqa: B018  (proves it now)
         return subject
-    if isinstance(subject, Relation):
-        raise InputError("derive takes an expression; to decide an equation or inequality, use prove")
     if isinstance(subject, Model):
-        derivation = Derivation(least_squares.everything, "model", "The least squares estimates", subject)
-    else:
-        expression = subject if isinstance(subject, str) else term(subject)
-        if _has_latex(subject, given):
-            from slr_sym import reader  # its grammar takes time to load
+        return _checked(Derivation(least_squares.everything, "model", "The least squares estimates", subject))
+    if _is_claim(subject):
+        verdict = prove(subject, model, given=given, notation=notation)
+        if verdict.status == "refuted":
+            return Refutation(verdict)
+        if verdict.theorem is None or not verdict:
+            return OutOfReach(verdict.reason, verdict.model)
+        return _found(verdict.theorem.statement, verdict.model, verdict.theorem.given)
+    expression = subject if isinstance(subject, str) else term(subject)
+    if _has_latex(subject, given):
+        from slr_sym import reader  # its grammar takes time to load
 
-            try:
-                expression, model, given = reader.pose(expression, model, given, notation)
-            except Undecided as failure:
-                return OutOfReach(str(failure), model or ordinary)
+        try:
+            expression, model, given = reader.pose(expression, model, given, notation)
+        except Undecided as failure:
+            return OutOfReach(str(failure), model or ordinary)
+    return _found(expression, model or ordinary, given)
 
-        def write(page: Page) -> None:
-            page.derive(expression, given=given)
 
-        derivation = Derivation(write, "derivation", "Derivation", model or ordinary)
+def _is_claim(subject: Any) -> bool:
+    if not isinstance(subject, str):
+        return isinstance(subject, Relation | bool | sympy.logic.boolalg.BooleanAtom | sympy.Rel)
+    from slr_sym import reader
+
+    return reader.is_claim(subject)
+
+
+def _found(subject: Any, model: Model, given: Sequence[Any]) -> Derivation:
+    def write(page: Page) -> None:
+        page.derive(subject, given=given)
+
+    return _checked(Derivation(write, "derivation", "Derivation", model))
+
+
+def _checked(derivation: Derivation) -> Derivation:
     try:
         return derive(derivation)
     except StepError as failure:
-        return OutOfReach(failure.problem, model or ordinary)
+        return OutOfReach(failure.problem, derivation.model)
 
 
 def prove(

@@ -45,7 +45,7 @@ def _read_options(model: str | None, notation: str | None) -> "tuple[Model | Non
 
 def derive(
     subject: Annotated[
-        str, typer.Argument(metavar="NAME or LATEX", help="A name from `list`, or an expression.")
+        str, typer.Argument(metavar="NAME or LATEX", help="A name from `list`, an expression, or a claim.")
     ],
     latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX, not plain text.")] = False,
     model: ModelEquation = None,
@@ -59,6 +59,7 @@ def derive(
     stated, symbols = _read_options(model, notation)
     derivation = api.derive(subject, stated, given=given or (), notation=symbols)
     print((derivation.latex if latex else derivation.text)(symbols or "islr", detail), end="")
+    raise typer.Exit(derivation.status == "refuted")
 
 
 def list_results(
@@ -119,4 +120,6 @@ def prove(
     ):
         raise InputError("a claim needs a relation sign, such as = or <")
     print(verdict)
+    if verdict:
+        print("To see the steps, run `slr-sym derive` with the same arguments.")
     raise typer.Exit(verdict.status == "refuted")

@@ -37,7 +37,7 @@ _add("notes", notes)
 _add("check", check)
 _add("fit", fit)
 _add("verify", verify)
-_add("derive", derivations.derive)
+_add("derive", derivations.derive, context_settings={"ignore_unknown_options": True})
 _add("list", derivations.list_results)
 _add("prove", derivations.prove, context_settings={"ignore_unknown_options": True})
 

@@ -17,6 +17,7 @@ from slr_sym.proof.exposition import Exposition, is_brief
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.namesakes import kept_apart
 from slr_sym.proof.page import Page
+from slr_sym.proof.verdict import Verdict
 from slr_sym.proof.working import StepError
 from slr_sym.typeset import LatexPrinter, Notation, get_notation
 from slr_sym.typeset.text import TextPrinter
@@ -171,6 +172,22 @@ class OutOfReach(Derivation):
 
     def __bool__(self) -> bool:
         return False
+
+
+class Refutation(OutOfReach):
+    """What `derive` returns for a false claim. Its `counterexample` is a small data set on which it fails."""
+
+    status = "refuted"
+
+    def __init__(self, verdict: Verdict) -> None:
+        self.counterexample, self.reason = verdict.counterexample, verdict.failure()
+        Derivation.__init__(
+            self,
+            lambda page: page.say("The claim {} is false: {}.", verdict.claim, self.reason),
+            "refuted",
+            "Refuted",
+            verdict.model,
+        )
 
 
 @overload

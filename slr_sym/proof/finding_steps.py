@@ -10,11 +10,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from slr_sym.document.prose import listed
+from slr_sym.document.prose import listed, say
 from slr_sym.kernel import Algebra, Undecided
 from slr_sym.kernel.theorem import check_size
 from slr_sym.language import nodes as node
-from slr_sym.language.build import E, Var, add, relations
+from slr_sym.language.build import E, Var, add, relation, relations
 from slr_sym.language.nodes import ZERO, Delta, Expression, Relation, definition_of, term
 from slr_sym.language.walk import contains, in_row, random_sources, written
 from slr_sym.proof import moment_rules, rearranging
@@ -31,6 +31,10 @@ MAX_IDENTITIES_SHOWN = 2
 
 def work_out(page: Draft, expression: Any, given: Sequence[Any] = ()) -> Working:
     """Write the steps on the page. The last chain starts from the expression, and is left open."""
+    if isinstance(expression, Relation):
+        claim = relation(expression)
+        chain = page.start(claim.lhs, given=given)
+        return chain.follow(claim.op, claim.rhs, say("work out both sides"))
     check_size(term(expression))
     expression = in_row(term(expression))
     model, given = restated(page.model, relations(given))

@@ -131,6 +131,11 @@ class Verdict:
         formulas = [] if self.claim is None else [self.claim, *self.conditions]
         return told_apart(self.notation, formulas, self.model.own_names, TextPrinter)
 
+    def failure(self) -> str:
+        """Where a refuted claim fails, in words, and how it was read."""
+        example = self.counterexample.describe(self._symbols) if self.counterexample else ""
+        return "; ".join(filter(None, [example, self.reason]))
+
     def _details(self, show: Callable[[Any], str], words: Callable[[str], str]) -> Iterator[str]:
         for symbol in map(in_row, self._symbols.primed):
             if (definition := node.definition_of(symbol)) is None:

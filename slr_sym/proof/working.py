@@ -137,6 +137,12 @@ class Working:
         """A line that is no smaller. `using` is as in `at_least`."""
         return self._step("<=", line, say(reason, *items), using=using)._citing(using)
 
+    def follow(
+        self, op: str, line: Any, reason: Prose, minor: bool = False, using: Sequence[Any] = ()
+    ) -> Self:
+        """A line that a program computed from what the reason cites, so that only the line needs checking."""
+        return self._step(op, line, reason, minor, using)
+
     def _step(
         self, op: str, line: Any, reason: Prose, minor: bool = False, using: Sequence[Any] = ()
     ) -> Self:

@@ -20,7 +20,7 @@ _TITLE = "Simple linear regression"
 
 def _proved(derivation: Derivation, source: str) -> Derivation:
     if isinstance(derivation, OutOfReach):
-        error = StepError(f"{source} is undecided: {derivation.reason}")
+        error = StepError(f"{source} is {derivation.status}: {derivation.reason}")
         error.args = (error.problem,)
         raise error
     with_lemmas([derivation])  # a derivation is checked when its steps are first read

@@ -43,13 +43,14 @@ def pose(
     subject: Any, model: Model | None = None, given: Any = (), notation: str | Notation | None = None
 ) -> Posed:
     """An expression and its hypotheses, any of them LaTeX, in the likeliest reading. Raises `InputError`."""
-    trees, mentioned = [], []
+    trees, mentioned, said = [], [], Assertions()
     try:
         if isinstance(subject, str):
-            trees.append(expression_tree(subject))
+            tree, said = expression_tree(subject)
+            trees.append(tree)
         else:
             mentioned.append(in_row(subject))
-        found = next(premises(Assertions(), trees, model, given, notation, mentioned))
+        found = next(premises(said, trees, model, given, notation, mentioned))
         if trees:
             subject = _expression(trees[0], found)
     except Unreadable as problem:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
@@ -48,24 +49,46 @@ class Assertions:
         return [side for statement in (*self.claims, *self.supposed) for side in statement.sides]
 
 
-def expression_tree(text: str) -> Node:
-    """The tree of LaTeX that must be one expression."""
+def is_claim(text: str) -> bool:
+    """Whether the LaTeX opens with an equation or an inequality, and not with an expression."""
+    try:
+        found = chains([lone_formula(text)])
+    except Unreadable:
+        return False
+    return bool(found and found[0].links)
+
+
+def expression_tree(text: str) -> tuple[Node, Assertions]:
+    """The tree of LaTeX that must be one expression, and what any "where" or "if" after it says."""
     found = chains([lone_formula(text)])
-    if len(found) != 1 or found[0].links:
+    if not found or found[0].links:
         raise Unreadable("it must be one expression, with no relation sign")
-    if found[0].lead.strip() or found[0].remark:
+    if found[0].lead.strip() or (len(found) == 1 and found[0].remark):
         raise Unreadable("words cannot be read")
-    return _tree(found[0].first)
+    for chain in found[1:2]:  # an expression counts among the words that introduce what follows it
+        chain.lead = chain.lead.partition(found[0].first.written[-200:])[2]
+    said = _sorted(found, position=1)
+    if said.claims:
+        raise Unreadable("it must be one expression, with any hypothesis after \\text{where}")
+    return _tree(found[0].first), said
 
 
 def statements(text: str, supposing: bool = False) -> Assertions:
     """Split LaTeX, of which nothing may be left over. With `supposing`, all of it is a hypothesis."""
-    found, said = chains([lone_formula(text)]), Assertions()
+    said = _sorted(chains([lone_formula(text)]), supposing)
+    if not (said.claims or said.supposed or said.rows):
+        raise Unreadable("it holds no equation or inequality")
+    return said
+
+
+def _sorted(found: Sequence[WrittenChain], supposing: bool = False, position: int = 0) -> Assertions:
+    """What the chains say, from this position on."""
+    said = Assertions()
     letters = indices_in(side.tree for chain in found for side in chain.sides if side.tree)
     for chain, following in zip_longest(found, found[1:]):
         if chain.remark.strip(" .,;") and not (following and chain.remark in following.lead):
             raise Unreadable(_WORDS)
-    in_definitions, position = False, 0
+    in_definitions = False
     while position < len(found):
         chain = found[position]
         lead = " ".join(re.sub(r"\\\W|[,;~]", " ", chain.lead).lower().split())
@@ -93,8 +116,6 @@ def statements(text: str, supposing: bool = False) -> Assertions:
                 _statement(chain)._replace(may_be_condition=bool(position) and _is_condition(chain, lead))
             )
         position += 1
-    if not (said.claims or said.supposed or said.rows):
-        raise Unreadable("it holds no equation or inequality")
     return said
 
 
