@@ -66,7 +66,9 @@ def notes(
         ),
     ] = None,
     everything: Annotated[bool, Option("--all", help="The whole course.")] = False,
-    slides: Annotated[bool, Option("--slides", help="Beamer slides, a step at a click.")] = False,
+    slides: Annotated[
+        bool, Option("--slides", help="A lecture in beamer, with an appendix of proofs.")
+    ] = False,
     fragment: Annotated[bool, Option("--fragment", help="A part to \\input into your own document.")] = False,
     exercises: Annotated[bool, Option("--exercises", help="A problem sheet, and its solutions.")] = False,
     notation: Annotated[
@@ -79,11 +81,16 @@ def notes(
         bool, Option("--force", help="Replace the file that -o names. Others of yours get a new name.")
     ] = False,
     detail: Annotated[Detail, _content(help="full, or brief: without routine steps.")] = Detail.full,
+    proofs: Annotated[
+        str,
+        _content(metavar="all|none|NAME,NAME", help="The proofs in the main text. Others go in an appendix."),
+    ] = "",
+    clicks: Annotated[bool, _content("--clicks", help="On slides, show a proof a step at a click.")] = False,
     title: Annotated[str, _content(metavar="TEXT", help="The document's title.")] = "",
     x_label: Annotated[list[str] | None, _content(metavar="TEXT", help="What to call the predictor.")] = None,
     y_label: Annotated[str, _content(metavar="TEXT", help="What to call the response.")] = "",
     digits: Annotated[int, _content(metavar="N", help="Significant figures.")] = 4,
-    seed: Annotated[int, _content(metavar="N", help="Picks the data of the problem sheet.")] = 1,
+    seed: Annotated[int, _content(metavar="N", help="Picks the questions of the problem sheet.")] = 1,
     examples: Annotated[bool, _content(help="Worked examples.")] = True,
     figures: Annotated[bool, _content(help="Figures.")] = True,
     quote_lemmas: Annotated[
@@ -113,6 +120,8 @@ def notes(
                 exercises=exercises,
                 notation=notation,
                 detail=detail,
+                proofs=proofs,
+                clicks=clicks,
                 data=_samples(data, x, y, x_label or [], y_label, hints) if data else (),
                 title=title,
                 digits=digits,

@@ -11,7 +11,7 @@ from pathlib import Path
 from slr_sym import course
 from slr_sym.errors import InputError
 from slr_sym.proof import Derivation, StepError, with_lemmas
-from slr_sym.proof.blocks import Cited, Result
+from slr_sym.proof.blocks import Cited, Result, slug
 from slr_sym.proof.derivation import OutOfReach
 
 Item = str | Path | Derivation
@@ -64,9 +64,14 @@ def _load(path: Path) -> tuple[str, list[Derivation]]:
 
 
 class Selection:
-    """`chosen` is what was asked for, and `in_order` is that with the lemmas it needs."""
+    """`chosen` is what was asked for, and `in_order` is that with the lemmas it needs.
 
-    def __init__(self, items: Sequence[Item], everything: bool = False) -> None:
+    `proofs` holds those to prove in the main text, or is None if the user left that open.
+    """
+
+    def __init__(
+        self, items: Sequence[Item], everything: bool = False, proofs: str | Sequence[str] = ""
+    ) -> None:
         self.is_default = not items and not everything
         self.chosen = course.everything() if everything else [] if items else course.core()
         self._files: dict[Derivation, str] = {}
@@ -89,6 +94,23 @@ class Selection:
         only = sections[0] if len(sections) == 1 and len(self.chosen) > 1 else ""
         one = self.chosen[0].title if len(self.chosen) == 1 else only
         self.subtitle = "" if own else one or "Derivations, step by step"
+        self.proofs = (
+            self._named(proofs.split(",") if isinstance(proofs, str) else proofs) if proofs else None
+        )
+
+    def _named(self, names: Sequence[str]) -> set[Derivation]:
+        """What `--proofs` names: results, topics, all or none."""
+        found: set[Derivation] = set()
+        for name in filter(None, map(str.strip, names)):
+            wanted = slug(name).lower()
+            matches = [d for d in self.in_order if wanted in ("all", d.name.lower(), d.topic or None)]
+            if not matches and wanted != "none":
+                known = ", ".join(dict.fromkeys(d.name for d in self.in_order))
+                raise InputError(
+                    f"--proofs names {name!r}, which these notes do not hold: use all, none or {known}"
+                )
+            found.update(matches)
+        return found
 
     def is_built_in(self, derivation: Derivation) -> bool:
         """Whether it belongs to the course."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from slr_sym.errors import InputError
 from slr_sym.proof.exposition import is_brief
 from slr_sym.publish import front_matter
 from slr_sym.publish.attached import Illustrator
+from slr_sym.publish.deck import Deck
 from slr_sym.publish.files import refuse_to_overwrite, write_all
 from slr_sym.publish.lecture import Lecture
 from slr_sym.publish.output import Output
@@ -31,6 +33,8 @@ def notes(
     exercises: bool = False,
     notation: str | Path | Notation = "islr",
     detail: str = "full",
+    proofs: str | Sequence[str] = "",
+    clicks: bool = False,
     data: Sample | Sequence[Sample] = (),
     title: str = "",
     digits: int = 4,
@@ -45,7 +49,8 @@ def notes(
     """Write lecture notes to `output`, whose suffix picks the format, and return the documents' paths.
 
     `selection` holds topics, names of results, paths of Python files, or derivations; by default, the core
-    lecture. A step that does not check raises `StepError`, and then nothing is written.
+    lecture. A step that does not check raises `StepError`, and then nothing is written. `proofs` is "all",
+    "none" or names: the results that are proved in the main text, and not in an appendix.
 
     A file that slr-sym did not write, or that was edited since, needs `force`. Even then it is kept under
     another name, with a warning, unless it is `output` itself and `keep_output` is false.
@@ -53,19 +58,26 @@ def notes(
     samples = [data] if isinstance(data, Sample) else list(data) or [BUILT_IN]
     brief = is_brief(detail)
     _check(digits, seed, title, samples)
+    if clicks and not slides:
+        raise InputError("--clicks needs --slides")
+    if exercises and proofs:
+        raise InputError(
+            "--proofs chooses the proofs of a lecture: a problem sheet has its own in its solutions"
+        )
     outputs = [Output(Path(output), slides, fragment)]
     if exercises:
         outputs.append(replace(outputs[0], path=Path(output).with_stem(f"{Path(output).stem}-solutions")))
     documents = list(dict.fromkeys(path for each in outputs for path in (each.path, each.source)))
     symbols = load_notation(notation)
     progress("Checking every step")
-    chosen = Selection(selection, everything)
+    chosen = Selection(selection, everything, proofs)
     progress("Working the examples")
     if exercises:
         symbols = front_matter.notation_for(chosen.in_order, symbols, front_matter.ALL_SYMBOLS)
         contents = list(sheets(chosen, samples[0], title=title, seed=seed, digits=digits, brief=brief))
     else:
-        lecture = Lecture(
+        kind = partial(Deck, clicks=clicks) if slides else Lecture
+        lecture = kind(
             chosen,
             samples,
             symbols,
