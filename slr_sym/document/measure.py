@@ -30,8 +30,9 @@ from slr_sym.typeset.latex import fill
 SAFETY = 0.96  # the share of a width that estimates may fill
 RELATION_WIDTH = 1.34
 
+_WIDEST_CALL = 12  # of a lecturer's macro, inside which no line can break
 _FIRST_STAND_IN = 0xF0000  # a private plane of Unicode
-_DELIMITER = re.compile(r"\\(left|right|[bB]igg?[lr])(?:\\[A-Za-z]+ ?|\\?.)|\\[lr]vert ?|[][()]")
+_DELIMITER = re.compile(r"\\(left|right|[bB]igg?[lr])(?:\\[A-Za-z]+ ?|\\?.)|\\[lr]vert ?|\\[{}]|[][()]")
 _BETWEEN = re.compile(rf" *(?:{_DELIMITER.pattern}|{GLYPH.pattern}) *")
 _ROLES: dict[str, Role] = dict.fromkeys(["=", "<", ">", r"\le", r"\ge", r"\ne", r"\sim"], "relation")
 _ROLES |= dict.fromkeys(["+", "-", r"\pm"], "sign")
@@ -39,7 +40,7 @@ _FIXED_SIZES = {"big": (0.46, 0.85), "Big": (0.6, 1.15)}
 
 
 def _delimiter(latex: str, inside: Box) -> Box:
-    role: Role = "open" if re.match(r"\\left|\\[bB]igg?l|\\lvert|[(\[]", latex) else "close"
+    role: Role = "open" if re.match(r"\\left|\\[bB]igg?l|\\lvert|\\\{|[(\[]", latex) else "close"
     if latex.startswith((r"\left", r"\right")):
         reach = max(inside.above - AXIS, inside.below + AXIS)
         return Box(min(0.96, 0.3 + 0.5 * reach), reach + AXIS, reach - AXIS, role, latex)
@@ -106,7 +107,14 @@ class _Measurer(PagePrinter):
     # Each of these makes a box.
 
     def symbol(self, label: str) -> str:
-        return self._stand_in(symbol_box(super().symbol(label)))
+        latex = super().symbol(label)
+        return self._stand_in(replace(symbol_box(self.notation.written_out(latex)), latex=latex))
+
+    def macro_call(self, macro: str, operands: list[str], written_out: str) -> str:
+        size = self._size(written_out)
+        if size.width > _WIDEST_CALL:
+            return written_out
+        return self._stand_in(replace(size, latex=self._spelled(fill(macro, operands))))
 
     def phrase(self, template: str, operands: list[str]) -> str:
         return fill(self.notation[template], operands)

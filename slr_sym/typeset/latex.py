@@ -25,6 +25,8 @@ _LAWS = {
     laws.Distributed: r"#1 \sim #2",
     laws.Coverage: r"P\bigl(#1 \le #2 \le #3\bigr) = #4",
 }
+_OPERATOR_ROLES = {"<SE>": "SE", r"\widehat{<SE>}": "estimated_SE", "<mse>": "mse"}
+_PAIRS = {"||": (r"\lvert ", r"\rvert"), "{}": (r"\{", r"\}")}
 
 
 def fill(template: str, operands: list[str]) -> str:
@@ -199,9 +201,16 @@ class LatexPrinter:
         )
 
     def call(self, name: str, *operands: Expression, pair: str = "()") -> str:
+        form = self.notation.operators.get(_OPERATOR_ROLES.get(name, name))
+        if form:
+            name, pair = f"{form.head} ", form.pair  # with the space, the letter E is not the role E
+        printed = [self.print(operand) for operand in operands]
         if len(operands) == 1 and isinstance(operands[0], matrices.Grid):  # it has its own brackets
-            return self.symbol(name) + self.print(operands[0])
-        return self.symbol(name) + self.bracket(", ".join(map(self.print, operands)), pair)
+            return self.symbol(name) + printed[0]
+        whole = self.symbol(name) + self.bracket(", ".join(printed), pair)
+        if form and form.macro and self.notation.portable:
+            return self.macro_call(form.macro, printed, whole)
+        return whole
 
     def raised(self, base: Expression, exponent: str) -> str:
         printed = self.print(base)
@@ -218,13 +227,16 @@ class LatexPrinter:
     def phrase(self, template: str, operands: list[str]) -> str:
         return fill(self.symbol(template), operands)
 
+    def macro_call(self, macro: str, operands: list[str], written_out: str) -> str:
+        return fill(macro, operands)
+
     def number(self, value: Rational) -> str:
         if value.is_Integer:
             return str(value)
         return "-" * bool(value < 0) + self.fraction(term(abs(value.p)), term(value.q))
 
     def has_superscript(self, printed: str) -> bool:
-        return bool(split_scripts(printed)[2]) or printed.endswith("'")
+        return bool(split_scripts(self.notation.written_out(printed))[2]) or printed.endswith("'")
 
     def superscripted(self, printed: str, exponent: str) -> str:
         return f"{printed}^{braced(exponent)}"
@@ -267,7 +279,7 @@ class LatexPrinter:
         return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
 
     def bracket(self, printed: str, pair: str = "()") -> str:
-        opening, closing = (r"\lvert ", r"\rvert") if pair == "||" else (pair[0], pair[1])
+        opening, closing = _PAIRS.get(pair, (pair[0], pair[1]))
         if re.search(r"\\(frac|begin|left)", printed):
             return rf"\left{opening}{printed}\right{closing}"
         if r"\sum" in printed:  # \left would reach over the limits

@@ -9,7 +9,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import sympy
@@ -155,6 +155,18 @@ def has_role(symbol: Expression) -> bool:
 
 
 @dataclass(frozen=True)
+class OperatorForm:
+    r"""An operator with brackets of its own: Kutner's σ²{b₁} has the `head` \sigma^2 and the `pair` {}.
+
+    `macro` is the lecturer's command that prints all this, with #1 and #2 for the operands.
+    """
+
+    head: str
+    pair: str
+    macro: str = ""
+
+
+@dataclass(frozen=True)
 class Notation:
     """A symbol for each role."""
 
@@ -162,9 +174,15 @@ class Notation:
     symbols: Mapping[str, str] = field(hash=False)
     primed: Mapping[Expression, int] = field(hash=False, default_factory=dict)
     """How many primes a symbol needs, to be told from others on the same page."""
+    operators: Mapping[str, OperatorForm] = field(hash=False, default_factory=dict)
+    """By role, those that are more than a name before the usual brackets."""
+    macros: Mapping[str, str] = field(hash=False, default_factory=dict)
+    """By role, the spellings that need the lecturer's preamble. `symbols` has one for any format."""
+    portable: Notation | None = field(hash=False, default=None)
+    """If it is written in the lecturer's macros, the notation that it was made from."""
 
     def __post_init__(self) -> None:
-        if self.primed:  # made from a notation that has passed this check
+        if self.primed or self.portable:  # made from a notation that has passed this check
             return
         taken: dict[str, str] = {}
         shown = {role: self[role] for role in self.symbols}
@@ -200,7 +218,27 @@ class Notation:
             near = difflib.get_close_matches(role, self.symbols, n=1)
             hint = f"did you mean {near[0]}?" if near else f"the roles are {', '.join(self.symbols)}"
             raise InputError(f"no quantity is called {role!r}: {hint}")
-        return Notation(name or self.name, {**self.symbols, **symbols})
+        return replace(
+            self,
+            name=name or self.name,
+            symbols={**self.symbols, **symbols},
+            primed={},
+            operators={role: form for role, form in self.operators.items() if role not in symbols},
+            macros={role: macro for role, macro in self.macros.items() if role not in symbols},
+        )
+
+    def in_own_macros(self) -> Notation:
+        """For LaTeX that will stand under the lecturer's preamble."""
+        return replace(self, symbols={**self.symbols, **self.macros}, portable=self)
+
+    def written_out(self, latex: str) -> str:
+        """Without the lecturer's macros, which hide a symbol's width and its scripts."""
+        if self.portable:
+            for role in sorted(self.macros, key=lambda role: -len(self[role])):
+                latex = f"{self.portable[role]} ".join(
+                    re.split(rf"{re.escape(self[role])}(?![A-Za-z])", latex)
+                )
+        return latex
 
 
 ISLR = Notation("islr", _ISLR)

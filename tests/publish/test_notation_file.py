@@ -4,7 +4,8 @@ from slr_sym import course
 from slr_sym.errors import InputError
 from slr_sym.proof.namesakes import kept_apart
 from slr_sym.publish.front_matter import ALL_SYMBOLS
-from slr_sym.typeset import NOTATIONS
+from slr_sym.symbols import SE, Cov, E, Var, intercept, n, ordinary, slope
+from slr_sym.typeset import NOTATIONS, latex, text
 from slr_sym.typeset.notation_file import load_notation
 
 
@@ -40,6 +41,9 @@ def test_greek_may_be_typed(toml):
         ("slope = 'b_1_2'", "doubled"),
         (r"slope = '\hat'", "empty"),
         ("slope = 'b$1'", "character"),
+        ("Cov = 'C(#1)'", "must hold #1 and #2"),
+        ("Var = 'V #1'", "a name and then brackets"),
+        (r"Var = '\input{#1}'", r"uses \\input"),
         ("slope = 3", "text in quotes"),
         ("slope = '<slope>'", "itself"),
         ("[other]", "other is not a setting"),
@@ -65,3 +69,29 @@ def test_passing_letters_give_way(toml, write):
 @pytest.mark.parametrize("notation", NOTATIONS.values(), ids=NOTATIONS)
 def test_the_course_needs_no_primes(notation):
     assert not kept_apart(notation, course.everything(), ALL_SYMBOLS).primed
+
+
+KUTNER = r"""
+base = "kutner"
+[symbols]
+E = 'E\{#1\}'
+Var = '\sigma^2\{#1\}'
+Cov = 'σ\{#1, #2\}'
+SE = '\sigma\left\{#1\right\}'
+estimated_SE = 's\{#1\}'
+"""
+
+
+def test_operators_may_have_kutners_braces(toml):
+    notation = load_notation(toml(KUTNER))
+    formulas = [Var(slope), Cov(intercept, slope), E(slope), SE(slope), ordinary.estimated_se(slope)]
+    assert [text(each, notation) for each in formulas] == ["σ²{b₁}", "σ{b₀, b₁}", "E{b₁}", "σ{b₁}", "s{b₁}"]
+    assert latex(Var(slope), notation) == r"\sigma^2\{b_1\}"
+    assert latex(E(slope / n), notation) == r"E\left\{\frac{b_1}{n}\right\}"
+
+
+def test_a_macro_that_nothing_defines_stays_in_latex_and_gives_way_elsewhere(toml):
+    with pytest.warns(UserWarning, match=r"no --preamble spells out \\bhat, \\V\{#1\}"):
+        notation = load_notation(toml("[symbols]\nslope = '\\bhat'\nVar = '\\V{#1}'"))
+    assert latex(Var(slope), notation.in_own_macros()) == r"\V{{\bhat}}"
+    assert text(Var(slope), notation) == "Var(β̂₁)"

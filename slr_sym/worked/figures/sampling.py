@@ -6,8 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from slr_sym import example
+from slr_sym.language.build import SE
+from slr_sym.language.nodes import ZERO, Named
 from slr_sym.typeset import Notation
-from slr_sym.worked.figures.style import BLUE, GREY, PALE, VERMILION, axes, legend, symbol
+from slr_sym.worked.figures.style import BLUE, GREY, PALE, VERMILION, axes, formula, legend, symbol
 from slr_sym.worked.sample import Floats
 from slr_sym.worked.simulation import REPEATS, SEED, covered, simulated_fits, true_line, true_se
 
@@ -49,9 +51,8 @@ def slope_distribution(
     ax.vlines(centre, 0, _normal(z).max() / se, VERMILION, "--", linewidth=1.2)
     arrow = {"arrowstyle": "<->", "shrinkA": 0, "shrinkB": 0, "linewidth": 0.8}
     ax.annotate("", (centre, height), (centre + se, height), arrowprops=arrow)
-    ax.text(
-        centre + se / 2, height * 0.93, symbol("<SE>(<slope>)", notation), ha="center", va="top", size=8.5
-    )
+    label = formula(SE(Named("slope", ZERO)), notation)
+    ax.text(centre + se / 2, height * 0.93, label, ha="center", va="top", size=8.5)
     ax.text(centre + se / 12, height / 12, symbol("beta1", notation))
     ax.set(xlabel=symbol("slope", notation), ylabel="density")
     legend(ax, 2)
