@@ -18,6 +18,18 @@ class Heading(Numbered):
     numbered: bool = True
 
 
+@dataclass(frozen=True, eq=False)
+class ProofHeading(Heading):
+    """On slides, it opens the proof of what was stated under the heading `of`.
+
+    The proof stays where it stands, unless it is `in_appendix`. `by_clicks`, it comes a step at a time.
+    """
+
+    of: Heading | None = None
+    in_appendix: bool = True
+    by_clicks: bool = False
+
+
 @dataclass(frozen=True)
 class Paragraph:
     """Running text."""
@@ -33,6 +45,14 @@ class Paragraph:
 
 class Pointer(Paragraph):
     """A paragraph that only guides a reader, as to a table or a figure. Slides do without."""
+
+
+class Question(Paragraph):
+    """What a lecture sets out to answer. A slide sets it large."""
+
+
+class SmallPrint(Paragraph):
+    """What a reader can skip. A slide has it at its foot."""
 
 
 @dataclass(frozen=True)
