@@ -28,7 +28,10 @@ TOPICS = CORE_TOPICS | {
     "other-estimators": "Other estimators of the slope",
     "two-predictors": "Two predictors",
 }
-FURTHER_FILES: dict[str, tuple[str, ...]] = {}
+FURTHER_FILES: dict[str, tuple[str, ...]] = {
+    "prediction": ("calibration",),
+    "model-checking": ("remedies",),
+}
 """Where a long topic goes on after its own file. Each of these files names the topic, as `TOPIC`."""
 
 

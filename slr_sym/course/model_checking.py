@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from slr_sym.course.diagnostics import (
     deleted,
@@ -15,8 +15,8 @@ from slr_sym.course.diagnostics import (
 )
 from slr_sym.course.goodness_of_fit import residual_identities
 from slr_sym.course.quantities import RSE, RSS, Sxx, e, fitted, h, x_mean
-from slr_sym.language.build import E, Eq, Var, define, sqrt, total
-from slr_sym.language.nodes import Named, i, j, n
+from slr_sym.language.build import E, Eq, Var, define, group, sqrt, total
+from slr_sym.language.nodes import Expression, Named, Total, i, j, n, term
 from slr_sym.language.setting import sigma, x, y
 from slr_sym.proof import Page, derivation
 from slr_sym.proof.blocks import Result
@@ -25,8 +25,27 @@ if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
 
+
+# These three serve any model's line, and `fit.diagnostics` is generated from them.
+
+
+def standardised_from(residual: Expression, rse: Expression, hat: Expression) -> Expression:
+    """A residual over its estimated standard deviation, where its leverage is `hat`."""
+    return residual / (rse * sqrt(1 - hat))
+
+
+def studentised_from(r: Expression, df: Expression, df_without: Expression) -> Expression:
+    """From the standardised residual, and the degrees of freedom with and without its point."""
+    return r * sqrt(df_without / (df - r**2))
+
+
+def cooks_from(r: Any, hat: Any, parameters: Any) -> Any:
+    """Cook's distance, from the standardised residual and the leverage."""
+    return r**2 * hat / (parameters * (1 - hat))
+
+
 GIVEN = [h[i, i] < 1]
-standardised = define("r", e[i] / (RSE * sqrt(1 - h[i, i])))
+standardised = define("r", standardised_from(e[i], RSE, h[i, i]))
 line_without = intercept_without + slope_without * x[j]
 rss_without = Named(
     "<RSS:(#1)>", total(lambda j: (y[j] - intercept_without - slope_without * x[j]) ** 2) - deleted[i] ** 2, i
@@ -81,12 +100,12 @@ def standardised_residuals(page: Page) -> Result:
         page.start(studentised[i], given=[*GIVEN, n > 3])
         .to(r * RSE / rse_without, "definition of {} and {}", studentised[i], r)
         .to(r * sqrt((n - 3) * RSE**2 / rss_without), "definition of {}", rse_without)
-        .to(r * sqrt((n - 3) / (n - 2 - r**2)), "by {}", drop)
+        .to(studentised_from(r, n - 2, n - 3), "by {}", drop)
         .result("studentised")
     )
-    page.say(
-        """The two put the points in the same order. But {} cannot exceed {}, while {} grows without limit as
-        it nears that bound, so an outlier stands out more.""",
+    page.meaning(
+        """Standardised and studentised residuals put the points in the same order. But {} cannot exceed {},
+        while {} has no limit, so an outlier stands out more.""",
         *(r**2, n - 2, studentised[i] ** 2),
     )
     return unit
@@ -167,4 +186,63 @@ def _residual_plots(plot: Plot) -> None:
         suggest heavy tails.{}""",
         plot.thinned,
         alt="Standardised residuals against fitted values, beside their normal Q-Q plot.",
+    )
+
+
+cooks = define("D", Total(j, (fitted[j] - group(line_without)) ** 2) / (2 * RSE**2))
+
+
+@derivation("Cook's distance")
+def cooks_distance(page: Page) -> Result:
+    page.say(
+        """An outlier need not move the line, and a point of high leverage need not either. To measure the
+        influence of point {}, leave it out, and see how far all the fitted values move. Recall the line
+        without it, and its deleted and standardised residuals:""",
+        i,
+    )
+    page.define(slope_without, intercept_without)
+    page.define(predicted, deleted, standardised)
+    page.say("Cook's distance is the squared movement, over {} for each of the two coefficients:", RSE**2)
+    page.define(cooks)
+    page.say("Suppose that {}. Again there is no need to refit:", *GIVEN)
+    d, r, scale = deleted[i], standardised[i], 2 * RSE**2
+    result = (
+        page.start(cooks[i], given=GIVEN)
+        .to(total(lambda j: (h[i, j] * d) ** 2) / scale, "by {}", standardised_residuals["moved"])
+        .to(d**2 * h[i, i] / scale, "by {}", leverage["twice"])
+        .to(e[i] ** 2 * h[i, i] / (scale * (1 - h[i, i]) ** 2), "by {}", leave_one_out["deleted"])
+        .to(cooks_from(r, h[i, i], term(2)), "definition of {}", r)
+        .result()
+    )
+    page.meaning(
+        """Influence takes both a large residual and high leverage. Look closely at any point whose distance
+        nears 1, or stands far above the rest."""
+    )
+    return result
+
+
+@cooks_distance.figure("Residuals against leverage")
+def _influence(plot: Plot) -> None:
+    import numpy as np
+
+    from slr_sym.worked.figures.style import GREY, VERMILION
+
+    if not plot.has_scatter:
+        return
+    across, up, ax = plot.each_row(h[i, i]), plot.each_row(standardised), plot.axes()
+    distances = cooks_from(up, across, 2)
+    plot.dots(across, up)
+    ax.plot(across[distances.argmax()], up[distances.argmax()], "o", color=VERMILION, fillstyle="none")
+    ax.axhline(0, color=GREY, linestyle="--", linewidth=0.8)
+    reach = 1.3 * abs(up).max()
+    grid = np.meshgrid(np.linspace(0, min(1.15 * across.max(), 0.999), 80), np.linspace(-reach, reach, 80))
+    levels = [float(f"{distances.max() * share:.0e}") for share in (0.3, 1.5)]
+    curves = ax.contour(*grid, cooks_from(grid[1], grid[0], 2), levels, colors=VERMILION, linewidths=0.8)
+    ax.clabel(curves, fmt="%g", fontsize=8)
+    ax.set_xlabel(f"leverage {plot.label(h[i, i])}")
+    ax.set_ylabel(f"standardised residual {plot.label(standardised[i])}")
+    plot.caption(
+        "The curves are contours of Cook's distance. The ringed point has the most influence.{}",
+        plot.thinned,
+        alt="Standardised residuals against leverage, with contours of Cook's distance.",
     )

@@ -30,6 +30,11 @@ class Fact(StrEnum):
         "The ratio of two independent chi-squared variables, each over its degrees of freedom, has the "
         "F distribution with those degrees of freedom.",
     )
+    BONFERRONI = (
+        "Bonferroni's inequality",
+        "The probability that at least one of several events happens is at most the sum of their "
+        "probabilities.",
+    )
 
     statement: str
 

@@ -47,8 +47,28 @@ class Coverage(LawStatement):
     """A lower end, a target and an upper end lie in that order, with the probability that comes last."""
 
 
+class AtMost(LawStatement):
+    """The event that the first operand does not exceed the second."""
+
+
+class Both(LawStatement):
+    """The event that two events happen."""
+
+
+class ForEvery(LawStatement):
+    """The event that the first operand happens for every value of the second."""
+
+
+class Chance(LawStatement):
+    """An event has this probability."""
+
+
+class ChanceAtLeast(LawStatement):
+    """An event has this probability, or more."""
+
+
 class CriticalValue(Reserved):
-    """The size that a variable with some law exceeds with probability α."""
+    """The size that a variable with some law exceeds with probability α, or with the one that follows."""
 
     def __new__(cls, *args: Any) -> Self:
         return Leaf.__new__(cls, *args)
@@ -61,3 +81,13 @@ alpha = Reserved("alpha")
 def critical_t(df: Expression) -> CriticalValue:
     """The two-sided critical value of Student's t."""
     return CriticalValue(r"<t>^{*}", sympy.true, StudentT(df))
+
+
+def bonferroni_t(df: Expression) -> CriticalValue:
+    """The same at α/2, for one of two intervals that must hold together."""
+    return CriticalValue("B", sympy.true, StudentT(df), alpha / 2)
+
+
+def critical_f(top: Expression, df: Expression) -> CriticalValue:
+    """The critical value of F, with these degrees of freedom."""
+    return CriticalValue(r"<F>^{*}", sympy.true, FisherF(top, df))

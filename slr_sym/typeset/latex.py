@@ -24,6 +24,11 @@ _LAWS = {
     laws.ChanceWithin: r"P\bigl(\lvert #1 \rvert \le #2\bigr)",
     laws.Distributed: r"#1 \sim #2",
     laws.Coverage: r"P\bigl(#1 \le #2 \le #3\bigr) = #4",
+    laws.AtMost: r"#1 \le #2",
+    laws.Both: r"#1 \text{ and } #2",
+    laws.ForEvery: r"#1 \text{ for every } #2",
+    laws.Chance: r"P\bigl(#1\bigr) = #2",
+    laws.ChanceAtLeast: r"P\bigl(#1\bigr) \ge #2",
 }
 _OPERATOR_ROLES = {"<SE>": "SE", r"\widehat{<SE>}": "estimated_SE", "<mse>": "mse"}
 _PAIRS = {"||": (r"\lvert ", r"\rvert"), "{}": (r"\{", r"\}")}

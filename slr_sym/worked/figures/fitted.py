@@ -1,5 +1,6 @@
 """Figures of one data set and its fitted line."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -93,14 +94,23 @@ def bands(
     *,
     level: float = 0.95,
     prediction: bool = True,
+    confidence: bool = True,
+    reaching: Sequence[float] = (),
     labels: Labels = ("", ""),
     notation: str | Notation = "islr",
 ) -> Axes:
-    """The confidence band for the mean response, and around it the `prediction` band for a new one."""
+    """The `confidence` band for the mean response, and around it the `prediction` band for a new one.
+
+    They span the data, and any values of x in `reaching`.
+    """
     ax, sample = axes(ax), _sample(x, y, labels)
-    grid = _frame(ax, sample, notation)
+    spanned = [*_frame(ax, sample, notation), *reaching]
+    grid = np.linspace(min(spanned), max(spanned), 80)
     _line(ax, sample, grid)
-    ax.fill_between(grid, *sample.fit.mean_ci(grid, level), color=PALE, linewidth=0, label="confidence band")
+    if confidence:
+        ax.fill_between(
+            grid, *sample.fit.mean_ci(grid, level), color=PALE, linewidth=0, label="confidence band"
+        )
     if prediction:
         low, _ = ax.plot(
             grid,
