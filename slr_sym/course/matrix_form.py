@@ -4,7 +4,8 @@ from slr_sym.course.diagnostics import leverage
 from slr_sym.course.least_squares import centred_sums, intercept_estimate, slope_estimate
 from slr_sym.course.quantities import Sxx, Sxy, h, intercept, slope, x_mean, y_mean
 from slr_sym.language.build import Var, total
-from slr_sym.language.matrices import Element, Identity, Inverse, Trace, Transpose, grid, stack
+from slr_sym.language.entries import stack
+from slr_sym.language.matrices import Element, Identity, Inverse, Trace, Transpose, grid
 from slr_sym.language.nodes import Named, i, j, n
 from slr_sym.language.setting import sigma, x, y
 from slr_sym.proof import Page, derivation, ordinary

@@ -10,10 +10,14 @@ from typing import Any
 from slr_sym.kernel.algebra import Algebra
 from slr_sym.kernel.cited import Fact
 from slr_sym.kernel.evident_signs import evident_sign
+from slr_sym.kernel.matrix_claims import MatrixClaims, degrees_of_freedom
 from slr_sym.kernel.ring import Ratio, Undecided
 from slr_sym.kernel.summation import Rows
+from slr_sym.kernel.words import Advice
 from slr_sym.language import nodes as node
-from slr_sym.language.matrices import entrywise
+from slr_sym.language.entries import entrywise, without_matrices
+from slr_sym.language.matrices import Norm
+from slr_sym.language.matrix_setting import MatrixSetting, error_vector, has_letters
 from slr_sym.language.nodes import NEW, ZERO, Expression, Index, Relation, free_indices, n, rows, term
 from slr_sym.language.setting import Assumption, Setting, epsilon, is_declared_positive
 from slr_sym.language.walk import contains, contents, domain, random_sources
@@ -97,10 +101,12 @@ def prove(
     setting: Setting,
     given: Sequence[Relation] = (),
     using: Sequence[Expression | Theorem] = (),
+    advice: Advice | None = None,
 ) -> Theorem:
     """Prove the claim, or raise `Undecided`.
 
     `using` holds certificates for signs: theorems, and expressions whose shape shows their sign.
+    `advice` offers those for matrix identities.
     """
     lemmas = [item for item in using if isinstance(item, Theorem)]
     hints = [item for item in using if not isinstance(item, Theorem)]
@@ -110,7 +116,16 @@ def prove(
         check_size(side)
     if claim.every:
         raise Undecided("a claim is about its own indices, which the hypotheses may constrain")
-    claims = entrywise(claim)
+    hypotheses = [*given, *(fact for lemma in lemmas for fact in lemma.given)]
+    if isinstance(setting, MatrixSetting):
+        facts += (fact for fact in given if fact.compares_rows)
+        algebra = MatrixClaims(setting, advice)
+        needs = _between_matrices(algebra, claim, facts, hints)
+        _require_fixed(hypotheses if algebra.took_moments else ())
+        return Theorem(statement=claim, **_grounds(setting, lemmas, given, needs, algebra.used))
+    if has_letters(claim, *facts, *hints):
+        raise Undecided("matrices of symbolic size need a model in matrix form")
+    claims, facts = entrywise(claim), [fact.map(without_matrices) for fact in facts if not fact.shape]
     sides = [*hints, *(side for r in (*facts, *claims) for side in (r.lhs, r.rhs))]
     model = (
         _model_parts(setting, any(NEW in rows(side) for side in sides)) if any(map(uses_model, sides)) else []
@@ -134,11 +149,32 @@ def prove(
             raise Undecided(
                 "its sides have different normal forms" if claim.op == "=" else "no sign was found"
             )
-    hypotheses = [*given, *(fact for lemma in lemmas for fact in lemma.given)]
-    if any(case.moments.taken for case in cases) and any(map(is_about_random, hypotheses)):
-        raise Undecided("a hypothesis about random quantities would change the expectations")
+    _require_fixed(hypotheses if any(case.moments.taken for case in cases) else ())
     used = (assumption for case in cases for assumption in case.used)
     return Theorem(statement=claim, **_grounds(setting, lemmas, given, conditions, used))
+
+
+def _require_fixed(hypotheses: Iterable[Relation]) -> None:
+    if any(map(is_about_random, hypotheses)):
+        raise Undecided("a hypothesis about random quantities would change the expectations")
+
+
+def _between_matrices(
+    algebra: MatrixClaims, claim: Relation, facts: list[Relation], hints: list[Expression]
+) -> list[Relation]:
+    """The conditions on which the claim holds."""
+    sides = [*hints, *(side for r in (*facts, claim) for side in (r.lhs, r.rhs))]
+    model = algebra.setting.formulas if any(map(uses_model, sides)) else ()
+    needs = [need for side in (*sides, *model) for need in domain(side)]
+    needs += [Relation(algebra.setting.variance, ">", ZERO)] if model else []
+    needs += [*_declared_signs([*sides, *model]), *degrees_of_freedom(needs)]
+    if not algebra.assume([*facts, *(need for need in dict.fromkeys(needs) if not need.every)]):
+        raise Undecided("its hypotheses contradict each other")
+    if claim.op != "=" or any(map(needs_signs, sides)):
+        algebra.find_signs(sides, claim.rows)
+    if not algebra.holds(claim, hints):
+        raise Undecided("its sides were not reduced to one form" if claim.op == "=" else "no sign was found")
+    return [*needs, *(Relation(divisor, "!=", ZERO) for divisor in algebra.book.divisors)]
 
 
 def _model_parts(setting: Setting, with_new: bool) -> list[Expression]:
@@ -163,7 +199,9 @@ def _declared_signs(sides: Sequence[Expression]) -> Iterator[Relation]:
 
 
 def uses_model(expression: Expression) -> bool:
-    return contains(expression, node.Moment) or epsilon in random_sources(expression)
+    return contains(expression, node.Moment) or not random_sources(expression).isdisjoint(
+        [epsilon, error_vector]
+    )
 
 
 def is_about_random(fact: Relation) -> bool:
@@ -172,7 +210,7 @@ def is_about_random(fact: Relation) -> bool:
 
 def needs_signs(expression: Expression) -> bool:
     return any(
-        isinstance(part, node.Sqrt | node.Abs | node.Log)
+        isinstance(part, node.Sqrt | node.Abs | node.Log | Norm)
         or (isinstance(part, node.Power) and not part.args[1].is_Integer)
         for part in contents(expression)
     )

@@ -23,7 +23,15 @@ import sympy
 from sympy.core.symbol import Str
 
 from slr_sym.errors import InputError
-from slr_sym.language.sorts import Shape, ShapeError, Sort, common_shape, product_shape
+from slr_sym.language.sorts import (
+    Shape,
+    ShapeError,
+    Sort,
+    common_shape,
+    matrix_shape,
+    product_shape,
+    square_shape,
+)
 from slr_sym.language.sympy_bases import Rational
 from slr_sym.language.sympy_guest import HOOKS, SymPyGuest
 
@@ -97,6 +105,11 @@ class Term(SymPyGuest):
         if self.shape is not None:
             return Sort.MATRIX
         return Sort.COLUMN if Sort.COLUMN in map(sort, self.parts) else Sort.SCALAR
+
+    @property
+    def T(self) -> Term:
+        """The transpose."""
+        return Transpose(self)
 
     def __array_function__(self, function: Any, *_: Any) -> Any:
         """NumPy would take a column for one number, and its mean for the column itself."""
@@ -372,6 +385,10 @@ class Total(Term):
     def rows(self) -> frozenset[Expression]:
         return rows(self.body) - {self.index}
 
+    @cached_property
+    def shape(self) -> Shape | None:
+        return shape(self.body)
+
 
 class Delta(Term):
     """1 if its two rows are the same row, else 0."""
@@ -391,7 +408,7 @@ class Entrywise(Term):
 
     @cached_property
     def shape(self) -> Shape | None:
-        return common_shape("add", [shape(part) for part in self.args])
+        return common_shape("add", [shape(part) for part in self.args if part != ZERO])
 
 
 class Plus(Entrywise):
@@ -427,6 +444,13 @@ class Power(Term):
     def __new__(cls, base: Expression, exponent: Expression) -> Self:
         return super().__new__(cls, base, _as_number(exponent))
 
+    @cached_property
+    def shape(self) -> Shape | None:
+        base, exponent = map(shape, self.args)
+        if exponent is not None:
+            raise ShapeError("raise to the power of", exponent)
+        return square_shape("take a power of", base)
+
 
 def _as_number(value: Expression) -> Expression:
     if isinstance(value, Neg | Over):
@@ -439,7 +463,20 @@ def _as_number(value: Expression) -> Expression:
 
 
 class Sqrt(Term):
-    """The root that is not negative."""
+    """The root that is not negative; of a matrix, the one that is positive semi-definite."""
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        return square_shape("take the root of", shape(self.args[0]))
+
+
+class Transpose(Term):
+    """The transpose. That of a number is the number."""
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        operand = shape(self.args[0])
+        return operand and operand.transposed
 
 
 class Abs(Term):
@@ -470,7 +507,14 @@ class Variance(Moment):
 
 
 class Covariance(Moment):
-    """The covariance of two operands."""
+    """The covariance of two operands; of two vectors, with a row for each entry of the first."""
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        first, second = (shape(operand) or Shape(ONE, ONE) for operand in self.args)
+        if first.width != 1 or second.width != 1:
+            raise ShapeError("take the covariance of", *map(shape, self.args))
+        return matrix_shape(first.height, second.height)
 
 
 class Phrase(Labelled):
@@ -509,6 +553,12 @@ class Relation:
     @property
     def rows(self) -> frozenset[Expression]:
         return rows(self.lhs) | rows(self.rhs)
+
+    @property
+    def shape(self) -> Shape | None:
+        """That of both sides, which must conform. Only square matrices can be put in order."""
+        sides = common_shape("compare", [shape(side) for side in (self.lhs, self.rhs) if side != ZERO])
+        return sides if self.op in ("=", "!=") else square_shape("order", sides)
 
     @property
     def gap(self) -> Expression:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import lru_cache
 
+from slr_sym.language.matrices import Determinant, Element, Inverse, Letter, Norm, Unit
 from slr_sym.language.nodes import (
     ZERO,
     Abs,
@@ -26,7 +27,9 @@ from slr_sym.language.nodes import (
     j,
     parts,
     rebuilt,
+    shape,
 )
+from slr_sym.language.sorts import UNSIZED
 
 
 @lru_cache(maxsize=20_000)
@@ -56,7 +59,7 @@ def random_sources(expression: Expression) -> frozenset[Leaf]:
     """The observed columns and the variates that its value depends on. A moment depends on none."""
     if isinstance(expression, Moment):
         return frozenset()
-    if isinstance(expression, Variate):
+    if isinstance(expression, Variate) or (isinstance(expression, Letter) and expression.kind == "observed"):
         return frozenset([expression])
     if isinstance(expression, Entry) and expression.definition is None:
         return frozenset([expression.column] if expression.column.kind == "observed" else [])
@@ -72,11 +75,13 @@ def degree(expression: Expression) -> float:
     match expression:
         case Times():
             return sum(degrees)
+        case Power(args=(Norm() as length, exponent)) if exponent == 2:
+            return degree(length.square)
         case Power(args=(_, exponent)) if exponent.is_Integer and exponent > 0:
             return degrees[0] * int(exponent)
         case Over() if degrees[1] == 0:
             return degrees[0]
-        case Over() | Power() | Sqrt() | Abs() | Log():
+        case Over() | Power() | Sqrt() | Abs() | Log() | Inverse() | Determinant() | Norm():
             return math.inf
     return max(degrees, default=1)
 
@@ -94,13 +99,24 @@ def domain(expression: Expression) -> tuple[Relation, ...]:
         case Over(args=(_, divisor)):
             needs.append(Relation(divisor, "!=", ZERO))
         case Power(args=(base, exponent)) if exponent.is_Rational:
-            needs += [Relation(base, "!=", ZERO)] if exponent <= 0 else []
+            needs += [_invertible(base)] if exponent <= 0 else []
             needs += [] if exponent.is_Integer else [Relation(base, ">=", ZERO)]
         case Sqrt(args=(radicand,)):
             needs.append(Relation(radicand, ">=", ZERO))
         case Log(args=(argument,)):
             needs.append(Relation(argument, ">", ZERO))
+        case Inverse(args=(operand,)):
+            needs.append(_invertible(operand))
+        case Element():
+            needs += domain(expression.picked)
+        case Unit(args=(size, row)) if row.is_Integer and row > 1 and not size.is_Integer:
+            needs.append(Relation(size, ">=", row))
     return tuple(dict.fromkeys(needs))
+
+
+def _invertible(value: Expression) -> Relation:
+    """A multiple of the unsized identity has no determinant, and is invertible if it is not zero."""
+    return Relation(value if shape(value) in (None, UNSIZED) else Determinant(value), "!=", ZERO)
 
 
 def rewrite(expression: Expression, rule: Callable[[Expression], Expression]) -> Expression:

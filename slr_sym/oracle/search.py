@@ -11,11 +11,14 @@ from fractions import Fraction
 import sympy
 
 from slr_sym.language import nodes as node
-from slr_sym.language.matrices import entrywise
+from slr_sym.language.entries import entrywise, without_matrices
+from slr_sym.language.matrix_setting import MatrixSetting
 from slr_sym.language.nodes import NEW, Expression, Relation, free_indices
 from slr_sym.language.setting import Setting, epsilon, error_moment
 from slr_sym.language.walk import contains, contents
 from slr_sym.oracle.evaluate import Data, Evaluator, NoValue, TooLarge
+from slr_sym.oracle.matrices import Comparison
+from slr_sym.oracle.matrix_search import comparisons as on_matrices
 
 # Above 3 first, since many false claims hold at n = 3.
 SIZES = (4, 4, 5, 4, 3, 4, 5, 3, 4, 6, 2)
@@ -31,6 +34,7 @@ class Example:
     rhs: Fraction
     holds: bool
     rounded: bool
+    of_matrices: Comparison | None = None
 
 
 def counterexample(
@@ -58,9 +62,13 @@ def examples(
     usual: Sequence[int] = SIZES,
 ) -> Iterator[Example]:
     """Those of `tries` random data sets that meet the hypotheses and give both sides a value."""
+    if isinstance(setting, MatrixSetting):
+        for data, found, rounded in on_matrices(claim, setting, given, tries, seed):
+            yield Example(data, found.lhs, found.rhs, found.holds, rounded, found)
+        return
     parts = entrywise(claim)
     comparisons = [fact for fact in given if fact.compares_rows]
-    facts = [fact for fact in given if fact not in comparisons]
+    facts = [fact.map(without_matrices) for fact in given if fact not in comparisons]
     symbols, in_play = _symbols([*parts, *facts], setting)
     in_play |= {row for fact in comparisons for side in (fact.lhs, fact.rhs) for row in _as_rows(side)}
     free = free_indices(in_play)

@@ -20,7 +20,8 @@ from slr_sym.kernel.summation import Rows
 from slr_sym.kernel.theorem import needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.build import add
-from slr_sym.language.matrices import Element, Trace, entrywise
+from slr_sym.language.entries import entrywise
+from slr_sym.language.matrices import Element, Trace
 from slr_sym.language.nodes import Expression, Index, Relation, free_indices, rows, shape, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import contents, random_sources, written

@@ -13,7 +13,8 @@ from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import STOCK_OPERATIONS
 from slr_sym.language.build import relation
-from slr_sym.language.matrices import element
+from slr_sym.language.entries import element, without_matrices
+from slr_sym.language.matrix_setting import has_letters
 from slr_sym.language.nodes import (
     NEW,
     PI,
@@ -78,8 +79,12 @@ class _Export:
         bound = bound or {}
         if not isinstance(value, node.Term):
             return value
-        if (size := shape(value)) is not None:
-            if n in size:
+        if has_letters(value):
+            raise InputError(f"{value} has matrices of symbolic size, which are not converted")
+        if (size := shape(value)) is None and without_matrices(value) != value:
+            return self.of(without_matrices(value), bound)
+        if size is not None:
+            if not all(isinstance(length, sympy.Integer) for length in size):
                 raise InputError(f"{value} has n rows or columns, so it is no SymPy matrix")
             return sympy.ImmutableMatrix(*size, lambda r, c: self.of(element(value, int(r), int(c)), bound))
         if type(value) in STOCK_OPERATIONS:

@@ -31,6 +31,7 @@ _LAWS = {
     laws.ChanceAtLeast: r"P\bigl(#1\bigr) \ge #2",
 }
 _OPERATOR_ROLES = {"<SE>": "SE", r"\widehat{<SE>}": "estimated_SE", "<mse>": "mse"}
+_BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{([^{}]*)\}")
 _PAIRS = {"||": (r"\lvert ", r"\rvert"), "{}": (r"\{", r"\}")}
 
 
@@ -41,7 +42,7 @@ def fill(template: str, operands: list[str]) -> str:
 def _ends_in_sum(value: Expression) -> bool:
     if isinstance(value, node.Times | node.Neg):
         return _ends_in_sum(value.args[-1])
-    return isinstance(value, node.Total | Partial)
+    return isinstance(value, node.Total | Partial | matrices.Gradient)
 
 
 def _ungrouped(value: Expression) -> Expression:
@@ -123,7 +124,7 @@ class LatexPrinter:
                 return self.call("E", *value.args, pair="[]")
             case node.Variance() | node.Covariance():
                 return self.call("Var" if len(value.args) == 1 else "Cov", *value.args)
-            case Partial(args=(function, variable)):
+            case Partial(args=(function, variable)) | matrices.Gradient(args=(function, variable)):
                 return f"{self.derivative(variable)} {self.operand(function)}"
         return self._matrix(value)
 
@@ -137,7 +138,16 @@ class LatexPrinter:
                 )
                 return self.table([first, [self.symbol(r"\vdots")] * len(first), last])
             case matrices.Identity():
-                return self.symbol(r"\mathbf{I}")
+                sign = self.symbol(r"\mathbf{I}")
+                return self.subscripted(sign, value.args) if value.args else sign
+            case matrices.Ones():
+                return self.symbol(r"\mathbf{1}")
+            case matrices.Unit(args=(_, row)):
+                return self.subscripted(self.symbol(r"\boldsymbol{\delta}"), (row,))
+            case matrices.Norm(args=(vector,)):
+                return self.phrase(r"\lVert #1\rVert", [self.print(vector)])
+            case matrices.Determinant(args=(matrix,)):
+                return self.call(r"\operatorname{det}", matrix)
             case matrices.Transpose(args=(matrix,)):
                 return self.raised(matrix, self.symbol(r"\top"))
             case matrices.Inverse(args=(matrix,)):
@@ -145,6 +155,8 @@ class LatexPrinter:
             case matrices.Trace(args=(matrix,)):
                 return self.call(r"\operatorname{tr}", matrix)
         matrix, *place = value.args
+        if isinstance(matrix, matrices.Letter | node.Named) and "_" not in matrix.label:
+            return self.subscripted(self.symbol(_BOLD.sub(r"\1", matrix.label)), tuple(place))
         return self.subscripted(self.bracket(self.print(matrix), "[]"), tuple(place))
 
     def operand(self, value: Expression) -> str:
@@ -219,9 +231,9 @@ class LatexPrinter:
 
     def raised(self, base: Expression, exponent: str) -> str:
         printed = self.print(base)
-        is_symbol = isinstance(base, node.Leaf | node.Entry | node.Named | node.Delta)
+        is_symbol = isinstance(base, node.Leaf | node.Entry | node.Named | node.Delta | matrices.Standard)
         simple = (is_symbol and not self.has_superscript(printed)) or (base.is_Integer and base >= 0)
-        closed = isinstance(base, node.Abs | matrices.Grid | matrices.Stack)
+        closed = isinstance(base, node.Abs | matrices.Grid | matrices.Stack | matrices.Norm)
         return self.superscripted(printed if simple or closed else self.bracket(printed), exponent)
 
     # What follows is all that differs between LaTeX and plain text.

@@ -53,6 +53,7 @@ class TextPrinter(LatexPrinter):
 
     def phrase(self, template: str, operands: list[str]) -> str:
         spaced = re.sub(r"(\\[A-Za-z]+) ", r"\1{} ", self.notation[template].replace("#", "§"))
+        spaced = re.sub(r"\\[lr]Vert(\{\} )?", "‖", spaced)
         converted = _converter().latex_to_text(re.sub(r"_\{([^{}]*)\}", r"(\1)", spaced))
         return fill(" ".join(converted.replace("§", "#").replace("^2", "²").split()), operands)
 

@@ -35,7 +35,7 @@ def test_sort_and_shape(value, sort, shape):
         (Eq(gram + 1, gram), "add a matrix of shape 2 × 2 and a scalar"),
         (Eq(hat, gram), "compare a matrix of shape n × n and a matrix of shape 2 × 2"),
         (Eq(Inverse(design), gram), "invert a matrix of shape n × 2"),
-        (Eq(sqrt(gram), gram), "of a matrix of shape 2 × 2"),
+        (Eq(sqrt(design), gram), "root of a matrix of shape n × 2"),
     ],
 )
 def test_shapes_that_do_not_conform_are_named(claim, message):
