@@ -24,6 +24,10 @@ def _content(*names: str, **settings: Any) -> Any:
     return Option(*names, rich_help_panel="What the notes hold", **settings)
 
 
+def _own(*names: str, **settings: Any) -> Any:
+    return Option(*names, rich_help_panel="In your own notes", **settings)
+
+
 @contextmanager
 def _warnings_as_lines() -> Iterator[None]:
     """Even after an error, since a warning may say where a file was kept."""
@@ -69,7 +73,18 @@ def notes(
     slides: Annotated[
         bool, Option("--slides", help="A lecture in beamer, with an appendix of proofs.")
     ] = False,
-    fragment: Annotated[bool, Option("--fragment", help="A part to \\input into your own document.")] = False,
+    fragment: Annotated[
+        bool, _own("--fragment", help="Only the results named, to \\input or include.")
+    ] = False,
+    heading_level: Annotated[
+        int | None, _own(metavar="N", help="A fragment's top headings: 1 is \\section or #; 0 for none.")
+    ] = None,
+    preamble: Annotated[
+        Path | None, _own(metavar="FILE", help="Your class, packages, macros and theme.")
+    ] = None,
+    author: Annotated[str, _own(metavar="TEXT", help="Stands under the title.")] = "",
+    date: Annotated[str, _own(metavar="TEXT", help="Stands under the author.")] = "",
+    paper: Annotated[str, _own(metavar="SIZE", help="a4 (the default) or letter.")] = "",
     exercises: Annotated[bool, Option("--exercises", help="A problem sheet, and its solutions.")] = False,
     notation: Annotated[
         str, Option(metavar="NAME", help="islr, kutner, wooldridge or a TOML file.")
@@ -117,6 +132,11 @@ def notes(
                 everything=everything,
                 slides=slides,
                 fragment=fragment,
+                heading_level=heading_level,
+                preamble=preamble,
+                author=author,
+                date=date,
+                paper=paper,
                 exercises=exercises,
                 notation=notation,
                 detail=detail,

@@ -30,10 +30,11 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 class Document:
-    """Blocks under a title, numbered from the top."""
+    """Blocks under a title, numbered from the top. Whoever publishes it may set its `author` and `date`."""
 
     def __init__(self, title: Prose, blocks: Sequence[Block], subtitle: Prose = _NO_SUBTITLE) -> None:
         self.title, self.blocks, self.subtitle = title, blocks, subtitle
+        self.author, self.date = Prose(), Prose()
         self._targets: dict[Numbered, Target] = {}
         self._labels: set[str] = set()
         counts: Counter[str] = Counter()

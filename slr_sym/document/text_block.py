@@ -10,9 +10,12 @@ class TextBlock:
     width: float
     height: float
     em_mm: float
+    in_columns: bool = False
 
 
-ARTICLE = TextBlock(41.5, 63.6, 3.85)
-"""An A4 page at 11 pt."""
+ARTICLE = TextBlock(41.5, 59.0, 3.85)
+"""Our own page at 11 pt, on A4 or letter paper."""
+ANY_PAGE = TextBlock(32.8, 46.0, 3.85)
+"""The least that a standard class gives in one column."""
 FRAME = TextBlock(40.0, 19.8, 3.515)
 """A 16:9 slide at 10 pt."""

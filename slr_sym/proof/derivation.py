@@ -12,6 +12,7 @@ from slr_sym.document.prose import Prose
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.proof.attachments import PAGE_FIGURE, Exercise, Illustration
+from slr_sym.proof.bare_proof import BareProof
 from slr_sym.proof.blocks import Cited, Proof, Result, Written, slug
 from slr_sym.proof.exposition import Exposition, is_brief
 from slr_sym.proof.model import Model, ordinary
@@ -145,10 +146,11 @@ class Derivation(Proof):
         return Terminal(*self._alone(notation, detail, TextPrinter)).render()
 
     def latex(self, notation: str | Notation = "islr", detail: str = "full") -> str:
-        """The steps as a piece of LaTeX that stands alone, given amsmath and amssymb."""
-        from slr_sym.document.writers.latex import snippet
+        """The inside of a `proof` environment. It defines its symbols, and needs only amsmath and amssymb."""
+        from slr_sym.document.writers.latex import bare_proof
 
-        return snippet(*self._alone(notation, detail))
+        symbols = kept_apart(get_notation(notation), [self])
+        return bare_proof(BareProof(is_brief(detail)).document(self), symbols)
 
     def _repr_markdown_(self) -> str:
         from slr_sym.document.writers.markdown import notebook

@@ -265,6 +265,10 @@ class Exposition:
         elif proof.supported:
             yield Paragraph(provisos.small_print(proof, conditions))
 
+    def setting_of(self, proof: Proof) -> Setting:
+        """The one in force on its page."""
+        return _shared_setting(proof.model, proof.supported) or proof.model.setting
+
     def alone(self, proof: Proof, primed: Collection[Expression] = ()) -> Document:
         """One derivation by itself, after the statements that it borrows. What is `primed` is defined."""
         covered, blocks = (
@@ -273,7 +277,7 @@ class Exposition:
         )
         borrowed = [result for result in proof.references if result.owner is not proof]
         self._expect_definitions(proof)
-        here = _shared_setting(proof.model, proof.supported) or proof.model.setting
+        here = self.setting_of(proof)
 
         def is_unexpected(name: Expression) -> bool:
             return _symbol(name) in primed or (self._fit != _fit(ordinary) and _is_of_the_line(name))

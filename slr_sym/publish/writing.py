@@ -1,20 +1,25 @@
 """`notes`: everything that the command of that name does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from slr_sym import course
+from slr_sym.document.prose import prose
 from slr_sym.errors import InputError
 from slr_sym.proof.exposition import is_brief
 from slr_sym.publish import front_matter
 from slr_sym.publish.attached import Illustrator
 from slr_sym.publish.deck import Deck
 from slr_sym.publish.files import refuse_to_overwrite, write_all
+from slr_sym.publish.fragment import Fragment
 from slr_sym.publish.lecture import Lecture
 from slr_sym.publish.output import Output
-from slr_sym.publish.pdf import compile_pdf
+from slr_sym.publish.pdf import Tex, TexError
+from slr_sym.publish.preamble import Preamble
 from slr_sym.publish.problem_sheet import sheets
+from slr_sym.publish.room import measured
 from slr_sym.publish.selection import Item, Selection
 from slr_sym.typeset import Notation
 from slr_sym.typeset.notation_file import load_notation
@@ -30,13 +35,18 @@ def notes(
     everything: bool = False,
     slides: bool = False,
     fragment: bool = False,
+    heading_level: int | None = None,
     exercises: bool = False,
+    preamble: str | Path | None = None,
+    paper: str = "",
     notation: str | Path | Notation = "islr",
     detail: str = "full",
     proofs: str | Sequence[str] = "",
     clicks: bool = False,
     data: Sample | Sequence[Sample] = (),
     title: str = "",
+    author: str = "",
+    date: str = "",
     digits: int = 4,
     seed: int = 1,
     examples: bool = True,
@@ -57,31 +67,48 @@ def notes(
     """
     samples = [data] if isinstance(data, Sample) else list(data) or [BUILT_IN]
     brief = is_brief(detail)
-    _check(digits, seed, title, samples)
+    _check(digits, seed, (title, author, date), samples)
     if clicks and not slides:
         raise InputError("--clicks needs --slides")
     if exercises and proofs:
         raise InputError(
             "--proofs chooses the proofs of a lecture: a problem sheet has its own in its solutions"
         )
-    outputs = [Output(Path(output), slides, fragment)]
+    if fragment and (author or date):
+        raise InputError("a fragment has no title, so it takes no --author or --date")
+    own = Preamble(preamble) if preamble else None
+    outputs = [Output(Path(output), slides, fragment, heading_level, paper.lower(), own)]
     if exercises:
         outputs.append(replace(outputs[0], path=Path(output).with_stem(f"{Path(output).stem}-solutions")))
     documents = list(dict.fromkeys(path for each in outputs for path in (each.path, each.source)))
-    symbols = load_notation(notation)
+    symbols = load_notation(notation, own.expand) if own else load_notation(notation)
     progress("Checking every step")
     chosen = Selection(selection, everything, proofs)
     progress("Working the examples")
+    illustrator = Illustrator(outputs[0].figure_suffix, slides, digits, progress) if figures else None
     if exercises:
         symbols = front_matter.notation_for(chosen.in_order, symbols, front_matter.ALL_SYMBOLS)
         contents = list(sheets(chosen, samples[0], title=title, seed=seed, digits=digits, brief=brief))
+    elif fragment:
+        by_topic = all(item in course.TOPICS for item in selection)
+        part = Fragment(
+            chosen,
+            samples[0],
+            symbols,
+            illustrator,
+            brief=brief,
+            digits=digits,
+            examples=examples,
+            by_topic=by_topic,
+        )
+        contents, symbols = [part.document()], part.notation
     else:
         kind = partial(Deck, clicks=clicks) if slides else Lecture
         lecture = kind(
             chosen,
             samples,
             symbols,
-            Illustrator(outputs[0].figure_suffix, slides, digits, progress) if figures else None,
+            illustrator,
             brief=brief,
             digits=digits,
             examples=examples,
@@ -90,23 +117,32 @@ def notes(
         )
         contents, symbols = [lecture.document(title)], lecture.notation
     progress("Typesetting")
-    files = {each: each.files(content, symbols) for each, content in zip(outputs, contents, strict=True)}
-    sources = {path: content for own in files.values() for path, content in own.items()}
+    for content in contents:
+        content.author, content.date = prose(author), prose(date)
+    room, tex = measured(outputs[0], len(contents[0].sections))
+    files = {
+        each: each.files(content, symbols, room) for each, content in zip(outputs, contents, strict=True)
+    }
+    sources = {path: content for each in files.values() for path, content in each.items()}
     named = [] if keep_output else [Path(output)]
     refuse_to_overwrite([*documents, *sources], force, named)
     write_all(sources, force, named)
-    for each, own in files.items():
+    for each, its_files in files.items():
         if each.suffix == ".pdf":
             progress(f"Compiling {each.source.name}")
-            source = own.pop(each.source)
-            pictures = {
-                path.relative_to(each.path.parent).as_posix(): content for path, content in own.items()
-            }
-            write_all({each.path: compile_pdf(each.source, source, pictures)}, force, named)
+            write_all({each.path: _compiled(each, its_files, tex)}, force, named)
     return documents
 
 
-def _check(digits: int, seed: int, title: str, samples: Sequence[Sample]) -> None:
+def _compiled(output: Output, files: Mapping[Path, bytes], tex: Tex) -> bytes:
+    figures = {path.relative_to(output.path.parent).as_posix(): content for path, content in files.items()}
+    try:
+        return tex.pdf(figures.pop(output.source.name), figures)
+    except TexError as error:
+        raise InputError(f"wrote {output.source}, but {error}") from None
+
+
+def _check(digits: int, seed: int, heading: Sequence[str], samples: Sequence[Sample]) -> None:
     if not 2 <= digits <= MAX_DIGITS:
         raise InputError(f"digits must be from 2 to {MAX_DIGITS}, not {digits}")
     if not 0 <= seed < 2**32:
@@ -116,9 +152,12 @@ def _check(digits: int, seed: int, title: str, samples: Sequence[Sample]) -> Non
     if len(samples) > MAX_PREDICTORS:
         raise InputError(f"the notes compare at most {MAX_PREDICTORS} predictors, not {len(samples)}")
     if any(
-        len(text) > MAX_TITLE for text in (title, *(name for s in samples for name in (s.x_name, s.y_name)))
+        len(text) > MAX_TITLE
+        for text in (*heading, *(name for s in samples for name in (s.x_name, s.y_name)))
     ):
-        raise InputError(f"a title or a column's label may have at most {MAX_TITLE} characters")
+        raise InputError(
+            f"a title, an author, a date or a column's label may have at most {MAX_TITLE} characters"
+        )
     for sample in samples:
         sizes = [sample.fit.slope, *sample.sums.moments().values()]
         if any(size and not 1e-140 < abs(size) < 1e140 for size in sizes):

@@ -6,7 +6,7 @@ import pytest
 
 from slr_sym.errors import InputError
 from slr_sym.publish import Sample, notes
-from slr_sym.publish.pdf import compile_pdf
+from slr_sym.publish.pdf import Tex
 from slr_sym.typeset import NOTATIONS
 from slr_sym.typeset.escape import latex_text
 
@@ -56,7 +56,7 @@ def test_fragments_share_a_document_with_only_the_packages_they_name(tmp_path, c
     inputs = "".join(rf"\input{{{path.as_posix()}}}" for path in paths)
     host = tmp_path / "host.tex"
     host.write_text(rf"\documentclass[11pt]{{article}}{packages}\begin{{document}}{inputs}\end{{document}}")
-    assert compiles(host).count("What was proved and what was cited") == len(paths)
+    assert compiles(host).count("The variance of the slope") == len(NOTATIONS) + 1
 
 
 @pytest.mark.parametrize("options", [{}, {"everything": True, "notation": "wooldridge"}, {"slides": True}])
@@ -89,8 +89,8 @@ def test_any_character_compiles(tmp_path, compiles):
 def test_shell_escape_is_off_and_a_failure_is_named(program):
     program("latexmk")
     check = rb"\ifnum\pdfshellescape=0 \errmessage{no shell}\fi\documentclass{article}\stop"
-    with pytest.raises(InputError, match=r"wrote n\.tex, but it does not compile: no shell"):
-        compile_pdf(Path("n.tex"), check, {})
+    with pytest.raises(InputError, match=r"it does not compile: no shell"):
+        Tex().pdf(check, {})
 
 
 def test_a_pdf_is_the_same_each_time_and_leaves_no_litter(tmp_path, program):

@@ -1,21 +1,24 @@
-"""LaTeX: an article, a fragment to \\input, slides, or a snippet to paste."""
+"""LaTeX: an article, a fragment to \\input, a deck around its frames, or a bare proof to paste."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from slr_sym.document.blocks import Chain, Display, Figure, Statement, Table, Terms
+from slr_sym.document.blocks import Chain, Display, Figure, Heading, Statement, Table, Terms
 from slr_sym.document.boxes import beside
 from slr_sym.document.layout import NUMBER_WIDTH, Layout, lay_out, proviso_fits, side_by_side
 from slr_sym.document.measure import Typesetter
 from slr_sym.document.numbering import Document
-from slr_sym.document.prose import Emphasis, Formula, Numbered, Prose
-from slr_sym.document.text_block import ARTICLE, FRAME
+from slr_sym.document.prose import Emphasis, Formula, Numbered, Prose, prose
+from slr_sym.document.stationery import Stationery
+from slr_sym.document.text_block import ANY_PAGE, FRAME, TextBlock
 from slr_sym.document.writers.templating import TemplateWriter
 from slr_sym.typeset import Notation
 from slr_sym.typeset.escape import latex_text
+from slr_sym.typeset.notation import ISLR
 
-FRAGMENT_WIDTH = 32.8  # the narrowest text block of the standard classes
+_SECTIONING = ("section", "subsection", "subsubsection", "paragraph", "subparagraph", "subparagraph")
+_LONG_TABLE = 9  # rows
 _PANEL_INSET = 1.4
 
 
@@ -24,15 +27,15 @@ def _at_click(cell: str, click: int) -> str:
 
 
 class Latex(TemplateWriter):
-    """For a text block `width` ems wide. Each label begins with `prefix`."""
+    """For a text block `width` ems wide."""
 
     has_labels: ClassVar[bool] = True
     """Whether LaTeX does the numbering. If not, numbers are written as text."""
-    reason_style: ClassVar[str] = r"\slrreason"
+    reason_form: ClassVar[str] = r"\begin{slrreason}%s\end{slrreason}"
 
-    def __init__(self, document: Document, setter: Typesetter, width: float, prefix: str = "") -> None:
+    def __init__(self, document: Document, setter: Typesetter, width: float) -> None:
         super().__init__(document, setter)
-        self.width, self.prefix = width, prefix
+        self.width = width
 
     def text(self, text: str) -> str:
         """Plain text, escaped."""
@@ -45,10 +48,6 @@ class Latex(TemplateWriter):
     def emphasis(self, escaped: str) -> str:
         """Text in italics."""
         return rf"\emph{{{escaped}}}"
-
-    def label(self, numbered: Numbered) -> str:
-        """Its label, with the prefix."""
-        return self.prefix + super().label(numbered)
 
     def ref(self, numbered: Numbered) -> str:
         """A reference that LaTeX resolves, where it does the numbering."""
@@ -79,7 +78,7 @@ class Latex(TemplateWriter):
 
     def _small(self, text: Prose, room: float = 0, alignment: str = r"\raggedright") -> str:
         """A reason or a proviso, inside mathematics. With `room`, it wraps at that width."""
-        words = f"{self.reason_style} {self(text)}"
+        words = self.reason_form % self(text)
         return rf"\parbox{{{room:.1f}em}}{{{alignment}{words}}}" if room else rf"\text{{{words}}}"
 
     def result(self, result: Statement) -> str:
@@ -134,39 +133,106 @@ class Latex(TemplateWriter):
             room = layout.proviso_room if layout.wraps(layout.proviso, layout.proviso_room) else 0
             yield rf"&\quad {self._small(layout.proviso, room)}" + self._ending(chain, layout, "", False, 0)
 
-    def too_wide(self, table: Table) -> bool:
-        """Whether the table must be shrunk to fit."""
-        columns = zip(table.head, *table.rows, *table.foot, strict=True)
-        return sum(max(map(self.setter.width, cells)) * 0.95 + 1.2 for cells in columns) > self.width
+    def cells(self, row: Sequence[Prose]) -> str:
+        """A row of a table, without its end."""
+        return " & ".join(map(self, row))
 
     def widest(self, terms: Terms) -> Prose:
         """The term that sets the width of its column."""
         return max((term for term, _ in terms.items), key=self.setter.width)
 
 
-class Snippet(Latex):
-    """It defines no command and takes no label, so it can be pasted anywhere."""
+class Pages(Latex):
+    r"""Running pages, whose top headings are at `heading_level`: 1 for \section, or 0 for none.
+
+    With a `prefix` for its labels, it is a part of somebody else's document.
+    """
+
+    def __init__(
+        self,
+        document: Document,
+        notation: Notation,
+        room: TextBlock,
+        heading_level: int = 1,
+        prefix: str = "",
+    ) -> None:
+        super().__init__(document, Typesetter(notation), room.width)
+        self.room, self.heading_level, self.prefix = room, heading_level, prefix
+
+    def label(self, numbered: Numbered) -> str:
+        """A fragment's differs from those of any other, even one whose file has the same name."""
+        label = super().label(numbered)
+        return rf"{self.prefix}{label}\slragain" if self.prefix else label
+
+    def sectioning(self, heading: Heading) -> str:
+        """The name of its command."""
+        return _SECTIONING[self.heading_level + heading.level - 2]
+
+    def caption_lines(self, figure: Figure) -> int:
+        """How many lines its caption takes."""
+        return self.setter.line_count(prose("Figure 10. ", figure.caption), self.width - 2)
+
+    def may_turn_the_page(self, table: Table) -> bool:
+        """Whether it is a longtable, which needs its package and one column, and cannot be shrunk."""
+        if self.prefix or self.room.in_columns or len(table.rows) < _LONG_TABLE:
+            return False
+        columns = zip(table.head, *table.rows, *table.foot, strict=True)
+        return sum(max(map(self.setter.width, cells)) * 0.95 + 1.2 for cells in columns) <= self.width
+
+
+class Pasted(Latex):
+    """It defines no command and takes no label. Its numbers are Roman, so none is also its host's."""
 
     has_labels = False
-    reason_style = r"\small"
+    reason_form = r"\small %s"
+
+    def ref(self, numbered: Numbered) -> str:
+        """As in (iv)."""
+        tens, units = divmod(int(self.number(numbered)), 10)
+        return f"({'x' * tens}{('', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix')[units]})"
 
 
-def article(document: Document, notation: Notation, figures: Mapping[Figure, str]) -> str:
-    """An A4 article. `figures` gives the path of each figure's file."""
-    return Latex(document, Typesetter(notation), ARTICLE.width).render("article.tex.jinja", figures=figures)
+def article(
+    document: Document,
+    notation: Notation,
+    figures: Mapping[Figure, str],
+    stationery: Stationery,
+    room: TextBlock,
+) -> str:
+    """A whole document. `figures` gives the path of each figure's file."""
+    return Pages(document, notation, room).render("article.tex.jinja", figures=figures, stationery=stationery)
 
 
-def fragment(document: Document, notation: Notation, figures: Mapping[Figure, str], prefix: str) -> str:
+def fragment(
+    document: Document,
+    notation: Notation,
+    figures: Mapping[Figure, str],
+    room: TextBlock,
+    heading_level: int,
+    prefix: str,
+) -> str:
     r"""A part to \input, whose labels begin with `prefix`."""
-    writer = Latex(document, Typesetter(notation), FRAGMENT_WIDTH, prefix)
-    return writer.render("fragment.tex.jinja", figures=figures)
+    return Pages(document, notation, room, heading_level, prefix).render(
+        "fragment.tex.jinja", figures=figures
+    )
 
 
-def deck(document: Document, notation: Notation, frames: str) -> str:
+def deck(document: Document, notation: Notation, frames: str, stationery: Stationery) -> str:
     """A beamer document around its frames."""
-    return Latex(document, Typesetter(notation), FRAME.width).render("beamer.tex.jinja", frames=frames)
+    writer = Latex(document, Typesetter(notation), FRAME.width)
+    return writer.render("beamer.tex.jinja", frames=frames, stationery=stationery)
 
 
-def snippet(document: Document, notation: Notation) -> str:
-    """One derivation, which needs only amsmath and amssymb."""
-    return Snippet(document, Typesetter(notation), FRAGMENT_WIDTH).render("snippet.tex.jinja")
+def trial_page(stationery: Stationery, slides: bool, sections: int, **samples: object) -> str:
+    """A document with the same preamble, which writes its measures in TeX's log."""
+    writer = Latex(Document(Prose(), []), Typesetter(ISLR), FRAME.width)
+    return writer.render(
+        "trial_page.tex.jinja", stationery=stationery, slides=slides, sections=sections, **samples
+    )
+
+
+def bare_proof(document: Document, notation: Notation) -> str:
+    """The inside of a proof environment, which needs only amsmath and amssymb."""
+    return Pasted(document, Typesetter(notation.in_own_macros()), ANY_PAGE.width).render(
+        "bare_proof.tex.jinja"
+    )

@@ -1,9 +1,9 @@
-"""Markdown that GitHub and pandoc both read, and Quarto's dialect of it."""
+"""Markdown that GitHub and pandoc both read."""
 
 import re
 from collections.abc import Mapping, Sequence
 
-from slr_sym.document.blocks import Chain, Display, Figure, Statement
+from slr_sym.document.blocks import Chain, Display, Figure, Heading, Statement
 from slr_sym.document.boxes import beside
 from slr_sym.document.layout import GAP, lay_out, proviso_fits, side_by_side
 from slr_sym.document.measure import Typesetter
@@ -11,7 +11,7 @@ from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Emphasis, Formula, Inline, Numbered, Prose, prose
 from slr_sym.document.writers.templating import TemplateWriter
 from slr_sym.typeset import Notation
-from slr_sym.typeset.escape import markdown_text, one_line, quarto_attribute, quarto_header_value
+from slr_sym.typeset.escape import markdown_text, one_line
 
 WIDTH = 42.0
 
@@ -58,17 +58,20 @@ def _aligned(lines: list[str]) -> str:
 
 
 class Markdown(TemplateWriter):
-    """With `quarto`, references are Quarto's, and Quarto numbers the equations."""
+    """Its top headings are at `heading_level`, or it has none if that is 0."""
 
-    def __init__(self, document: Document, notation: Notation, quarto: bool = False) -> None:
+    def __init__(self, document: Document, notation: Notation, heading_level: int = 2) -> None:
         super().__init__(document, Typesetter(notation))
-        self.quarto = quarto
+        self.heading_level = heading_level
+
+    def hashes(self, heading: Heading) -> str:
+        """What opens its line."""
+        return "#" * (self.heading_level + heading.level - 1)
 
     def text(self, text: str) -> str:
         """Plain text, escaped."""
-        escaped = markdown_text(text)
         # GitHub finds mathematics between escaped dollar signs too, but not across a span.
-        return escaped if self.quarto else escaped.replace(r"\$", r"<span>\$</span>")
+        return markdown_text(text).replace(r"\$", r"<span>\$</span>")
 
     def __call__(self, prose: Prose) -> str:
         """No text can open a list, and no digit follows a formula, which would undo its dollar signs."""
@@ -98,22 +101,8 @@ class Markdown(TemplateWriter):
         return f"*{escaped}*"
 
     def ref(self, numbered: Numbered) -> str:
-        """A reference, which only Quarto can link."""
-        if not self.quarto:
-            return self.document.cite(numbered)
-        return f"([-@{self.label(numbered)}])" if numbered.kind == "eq" else f"[@{self.label(numbered)}]"
-
-    def label(self, numbered: Numbered) -> str:
-        """Its label, as Quarto wants it."""
-        return re.sub("^tab:", "tbl:", super().label(numbered)).replace(":", "-")
-
-    def quoted(self, prose: Prose) -> str:
-        """Prose as a string of YAML."""
-        return quarto_header_value(self(prose))
-
-    def attribute(self, text: str) -> str:
-        """Text as the value of an attribute."""
-        return quarto_attribute(text)
+        """A reference, as text."""
+        return self.document.cite(numbered)
 
     def _part_in_math(self, part: Inline) -> str:
         match part:
@@ -147,7 +136,7 @@ class Markdown(TemplateWriter):
                 rows.append(rf"&\qquad\qquad {self._in_math(line.reason)}")
         if chain.proviso:
             rows.append(rf"&\quad {self._in_math(chain.proviso)}")
-        return _aligned(rows) + ("" if self.quarto else self._tag(chain.result))
+        return _aligned(rows) + self._tag(chain.result)
 
     def _stacked(self, formulas: Sequence[Formula], width: float, *more: str) -> str:
         lines = [*(portable(line.latex) for line in side_by_side(formulas, width, self.setter)), *more]
@@ -167,11 +156,11 @@ class Markdown(TemplateWriter):
 
 
 def markdown(
-    document: Document, notation: Notation, figures: Mapping[Figure, str], *, quarto: bool, fragment: bool
+    document: Document, notation: Notation, figures: Mapping[Figure, str], heading_level: int, fragment: bool
 ) -> str:
     """The document; as a `fragment`, without its title. `figures` gives the path of each figure's file."""
-    template = "quarto.qmd.jinja" if quarto else "github.md.jinja"
-    return Markdown(document, notation, quarto).render(template, figures=figures, fragment=fragment)
+    writer = Markdown(document, notation, heading_level)
+    return writer.render("github.md.jinja", figures=figures, fragment=fragment)
 
 
 def notebook(document: Document, notation: Notation) -> str:

@@ -1,0 +1,71 @@
+"""A part of somebody's own notes: the results that were asked for, and nothing around them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from slr_sym.course.quantities import intercept, normal, slope
+from slr_sym.document.blocks import Block, Heading, Panel
+from slr_sym.document.numbering import Document
+from slr_sym.document.prose import Prose, prose
+from slr_sym.proof import Derivation
+from slr_sym.proof.blocks import Cited, Result
+from slr_sym.proof.exposition import Exposition
+from slr_sym.publish import front_matter
+from slr_sym.publish.attached import Illustrator, worked_example
+from slr_sym.publish.selection import Selection
+from slr_sym.typeset import Notation
+from slr_sym.worked import report
+from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.sample import Sample
+
+
+class Fragment:
+    """Its reader knows the straight line and its estimates. Any other name is defined, and a lemma quoted.
+
+    With `by_topic`, the results stand under the headings of their topics.
+    """
+
+    def __init__(
+        self,
+        selection: Selection,
+        sample: Sample,
+        notation: Notation,
+        illustrator: Illustrator | None,
+        *,
+        brief: bool,
+        digits: int,
+        examples: bool,
+        by_topic: bool,
+    ) -> None:
+        self._selection, self._by_topic = selection, by_topic
+        self._chosen = [d for d in selection.in_order if d in selection.chosen]
+        self.notation = front_matter.notation_for(self._chosen, notation, front_matter.ALL_SYMBOLS)
+        self._figures = illustrator.of(self._chosen, sample, self.notation) if illustrator else {}
+        worked = {d: worked_example(d, sample, digits) for d in self._chosen if examples}
+        self._examples: dict[Derivation, Panel] = {d: panel for d, panel in worked.items() if panel}
+        if first := next(iter(self._examples), None):  # no section has introduced the data
+            data, panel = report.description(WorkedExample(sample, digits, normal)), self._examples[first]
+            self._examples[first] = replace(panel, blocks=(data, *panel.blocks))
+        self._exposition = Exposition(brief, (intercept, slope))
+        self._stated: set[Result | Cited] = {result for d in self._chosen for result in d.results}
+
+    def document(self) -> Document:
+        """The fragment, which has no title."""
+        blocks: list[Block] = []
+        for title, group in groupby(self._chosen, key=self._selection.section):
+            if self._by_topic:
+                blocks.append(Heading(1, prose(title), "topic"))
+            for derivation in group:
+                blocks += self._section(derivation)
+        return Document(Prose(), blocks)
+
+    def _section(self, derivation: Derivation) -> Iterator[Block]:
+        yield Heading(2 if self._by_topic else 1, prose(derivation.title), derivation.name)
+        if lemmas := set(derivation.references) - self._stated:
+            self._stated |= lemmas
+            yield from self._exposition.quoted(sorted(lemmas, key=self._selection.position))
+        yield from self._exposition.derivation(derivation)
+        if example := self._examples.get(derivation):
+            yield example
+        yield from self._figures.get(derivation, [])
