@@ -73,5 +73,5 @@ class BareProof(Exposition):
             blocks += [stated(self.elsewhere(each, here, covered, proof.assumptions)) for each in borrowed]
         blocks += self.blocks(proof.blocks, covered)
         if proof.supported:
-            blocks.append(Paragraph(provisos.small_print(proof, covered)))
+            blocks.append(Paragraph(provisos.small_print(proof, covered, "The proof assumes")))
         return Document(Prose(), list(_with_needed_numbers(blocks)))

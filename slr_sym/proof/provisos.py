@@ -148,10 +148,10 @@ def _replacements(proof: Proof) -> str:
     return ""
 
 
-def small_print(proof: Proof, conditions: Sequence[Relation]) -> Prose:
+def small_print(proof: Proof, conditions: Sequence[Relation], subject: str = "") -> Prose:
     """What stands under a derivation's results: proved or cited, on what conditions, and what it assumes."""
     status = say("Cited: {}. The algebra is proved", listed(proof.cited)) if proof.cited else prose("Proved")
-    subject = "Together they assume" if len(proof.conclusions) > 1 else "It assumes"
+    subject = subject or ("Together they assume" if len(proof.conclusions) > 1 else "It assumes")
     used = _taken_from_model(proof)
     if not proof.assumptions:
         assumes = prose("Nothing is assumed about the errors.")

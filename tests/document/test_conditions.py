@@ -133,7 +133,7 @@ def test_a_derivation_of_lemmas_alone_still_says_what_it_rests_on(written, name)
 def test_a_model_states_its_errors_mean_and_covariance(written, name):
     model = Model(error_mean=constant("m_7"), covariance=constant("c_7"))
     (page,) = written(name, slr.derive(Var(y_mean), model))
-    stated = between(page, "Model", "covariances")
+    stated = between(page, "Themodelis" if name == "latex" else "Model", "covariances")
     assert "=m7" in stated and "=c7" in stated and "uncorrelated" not in stated
 
 

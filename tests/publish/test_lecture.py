@@ -106,7 +106,7 @@ def test_cited_is_never_shown_as_proved(write):
     boxes = re.findall(r"\\begin\{slrresult\}.*?\\end\{slrresult\}", text, re.DOTALL)
     for derivation, box in zip(course.everything(), boxes, strict=True):
         assert ("Cited:" in box) == bool(derivation.cited) != ("Proved" in box)
-        assert box.count("cited}") == sum(bool(r.cited) for r in derivation.results if r.key)
+        assert box.count(r"cited\end{slrreason}") == sum(bool(r.cited) for r in derivation.results if r.key)
 
 
 def test_a_cited_law_keeps_its_hypothesis(write):
