@@ -14,7 +14,7 @@ from slr_sym.publish.pdf import Tex, TexError
 from slr_sym.publish.preamble import Preamble
 
 _WORDS = "the errors are uncorrelated, and their variance is constant"
-_FORMULA, _FORMULA_EMS = r"S_{xy}=\sum_{i=1}^n(x_i-\bar{x})(y_i-\bar{y})+\beta_1\sigma^2", 15.44
+_FORMULA, _FORMULA_EMS = r"S_{xy}=\sum_{i=1}^n(x_i-\bar{x})(y_i-\bar{y})+\beta_1\sigma^2", 15.4
 _RULE = 2000  # points, which overfill any frame
 _LEADING = 1.24  # the most ems from line to line that our estimates of height allow for
 _POINT_MM = 25.4 / 72.27
@@ -28,7 +28,7 @@ def _text_block(log: str, slides: bool) -> TextBlock:
     report = re.search(r"^slr-sym measures (.*)", log, re.MULTILINE)
     if report is None:
         raise TexError("it ends the run before the document begins")
-    width, height, em, leading, words, formula, columns = map(float, report[1].replace("pt", "").split())
+    width, height, em, leading, words, formula, columns = map(float, report[1].replace("pt", " ").split())
     if slides and (excess := re.search(r"Overfull \\vbox \(([\d.]+)pt", log[report.end() :])):
         height = _RULE - float(excess[1])
     # Our estimates are for Computer Modern, so a wider font has fewer of its ems to a line.
