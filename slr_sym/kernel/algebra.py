@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from slr_sym.kernel.indicators import Indicators
 from slr_sym.kernel.moments import NOISE, Moments
-from slr_sym.kernel.ring import Ratio, Undecided
+from slr_sym.kernel.ring import ATOM_ORDER, Ratio, Undecided
 from slr_sym.kernel.signs import Signs
 from slr_sym.kernel.summation import Rows, Summation
 from slr_sym.language import nodes as node
+from slr_sym.language.indicators import Indicator, lag
 from slr_sym.language.nodes import Delta, Entry, Expression, Total, definition_of, i, rows
 from slr_sym.language.setting import Assumption, Setting, epsilon
 
@@ -18,6 +20,8 @@ class Algebra(Summation):
         super().__init__(setting)
         self.signs = Signs(self)
         self.moments = Moments(self, self.signs)
+        self.indicators = Indicators(self, self.signs)
+        self.formulas: dict[node.Column, tuple[node.Index, Expression]] = {}  # from hypotheses
 
     def _value(self, expression: Expression, at: Rows) -> Ratio:
         def of(part: Expression) -> Ratio:
@@ -32,6 +36,12 @@ class Algebra(Summation):
                 return self.atom(expression)
             case Entry(column=column, parts=(index,)):
                 return self._entry(column, at.get(index, index))
+            case Entry(column=column, parts=indices):  # of a symmetric array
+                return self.atom(Entry(column, *sorted((at.get(k, k) for k in indices), key=ATOM_ORDER)))
+            case node.Index():
+                return self._row_number(at.get(expression, expression))
+            case Indicator():
+                return self.indicators.value(expression, at)
             case Delta(args=(first, second)):
                 return self.delta(at.get(first, first), at.get(second, second))
             case node.Plus():
@@ -44,6 +54,8 @@ class Algebra(Summation):
                 return of(top) / of(bottom)
             case node.Power(args=(base, exponent)) if exponent.is_Rational and exponent.q <= 2:
                 return (of(base) if exponent.q == 1 else self.signs.root(of(base))) ** int(exponent.p)
+            case node.Power(args=(base, exponent)) if pair := lag(exponent):
+                return self._lagged(of(base), *sorted((at.get(k, k) for k in pair), key=ATOM_ORDER))
             case node.Sqrt(args=(operand,)):
                 return self.signs.root(of(operand))
             case node.Abs(args=(operand,)):
@@ -55,11 +67,35 @@ class Algebra(Summation):
                 return self.sum_over(row, self.value(expression.body, {**at, expression.index: row}))
             case node.Moment():
                 return self.moments.value(expression, at)
+            case node.NewRow():
+                raise Undecided("a new observation has no row number")
         raise Undecided(f"the kernel has no rule for {expression}")
+
+    def _row_number(self, row: Expression) -> Ratio:
+        if not isinstance(row, node.Index):
+            return self.value(row)
+        is_new, number = row not in self.atoms, self.atom(row)
+        if is_new:
+            self.signs.suppose(number - self.of(1), strict=False)
+            self.signs.suppose(self.value(node.n) - number, strict=False)
+        return number
+
+    def _lagged(self, base: Ratio, first: Expression, second: Expression) -> Ratio:
+        """The base to the power of the distance between two rows. To the power 0, even 0 is 1."""
+        if node.NEW in (first, second):
+            raise Undecided("a new observation has no row number")
+        if first == second:
+            return self.of(1)
+        if first.is_Rational and second.is_Rational:
+            return base ** abs(first.p - second.p)
+        return self.atom(node.Power(self.expression(base), node.Abs(node.Plus(first, node.Neg(second)))))
 
     def _entry(self, column: node.Column, row: Expression) -> Ratio:
         """Inside a moment all is written in noise of mean zero; outside, the errors in the response."""
         setting = self.setting
+        if column in self.formulas and row != node.NEW:
+            index, formula = self.formulas[column]
+            return self.value(formula, {index: row})
         if self.in_moment and column == epsilon:
             if setting.error_mean != 0:
                 self.used.add(Assumption.STATED_MEAN)

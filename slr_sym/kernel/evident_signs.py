@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from slr_sym.language import nodes as node
+from slr_sym.language.indicators import Indicator, same_group
 from slr_sym.language.nodes import Expression
 
 
@@ -20,6 +21,10 @@ def sign_from_shape(expression: Expression, of: Callable[[Expression], int], str
     match expression:
         case node.Constant():
             return int(expression.positive)
+        case node.Index():
+            return 1
+        case node.Total(body=body) if (pair := same_group(body)) and pair[0] != pair[1]:
+            return int(expression.index in node.rows(body) or not strict)  # a row is in its own group
         case node.Entry():
             return int(expression.column.kind == "positive")
         case node.Neg(args=(operand,)):
@@ -35,7 +40,7 @@ def sign_from_shape(expression: Expression, of: Callable[[Expression], int], str
             return abs(of(base)) if strict else 1
         case node.Sqrt() | node.Abs():
             return abs(of(expression.args[0])) if strict else 1
-        case node.Variance() | node.Delta():
+        case node.Variance() | node.Delta() | Indicator():
             return int(not strict)
     return 0
 

@@ -17,7 +17,7 @@ from slr_sym.kernel.signs import Signs
 from slr_sym.kernel.summation import Rows, Summation
 from slr_sym.language.nodes import NEW, Column, Entry, Expect, Expression, Total, Variate, i, j, rows
 from slr_sym.language.setting import Assumption, error_moment
-from slr_sym.language.walk import domain, random_sources
+from slr_sym.language.walk import contents, degree, domain, random_sources
 
 MAX_ORDER = 8
 NOISE = Column("noise")
@@ -34,6 +34,14 @@ def _first_blocks(items: tuple[T, ...]) -> Iterator[tuple[tuple[T, ...], tuple[T
     for chosen in itertools.product((True, False), repeat=len(items) - 1):
         others = list(zip(items[1:], chosen, strict=True))
         yield (items[0], *(x for x, c in others if c)), tuple(x for x, c in others if not c)
+
+
+def _joins_rows(total: Total) -> bool:
+    """Whether its summand holds anything random from a row other than its own."""
+    random = (
+        part for part in contents(total.body) if isinstance(part, Entry | Total) and random_sources(part)
+    )
+    return any(isinstance(part, Total) or rows(part) != {total.index} for part in random)
 
 
 def _remembered(method: Callable[[Moments, T], Ratio]) -> Callable[[Moments, T], Ratio]:
@@ -85,8 +93,9 @@ class Moments:
         return self.algebra.sum(c * self._monomial(m, centred) for m, c in self._terms(value))
 
     def _order(self, monomial: Monomial) -> int:
-        row = self.algebra.unused_row(row for key, _ in monomial for row in rows(key))
-        return sum(power * (isinstance(k, Variate) or self._factor(k, row)[1]) for k, power in monomial)
+        if math.isinf(order := degree(written_out(monomial))):
+            raise Undecided("it averages something that is not a polynomial in the errors")
+        return int(order)
 
     def _monomial(self, monomial: Monomial, centred: bool) -> Ratio:
         algebra, setting = self.algebra, self.algebra.setting
@@ -98,6 +107,13 @@ class Moments:
         order = self._order(monomial)
         if order > MAX_ORDER:
             raise Undecided(f"it needs moments of the errors past the limit of order {MAX_ORDER}")
+        for key in factors:
+            if isinstance(key, Total) and _joins_rows(key):  # E goes inside this sum
+                row = algebra.unused_row(rows(written_out(monomial)))
+                rest = algebra.product(map(algebra.atom, factors)) / algebra.atom(key)
+                return algebra.sum_over(
+                    row, self._mean(rest * algebra.value(key.body, {key.index: row}), centred)
+                )
         if not centred:
             algebra.used.add(setting.mean_assumption)
         if order >= 2:

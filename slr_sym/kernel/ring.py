@@ -24,7 +24,7 @@ Poly = Any
 Monomial = tuple[tuple[Expression, int], ...]
 _CONTEXT = flint.fmpq_mpoly_ctx.get(("v", MAX_ATOMS), "deglex")
 _ZERO, _ONE = _CONTEXT.constant(0), _CONTEXT.constant(1)
-_ORDER = functools.cmp_to_key(functools.lru_cache(maxsize=20_000)(sympy.Basic.compare))
+ATOM_ORDER = functools.cmp_to_key(functools.lru_cache(maxsize=20_000)(sympy.Basic.compare))
 
 
 class Undecided(Exception):
@@ -149,7 +149,7 @@ class Ring:
                     yield (((keys[0], power), *monomial) if power else monomial), coefficient
                 power += 1
 
-        return list(peel(poly, sorted(filter(chosen, self.atoms_in(poly)), key=_ORDER)))
+        return list(peel(poly, sorted(filter(chosen, self.atoms_in(poly)), key=ATOM_ORDER)))
 
     def composed(self, poly: Poly, images: Mapping[Expression, Poly]) -> Poly:
         """With polynomials in place of some atoms."""

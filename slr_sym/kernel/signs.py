@@ -1,7 +1,8 @@
 """Signs, and the roots, absolute values and logarithms that depend on them.
 
 A sign is known from an expression's shape (a sum of squares is not negative), from a hypothesis, or from
-the signs of its irreducible factors. +1 means "not negative" and -1 "not positive"; 0 means unknown.
+the signs of its irreducible factors.
++1 means "not negative" and -1 "not positive"; 0 means unknown.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ class Signs:
         self._signs: dict[str, int] = {}
         self._nonzero: set[str] = set()
         self._seen: dict[object, int] = {}
+        self._bounds: dict[str, tuple[Poly, bool]] = {}  # not negative by hypothesis, and whether positive
 
     def of(self, expression: Expression, at: Rows) -> int:
         """The sign of an expression. What that shows about its factors is remembered."""
@@ -36,9 +38,16 @@ class Signs:
             if not sign and definition_of(expression) is None:
                 sign = self.of_value(algebra.value(expression, at))
             elif isinstance(expression, node.Plus | node.Total | node.Variance):
+                if sign and self._bounds and isinstance(expression, node.Total):
+                    self._learn_if_never_zero(expression, at, inner)
                 self.learn(algebra.value(expression, at), sign)
             self._seen[key] = sign
         return self._seen[key]
+
+    def _learn_if_never_zero(self, total: node.Total, at: Rows, inner: Rows) -> None:
+        """Terms of one sign, none of them zero, do not add up to zero."""
+        if self.is_nonzero(self.algebra.value(total.body, inner)):
+            self.learn_nonzero(self.algebra.value(total, at))
 
     def of_value(self, value: Ratio) -> int:
         number, factors = self.algebra.factors(value)
@@ -47,16 +56,53 @@ class Signs:
     def _of_factor(self, factor: Poly) -> int:
         if (key := str(factor)) not in self._signs:
             self._signs[key] = evident_sign(self.algebra.expression(factor))
-        return self._signs[key]
+        return self._signs[key] or self._supposed(factor, strict=False)
+
+    def suppose(self, surplus: Ratio, strict: bool) -> None:
+        """Take it as given that this is not negative or, if `strict`, that it is positive."""
+        self.learn(surplus, 1)
+        if surplus.den.is_one() and not surplus.num.is_constant():
+            strict = strict or self._bounds.get(str(surplus.num), (None, False))[1]
+            self._bounds[str(surplus.num)] = surplus.num, strict
+
+    def _supposed(self, factor: Poly, strict: bool) -> int:
+        """Its sign by the hypotheses: from those of its atoms, or because it lies beyond a bound."""
+        if not self._bounds:
+            return 0
+        algebra, atoms = self.algebra, set(self.algebra.atoms_in(factor))
+
+        def of_atom(atom: Expression, strict: bool) -> int:
+            if len(factor) > 1:
+                value = algebra.atom(atom)
+            elif isinstance(atom, node.Total):
+                value = algebra.value(atom.body, {atom.index: algebra.unused_row(rows(atom))})
+            else:
+                return evident_sign(atom, strict)
+            return self.of_value(value) if not strict or self.is_nonzero(value) else 0
+
+        def of(part: Expression, strict: bool) -> int:
+            if part in atoms:
+                return of_atom(part, strict)
+            if strict and isinstance(part, node.Plus) and any(of(term, True) for term in part.args):
+                return of(part, False)
+            return sign_from_shape(part, lambda operand: of(operand, strict), strict)
+
+        if sign := of(algebra.expression(factor), strict):
+            return sign
+        for bound, is_strict in list(self._bounds.values()):
+            for sign in (1, -1) if atoms.issuperset(algebra.atoms_in(bound)) else ():
+                if of(algebra.expression(sign * factor - bound), strict and not is_strict) == 1:
+                    return sign
+        return 0
 
     def is_nonzero(self, value: Ratio) -> bool:
         number, factors = self.algebra.factors(value)
         return number != 0 and all(self._factor_is_nonzero(f) for f, power in factors if power > 0)
 
     def _factor_is_nonzero(self, factor: Poly) -> bool:
-        return str(factor) in self._nonzero or bool(
-            evident_sign(self.algebra.expression(factor), strict=True)
-        )
+        if str(factor) in self._nonzero or evident_sign(self.algebra.expression(factor), strict=True):
+            return True
+        return bool(self._supposed(factor, strict=True))
 
     def learn_nonzero(self, value: Ratio) -> None:
         self._nonzero |= {str(factor) for factor, _ in self.algebra.factors(value)[1]}

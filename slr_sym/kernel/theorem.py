@@ -7,18 +7,18 @@ from dataclasses import InitVar, dataclass
 from itertools import pairwise
 from typing import Any
 
-from slr_sym.kernel.algebra import Algebra
 from slr_sym.kernel.cited import Fact
 from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.matrix_claims import MatrixClaims, degrees_of_freedom
-from slr_sym.kernel.ring import Ratio, Undecided
+from slr_sym.kernel.ring import Undecided
 from slr_sym.kernel.summation import Rows
+from slr_sym.kernel.supposing import Supposing
 from slr_sym.kernel.words import Advice
 from slr_sym.language import nodes as node
 from slr_sym.language.entries import entrywise, without_matrices
 from slr_sym.language.matrices import Norm
 from slr_sym.language.matrix_setting import MatrixSetting, error_vector, has_letters
-from slr_sym.language.nodes import NEW, ZERO, Expression, Index, Relation, free_indices, n, rows, term
+from slr_sym.language.nodes import NEW, ZERO, Expression, Relation, free_indices, n, rows, term
 from slr_sym.language.setting import Assumption, Setting, epsilon, is_declared_positive
 from slr_sym.language.walk import contains, contents, domain, random_sources
 
@@ -137,7 +137,7 @@ def prove(
     if numbered := [row for row in in_play if row.is_Integer]:
         conditions[Relation(n, ">" if n in in_play else ">=", max(numbered))] = None
     cases = [
-        _RowPattern(setting, at, in_play) for at in _cases(in_play, [g for g in given if g.compares_rows])
+        _RowPattern(setting, in_play, at) for at in _cases(in_play, [g for g in given if g.compares_rows])
     ]
     possible = [case for case in cases if case.assume(facts)]
     if not possible:
@@ -230,27 +230,8 @@ def _cases(in_play: frozenset[Expression], comparisons: list[Relation]) -> list[
     return cases
 
 
-class _RowPattern(Algebra):
+class _RowPattern(Supposing):
     """One pattern of coinciding rows."""
-
-    def __init__(self, setting: Setting, at: Rows, in_play: frozenset[Expression]) -> None:
-        super().__init__(setting)
-        self.at = at
-        self._all_rows = [Index("#0"), Index("#1"), *dict.fromkeys(at[row] for row in in_play)]
-
-    def _differences(self, fact: Relation) -> Iterator[Ratio]:
-        """lhs - rhs, in each row that the fact speaks of."""
-        indices = free_indices(fact.rows)
-        instances: list[Rows] = (
-            [{indices[0]: row} for row in self._all_rows] if fact.every and len(indices) == 1 else [{}]
-        )
-        for instance in instances:
-            yield self.value(fact.gap, {**self.at, **instance})
-
-    def assume(self, facts: list[Relation]) -> bool:
-        """Take on the equations, and say whether this case can meet them."""
-        equations = sorted((fact for fact in facts if fact.op == "="), key=lambda fact: not fact.every)
-        return all(self.assume_zero(gap) for fact in equations for gap in self._differences(fact))
 
     def find_signs(
         self, needs: list[Relation], facts: list[Relation], sides: list[Expression]
@@ -261,36 +242,29 @@ class _RowPattern(Algebra):
         averaged = {part for m in everything if isinstance(m, node.Moment) for part in contents(m.args[0])}
         known = [fact for fact in facts if fact.op != "="] + [need for need in needs if not need.every]
 
-        def learn(fact: Relation) -> None:
-            for difference in self._differences(fact):
-                if fact.op in ("!=", "<", ">"):
-                    self.signs.learn_nonzero(difference)
-                if fact.op != "!=":
-                    self.signs.learn(difference, _DIRECTION[fact.op])
-
-        learn(Relation(n, ">=", node.ONE))
+        self.learn(Relation(n, ">=", node.ONE))
         # A divisor or radicand n - 2 is a count of degrees of freedom, and so taken to be positive.
         for lost in (1, 2, 3):
             freedom = node.Plus(n, node.Neg(term(lost)))
             if any(freedom in contents(need.lhs) for need in needs):
                 bounds.append(Relation(n, ">", term(lost)))
-                learn(bounds[-1])
+                self.learn(bounds[-1])
         for fact in known:
             if (fact.op == "!=" or fact in facts) and not needs_signs(fact.lhs):
-                learn(fact)
+                self.learn(fact)
         for part in everything:
             is_sum = isinstance(part, node.Plus | node.Total)
             if is_sum and not rows(part) and not (part in averaged and random_sources(part)):
                 self.signs.of(part, self.at)
         for fact in known:
-            learn(fact)
+            self.learn(fact)
         return bounds
 
     def holds(self, claim: Relation, hints: list[Expression]) -> bool:
         difference = claim.gap
         gap = self.value(difference, self.at)
         if claim.op == "=":
-            return bool(gap.num.is_zero())
+            return self.is_zero(gap)
         signed_hints = [*hints, *map(node.Neg, hints)]
         equals_gap = [
             h for h in signed_hints if self.value(node.Plus(difference, node.Neg(h)), self.at).num.is_zero()

@@ -191,7 +191,7 @@ class Labelled(Term):
 
     @property
     def label(self) -> str:
-        return str(self.args[0])
+        return str(cast("Str", self.args[0]).name)
 
 
 class Leaf(Labelled):
@@ -231,7 +231,7 @@ class Variate(Leaf):
 
 
 class Index(Leaf):
-    """A row of the data, 1 to n."""
+    """A row of the data, 1 to n. As a value, it is the row's number."""
 
     @cached_property
     def rows(self) -> frozenset[Expression]:
@@ -249,6 +249,8 @@ i, j = Index("i"), Index("j")
 class Column(Leaf):
     """One value for each row. `kind` is `fixed`, `positive` (and fixed), or `observed`.
 
+    Two more kinds are fixed: a `set` is not zero in its rows, and a `symmetric` array takes two rows.
+
     Only a model can say how an observed column is random, so E refuses any that its model does not name.
     """
 
@@ -257,7 +259,7 @@ class Column(Leaf):
 
     @property
     def kind(self) -> str:
-        return str(self.args[1])
+        return str(cast("Str", self.args[1]).name)
 
     @property
     def formula(self) -> Expression | None:
@@ -270,7 +272,8 @@ class Column(Leaf):
 
     @property
     def arity(self) -> int:
-        return 2 if self.formula is not None and j in rows(self.formula) else 1
+        is_pairwise = self.kind == "symmetric" or (self.formula is not None and j in rows(self.formula))
+        return 2 if is_pairwise else 1
 
     def __getitem__(self, index: Any) -> Entry:
         return Entry(self, *map(term, index if isinstance(index, tuple) else [index]))
@@ -279,9 +282,14 @@ class Column(Leaf):
         raise TypeError(f"{self} has n rows, for any n: sum it with total({self})")
 
 
+def is_row(value: Expression) -> bool:
+    """Whether it can name a row: an index, 1, 2, ..., n, or the new observation."""
+    return bool(isinstance(value, Index | NewRow) or value == n or (value.is_Integer and value >= 1))
+
+
 def _require_rows(*indices: Expression) -> None:
     for index in indices:
-        if not (isinstance(index, Index | NewRow) or index == n or (index.is_Integer and index >= 1)):
+        if not is_row(index):
             raise InputError(f"{index} is not a row: use an index, 1, 2, ... or n (a new observation is x0)")
 
 
@@ -573,7 +581,8 @@ class Relation:
     @property
     def compares_rows(self) -> bool:
         """Whether it is about the rows themselves, as i ≠ j is."""
-        return isinstance(self.lhs, Index) or isinstance(self.rhs, Index)
+        sides = self.lhs, self.rhs
+        return any(isinstance(side, Index) for side in sides) and all(map(is_row, sides))
 
     def __repr__(self) -> str:
         return str(HOOKS["text"](self))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import lru_cache
 
+from slr_sym.language.indicators import Between, Indicator, limit_conditions
 from slr_sym.language.matrices import Determinant, Element, Inverse, Letter, Norm, Unit
 from slr_sym.language.nodes import (
     ZERO,
@@ -81,7 +82,7 @@ def degree(expression: Expression) -> float:
             return degrees[0] * int(exponent)
         case Over() if degrees[1] == 0:
             return degrees[0]
-        case Over() | Power() | Sqrt() | Abs() | Log() | Inverse() | Determinant() | Norm():
+        case Over() | Power() | Sqrt() | Abs() | Log() | Inverse() | Determinant() | Norm() | Indicator():
             return math.inf
     return max(degrees, default=1)
 
@@ -103,6 +104,8 @@ def domain(expression: Expression) -> tuple[Relation, ...]:
             needs += [] if exponent.is_Integer else [Relation(base, ">=", ZERO)]
         case Sqrt(args=(radicand,)):
             needs.append(Relation(radicand, ">=", ZERO))
+        case Between(args=(_, after, last)):
+            needs += [*limit_conditions(after), *limit_conditions(last)]
         case Log(args=(argument,)):
             needs.append(Relation(argument, ">", ZERO))
         case Inverse(args=(operand,)):

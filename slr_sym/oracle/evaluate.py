@@ -12,6 +12,7 @@ from typing import Any
 
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
+from slr_sym.language.indicators import Between, Holds, Indicator
 from slr_sym.language.nodes import NEW, PI, Expression, Relation, free_indices, i, j, n, rows
 from slr_sym.language.setting import Setting, epsilon, error_moment
 from slr_sym.language.walk import contents, degree, random_sources, written
@@ -119,6 +120,15 @@ class Evaluator:
                 return self._constant(expression)
             case node.Variate():
                 return self._lookup(expression, self._member)
+            case node.Index():
+                if (number := self._row(expression, at)) > self.data.n:
+                    raise NoValue("a new observation has no row number")
+                return Fraction(number)
+            case Indicator():
+                return Fraction(self._indicates(expression, at))
+            case node.Entry(args=(column, first, second)):  # a symmetric array lists its lower triangle
+                low, high = sorted((self._row(first, at), self._row(second, at)))
+                return self._lookup(column, high * (high - 1) // 2 + low - 1)
             case node.Entry(args=(column, index)):
                 row = self._row(index, at)
                 if column == epsilon:
@@ -133,6 +143,17 @@ class Evaluator:
             case node.Moment():
                 return self._moment(expression, at)
         return self._arithmetic(expression, [self.value(part, at) for part in node.parts(expression)])
+
+    def _indicates(self, indicator: Indicator, at: Rows) -> bool:
+        values = [self.value(part, at) for part in indicator.parts]
+        if isinstance(indicator, Holds):
+            return self.compare(indicator.relation.op, *values)
+        counts = range(self.data.n + 1)
+        if not isinstance(indicator, Between):
+            return values[0] in counts
+        if any(value not in counts for value in values):
+            raise NoValue("the limit of a sum is not one of 0, 1, ..., n")
+        return values[1] < values[0] <= values[2]
 
     def _arithmetic(self, expression: Expression, operands: list[Fraction]) -> Fraction:
         match expression:

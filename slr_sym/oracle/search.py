@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +13,7 @@ import sympy
 
 from slr_sym.language import nodes as node
 from slr_sym.language.entries import entrywise, without_matrices
+from slr_sym.language.indicators import Holds, Indicator
 from slr_sym.language.matrix_setting import MatrixSetting
 from slr_sym.language.nodes import NEW, Expression, Relation, free_indices
 from slr_sym.language.setting import Setting, epsilon, error_moment
@@ -42,9 +44,9 @@ def counterexample(
 ) -> Example | None:
     """A data set that meets the hypotheses and breaks the claim, if one turns up."""
     if tries is None:  # an equation between rational functions that fails at all fails nearly everywhere
-        kinks = (node.Sqrt, node.Abs, node.Delta)
+        kinks = (node.Sqrt, node.Abs, node.Delta, Indicator)
         smooth = claim.op == "=" and not any(contains(side, kinks) for side in (claim.lhs, claim.rhs))
-        tries = 5 if smooth and not given and len(claim.rows) < 2 else 44
+        tries = 5 if smooth and not given and not setting.correlated and len(claim.rows) < 2 else 44
     return next((found for found in examples(claim, setting, given, tries) if not found.holds), None)
 
 
@@ -72,12 +74,15 @@ def examples(
     symbols, in_play = _symbols([*parts, *facts], setting)
     in_play |= {row for fact in comparisons for side in (fact.lhs, fact.rhs) for row in _as_rows(side)}
     free = free_indices(in_play)
+    sides = [*setting.formulas, *(side for fact in (*parts, *facts) for side in (fact.lhs, fact.rhs))]
+    nodes = list(dict.fromkeys(part for side in sides for part in contents(side)))
     sizes = _sizes(usual, facts, in_play, setting)
     for attempt in range(tries if sizes else 0):
         rng, size = random.Random(1000 * seed + attempt), sizes[attempt % len(sizes)]
         values = {
             s: tuple(_draw(s, k, rng, attempt) for k in range(_length(s, size, in_play))) for s in symbols
         }
+        values |= _for_indicators(nodes, values, size, rng)
         data = Data(size, values, {index: rng.randint(1, size) for index in free})
         try:
             evaluator = Evaluator(_adjusted(data, facts, setting, rng), setting)
@@ -142,13 +147,16 @@ def _symbols(relations: Sequence[Relation], setting: Setting) -> tuple[list[node
 
 def _length(symbol: Expression, size: int, in_play: set[Expression]) -> int:
     if isinstance(symbol, node.Column):
-        return size + (NEW in in_play)
+        return size * (size + 1) // 2 if symbol.kind == "symmetric" else size + (NEW in in_play)
     return 1 if isinstance(symbol, node.Constant) else 4
 
 
 def _draw(symbol: Expression, position: int, rng: random.Random, attempt: int) -> Fraction:
     """Small whole numbers at first, which read well; later negative and fractional ones too."""
     scale = Fraction(1, 10) if attempt % 8 == 7 else Fraction(1)
+    if getattr(symbol, "kind", "") == "symmetric":  # large on the diagonal, as a covariance matrix is
+        is_diagonal = math.isqrt(8 * position + 9) ** 2 == 8 * position + 9
+        return Fraction(rng.randint(5, 9) if is_diagonal else rng.randint(-2, 2))
     if _is_positive(symbol):
         return rng.randint(2, 5) * scale**2
     if attempt in (33, 34) and getattr(symbol, "kind", "") == "fixed":  # a standardised design
@@ -156,6 +164,25 @@ def _draw(symbol: Expression, position: int, rng: random.Random, attempt: int) -
     if isinstance(symbol, node.Constant):
         return rng.choice([2, 3, 4, 5] if attempt == 0 else [-4, -3, -2, 2, 3, 5, 7]) * scale
     return rng.randint(1 if attempt % 2 == 0 else -7, 9) * scale
+
+
+def _for_indicators(
+    nodes: Sequence[Expression], values: Mapping[node.Leaf, Sequence[Fraction]], size: int, rng: random.Random
+) -> dict[node.Leaf, tuple[Fraction, ...]]:
+    """A limit of a sum is a count, and values that are compared for equality must often be equal."""
+    drawn: dict[node.Leaf, tuple[Fraction, ...]] = {}
+    for indicator in (part for part in nodes if isinstance(part, Indicator)):
+        for part in contents(indicator):
+            symbol = part.column if isinstance(part, node.Entry) else part
+            if not isinstance(symbol, node.Leaf) or symbol not in values or symbol in drawn:
+                continue
+            if not isinstance(indicator, Holds):
+                drawn[symbol] = (Fraction(rng.randint(int(_is_positive(symbol)), size)),)
+            elif indicator.relation.op in ("=", "!=") and getattr(symbol, "kind", "") != "symmetric":
+                levels = [0, 1] if getattr(symbol, "kind", "") == "set" else [0, 1, 2, -1]
+                levels = [1, 2, 3] if _is_positive(symbol) else levels
+                drawn[symbol] = tuple(Fraction(rng.choice(levels)) for _ in values[symbol])
+    return drawn
 
 
 def _adjusted(data: Data, facts: Sequence[Relation], setting: Setting, rng: random.Random) -> Data:

@@ -125,7 +125,7 @@ class _Unopened(Algebra):
 
     def __init__(self, setting: Setting, depth: _Depth) -> None:
         super().__init__(setting)
-        self.depth = depth
+        self.depth, self.exchanges = depth, 0
         self.solved: dict[Expression, Expression] = {}
         self._solving: set[Expression] = set()
 

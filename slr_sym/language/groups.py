@@ -1,0 +1,30 @@
+"""Groups of rows that share a value of one column. A group's size and means are columns, like any other."""
+
+from slr_sym.language.build import Eq, define, total
+from slr_sym.language.indicators import indicator
+from slr_sym.language.nodes import Column, Expression, Named, Total, i, j
+from slr_sym.language.setting import epsilon, x, y, z
+
+
+def over_group(column: Column | None, by: Column) -> Total:
+    """The sum of a column over the rows in the group of row i; with no column, their number."""
+    same = indicator(Eq(by[j], by[i]))
+    return Total(j, same if column is None else same * column[j])
+
+
+def group_size(by: Column = x) -> Column:
+    """In each row, the number of rows that have its value of `by`."""
+    size: Column = define("<n>", over_group(None, by))
+    return size
+
+
+def group_mean(column: Column, by: Column = x) -> Column:
+    """In each row, a column's mean over the rows that have its value of `by`."""
+    label = f"<{column.label}>" if column in (x, y, z, epsilon) else column.label
+    average: Column = define(rf"\bar{{{label}}}", over_group(column, by) / group_size(by))
+    return average
+
+
+def group_count(by: Column = x) -> Expression:
+    """The number of different values of `by`."""
+    return Named("c", total(1 / group_size(by)))
