@@ -28,12 +28,14 @@ y, epsilon = Column("y"), Column("error")
 beta0, beta1, beta2, mu, sigma = map(Constant, ["beta0", "beta1", "beta2", "mu", "sigma"])
 
 Errors = Literal["uncorrelated", "independent", "normal"]
+Predictors = Literal["fixed", "random", "endogenous"]
 
 
 class Assumption(StrEnum):
     """What a result may rest on. The value says it in words."""
 
     MODEL = "the model holds, with fixed predictors"
+    RANDOM_MODEL = "the model holds, with random predictors"
     ZERO_MEAN = "the errors have mean zero"
     STATED_MEAN = "the errors have the means that the model states"
     CONSTANT_VARIANCE = "the errors have constant variance"
@@ -43,6 +45,9 @@ class Assumption(StrEnum):
     INDEPENDENT = "the errors are independent"
     IDENTICAL = "the errors are identically distributed"
     NORMAL = "the errors are normal"
+    EXOGENOUS = "what is assumed of the errors holds given the predictors"
+    SAMPLING = "the rows are drawn independently from one population"
+    FINITE = "the moments that are needed are finite"
 
 
 def is_declared_positive(symbol: Expression) -> bool:
@@ -63,6 +68,9 @@ class Setting:
 
     `covariance` is that of the errors in two different rows, i and j. `errors` says what more is known:
     `independent` is also identically distributed, and `normal` is jointly normal.
+
+    If `predictors` are `random`, the rows are drawn from a population, and all this holds given the
+    predictors. If they are `endogenous` it holds only on average, so the errors may be related to them.
     """
 
     mean: Expression = beta0 + beta1 * x[i]
@@ -71,6 +79,7 @@ class Setting:
     response: Column = y
     error_mean: Expression = ZERO
     covariance: Expression = ZERO
+    predictors: Predictors = "fixed"
 
     def __post_init__(self) -> None:
         for name in ("mean", "variance", "error_mean", "covariance"):
@@ -82,6 +91,8 @@ class Setting:
             raise InputError(f"{self.response} cannot be a response")
         if self.errors not in ("uncorrelated", "independent", "normal"):
             raise InputError(f"errors must be uncorrelated, independent or normal, not {self.errors!r}")
+        if self.predictors not in ("fixed", "random", "endogenous"):
+            raise InputError(f"predictors must be fixed, random or endogenous, not {self.predictors!r}")
         if self.errors == "independent" and not self.may_be_iid:
             raise InputError(
                 "independent, identically distributed errors cannot have unequal variances or means, "

@@ -16,7 +16,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, differentiate
 from slr_sym.language.build import E, Var, add, centred_sum, mean, multiply, signed, sqrt, total
 from slr_sym.language.nodes import ONE, Constant, Expression, Named, Relation, i, j, n, substitute, term
-from slr_sym.language.setting import Errors, Setting, beta0, beta1, beta2, epsilon, mu, sigma, x, y
+from slr_sym.language.setting import Errors, Predictors, Setting, beta0, beta1, beta2, epsilon, mu, sigma, x, y
 from slr_sym.language.walk import contents, in_row, written
 from slr_sym.proof.linear_form import LinearForm, linear_form
 from slr_sym.proof.rearranging import factored, marked
@@ -36,6 +36,9 @@ class Model:
     "uncorrelated", "independent" or "normal". They have mean `error_mean`, and those of two different rows
     i and j have `covariance`. `mark` is a subscript that tells this model's quantities from another's, and
     `labels` renames single ones.
+
+    `predictors` is "fixed", or "random": the rows are then drawn from a population, and what is assumed of
+    the errors holds given the predictors. With "endogenous" the errors may be related to the predictors.
     """
 
     def __init__(
@@ -47,6 +50,7 @@ class Model:
         errors: Errors = "uncorrelated",
         error_mean: Any = 0,
         covariance: Any = 0,
+        predictors: Predictors = "fixed",
         response: node.Column = y,
         parameters: Sequence[Constant] | Constant | None = None,
         mark: str = "",
@@ -63,6 +67,7 @@ class Model:
             "errors": errors,
             "error_mean": in_row(term(error_mean)),
             "covariance": in_row(term(covariance)),
+            "predictors": predictors,
         }
         constants = (part for part in written(self.mean) if isinstance(part, Constant) and part != n)
         if isinstance(parameters, Constant):
@@ -99,13 +104,15 @@ class Model:
         variance: Any = None,
         error_mean: Any = None,
         covariance: Any = None,
+        predictors: Predictors | None = None,
     ) -> Model:
-        """The same fit, under other assumptions about the errors."""
+        """The same fit, under other assumptions about the errors or the predictors."""
         stated: dict[str, Any] = {
             "variance": variance,
             "errors": errors,
             "error_mean": error_mean,
             "covariance": covariance,
+            "predictors": predictors,
         }
         other = Model(
             self.mean,

@@ -1,0 +1,101 @@
+"""What a model with random predictors, and its hypotheses, say of one draw from the population."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from slr_sym.language.build import Eq
+from slr_sym.language.nodes import (
+    NEW,
+    ZERO,
+    Column,
+    Entry,
+    Expect,
+    Expression,
+    Index,
+    Moment,
+    Relation,
+    Total,
+    Variance,
+    rebuilt,
+    rows,
+)
+from slr_sym.language.sampling import Draw, Given, Limit, WholeColumn, columns_in, drawn, replaced, sides_of
+from slr_sym.language.setting import Assumption, Setting, epsilon, error_moment
+from slr_sym.language.walk import contains, contents, degree
+
+ERROR = Draw(epsilon)
+
+
+def is_of_one_row(expression: Expression) -> bool:
+    """Whether it speaks of at most one row, which could be any, and not of the sample."""
+    in_play = rows(expression) - {NEW}
+    is_general = len(in_play) <= 1 and all(isinstance(row, Index) for row in in_play)
+    is_mixed = bool(in_play) and contains(expression, Draw)
+    return is_general and not is_mixed and not contains(expression, (Total, Limit))
+
+
+def of_a_draw(fact: Relation) -> Relation | None:
+    """What a hypothesis says of the population, or None if it is about one sample.
+
+    A moment given a whole column is stated of one row, so it is also the moment given that row's value.
+    """
+
+    def outside_moments(side: Expression) -> Expression:
+        return replaced(side, (Moment, Given), lambda _: ZERO)
+
+    def in_draws(side: Expression) -> Expression:
+        return drawn(replaced(side, WholeColumn, lambda whole: Draw(whole.args[0])))
+
+    moments = [part for part in contents(fact.gap) if isinstance(part, Moment | Given)]
+    bare = outside_moments(fact.gap)
+    is_general = fact.every or any(isinstance(part, Given) and part.known for part in moments)
+    if fact.compares_rows or not all(map(is_of_one_row, (bare, *moments))) or len(fact.rows - {NEW}) > 1:
+        return None
+    if contains(bare, Entry) and rows(bare) - {NEW} and not is_general:
+        return None
+    return Relation(in_draws(fact.lhs), fact.op, in_draws(fact.rhs))
+
+
+def predictors_in(claims: Sequence[Relation], setting: Setting) -> list[Column]:
+    """The columns that the model and the claims speak of, but for the response and the errors."""
+    columns = columns_in([*setting.formulas, *sides_of(claims)])
+    return [column for column in columns if column.kind != "observed"]
+
+
+def model_facts(
+    setting: Setting, predictors: Sequence[Column], stated: Sequence[Relation]
+) -> Iterator[tuple[Relation, Assumption]]:
+    """The errors' moments. Unless they hold given the predictors, those that are `stated` replace them."""
+    behind = [Draw(column) for column in predictors] if setting.predictors == "random" else []
+    mean, variance = drawn(setting.error_mean), drawn(setting.variance)
+    noise = ERROR if mean == ZERO else ERROR - mean
+    facts = [(ZERO, setting.mean_assumption), (variance, setting.variance_assumption)]
+    if setting.errors == "normal":
+        facts += [(ZERO, Assumption.NORMAL), (3 * variance**2, Assumption.NORMAL)]
+    elif setting.errors == "independent":
+        facts += [(error_moment(order), Assumption.IDENTICAL) for order in (3, 4)]
+    restated = set() if behind else _orders_stated(stated)
+    for order, (value, assumption) in enumerate(facts, 1):
+        if order == 2 and 1 in restated and 2 not in restated and not contains(value, Draw):
+            yield Eq(Variance(ERROR), value), assumption
+        elif not any(lower <= order for lower in restated):
+            moment = Expect(noise if order == 1 else noise**order)
+            yield (Eq(Given(moment, *behind), value) if behind else Eq(moment, Expect(value))), assumption
+
+
+def _orders_stated(stated: Sequence[Relation]) -> set[int]:
+    """Of the moments of the error alone that the hypotheses hold."""
+    orders = set()
+    for part in (part for fact in stated for part in contents(fact.gap) if isinstance(part, Moment)):
+        if columns_in([part]) == [epsilon]:
+            operands = part.args if isinstance(part, Expect) else (part.args[0], part.args[-1])
+            orders.add(int(min(sum(map(degree, operands)), 9)))
+    return orders
+
+
+def without_conditions(expression: Expression) -> Expression:
+    """Each conditional moment as a plain one, which is how a model with fixed predictors writes it."""
+    return replaced(
+        expression, Given, lambda given: rebuilt(given.moment, map(without_conditions, given.moment.args))
+    )
