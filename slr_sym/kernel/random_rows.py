@@ -29,6 +29,7 @@ from slr_sym.language.population import (
     model_facts,
     of_a_draw,
     predictors_in,
+    with_conditions,
     without_conditions,
 )
 from slr_sym.language.sampling import (
@@ -45,7 +46,7 @@ from slr_sym.language.sampling import (
     sides_of,
 )
 from slr_sym.language.setting import Assumption, Setting
-from slr_sym.language.walk import contains, contents, degree, domain, random_sources
+from slr_sym.language.walk import contains, contents, degree, domain, meaning, random_sources
 
 _OF_ERRORS = frozenset(each for each in Assumption if each.startswith("the errors"))
 
@@ -61,26 +62,26 @@ def is_given_predictors(claims: Sequence[Relation], setting: Setting) -> bool:
     """Whether each moment is conditional on all the values of all the predictors, and on nothing else."""
     predictors = set(map(WholeColumn, predictors_in(claims, setting)))
 
-    def checked(part: Expression) -> Expression:
-        if not isinstance(part, Given) or set(part.known) != predictors:
-            raise Undecided
-        return node.Plus(*(replaced(each, (Moment, Given, Limit, Variate), checked) for each in part.moment.args))
+    def holds_of(part: Expression) -> bool:
+        if isinstance(part, Given):
+            is_whole = set(part.known) == predictors and setting.predictors == "random"
+            return is_whole and all(map(holds_of, part.moment.args))
+        if isinstance(part, Moment | Limit | Variate):
+            return False
+        return not contains(part, (Moment, Limit, Variate)) or all(map(holds_of, meaning(part)))
 
-    with suppress(Undecided):
-        checked(Given(Expect(node.Plus(*sides_of(claims))), *predictors))
-        return setting.predictors == "random"
-    return False
+    return all(map(holds_of, sides_of(claims)))
 
 
-def given_predictors(fixed: Theorem, claim: Relation, given: Sequence[Relation]) -> Theorem:
+def given_predictors(fixed: Theorem, claim: Relation, setting: Setting, given: Sequence[Relation]) -> Theorem:
     """What holds for all fixed values of the predictors holds conditionally on random ones."""
-    setting = replace(fixed.setting, predictors="random")
-    is_same = fixed.statement == claim.map(without_conditions) and fixed.setting.predictors == "fixed"
+    is_same = fixed.statement == claim.map(without_conditions)
     covers = set(fixed.given) <= {fact.map(without_conditions) for fact in given}
-    if not (is_same and covers and is_given_predictors([claim, *given], setting)):
+    fits = fixed.setting == replace(setting, predictors="fixed") and is_given_predictors([claim, *given], setting)
+    if not (is_same and covers and fits):
         raise Undecided("it is not the same claim, given all the predictors")
-    behind = list(map(WholeColumn, predictors_in([claim, *given], setting)))
-    needs = [c.map(lambda s: replaced(s, Moment, lambda m: Given(m, *behind))) for c in fixed.conditions]
+    behind = predictors_in([claim, *given], setting)
+    needs = [need.map(lambda side: with_conditions(side, behind)) for need in fixed.conditions]
     used = _carried_over(fixed.assumptions, setting)
     return Theorem(statement=claim, **_grounds(setting, (), given, needs, used, fixed.cited))
 
@@ -141,8 +142,9 @@ class Averaging:
         equations = [*known, *((fact, None) for fact in stated if fact.op == "=")]
         self._facts = [fact for fact in stated if fact.op != "="]
         for fact, assumption in sorted(equations, key=lambda pair: _place(pair[0])):
-            if not self.population.assume(fact, assumption) and assumption is None:
-                self._facts.append(fact)
+            with suppress(Undecided):  # to ignore what is known is safe
+                if not self.population.assume(fact, assumption) and assumption is None:
+                    self._facts.append(fact)
 
     def theorem(self) -> Theorem:
         """The claim, proved."""

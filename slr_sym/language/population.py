@@ -17,6 +17,7 @@ from slr_sym.language.nodes import (
     Relation,
     Total,
     Variance,
+    Variate,
     rebuilt,
     rows,
 )
@@ -99,3 +100,15 @@ def without_conditions(expression: Expression) -> Expression:
     return replaced(
         expression, Given, lambda given: rebuilt(given.moment, map(without_conditions, given.moment.args))
     )
+
+
+def with_conditions(expression: Expression, columns: Sequence[Column]) -> Expression:
+    """The way back: each plain moment of the sample as conditional on these whole columns."""
+
+    def conditioned(part: Expression) -> Expression:
+        if isinstance(part, Given) or contains(part, Variate):
+            return part
+        inner = rebuilt(part, (with_conditions(operand, columns) for operand in part.args))
+        return Given(inner, *map(WholeColumn, columns))
+
+    return replaced(expression, (Moment, Given), conditioned)

@@ -49,6 +49,12 @@ class Assumption(StrEnum):
     SAMPLING = "the rows are drawn independently from one population"
     FINITE = "the moments that are needed are finite"
 
+    def in_words(self, conditional: bool) -> str:
+        """As it is said to a reader who takes all as `conditional` on the predictors, or them as fixed."""
+        if conditional and self is Assumption.MODEL:
+            return "the model holds, and all is conditional on the predictors"
+        return self.value
+
 
 def is_declared_positive(symbol: Expression) -> bool:
     """Whether it is a constant or an entry that a user made positive. Nobody need be told so of n or σ."""

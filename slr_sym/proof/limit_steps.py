@@ -1,0 +1,250 @@
+"""Steps for a probability limit, and for an asymptotic variance with its law.
+
+The estimator is opened down to sums that have plain limits. Each is divided by n, and tends to a moment of
+the population. The model then goes into those moments.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from slr_sym.document.prose import Prose, listed, say
+from slr_sym.kernel import Undecided
+from slr_sym.kernel.limits import expansion
+from slr_sym.language import nodes as node
+from slr_sym.language.build import add, divide, multiply, signed, split_sign
+from slr_sym.language.nodes import ONE, ZERO, Expect, Expression, Moment, Relation, definition_of, i, n
+from slr_sym.language.sampling import Draw, Limit, Plim, drawn, is_sampled, replaced
+from slr_sym.language.walk import contains, contents, random_sources, rewrite, written
+from slr_sym.proof.model import Model
+from slr_sym.proof.population_form import PopulationForm, length
+from slr_sym.proof.random_models import with_predictors
+from slr_sym.proof.working import Working
+
+MAX_LINE = 16
+"""Symbols in a line that is only a stage on the way."""
+
+
+def advance(working: Working, line: Expression, reason: str | Prose, *items: object) -> None:
+    """Add the line, unless the chain is there already."""
+    if line != working.line:
+        working.follow("=", line, say(reason, *items))
+
+
+def to_moments(working: Working) -> Working:
+    """From a line with plims to one in the moments of the population."""
+    model = with_predictors(working.model, "fixed")
+
+    def in_plims(rule: object) -> Expression:
+        assert callable(rule)
+        return replaced(working.line, Plim, lambda limit: rule(limit.args[0]))
+
+    for limit in (part for part in contents(working.line) if isinstance(part, Limit)):
+        expansion(limit.args[0], model.setting)  # what is out of reach says so before any step is tried
+    names = [part for part in written(working.line) if isinstance(part, node.Named) and not _is_plain(part)]
+    opened = in_plims(lambda estimator: Plim(_opened(estimator, model)))
+    if all(definition_of(name) in written(opened) for name in names):
+        advance(working, opened, "definition of {}", listed(dict.fromkeys(names)))
+    else:
+        advance(working, opened, "write it in means and sums of products")
+    try:
+        apart = in_plims(_apart)
+        working.follow("=", apart, say("continuous mapping")) if apart != working.line else None
+    except Undecided:
+        form = PopulationForm(working.line, working.model.setting, (), with_model=False)
+        advance(working, form.of(working.line), "law of large numbers, and continuous mapping")
+        return working
+    advance(working, in_plims(_expected), "law of large numbers")
+    return working
+
+
+def by_the_model(working: Working) -> Working:
+    """From the moments of the population to the shortest form that the model and the hypotheses allow."""
+    setting, given = working.model.setting, working.given
+    response = Draw(setting.response)
+    final = PopulationForm(working.line, setting, given).of(working.line)
+    if response in contents(working.line):
+        equation = drawn(setting.equation.rhs)
+        stated = rewrite(working.line, lambda part: equation if part == response else part)
+        if length(stated) <= MAX_LINE:
+            advance(working, stated, "substitute the model")
+        bare = PopulationForm(stated, setting, (), with_model=False)
+        spread = replaced(stated, Moment, bare.of)
+        if length(final) < length(spread) <= MAX_LINE:
+            reason = "take each moment term by term" if working.line == stated else "substitute the model"
+            advance(working, spread, reason)
+    return finish(working, final)
+
+
+def finish(working: Working, final: Expression) -> Working:
+    """The last step, whose reason names what it needs."""
+    if working.steps and length(final) >= length(working.line) and not _has_response(working):
+        return working
+    setting, given = working.model.setting, working.given
+
+    def reaches(facts: Sequence[Relation], with_model: bool) -> bool:
+        form = PopulationForm(working.line, setting, facts, with_model)
+        return bool(form.value(working.line - final).num.is_zero())
+
+    needed = [fact for fact in given if not reaches([other for other in given if other != fact], True)]
+    if needed:
+        reason = say("since {}", listed(needed)) if len(needed) < 3 else say("by the hypotheses")
+    elif _has_response(working):
+        reason = say("substitute the model, and simplify")
+    else:
+        reason = say("simplify" if reaches((), False) else "the model's moments")
+    if final != working.line or not working.steps:
+        working.follow("=", final, reason)
+    return working
+
+
+def _has_response(working: Working) -> bool:
+    return Draw(working.model.response) in contents(working.line)
+
+
+def to_influence(working: Working) -> Working:
+    """From an asymptotic variance to a moment of the population."""
+    setting, estimator = working.model.setting, working.line.args[0]
+    influence = expansion(estimator, with_predictors(working.model, "fixed").setting).influence
+    form = PopulationForm(working.line, setting, working.given)
+    value = form.value(influence)
+    value -= form.population.mean(value)
+    if value.num.is_zero():
+        return working.follow("=", ZERO, say("its error shrinks faster than {}", 1 / node.Sqrt(n)))
+    # A constant changes no variance, so ε² will do for ε² - σ².
+    varying = form.algebra.sum(
+        form.algebra.of(c) * form.value(multiply(key**power for key, power in m)) / form.algebra.of(value.den)
+        for m, c in form.algebra.split(value.num, random_sources)
+        if m
+    )
+    share = min(form.factored(value), form.factored(varying), key=length)
+    advance(working, node.Variance(share), "central limit theorem, and delta method")
+    number, factors = form.factors(value)
+    inside = multiply(f ** (2 * p) for f, p in factors if random_sources(f))
+    outside = form.factored(form.value(multiply([number, *(f**p for f, p in factors if not random_sources(f))])) ** 2)
+    final = form.of(working.line)
+    top, bottom = outside.args if isinstance(outside, node.Over) else (outside, ONE)
+    inside = multiply(sorted(inside.args, key=lambda f: not contains(f, Moment))) if isinstance(inside, node.Times) else inside
+    squared = divide(multiply([top, Expect(inside)]), bottom)
+    if share == form.factored(value) and length(squared) <= max(length(final), MAX_LINE):
+        advance(working, squared, "it has mean zero")
+    return finish(working, final)
+
+
+def _is_mean(part: Expression) -> bool:
+    return isinstance(part, node.Named) and part.label == r"\bar{#1}"
+
+
+def _is_plain(part: Expression) -> bool:
+    """Whether it is a mean, or one sum whose terms hold nothing but a row's values and means."""
+    if _is_mean(part):
+        return _is_plain_term(node.unfolded(part).args[-1].args[1])
+    whole = definition_of(part) or part
+    return isinstance(whole, node.Total) and _is_plain_term(whole.body)
+
+
+def _is_plain_term(value: Expression) -> bool:
+    if isinstance(value, node.Total | node.Over) or _is_mean(value):
+        return not _is_of_sample(value) or _is_mean(value) or _is_average(value)
+    if (definition := definition_of(value)) is not None:
+        return _is_plain_term(definition)
+    return _is_average(value) or all(map(_is_plain_term, node.parts(value)))
+
+
+def _is_average(value: Expression) -> bool:
+    """Whether it is what `mean` makes of a formula."""
+    if isinstance(value, node.Over):
+        return value.args[1] == n and isinstance(value.args[0], node.Total)
+    is_pair = isinstance(value, node.Times) and len(value.args) == 2
+    return is_pair and value.args[0] == 1 / n and isinstance(value.args[1], node.Total)
+
+
+def _is_of_sample(value: Expression) -> bool:
+    return any(is_sampled(part) or part == n for part in contents(value))
+
+
+def _opened(value: Expression, model: Model) -> Expression:
+    """Down to plain sums."""
+    if not _is_of_sample(value) or _is_plain(value):
+        return value
+    if (definition := definition_of(value)) is not None:
+        return _opened(definition, model)
+    if isinstance(value, node.Total):
+        collected = model.collect(value)
+        return value if value in written(collected) else _opened(collected, model)
+    return node.rebuilt(value, (_opened(part, model) for part in node.parts(value)))
+
+
+def _apart(estimator: Expression) -> Expression:
+    """The same arithmetic, of the limits of the means."""
+    order, line = _leading(estimator)
+    if order > 0:
+        raise Undecided("its leading terms cancel")
+    return line if order == 0 else ZERO
+
+
+def _leading(value: Expression) -> tuple[Fraction, Expression]:
+    """The power of n that it grows with, and the limit of what is left."""
+    if value == n or not _is_of_sample(value):
+        return (Fraction(1), ONE) if value == n else (Fraction(), value)
+    if _is_mean(value) or _is_average(value):
+        return Fraction(), Plim(value)
+    if isinstance(definition_of(value) or value, node.Total):
+        if not _is_plain(value):
+            raise Undecided("a sum has no plain limit")
+        return Fraction(1), Plim(value / n)
+    orders, parts = zip(*map(_leading, node.parts(value)), strict=True)
+    match value:
+        case node.Plus():
+            return max(orders), add(part for k, part in zip(orders, parts, strict=True) if k == max(orders))
+        case node.Times():
+            return sum(orders, Fraction()), multiply(parts)
+        case node.Over():
+            return orders[0] - orders[1], divide(*parts)
+        case node.Neg():
+            return orders[0], signed(True, parts[0])
+        case node.Sqrt():
+            return orders[0] / 2, parts[0] if parts[0] == ONE else node.Sqrt(*parts)
+        case node.Power(args=(_, exponent)) if exponent.is_Rational:
+            return orders[0] * Fraction(exponent.p, exponent.q), ONE if parts[0] == ONE else parts[0] ** exponent
+    return orders[0], node.rebuilt(value, parts)
+
+
+def _expected(average: Expression) -> Expression:
+    """The moment that a mean tends to."""
+    whole = definition_of(average) or average
+    total = whole.args[0] if isinstance(whole, node.Over) else whole.args[-1]
+    total = definition_of(total) or total
+
+    def settled(part: Expression) -> Expression:
+        if _is_mean(part) or _is_average(part):
+            return _expected(part)
+        if is_sampled(part):
+            return Draw(part.args[0])
+        if (definition := definition_of(part)) is not None and _is_of_sample(part):
+            return settled(definition)
+        return part if isinstance(part, node.Entry) else node.rebuilt(part, map(settled, node.parts(part)))
+
+    return _as_central(settled(node.substitute(total.args[1], {total.args[0]: i})))
+
+
+def _as_central(term: Expression) -> Expression:
+    """Its expectation, as a variance or a covariance if a factor is a deviation from its mean."""
+    is_square = isinstance(term, node.Power) and term.args[1] == 2
+    factors = [term.args[0]] * 2 if is_square else term.args if isinstance(term, node.Times) else ()
+    centred = [_without_centre(factor) for factor in factors]
+    if len(factors) != 2 or centred == list(factors):
+        return Expect(term)
+    return node.Variance(centred[0]) if centred[0] == centred[1] else node.Covariance(*centred)
+
+
+def _without_centre(factor: Expression) -> Expression:
+    """a, if the factor is a - E[a]."""
+    while isinstance(factor, node.Plus) and len(factor.args) == 1:
+        factor = factor.args[0]
+    terms = add([factor]).args if isinstance(factor, node.Plus) else ()
+    varying = add(term for term in terms if random_sources(term))
+    centres = {split_sign(term) for term in terms if not random_sources(term)}
+    one_by_one = {(not split_sign(t)[0], Expect(split_sign(t)[1])) for t in terms if random_sources(t)}
+    return varying if terms and centres in (one_by_one, {(True, Expect(varying))}) else factor

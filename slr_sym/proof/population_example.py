@@ -1,0 +1,74 @@
+"""The population on which a claim about random rows fails, as a user reads it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from slr_sym.language.nodes import Expression, Relation, n
+from slr_sym.language.sampling import Draw, Limit, is_sampled, replaced
+from slr_sym.language.walk import contents
+from slr_sym.oracle.population_search import PopulationExample
+from slr_sym.typeset import Notation, text
+
+
+def _plain(value: Fraction) -> Fraction:
+    """A limit is found to many digits, and is most often a simple fraction."""
+    simple = Fraction(value).limit_denominator(10**4)
+    return simple if abs(simple - Fraction(value)) < 1e-14 else Fraction(value)
+
+
+def _number(value: Fraction, digits: int = 6) -> str:
+    value = _plain(value)
+    return str(value) if value.denominator < 1000 else f"{float(value):.{digits}g}"
+
+
+class PopulationCounterexample(Mapping[str, Any]):
+    """A small population, by name (`x`, `error`, `chance`, `beta1`, ...), where the sides are `lhs`, `rhs`."""
+
+    def __init__(self, example: PopulationExample, claim: Relation) -> None:
+        self.lhs, self.rhs, self._outcome = _plain(example.lhs), _plain(example.rhs), example.outcome
+        members = self._members = example.outcome.members
+        finite = contents(replaced(claim.gap, Limit, lambda _: n - n))
+        self._has_sample = any(map(is_sampled, finite))
+        self._symbols: dict[Expression, Any] = {Draw(c): list(v) for c, v in members.columns.items()}
+        self._symbols |= members.constants
+        self._named = {getattr(s, "label", str(s)): value for s, value in self._symbols.items()}
+        self._named["chance"] = list(members.chances)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._named[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._named)
+
+    def __len__(self) -> int:
+        return len(self._named)
+
+    def describe(self, notation: str | Notation = "islr") -> str:
+        """In words."""
+        members = self._members
+
+        def shown(value: Any) -> str:
+            return f"({', '.join(map(_number, value))})" if isinstance(value, list) else _number(value)
+
+        def listed(of_members: bool) -> str:
+            chosen = ((s, v) for s, v in self._symbols.items() if isinstance(v, list) == of_members)
+            return ", ".join(f"{text(symbol, notation)} = {shown(value)}" for symbol, value in chosen)
+
+        is_even = len(set(members.chances)) == 1
+        clauses = [
+            f"in a population whose members have {listed(True)}",
+            "all equally likely" if is_even else f"with chances {shown(list(members.chances))}",
+            f"where {listed(False)}",
+        ]
+        if self._has_sample:
+            how = "drawn with no predictor's value twice" if members.distinct else "drawn independently"
+            places = ", ".join(str(member + 1) for member in self._outcome.sample)
+            clauses.append(f"for samples of {members.size} {how}, such as members {places}")
+        digits = next((d for d in range(6, 15) if _number(self.lhs, d) != _number(self.rhs, d)), 6)
+        left, right = (_number(side, digits) for side in (self.lhs, self.rhs))
+        return f"{', '.join(clauses)}, the left side is {left} and the right side is {right}"
+
+    __str__ = __repr__ = describe

@@ -1,0 +1,190 @@
+"""Moments of a population as a textbook writes them: in variances and covariances, where that is shorter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+import sympy
+
+from slr_sym.kernel import Ratio, Undecided
+from slr_sym.kernel.evident_signs import evident_sign
+from slr_sym.kernel.random_rows import Averaging
+from slr_sym.kernel.ring import Monomial, Poly, written_out
+from slr_sym.language import nodes as node
+from slr_sym.language.bridge import factor_order, term_order
+from slr_sym.language.build import add, divide, multiply, split_sign
+from slr_sym.language.nodes import ONE, ZERO, Expect, Expression, Relation
+from slr_sym.language.sampling import Draw, columns_in
+from slr_sym.language.setting import Setting
+from slr_sym.language.walk import contains, random_sources, written
+
+_ROOTS = (node.Sqrt, node.Abs, node.Log)
+
+
+def length(expression: Expression) -> int:
+    """How many symbols it is written with."""
+    return sum(not node.parts(part) and not part.is_Rational for part in written(expression))
+
+
+def in_order(draws: Sequence[Expression]) -> list[Expression]:
+    """x first, then the other predictors, then the response or the error."""
+    return sorted(draws, key=lambda d: (columns_in([d])[0].kind == "observed", d.args[0] != "x", str(d.args[0])))
+
+
+def _factor_place(factor: Expression) -> tuple[object, ...]:
+    base = factor.args[0] if isinstance(factor, node.Power) else factor
+    columns = columns_in([base])
+    if not columns:
+        return 0, factor_order(factor)
+    is_observed = any(column.kind == "observed" for column in columns)
+    labels = [(column.label != "x", column.label) for column in columns]
+    return 1, bool(random_sources(base)), not isinstance(base, Expect), is_observed, len(columns), labels
+
+
+class PopulationForm:
+    """Writes what a model and hypotheses make of expressions like `subject`. The kernel checks each line."""
+
+    def __init__(
+        self, subject: Expression, setting: Setting, given: Sequence[Relation], with_model: bool = True
+    ) -> None:
+        claim = Relation(subject, "=", subject)
+        self._averaging = Averaging(setting, claim, given, with_model, with_errors=with_model)
+        self.population = self._averaging.population
+        self.algebra = self.population.algebra
+
+    def value(self, expression: Expression) -> Ratio:
+        """Its normal form."""
+        return self.algebra.value(self._averaging.worked(expression))
+
+    def of(self, expression: Expression) -> Expression:
+        """Its shortest form. Roots stay where they stand."""
+        if not any(isinstance(part, _ROOTS) for part in written(expression)):
+            return self.written(self.value(expression))
+        return node.rebuilt(expression, map(self.of, node.parts(expression)))
+
+    def written(self, value: Ratio) -> Expression:
+        """In factors, or as a sum with one term for each product of the parameters."""
+        algebra = self.algebra
+        groups = algebra.split(value.num, lambda atom: type(atom) is node.Constant and atom != node.n)
+        terms = [
+            self.factored(Ratio(algebra, c, value.den) * algebra.value(written_out(m))) for m, c in groups
+        ]
+        return min(self.factored(value), add(sorted(terms, key=term_order)), key=length)
+
+    def factored(self, value: Ratio) -> Expression:
+        """As a fraction of products."""
+        number, factors = self.factors(value)
+        top, bottom = (
+            sorted((f if abs(p) == 1 else f ** abs(p) for f, p in factors if p * side > 0), key=_factor_place)
+            for side in (1, -1)
+        )
+        return divide(multiply([node.term(number.p), *top]), multiply([node.term(number.q), *bottom]))
+
+    def factors(self, value: Ratio) -> tuple[sympy.Rational, list[tuple[Expression, int]]]:
+        """Its number, and its factors with their powers."""
+        number, factors = self.algebra.factors(value)
+        found = []
+        for factor, power in factors:
+            plain, flipped = (self._polynomial(sign * factor) for sign in (1, -1))
+            flips = _minus_signs(flipped) < _minus_signs(plain)
+            number *= (-1) ** abs(power) if flips else 1
+            found.append((flipped if flips else plain, power))
+        return sympy.Rational(int(number.p), int(number.q)), found
+
+    def _polynomial(self, poly: Poly) -> Expression:
+        return min(self._as_sum(self._centred(poly)), self._as_sum(poly), key=length)
+
+    def _as_sum(self, poly: Poly) -> Expression:
+        terms = [
+            multiply([number, *sorted(map(self._power, monomial), key=_factor_place)])
+            for monomial, number in self.algebra.terms(poly)
+        ]
+        return add(sorted(terms, key=_term_place))
+
+    def _power(self, factor: tuple[Expression, int]) -> Expression:
+        atom, power = factor
+        if isinstance(atom, _ROOTS):
+            atom = type(atom)(self.written(self.algebra.value(atom.args[0])))
+        elif monomial := self._raw(atom):
+            atom = Expect(self._product(monomial, centred=False))
+        return atom if power == 1 else atom**power
+
+    def _raw(self, atom: Expression) -> Monomial:
+        """What an indeterminate is the mean of, if it is that of a monomial in draws."""
+        if not isinstance(atom, Expect) or contains(atom.args[0], node.Plus) or not contains(atom, Draw):
+            return ()
+        return self.algebra.terms(self.algebra.value(atom.args[0]).num)[0][0]
+
+    def _product(self, monomial: Monomial, centred: bool) -> Expression:
+        powers = dict(monomial)
+        if not all(isinstance(draw, Draw) for draw in powers):
+            return written_out(monomial)
+        factors = []
+        for draw in in_order(list(powers)):
+            is_off_centre = centred and not self.value(Expect(draw)).num.is_zero()
+            base = draw - Expect(draw) if is_off_centre else draw
+            factors.append(base if powers[draw] == 1 else base ** powers[draw])
+        return multiply(factors)
+
+    def _centred(self, poly: Poly) -> Poly:
+        """Each raw moment, from the highest down, as the central one less the rest of it."""
+        algebra, done = self.algebra, set()
+        while True:
+            orders = {a: sum(p for _, p in self._raw(a)) for a in algebra.atoms_in(poly) if a not in done}
+            if max(orders.values(), default=0) < 2:
+                return poly
+            done.add(atom := max(orders, key=orders.__getitem__))
+            monomial = self._raw(atom)
+            if not all(isinstance(draw, Draw) for draw, _ in monomial):
+                continue
+            central: Expression = Expect(self._product(monomial, centred=True))
+            if orders[atom] == 2:
+                draws = in_order([draw for draw, _ in monomial])
+                central = node.Variance(*draws) if len(draws) == 1 else node.Covariance(*draws)
+            image = algebra.atom(central) + algebra.atom(atom) - self.value(central)
+            if image.den.is_one() and atom not in algebra.atoms_in(image.num):
+                poly = algebra.composed(poly, {atom: image.num})
+
+
+def _minus_signs(value: Expression) -> tuple[int, bool]:
+    """Fewer is better; then x - E[x] is better than E[x] - x."""
+    terms = value.args if isinstance(value, node.Plus) else [value]
+    negative = [each for each in terms if split_sign(each)[0]]
+    return len(negative), any(isinstance(split_sign(each)[1], Draw | node.Constant) for each in negative)
+
+
+def _term_place(value: Expression) -> tuple[object, ...]:
+    negative, rest = split_sign(value)
+    columns = columns_in([rest])
+    is_observed = any(column.kind == "observed" for column in columns)
+    return negative, not columns, is_observed, [(c.label != "x", c.label) for c in columns], length(rest)
+
+
+@lru_cache(maxsize=2000)
+def population_conditions(
+    condition: Relation, setting: Setting, given: tuple[Relation, ...]
+) -> tuple[Relation, ...]:
+    """A condition on moments, as conditions that say the same, such as Var(x) > 0."""
+    with suppress(Undecided):
+        if condition.rhs == ZERO:
+            return tuple(_on_factors(condition, PopulationForm(condition.lhs, setting, given, False)))
+    return (condition,)
+
+
+def _on_factors(condition: Relation, form: PopulationForm) -> Iterator[Relation]:
+    value = form.value(condition.lhs)
+    number, factors = form.factors(value)
+    are_sizes = number > 0 and all(_is_size(factor) for factor, _ in factors)
+    if number == 0 or (condition.op != "!=" and not are_sizes):
+        yield Relation(form.written(value), condition.op, ZERO)
+    elif condition.op != ">=":
+        for factor, _ in factors:
+            base = factor.args[0] if isinstance(factor, node.Sqrt) else factor
+            if not evident_sign(base, strict=True) and base != ONE:
+                yield Relation(base, ">" if _is_size(base) else "!=", ZERO)
+
+
+def _is_size(value: Expression) -> bool:
+    return evident_sign(value.args[0] if isinstance(value, Expect) else value) == 1

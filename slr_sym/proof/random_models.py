@@ -1,0 +1,149 @@
+"""Which model a claim is judged in, once it speaks of conditioning, of a population or of a limit.
+
+A bar makes the predictors random, and what is assumed of the errors then holds given them. A limit makes
+them endogenous, so that its formula shows what the errors' relation to them does. So does a hypothesis that
+says less of the errors' mean than the model would.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from slr_sym.kernel import Undecided
+from slr_sym.kernel.random_rows import prove_sampled
+from slr_sym.language import nodes as node
+from slr_sym.language.build import centred_sum
+from slr_sym.language.nodes import NEW, Column, Expression, Moment, Relation, rebuilt, rows
+from slr_sym.language.population import (
+    is_of_one_row,
+    of_a_draw,
+    predictors_in,
+    with_conditions,
+    without_conditions,
+)
+from slr_sym.language.sampling import (
+    SAMPLING_NODES,
+    Draw,
+    Given,
+    Limit,
+    WholeColumn,
+    columns_in,
+    drawn,
+    is_sampled,
+    replaced,
+    sides_of,
+)
+from slr_sym.language.setting import Predictors, x
+from slr_sym.language.walk import contains, contents, degree
+from slr_sym.proof.hypotheses import restated
+from slr_sym.proof.model import Model
+
+_SPREAD = centred_sum(x, x)
+
+
+def is_sampling(model: Model, formulas: Sequence[Expression], given: Sequence[Relation] = ()) -> bool:
+    """Whether the rows must be taken as drawn at random."""
+    everything = [*formulas, *sides_of(given)]
+    return model.setting.predictors != "fixed" or any(contains(each, SAMPLING_NODES) for each in everything)
+
+
+@lru_cache(maxsize=200)
+def with_predictors(model: Model, predictors: Predictors) -> Model:
+    """The same model, with predictors of this kind."""
+    return model if model.setting.predictors == predictors else model.assuming(predictors=predictors)
+
+
+def as_meant(expression: Expression) -> Expression:
+    """With each plain moment marked as unconditional; that of one row is the population's."""
+
+    def marked(part: Expression) -> Expression:
+        if isinstance(part, Limit) or not any(map(is_sampled, contents(part))):
+            return part
+        moment, known = (part.moment, part.known) if isinstance(part, Given) else (part, ())
+        if not known and is_of_one_row(part) and NEW not in rows(part) and not contains(part, WholeColumn):
+            return drawn(moment)
+        return Given(rebuilt(moment, map(as_meant, moment.args)), *known)
+
+    if not any(isinstance(part, Moment) and contains(part, node.Entry) for part in contents(expression)):
+        return expression
+    return replaced(expression, (Moment, Given, Limit), marked)
+
+
+def resolved(
+    model: Model, formulas: Sequence[Expression], given: Sequence[Relation]
+) -> tuple[Model, tuple[Relation, ...]]:
+    """The model that the formulas and hypotheses describe, and the hypotheses as they should be shown."""
+    if not is_sampling(model, formulas, given):
+        return restated(model, given)
+    return _resolved(model, tuple(formulas), tuple(given))
+
+
+@lru_cache(maxsize=500)
+def _resolved(
+    model: Model, formulas: tuple[Expression, ...], given: tuple[Relation, ...]
+) -> tuple[Model, tuple[Relation, ...]]:
+    # That the predictor varies is a condition wherever it is needed, and no fact about the population.
+    given = tuple(fact for fact in given if fact not in (_SPREAD > 0, Relation(_SPREAD, "!=", node.ZERO)))
+    claims = [*(Relation(formula, "=", formula) for formula in formulas), *given]
+    predictors = predictors_in(claims, model.setting)
+    kind = model.setting.predictors
+    if kind == "fixed":
+        kind = "endogenous" if any(contains(side, Limit) for side in sides_of(claims)) else "random"
+    of_errors = [fact for fact in given if _is_about_errors(fact)]
+    weaker = [fact for fact in of_errors if not _is_given(predictors, fact)]
+    is_implied = model.setting.predictors == "random" and all(_follows(fact, model) for fact in weaker)
+    if kind == "endogenous" or (weaker and not is_implied):
+        return with_predictors(model, "endogenous"), tuple(map(_of_population, given))
+    conditional = [_in_row(fact) for fact in of_errors if fact not in weaker]
+    between_rows = [fact for fact in given if fact.compares_rows]
+    changed, shown = restated(with_predictors(model, "fixed"), [*conditional, *between_rows])
+    others = (_of_population(f) for f in given if f in weaker or f not in (*of_errors, *between_rows))
+    shown = tuple(fact.map(lambda side: with_conditions(side, predictors)) for fact in shown)
+    return with_predictors(changed, "random"), (*shown, *others)
+
+
+def _is_about_errors(fact: Relation) -> bool:
+    moments = [part for part in contents(fact.gap) if isinstance(part, Moment)]
+    return any(column.kind == "observed" for column in columns_in(moments))
+
+
+def _is_given(predictors: Sequence[Column], fact: Relation) -> bool:
+    """Whether a hypothesis on the errors is meant given all these. A variance or covariance always is."""
+    bars = [part for part in contents(fact.gap) if isinstance(part, Given) and part.known]
+    if bars:
+        return all(set(columns_in(bar.known)) == set(predictors) for bar in bars)
+    moments = [part for part in contents(fact.gap) if isinstance(part, Moment)]
+    if any(column.kind != "observed" for column in columns_in(moments)):
+        return False
+    return _varies_by_row(fact) or all(not isinstance(m, node.Expect) or degree(m.args[0]) > 1 for m in moments)
+
+
+def _varies_by_row(fact: Relation) -> bool:
+    """As Var(εᵢ) = σ²xᵢ does, which can only be meant given x."""
+    return bool(columns_in([replaced(fact.gap, (Moment, Given, Limit), lambda _: node.ZERO)]))
+
+
+def _in_row(fact: Relation) -> Relation:
+    """As a model with fixed predictors would state it."""
+    plain = fact.map(lambda side: replaced(without_conditions(side), Draw, lambda d: d.column[node.i]))
+    return replace(plain, every=fact.every or contains(fact.gap, Draw))
+
+
+def _of_population(fact: Relation) -> Relation:
+    """A hypothesis on the moments of a row, as one on a draw."""
+    if not contains(fact.gap, Moment):
+        return fact
+    if _varies_by_row(fact) and not contains(fact.gap, Given):
+        behind = [column for column in columns_in([fact.gap]) if column.kind != "observed"]
+        fact = _in_row(fact).map(lambda side: with_conditions(side, behind))
+    return of_a_draw(fact) or fact.map(as_meant)
+
+
+def _follows(fact: Relation, model: Model) -> bool:
+    try:
+        prove_sampled(_of_population(fact), model.setting)
+    except Undecided:
+        return False
+    return True
