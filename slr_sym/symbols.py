@@ -51,11 +51,14 @@ from slr_sym.language.build import (
     total,
 )
 from slr_sym.language.nodes import Delta, i, j, n
+from slr_sym.language.sampling import Avar, plim
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, mu, sigma, w, x, y, z
 from slr_sym.proof import Model, derivation, ordinary
 from slr_sym.typeset.notation import literal as _literal
 
 estimated_se = ordinary.estimated_se
+random_x = ordinary.assuming(predictors="random")
+endogenous = ordinary.assuming(predictors="endogenous")
 
 
 def define(label: str, value: _build.Summand) -> Any:
@@ -102,6 +105,8 @@ _MEANINGS: dict[object, str] = {
     R_squared: "The share of the total sum of squares that the line explains.",
     ordinary: "A line, with errors that are uncorrelated and have mean 0 and one variance.",
     normal: "The ordinary model, with independent normal errors.",
+    random_x: "The ordinary model with rows drawn from a population. Its assumptions hold given x.",
+    endogenous: "A line with rows drawn from a population, whose errors may be related to x.",
     origin: "A line through the origin.",
     weighted: "A line fitted with weights w, which are the errors' precisions.",
     heteroscedastic: "The ordinary fit, where each error has a variance of its own.",
@@ -117,5 +122,5 @@ __all__ = [
     "derivation", "e", "epsilon", "estimated_se", "fitted", "group", "h", "heteroscedastic", "i", "intercept",
     "j", "k", "log", "mean", "mean_only", "mse", "mu", "n", "normal", "ordinary", "origin", "r", "s_squared",
     "sigma", "slope", "sqrt", "total", "two_predictors", "w", "weighted", "x", "x0", "x_mean", "y", "y0",
-    "y_mean", "z",
+    "y_mean", "z", "Avar", "endogenous", "plim", "random_x",
 ]  # fmt: skip

@@ -35,6 +35,26 @@ class Fact(StrEnum):
         "The probability that at least one of several events happens is at most the sum of their "
         "probabilities.",
     )
+    LARGE_NUMBERS = (
+        "the law of large numbers",
+        "The mean of independent draws from one population tends in probability to the population's mean, "
+        "if that is finite.",
+    )
+    CONTINUOUS_MAPPING = (
+        "the continuous mapping theorem",
+        "If some quantities tend in probability to constants, a function of them that is continuous there "
+        "tends to its value at those constants.",
+    )
+    CENTRAL_LIMIT = (
+        "the central limit theorem",
+        "Take the mean of n independent draws from a population with a finite variance. Its error, times "
+        "the square root of n, tends in distribution to a normal law with mean zero and that variance.",
+    )
+    DELTA_METHOD = (
+        "the delta method",
+        "A smooth function of estimates that are close to their targets varies, to first order, as its "
+        "tangent at those targets does.",
+    )
 
     statement: str
 

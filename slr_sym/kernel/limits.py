@@ -126,13 +126,9 @@ class _Orders:
         return order, add(leading)
 
     def _mean(self, total: Expression) -> Constant:
-        body = total.args[1]
-        is_monomial = all(
-            is_sampled(part) or part.is_Integer or isinstance(part, node.Times | node.Power)
-            for part in contents(body)
-        )
-        if not is_monomial or rows(total):
+        if not is_power_sum(total):
             raise Undecided("limits are found for sums of polynomials")
+        body = total.args[1]
         names = {monomial: mean for mean, monomial in self.monomials.items()}
         mean = names.get(drawn(body), Constant(f"#{len(names)}"))
         self.monomials[mean] = drawn(body)
@@ -141,3 +137,15 @@ class _Orders:
 
 def _is_irrational(part: Expression) -> bool:
     return isinstance(part, _KINKS) or (isinstance(part, node.Power) and not part.args[1].is_Integer)
+
+
+def is_power_sum(total: Expression) -> bool:
+    """Whether an atom of a normal form is the sum of a product of one row's values, such as Σx²y."""
+    return (
+        isinstance(total, node.Total)
+        and not rows(total)
+        and all(
+            is_sampled(part) or part.is_Integer or isinstance(part, node.Times | node.Power)
+            for part in contents(total.body)
+        )
+    )

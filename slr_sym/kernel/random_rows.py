@@ -16,7 +16,7 @@ from dataclasses import replace
 from slr_sym.kernel.cited import Fact
 from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.laws import LawTheorem
-from slr_sym.kernel.limits import expansion
+from slr_sym.kernel.limits import expansion, is_power_sum
 from slr_sym.kernel.population import Population
 from slr_sym.kernel.ring import Ratio, Undecided, written_out
 from slr_sym.kernel.theorem import Theorem, _grounds, check_size, is_about_random, prove
@@ -243,14 +243,16 @@ class Averaging:
         divisor = algebra.expression(ratio.den / outside)
         terms = []
         for monomial, coefficient in algebra.split(ratio.num, is_open):
-            sums = [key for key, power in monomial if isinstance(key, node.Total) for _ in range(power)]
-            entries = tuple(factor for factor in monomial if is_sampled(factor[0]))
-            is_plain = all(key in sums or is_sampled(key) for key, _ in monomial)
-            if is_plain and not is_open(divisor) and not any(rows(s) or domain(s) for s in sums):
+            sums = [key for key, power in monomial if is_power_sum(key) for _ in range(power)]
+            entries = tuple(factor for factor in monomial if factor[0] not in sums)
+            averaged = node.Over(written_out(monomial), divisor)
+            if all(is_sampled(key) for key, _ in entries) and not is_open(divisor):
                 mean = self.population.of_sample(sums, entries) / algebra.value(divisor)
-            else:
+            elif not rows(averaged) or _is_alike_in_every_row(averaged):
                 unknown = Expect(Variate(f"#mean {len(self._averages)}"))
-                mean = algebra.atom(self._averages.setdefault(node.Over(written_out(monomial), divisor), unknown))
+                mean = algebra.atom(self._averages.setdefault(averaged, unknown))
+            else:
+                raise Undecided("its average over the predictors may differ from row to row")
             terms.append(mean * Ratio(algebra, coefficient, outside))
         return algebra.sum(terms)
 
@@ -268,3 +270,10 @@ def _place(fact: Relation) -> tuple[float, bool]:
     moments = [part for part in contents(fact.gap) if isinstance(part, Moment)]
     orders = [degree(m.args[0]) + (0 if isinstance(m, Expect) else degree(m.args[-1])) for m in moments]
     return max(orders, default=0), not contains(fact.gap, Given)
+
+
+def _is_alike_in_every_row(value: Expression) -> bool:
+    """Whether its law is the same for each i: it is arithmetic of row i's values and of power sums."""
+    if isinstance(value, node.Plus | node.Neg | node.Times | node.Over | node.Power | node.Sqrt):
+        return all(map(_is_alike_in_every_row, value.args))
+    return value.is_Rational or isinstance(value, node.Constant) or is_sampled(value) or is_power_sum(value)

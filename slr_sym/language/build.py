@@ -1,7 +1,7 @@
 """The functions that a derivation is written with."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, overload
 
 import sympy
 
@@ -35,6 +35,7 @@ from slr_sym.language.nodes import (
     substitute,
     term,
 )
+from slr_sym.language.sampling import Given, conditional
 from slr_sym.language.setting import x, y
 from slr_sym.language.sorts import Sort
 from slr_sym.language.walk import in_row, random_sources
@@ -78,19 +79,34 @@ def _averaged(value: Any) -> Expression:
     return ours
 
 
-def E(value: Any) -> Expect:
-    """The expected value, over the errors."""
-    return Expect(_averaged(value))
+@overload
+def E(value: Any) -> Expect: ...
+@overload
+def E(value: Any, given: Any) -> Given: ...
+def E(value: Any, given: Any = None) -> Term:
+    """The expected value. `given` is a column to condition on, or a list: `E(slope, given=x)`."""
+    moment = Expect(_averaged(value))
+    return moment if given is None else conditional(moment, given)
 
 
-def Var(value: Any) -> Variance:
-    """The variance, over the errors."""
-    return Variance(_averaged(value))
+@overload
+def Var(value: Any) -> Variance: ...
+@overload
+def Var(value: Any, given: Any) -> Given: ...
+def Var(value: Any, given: Any = None) -> Term:
+    """The variance, conditional on any columns that are `given`."""
+    moment = Variance(_averaged(value))
+    return moment if given is None else conditional(moment, given)
 
 
-def Cov(first: Any, second: Any) -> Covariance:
-    """The covariance, over the errors."""
-    return Covariance(_averaged(first), _averaged(second))
+@overload
+def Cov(first: Any, second: Any) -> Covariance: ...
+@overload
+def Cov(first: Any, second: Any, given: Any) -> Given: ...
+def Cov(first: Any, second: Any, given: Any = None) -> Term:
+    """The covariance, conditional on any columns that are `given`."""
+    moment = Covariance(_averaged(first), _averaged(second))
+    return moment if given is None else conditional(moment, given)
 
 
 def SE(estimator: Any) -> Named:

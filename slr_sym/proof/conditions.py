@@ -15,6 +15,7 @@ from slr_sym.language.build import centred_sum
 from slr_sym.language.nodes import ZERO, Expression, Relation, definition_of, free_indices, n
 from slr_sym.language.setting import Setting, is_declared_positive, x, y
 from slr_sym.language.walk import contains
+from slr_sym.proof.population_form import population_conditions
 from slr_sym.proof.textbook_form import collect
 
 _SPREADS = (centred_sum(x, x), centred_sum(y, y))
@@ -25,6 +26,8 @@ def readable(
     conditions: Iterable[Relation], setting: Setting, given: Sequence[Relation] = ()
 ) -> tuple[Relation, ...]:
     """Conditions that, with the hypotheses, imply all of these."""
+    if setting.predictors != "fixed":
+        return _with_random_rows(tuple(conditions), setting, tuple(given))
     parts = list(dict.fromkeys(part for condition in conditions for part in _simple(condition, setting)))
     least_n = _least_n(parts)
     size = (Relation(n, ">", node.term(least_n - 1)),) if least_n > 1 else ()
@@ -43,6 +46,20 @@ def readable(
         c.op == ">" and definition_of(c.lhs) in [s.definition for s in _SPREADS] for c in kept
     )
     return tuple(kept) if says_so else (*kept, *size)
+
+
+def _with_random_rows(
+    conditions: tuple[Relation, ...], setting: Setting, given: tuple[Relation, ...]
+) -> tuple[Relation, ...]:
+    """Those on the sample, then those on its moments and on the population's."""
+    on_moments = [each for each in conditions if contains(each.gap, (node.Moment, node.Variate))]
+    on_sample = readable(
+        (each for each in conditions if each not in on_moments),
+        replace(setting, predictors="fixed"),
+        [fact for fact in given if not contains(fact.gap, (node.Moment, node.Variate))],
+    )
+    said = (part for each in on_moments for part in population_conditions(each, setting, given))
+    return (*on_sample, *(each for each in dict.fromkeys(said) if each not in given))
 
 
 def is_implied(condition: Relation, setting: Setting, known: Sequence[Relation]) -> bool:

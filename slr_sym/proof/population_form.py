@@ -16,9 +16,9 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import factor_order, term_order
 from slr_sym.language.build import add, divide, multiply, split_sign
 from slr_sym.language.nodes import ONE, ZERO, Expect, Expression, Relation
-from slr_sym.language.sampling import Draw, columns_in
+from slr_sym.language.sampling import Draw, columns_in, is_sampled
 from slr_sym.language.setting import Setting
-from slr_sym.language.walk import contains, random_sources, written
+from slr_sym.language.walk import contains, contents, random_sources, written
 
 _ROOTS = (node.Sqrt, node.Abs, node.Log)
 
@@ -168,7 +168,7 @@ def population_conditions(
 ) -> tuple[Relation, ...]:
     """A condition on moments, as conditions that say the same, such as Var(x) > 0."""
     with suppress(Undecided):
-        if condition.rhs == ZERO:
+        if condition.rhs == ZERO and not any(map(is_sampled, contents(condition.lhs))):
             return tuple(_on_factors(condition, PopulationForm(condition.lhs, setting, given, False)))
     return (condition,)
 

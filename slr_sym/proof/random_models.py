@@ -7,7 +7,7 @@ says less of the errors' mean than the model would.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -18,6 +18,7 @@ from slr_sym.language.build import centred_sum
 from slr_sym.language.nodes import NEW, Column, Expression, Moment, Relation, rebuilt, rows
 from slr_sym.language.population import (
     is_of_one_row,
+    model_facts,
     of_a_draw,
     predictors_in,
     with_conditions,
@@ -35,9 +36,10 @@ from slr_sym.language.sampling import (
     replaced,
     sides_of,
 )
-from slr_sym.language.setting import Predictors, x
+from slr_sym.language.setting import Predictors, Setting, sigma, x
 from slr_sym.language.walk import contains, contents, degree
-from slr_sym.proof.hypotheses import restated
+from slr_sym.proof.hypotheses import lost_sigma, restated
+from slr_sym.proof.population_form import PopulationForm
 from slr_sym.proof.model import Model
 
 _SPREAD = centred_sum(x, x)
@@ -147,3 +149,33 @@ def _follows(fact: Relation, model: Model) -> bool:
     except Undecided:
         return False
     return True
+
+
+def usual_readings(
+    claim: Relation, passed: Model, stated: Model, given: Sequence[Relation]
+) -> Iterator[tuple[str, Relation, Model, Sequence[Relation]]]:
+    """What else an author may have meant who named no model: why, the claim, its model and hypotheses."""
+    if not contains(claim.gap, (Limit, Draw)):
+        reason = "it holds with x fixed, but a bar makes x random: put the bar in every moment, or in none"
+        yield reason, claim.map(without_conditions), passed, [_in_row(fact) for fact in given]
+    elif stated.setting.predictors == "endogenous":
+        reason = "it holds if the errors have the model's mean and variance given the predictors: state that"
+        yield reason, claim, with_predictors(passed, "random"), given
+
+
+def lost_its_sigma(passed: Model, stated: Model, claim: Relation, given: Sequence[Relation]) -> bool:
+    """Whether the claim speaks of σ, although a hypothesis has put something else in its place."""
+    if stated.setting.predictors == "random":
+        return lost_sigma(passed, stated, claim)
+    facts = [fact for fact in map(of_a_draw, given) if fact is not None]
+    known = [*facts, *(fact for fact, _ in model_facts(stated.setting, (), facts))]
+    return sigma in contents(claim.gap) and not any(sigma in contents(fact.gap) for fact in known)
+
+
+def is_its_own_condition(claim: Relation, need: Relation, setting: Setting, given: Sequence[Relation]) -> bool:
+    """Whether a strict inequality says only what a condition of its proof does."""
+    try:
+        form = PopulationForm(claim.gap, setting, given)
+        return claim.op in ("<", ">", "!=") and (form.value(claim.gap) / form.value(need.gap)).num.is_constant()
+    except Undecided:
+        return False

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from slr_sym import kernel, oracle
-from slr_sym.kernel import Fact, Theorem, Undecided
+from slr_sym.kernel import Fact, Theorem, Undecided, random_rows
 from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.moments import NeedsIndependence
 from slr_sym.kernel.theorem import Grounds, check_size, is_about_random, needs_signs
@@ -24,6 +24,9 @@ from slr_sym.proof.certificates import certificates
 from slr_sym.proof.conditions import is_declared, is_implied, readable
 from slr_sym.proof.hypotheses import lost_sigma, on_data, restated, without_moments
 from slr_sym.proof.model import Model, ordinary
+from slr_sym.language.population import without_conditions
+from slr_sym.proof.population_example import PopulationCounterexample, on_one_sample, population_counterexample
+from slr_sym.proof.random_models import as_meant, is_its_own_condition, is_sampling, lost_its_sigma, resolved, usual_readings, with_predictors
 from slr_sym.typeset import Notation, latex, text, told_apart
 from slr_sym.typeset.escape import markdown_text
 from slr_sym.typeset.notation import ISLR, looks
@@ -99,7 +102,7 @@ class Verdict:
     claim: Relation | None = None
     reason: str = ""
     theorem: Theorem | None = None
-    counterexample: Counterexample | None = None
+    counterexample: Counterexample | PopulationCounterexample | None = None
     model: Model = ordinary
     notation: Notation = ISLR
 
@@ -147,7 +150,8 @@ class Verdict:
                 show(c) + (" in every row" if c.every else "") for c in self.conditions
             )
         if self.assumptions:
-            yield f"assuming that {'; '.join(map(str, self.assumptions))}"
+            is_conditional = bool(self.notation.conditional_on)
+            yield f"assuming that {'; '.join(each.in_words(is_conditional) for each in self.assumptions)}"
         if self.cited:
             yield f"citing {', '.join(map(str, self.cited))}"
         if self.counterexample is not None:
@@ -181,6 +185,8 @@ def _judged(claim: Any, model: Model, given: Sequence[Any], using: Sequence[Any]
         _require_distinct([claim, *hypotheses], model)
     except Undecided as unreadable:
         return Verdict("undecided", None, str(unreadable))
+    if is_sampling(model, [claim.gap], hypotheses):
+        return _with_random_rows(claim, model, hypotheses, using)
     try:
         stated, hypotheses = restated(model, hypotheses)
     except Undecided as unmodelled:
@@ -222,6 +228,45 @@ def _decided(claim: Relation, model: Model, given: Sequence[Relation], using: Se
     return Verdict("undecided", claim, f"{reason}, and no counterexample was found")
 
 
+def _with_random_rows(claim: Relation, model: Model, given: Sequence[Relation], using: Sequence[Any]) -> Verdict:
+    """A model that was only inferred from a bar or a limit refutes nothing that holds in the usual ones."""
+    claim = claim.map(as_meant)
+    try:
+        stated, hypotheses = resolved(model, [claim.lhs, claim.rhs], given)
+    except Undecided as unmodelled:
+        return Verdict("undecided", claim, str(unmodelled))
+    verdict = _sampled(claim, stated, hypotheses, using)
+    if not verdict and lost_its_sigma(model, stated, claim, hypotheses):
+        return Verdict("undecided", claim, "the stated variance is not written with σ, so it does not say what σ is")
+    if verdict or model.setting.predictors != "fixed":
+        return verdict
+    for reason, reading, usual, supposed in usual_readings(claim, model, stated, given):
+        with suppress(Undecided):
+            other, facts = resolved(usual, [reading.lhs, reading.rhs], supposed)
+            require_example(establish(reading, other, facts, using))
+            return Verdict("undecided", claim, reason)
+    return verdict
+
+
+def _sampled(claim: Relation, model: Model, given: Sequence[Relation], using: Sequence[Any]) -> Verdict:
+    if random_rows.is_given_predictors([claim, *given], model.setting):
+        plain = [fact.map(without_conditions) for fact in given]
+        verdict = _decided(claim.map(without_conditions), with_predictors(model, "fixed"), plain, using)
+        theorem = verdict.theorem and random_rows.given_predictors(verdict.theorem, claim, model.setting, given)
+        return replace(verdict, claim=claim, theorem=theorem)
+    try:
+        theorem = establish(claim, model, given)
+        require_example(theorem)
+    except Undecided as failure:
+        if (found := population_counterexample(claim, model.setting, given)) is not None:
+            return Verdict("refuted", claim, counterexample=found)
+        return Verdict("undecided", claim, f"{failure}, and no counterexample was found")
+    for need in readable(theorem.conditions, theorem.setting, given) if claim.op != "=" else ():
+        if contains(need.gap, node.Moment) and is_its_own_condition(claim, need, model.setting, given):
+            return Verdict("undecided", claim, f"it has a value only if {need}, which is all that it says")
+    return Verdict("proved", claim, theorem=theorem)
+
+
 def _restates(condition: Relation, claim: Relation) -> bool:
     return replace(condition, every=False) in (claim, claim.reversed)
 
@@ -231,6 +276,12 @@ def establish(
 ) -> Theorem:
     """The kernel's theorem. If a sign is missing, the model's own sums of squares are offered too."""
     _require_distinct([claim, *given], model)
+    if is_sampling(model, [claim.gap], given):
+        if not random_rows.is_given_predictors([claim, *given], model.setting):
+            return random_rows.prove_sampled(claim, model.setting, given)
+        plain = [fact.map(without_conditions) for fact in given]
+        fixed = establish(claim.map(without_conditions), with_predictors(model, "fixed"), plain, using)
+        return random_rows.given_predictors(fixed, claim, model.setting, given)
     using = [_certificate(item) for item in (using if isinstance(using, list | tuple) else [using])]
     for certificate in using:
         if (smuggled := _smuggled(certificate, claim, model, given)) is not None:
@@ -309,7 +360,11 @@ def _certificate(item: Any) -> Expression | Theorem:
 
 def require_example(theorem: Grounds) -> None:
     """A theorem whose conditions no data can meet says nothing."""
-    if not _can_be_met((*_for_oracle(theorem.given, theorem.setting), *theorem.conditions), theorem.setting):
+    setting, given, conditions = theorem.setting, theorem.given, theorem.conditions
+    if setting.predictors != "fixed":
+        given, conditions = on_one_sample(theorem)
+        setting = replace(setting, predictors="fixed")
+    if not _can_be_met((*_for_oracle(given, setting), *conditions), setting):
         raise Undecided("no data set was found that meets its conditions")
 
 

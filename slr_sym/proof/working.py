@@ -26,7 +26,7 @@ from slr_sym.language.walk import in_row, random_sources, written
 from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.blocks import CheckedChain, CheckedStep, Cited, Proof, Result, Written, slug
 from slr_sym.proof.citations import CitingStep, uses_its_citations
-from slr_sym.proof.hypotheses import restated
+from slr_sym.proof.random_models import as_meant, resolved
 from slr_sym.proof.rearranging import is_deviation
 from slr_sym.proof.verdict import Verdict, establish, judge, require_example
 
@@ -115,9 +115,13 @@ class Working:
 
     def __init__(self, page: Draft, first: Any, given: Sequence[Relation]) -> None:
         self._page = page
-        self.model, self.given = restated(page.model, given)
-        self.first = self.line = in_row(term(first))
+        self.model, self.given = resolved(page.model, [in_row(term(first))], given)
+        self.first = self.line = self._read(first)
         self.steps: list[CheckedStep] = []
+
+    def _read(self, line: Any) -> Expression:
+        expression = in_row(term(line))
+        return expression if self.model.setting.predictors == "fixed" else as_meant(expression)
 
     def finished(self) -> CheckedChain:
         """The steps so far."""
@@ -146,7 +150,7 @@ class Working:
     def _step(
         self, op: str, line: Any, reason: Prose, minor: bool = False, using: Sequence[Any] = ()
     ) -> Self:
-        claim = Relation(self.line, op, in_row(term(line)))
+        claim = Relation(self.line, op, self._read(line))
         try:
             theorem = establish(claim, self.model, self.given, using)
         except Undecided as failure:
