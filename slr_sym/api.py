@@ -10,10 +10,14 @@ import sympy
 from slr_sym import course
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
+from slr_sym.language.build import relations
 from slr_sym.language.nodes import Relation, term
+from slr_sym.language.walk import in_row
 from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_squares, ordinary
 from slr_sym.proof.derivation import OutOfReach, Refutation
 from slr_sym.proof.page import Page
+from slr_sym.proof.random_questions import posing
+from slr_sym.proof.random_steps import needs_delta_method
 from slr_sym.typeset import Notation, get_notation
 
 
@@ -23,6 +27,7 @@ def derive(
     *,
     given: Sequence[Any] = (),
     notation: str | Notation | None = None,
+    conditional: bool | None = None,
 ) -> Derivation:
     """A checked derivation of a built-in result (by name), an expression, a claim, or a model.
 
@@ -30,9 +35,13 @@ def derive(
     For a false claim `status` is "refuted", with a `counterexample`, and for what is out of reach it is
     "undecided", with a `reason`.
     The model is the ordinary one unless it is passed. `given` are hypotheses, as expressions or LaTeX, and
-    `notation` says what the symbols in LaTeX stand for.
+    `notation` says what the symbols in LaTeX stand for. With `conditional`, the steps are shown as
+    conditional on the predictors, in place of taking them as fixed; by default the notation decides.
     """
     _check_options(model, notation)
+    if conditional is not None:
+        found = derive(subject, model, given=given, notation=notation)
+        return _checked(found.conditioned(conditional)) if found else found
     # Words are a name, however misspelt; mathematics has a bracket, an operator, or no long word.
     if (
         isinstance(subject, str)
@@ -77,10 +86,19 @@ def _is_claim(subject: Any) -> bool:
 
 
 def _found(subject: Any, model: Model, given: Sequence[Any]) -> Derivation:
-    def write(page: Page) -> None:
-        page.derive(subject, given=given)
+    try:
+        posed = posing(subject if isinstance(subject, Relation) else in_row(subject), model, relations(given))
+    except Undecided as failure:
+        return OutOfReach(str(failure), model)
 
-    return _checked(Derivation(write, "derivation", "Derivation", model))
+    def write(page: Page) -> object:
+        if needs_delta_method(posed.subject) and posed.model.setting.predictors == "fixed":
+            return page.approximate(term(posed.subject), given=posed.given)
+        return page.derive(posed.subject, given=posed.given)
+
+    derivation = Derivation(write, "derivation", "Derivation", posed.model)
+    derivation.conditional_on = posed.conditional_on
+    return _checked(derivation)
 
 
 def _checked(derivation: Derivation) -> Derivation:

@@ -117,10 +117,10 @@ for _symbol, _meaning in _MEANINGS.items():
     _symbol.__doc__ = _meaning  # which `help` shows in place of its class's
 
 __all__ = [
-    "ESS", "RSE", "RSS", "SE", "TSS", "Cov", "Delta", "E", "Eq", "Model", "Ne", "Partial", "R_squared", "Sxx",
-    "Sxy", "Syy", "Var", "beta0", "beta1", "beta2", "bias", "centred_sum", "column", "constant", "define",
-    "derivation", "e", "epsilon", "estimated_se", "fitted", "group", "h", "heteroscedastic", "i", "intercept",
-    "j", "k", "log", "mean", "mean_only", "mse", "mu", "n", "normal", "ordinary", "origin", "r", "s_squared",
-    "sigma", "slope", "sqrt", "total", "two_predictors", "w", "weighted", "x", "x0", "x_mean", "y", "y0",
-    "y_mean", "z", "Avar", "endogenous", "plim", "random_x",
+    "ESS", "RSE", "RSS", "SE", "TSS", "Avar", "Cov", "Delta", "E", "Eq", "Model", "Ne", "Partial",
+    "R_squared", "Sxx", "Sxy", "Syy", "Var", "beta0", "beta1", "beta2", "bias", "centred_sum", "column",
+    "constant", "define", "derivation", "e", "endogenous", "epsilon", "estimated_se", "fitted", "group", "h",
+    "heteroscedastic", "i", "intercept", "j", "k", "log", "mean", "mean_only", "mse", "mu", "n", "normal",
+    "ordinary", "origin", "plim", "r", "random_x", "s_squared", "sigma", "slope", "sqrt", "total",
+    "two_predictors", "w", "weighted", "x", "x0", "x_mean", "y", "y0", "y_mean", "z",
 ]  # fmt: skip

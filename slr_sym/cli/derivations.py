@@ -30,6 +30,14 @@ ModelEquation = Annotated[
 Hypotheses = Annotated[
     list[str] | None, typer.Option("--given", metavar="LATEX", help="A hypothesis. Repeat it for several.")
 ]
+Conditional = Annotated[
+    bool | None,
+    typer.Option(
+        "--conditional/--fixed-x",
+        help="Show results as conditional on x, or with x fixed. By default the notation decides.",
+        show_default=False,
+    ),
+]
 
 
 def _read_options(model: str | None, notation: str | None) -> "tuple[Model | None, Notation | None]":
@@ -52,13 +60,16 @@ def derive(
     given: Hypotheses = None,
     notation: NotationName = None,
     detail: Annotated[Literal["full", "brief"], typer.Option(help="full, or brief: fewer steps.")] = "full",
+    conditional: Conditional = None,
 ) -> None:
     """Print one derivation, with every step checked."""
     from slr_sym import api
+    from slr_sym.typeset import get_notation
 
     stated, symbols = _read_options(model, notation)
     derivation = api.derive(subject, stated, given=given or (), notation=symbols)
-    print((derivation.latex if latex else derivation.text)(symbols or "islr", detail), end="")
+    shown = (symbols or get_notation("islr")).conditioned(conditional)
+    print((derivation.latex if latex else derivation.text)(shown, detail), end="")
     raise typer.Exit(derivation.status == "refuted")
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from slr_sym.cli.derivations import Conditional
 from slr_sym.cli.options import XColumns, YColumn, with_hints
 from slr_sym.datafiles.hints import Hints
 from slr_sym.errors import InputError
@@ -89,6 +90,7 @@ def notes(
     notation: Annotated[
         str, Option(metavar="NAME", help="islr, kutner, wooldridge or a TOML file.")
     ] = "islr",
+    conditional: Conditional = None,
     data: Annotated[Path | None, Option(metavar="FILE", help="Data for the worked examples.")] = None,
     x: XColumns = None,
     y: YColumn = None,
@@ -139,6 +141,7 @@ def notes(
                 paper=paper,
                 exercises=exercises,
                 notation=notation,
+                conditional=conditional,
                 detail=detail,
                 proofs=proofs,
                 clicks=clicks,

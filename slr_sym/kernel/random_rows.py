@@ -53,7 +53,9 @@ _OF_ERRORS = frozenset(each for each in Assumption if each.startswith("the error
 
 def _carried_over(used: Iterable[Assumption], setting: Setting) -> set[Assumption]:
     """The assumptions of a model with fixed predictors, as this one states them."""
-    carried = {Assumption.RANDOM_MODEL if each == Assumption.MODEL else each for each in used}
+    carried: set[Assumption] = {
+        Assumption.RANDOM_MODEL if each == Assumption.MODEL else each for each in used
+    }
     is_exogenous = setting.predictors == "random" and carried & _OF_ERRORS
     return carried | {Assumption.EXOGENOUS} if is_exogenous else carried
 
@@ -77,7 +79,9 @@ def given_predictors(fixed: Theorem, claim: Relation, setting: Setting, given: S
     """What holds for all fixed values of the predictors holds conditionally on random ones."""
     is_same = fixed.statement == claim.map(without_conditions)
     covers = set(fixed.given) <= {fact.map(without_conditions) for fact in given}
-    fits = fixed.setting == replace(setting, predictors="fixed") and is_given_predictors([claim, *given], setting)
+    fits = fixed.setting == replace(setting, predictors="fixed") and is_given_predictors(
+        [claim, *given], setting
+    )
     if not (is_same and covers and fits):
         raise Undecided("it is not the same claim, given all the predictors")
     behind = predictors_in([claim, *given], setting)
@@ -258,11 +262,17 @@ class Averaging:
 
 
 def _written_out(known: Sequence[Expression]) -> Expression:
-    return node.Plus(ZERO, *(each.args[0][node.i] if isinstance(each, WholeColumn) else each for each in known))
+    return node.Plus(
+        ZERO, *(each.column[node.i] if isinstance(each, WholeColumn) else each for each in known)
+    )
 
 
 def _is_constant(fact: Relation) -> bool:
-    return not is_about_random(fact) and not any(map(is_sampled, contents(fact.gap))) and not contains(fact.gap, Given)
+    return (
+        not is_about_random(fact)
+        and not any(map(is_sampled, contents(fact.gap)))
+        and not contains(fact.gap, Given)
+    )
 
 
 def _place(fact: Relation) -> tuple[float, bool]:

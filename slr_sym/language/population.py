@@ -78,11 +78,14 @@ def model_facts(
         facts += [(error_moment(order), Assumption.IDENTICAL) for order in (3, 4)]
     restated = set() if behind else _orders_stated(stated)
     for order, (value, assumption) in enumerate(facts, 1):
-        if order == 2 and 1 in restated and 2 not in restated and not contains(value, Draw):
-            yield Eq(Variance(ERROR), value), assumption
-        elif not any(lower <= order for lower in restated):
-            moment = Expect(noise if order == 1 else noise**order)
-            yield (Eq(Given(moment, *behind), value) if behind else Eq(moment, Expect(value))), assumption
+        # A variance stands whatever the mean is said to be, and a higher moment does not.
+        if order in restated or (order > 2 and restated):
+            continue
+        moment = Variance(noise) if order == 2 else Expect(noise if order == 1 else noise**order)
+        if behind:
+            yield Eq(Given(moment, *behind), value), assumption
+        else:
+            yield Eq(moment, Expect(value) if contains(value, Draw) else value), assumption
 
 
 def _orders_stated(stated: Sequence[Relation]) -> set[int]:

@@ -43,6 +43,11 @@ class WholeColumn(Term):
     """All of a column's values, as something to condition on."""
 
     @property
+    def column(self) -> Column:
+        """The column."""
+        return cast("Column", self.args[0])
+
+    @property
     def parts(self) -> tuple[Expression, ...]:
         return ()
 

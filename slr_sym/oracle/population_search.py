@@ -48,7 +48,9 @@ def population_examples(
         rng = random.Random(1000 * seed + attempt)
         with suppress(NoValue):
             is_free = setting.predictors == "endogenous" and setting.errors != "normal" and attempt % 3 != 2
-            count = (3 + attempt // 6 if lists_samples else 4 + attempt // 3) + (is_free and not lists_samples)
+            count = (3 + attempt // 6 if lists_samples else 4 + attempt // 3) + (
+                is_free and not lists_samples
+            )
             members = _drawn(predictors, [claim, *facts], setting, count, rng, attempt)
             members = _with_errors(members, facts, setting, rng, is_free)
             if all(_holds(fact, members, setting) for fact in facts):
@@ -192,7 +194,9 @@ def _split(members: Members, facts: Sequence[Relation], setting: Setting, rng: r
     return Members(chances, {**columns, epsilon: errors}, members.constants, kinds)
 
 
-def _solved(members: Members, column: node.Column, equations: Sequence[Relation], setting: Setting) -> Members:
+def _solved(
+    members: Members, column: node.Column, equations: Sequence[Relation], setting: Setting
+) -> Members:
     """With one column's values moved so that equations which are linear in them hold."""
 
     def gaps(trial: Members) -> list[Fraction]:

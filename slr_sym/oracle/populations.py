@@ -75,7 +75,7 @@ class Outcome(Evaluator):
                 return members.constants[expression]
             case Draw():
                 return self._cell(expression.column, self.draw)
-            case node.Entry(args=(column, index)) if expression.definition is None:
+            case node.Entry(column=column, parts=(index,)) if expression.definition is None:
                 if index == NEW or (self._shares and index not in at):
                     raise NoValue("that row is not in the sample")
                 return self._cell(column, self.sample[self._row(index, at) - 1])
@@ -127,7 +127,7 @@ class Outcome(Evaluator):
         value = centre
         if not isinstance(limit, Plim):
             slopes = [(nudged(k, _NUDGE) - centre) / _NUDGE for k in range(len(chances))]
-            if abs(sum(p * slope for p, slope in zip(chances, slopes, strict=True))) > 1e-9:
+            if abs(float(sum(p * slope for p, slope in zip(chances, slopes, strict=True)))) > 1e-9:
                 raise NoValue("it has a kink there")
             value = sum((p * slope**2 for p, slope in zip(chances, slopes, strict=True)), Fraction())
         short = Fraction(round(Fraction(value) * 10**24), 10**24)
@@ -150,7 +150,7 @@ class Outcome(Evaluator):
     def seen(self, known: Sequence[Expression], at: Rows) -> tuple[object, ...]:
         """The values of what stands behind a bar."""
         return tuple(
-            tuple(self._cell(each.args[0], member) for member in self.sample)
+            tuple(self._cell(each.column, member) for member in self.sample)
             if isinstance(each, WholeColumn)
             else self.value(each, at)
             for each in known

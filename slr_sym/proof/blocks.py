@@ -13,7 +13,9 @@ from slr_sym.document.blocks import Chain, Display, Paragraph, Step, Table, cell
 from slr_sym.document.prose import Numbered, Prose, joined, listed, say
 from slr_sym.errors import InputError
 from slr_sym.kernel import Fact, LawTheorem, Theorem
-from slr_sym.language.nodes import Expression, Relation
+from slr_sym.language.nodes import Column, Expression, Relation
+from slr_sym.language.population import with_conditions
+from slr_sym.language.sampling import Approximately
 from slr_sym.language.setting import Assumption, Setting
 from slr_sym.proof.conditions import readable
 from slr_sym.proof.model import Model
@@ -205,6 +207,8 @@ class Proof(ABC):
         self.name, self.title, self.model, self.topic = slug(name), title, model, topic
         self._main: Result | Cited | None = None
         self._assumed: set[Assumption] = set()
+        self.conditional_on: tuple[Column, ...] | None = None
+        """What its moments for fixed predictors are shown as conditional on, if the notation may not say."""
 
     @property
     @abstractmethod
@@ -240,11 +244,16 @@ class Proof(ABC):
     @property
     def statement(self) -> Any:
         """What its main result says, under `conditions`."""
-        return self.main.statement
+        said, columns = self.main.statement, self.conditional_on
+        if columns and isinstance(said, Relation):
+            return said.map(lambda side: with_conditions(side, columns))
+        return said
 
     @property
     def result(self) -> Any:
         """The expression that it arrives at: the right side of `statement`."""
+        if isinstance(self.statement, Approximately):
+            return self.statement.args[1]
         return self.statement.rhs if isinstance(self.main, Result) else self.statement
 
     @property

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar, overload
 
@@ -11,6 +12,9 @@ from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Prose
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
+from slr_sym.language.nodes import Column
+from slr_sym.language.sampling import columns_in
+from slr_sym.language.setting import x
 from slr_sym.proof.attachments import PAGE_FIGURE, Exercise, Illustration
 from slr_sym.proof.bare_proof import BareProof
 from slr_sym.proof.blocks import Cited, Proof, Result, Written, slug
@@ -75,7 +79,25 @@ class Derivation(Proof):
 
     def afresh(self) -> Derivation:
         """A copy of the proof alone, which has not been checked yet."""
-        return Derivation(self._write, self.name, self.title, self.model, self.topic)
+        copy = Derivation(self._write, self.name, self.title, self.model, self.topic)
+        copy.conditional_on = self.conditional_on
+        return copy
+
+    def conditioned(self, conditional: bool) -> Derivation:
+        """A copy that is shown as conditional on the predictors, or with them fixed, in any notation."""
+        copy = self.afresh()
+        copy.conditional_on = self.conditional_on or (self._predictors if conditional else ())
+        return copy
+
+    @property
+    def _predictors(self) -> tuple[Column, ...]:
+        return tuple(columns_in([self.model.setting.mean])) or (x,)
+
+    def _symbols(self, notation: str | Notation, printer: type[LatexPrinter] = LatexPrinter) -> Notation:
+        symbols, columns = get_notation(notation), self.conditional_on
+        if columns is None:
+            columns = self._predictors if symbols.conditional_on else ()
+        return kept_apart(replace(symbols, conditional_on=columns), [self], printer=printer)
 
     # What notes show with it
 
@@ -136,8 +158,8 @@ class Derivation(Proof):
     def _alone(
         self, notation: str | Notation, detail: str, printer: type[LatexPrinter] = LatexPrinter
     ) -> tuple[Document, Notation]:
-        symbols = kept_apart(get_notation(notation), [self], printer=printer)
-        return Exposition(is_brief(detail)).alone(self, symbols.primed), symbols
+        symbols = self._symbols(notation, printer)
+        return Exposition(is_brief(detail)).alone(self, symbols.primed, bool(symbols.conditional_on)), symbols
 
     def text(self, notation: str | Notation = "islr", detail: str = "full") -> str:
         """The steps as plain text. With `detail="brief"`, routine steps are merged."""
@@ -149,8 +171,7 @@ class Derivation(Proof):
         """The inside of a `proof` environment. It defines its symbols, and needs only amsmath and amssymb."""
         from slr_sym.document.writers.latex import bare_proof
 
-        symbols = kept_apart(get_notation(notation), [self])
-        return bare_proof(BareProof(is_brief(detail)).document(self), symbols)
+        return bare_proof(BareProof(is_brief(detail)).document(self), self._symbols(notation))
 
     def _repr_markdown_(self) -> str:
         from slr_sym.document.writers.markdown import notebook

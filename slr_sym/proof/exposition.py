@@ -269,7 +269,7 @@ class Exposition:
         """The one in force on its page."""
         return _shared_setting(proof.model, proof.supported) or proof.model.setting
 
-    def alone(self, proof: Proof, primed: Collection[Expression] = ()) -> Document:
+    def alone(self, proof: Proof, primed: Collection[Expression] = (), conditional: bool = False) -> Document:
         """One derivation by itself, after the statements that it borrows. What is `primed` is defined."""
         covered, blocks = (
             proof.side_conditions,
@@ -288,5 +288,8 @@ class Exposition:
             blocks.append(Paragraph(say("This uses, from {}:", listed(sources))))
             blocks += [stated(self.elsewhere(each, here, covered, proof.assumptions)) for each in borrowed]
         blocks += self.blocks(proof.blocks, covered)
-        blocks += [self._summary(proof, covered, Prose()), *map(Paragraph, provisos.account(proof))]
+        blocks += [
+            self._summary(proof, covered, Prose()),
+            *map(Paragraph, provisos.account(proof, conditional)),
+        ]
         return Document(prose(proof.title), blocks)

@@ -122,10 +122,16 @@ def to_influence(working: Working) -> Working:
     advance(working, node.Variance(share), "central limit theorem, and delta method")
     number, factors = form.factors(value)
     inside = multiply(f ** (2 * p) for f, p in factors if random_sources(f))
-    outside = form.factored(form.value(multiply([number, *(f**p for f, p in factors if not random_sources(f))])) ** 2)
+    outside = form.factored(
+        form.value(multiply([number, *(f**p for f, p in factors if not random_sources(f))])) ** 2
+    )
     final = form.of(working.line)
     top, bottom = outside.args if isinstance(outside, node.Over) else (outside, ONE)
-    inside = multiply(sorted(inside.args, key=lambda f: not contains(f, Moment))) if isinstance(inside, node.Times) else inside
+    inside = (
+        multiply(sorted(inside.args, key=lambda f: not contains(f, Moment)))
+        if isinstance(inside, node.Times)
+        else inside
+    )
     squared = divide(multiply([top, Expect(inside)]), bottom)
     if share == form.factored(value) and length(squared) <= max(length(final), MAX_LINE):
         advance(working, squared, "it has mean zero")
@@ -207,7 +213,9 @@ def _leading(value: Expression) -> tuple[Fraction, Expression]:
         case node.Sqrt():
             return orders[0] / 2, parts[0] if parts[0] == ONE else node.Sqrt(*parts)
         case node.Power(args=(_, exponent)) if exponent.is_Rational:
-            return orders[0] * Fraction(exponent.p, exponent.q), ONE if parts[0] == ONE else parts[0] ** exponent
+            return orders[0] * Fraction(exponent.p, exponent.q), ONE if parts[0] == ONE else parts[
+                0
+            ] ** exponent
     return orders[0], node.rebuilt(value, parts)
 
 

@@ -16,7 +16,19 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, differentiate
 from slr_sym.language.build import E, Var, add, centred_sum, mean, multiply, signed, sqrt, total
 from slr_sym.language.nodes import ONE, Constant, Expression, Named, Relation, i, j, n, substitute, term
-from slr_sym.language.setting import Errors, Predictors, Setting, beta0, beta1, beta2, epsilon, mu, sigma, x, y
+from slr_sym.language.setting import (
+    Errors,
+    Predictors,
+    Setting,
+    beta0,
+    beta1,
+    beta2,
+    epsilon,
+    mu,
+    sigma,
+    x,
+    y,
+)
 from slr_sym.language.walk import contents, in_row, written
 from slr_sym.proof.linear_form import LinearForm, linear_form
 from slr_sym.proof.rearranging import factored, marked
@@ -354,6 +366,8 @@ class Model:
 
     def estimated_se(self, estimator: Any) -> Named:
         """The root of the multiple of s² that is unbiased for the estimator's variance."""
+        if self.setting.predictors != "fixed":  # it is computed from the sample, so it is the same
+            return self.assuming(predictors="fixed").estimated_se(estimator)
         estimator = in_row(term(estimator))
         scale = self.collect(Var(estimator) / self._expected_s_squared)
         if {sigma, *self.parameters} & set(contents(scale)):

@@ -6,12 +6,17 @@ from typing import Any
 from slr_sym.document.blocks import Display
 from slr_sym.document.prose import Prose, joined, say
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Expression, Named, Relation, definition_of, unfolded
-from slr_sym.language.setting import Assumption
-from slr_sym.language.walk import in_row
+from slr_sym.language.build import relations
+from slr_sym.language.nodes import Expression, Named, Relation, definition_of, term, unfolded
+from slr_sym.language.population import without_conditions
+from slr_sym.language.sampling import Draw
+from slr_sym.language.setting import Assumption, Setting
+from slr_sym.language.walk import contains, in_row
 from slr_sym.proof.blocks import Cited, Computed, Proof, Result, labelled
 from slr_sym.proof.finding_steps import work_out
 from slr_sym.proof.laws import Inference
+from slr_sym.proof.random_models import is_sampling
+from slr_sym.proof.random_steps import approximate, work_out_sampled
 from slr_sym.proof.verdict import establish, require_example
 from slr_sym.proof.working import Draft, StepError
 
@@ -46,16 +51,36 @@ class Page(Draft):
 
     def derive(self, expression: Any, label: str = "", *, given: Sequence[Any] = ()) -> Result:
         """Find the steps for a moment, a bias or a mean squared error."""
-        return work_out(self, expression, given).result(label)
+        facts = relations(given)
+        subject = expression if isinstance(expression, Relation) else in_row(term(expression))
+        formula = subject.gap if isinstance(subject, Relation) else subject
+        if not is_sampling(self.model, [formula], facts):
+            return work_out(self, expression, given).result(label)
+
+        def as_if_fixed(moment: Expression) -> Result:
+            plain = [fact.map(without_conditions) for fact in facts if not contains(fact.gap, Draw)]
+            return work_out(self, moment, plain).lemma()
+
+        return work_out_sampled(
+            self, subject, label, facts, as_if_fixed if self._owner.conditional_on else None
+        )
+
+    def approximate(self, variance: Expression, label: str = "", *, given: Sequence[Any] = ()) -> Cited:
+        """The variance of a quotient, a root or a logarithm of linear estimators, by the delta method."""
+        return approximate(self, in_row(variance), label, lambda exact: work_out(self, exact, given).lemma())
 
     def cite(self, inference: Inference, label: str = "") -> Cited:
         """State what a rule of `slr_sym.proof.laws` concludes. It is shown as cited, never as proved."""
-        if not isinstance(inference, Inference) or inference.theorem.setting != self.model.setting:
+        if not isinstance(inference, Inference) or inference.theorem.setting not in self._settings():
             raise StepError("cite takes what a rule of slr_sym.proof.laws concludes, under this page's model")
         require_example(inference.theorem)
         cited = Cited(self._label(label), self._owner, inference.theorem, premises=inference.premises)
         self.written.append(cited)
         return cited
+
+    def _settings(self) -> set[Setting]:
+        """The page's model, and what the hypotheses of its results have made of it."""
+        return {self.model.setting, *(each.setting for each in self.written if isinstance(each, Result))}
 
     def assume(self, *assumptions: Assumption) -> None:
         """Record what a definition takes for granted, which no step can detect."""

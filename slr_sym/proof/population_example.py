@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
-
 from functools import lru_cache
 from itertools import islice
+from typing import Any
+
 from slr_sym.kernel import Undecided
 from slr_sym.kernel.random_rows import is_given_predictors
 from slr_sym.kernel.theorem import Grounds
 from slr_sym.language.nodes import ZERO, Abs, Expression, Moment, Relation, Sqrt
 from slr_sym.language.population import of_a_draw, without_conditions
-from slr_sym.language.setting import Setting
 from slr_sym.language.sampling import Draw, Limit, is_sampled, replaced
+from slr_sym.language.setting import Setting
 from slr_sym.language.walk import contains, contents
 from slr_sym.oracle.population_search import PopulationExample, population_examples
 from slr_sym.typeset import Notation, text
@@ -32,7 +32,7 @@ def _number(value: Fraction, digits: int = 6) -> str:
 
 
 class PopulationCounterexample(Mapping[str, Any]):
-    """A small population, by name (`x`, `error`, `chance`, `beta1`, ...), where the sides are `lhs`, `rhs`."""
+    """A small population, by name (`x`, `error`, `chance`, ...), where the sides are `lhs` and `rhs`."""
 
     def __init__(self, example: PopulationExample, claim: Relation) -> None:
         self.lhs, self.rhs, self._outcome = _plain(example.lhs), _plain(example.rhs), example.outcome
@@ -100,7 +100,9 @@ def on_one_sample(theorem: Grounds) -> tuple[tuple[Relation, ...], tuple[Relatio
             raise Undecided("no population was found that meets its conditions")
         given = tuple(fact for fact in given if not contains(fact.gap, (Moment, Draw)))
         conditions = tuple(need for need in conditions if not contains(need.gap, (Moment, Draw)))
-    return tuple(f.map(without_conditions) for f in given), tuple(c.map(without_conditions) for c in conditions)
+    return tuple(f.map(without_conditions) for f in given), tuple(
+        c.map(without_conditions) for c in conditions
+    )
 
 
 @lru_cache(maxsize=2000)

@@ -30,7 +30,9 @@ def length(expression: Expression) -> int:
 
 def in_order(draws: Sequence[Expression]) -> list[Expression]:
     """x first, then the other predictors, then the response or the error."""
-    return sorted(draws, key=lambda d: (columns_in([d])[0].kind == "observed", d.args[0] != "x", str(d.args[0])))
+    return sorted(
+        draws, key=lambda d: (columns_in([d])[0].kind == "observed", d.args[0] != "x", str(d.args[0]))
+    )
 
 
 def _factor_place(factor: Expression) -> tuple[object, ...]:

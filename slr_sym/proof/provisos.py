@@ -5,11 +5,13 @@ A condition, such as Sxx > 0, does too, unless it follows from those that are `c
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
 from slr_sym import kernel
 from slr_sym.document.prose import Prose, joined, listed, prose, say
 from slr_sym.language.build import Cov, E, Eq, Ne, Var
 from slr_sym.language.nodes import Relation, i, j
+from slr_sym.language.population import model_facts, predictors_in
 from slr_sym.language.setting import Assumption, Setting, epsilon
 from slr_sym.proof.blocks import Cited, Proof, Result, Supported
 from slr_sym.proof.conditions import readable
@@ -20,6 +22,8 @@ _KINDS = {
     "independent": "independent and identically distributed",
     "normal": "independent and normal",
 }
+_OF_ROWS = {Assumption.SAMPLING: "rows drawn independently", Assumption.FINITE: "finite moments"}
+_MODELS = {Assumption.MODEL, Assumption.RANDOM_MODEL}
 
 
 def _covariance(setting: Setting) -> Prose:
@@ -34,6 +38,13 @@ def _kind(setting: Setting) -> str:
 
 def errors_of(setting: Setting) -> Prose:
     """All that a model assumes of its errors, as a clause."""
+    if setting.predictors != "fixed":
+        stated = listed(fact for fact, _ in islice(model_facts(setting, predictors_in([], setting), []), 2))
+        kind = "" if setting.errors == "uncorrelated" else f"are {_kind(setting)}, and "
+        related = ", but may be related to the predictors" if setting.predictors == "endogenous" else ""
+        return say(
+            "the rows are drawn from one population, and the errors {}have {}{}", kind, stated, related
+        )
     moments = [Eq(E(epsilon[i]), setting.error_mean), Eq(Var(epsilon[i]), setting.variance)]
     stated = listed([*moments, _covariance(setting)] if setting.correlated else moments)
     kind = _kind(setting)
@@ -106,7 +117,9 @@ def _errors_assumed(assumptions: Collection[Assumption]) -> Prose:
         for opening in ("the errors are ", "the errors have ")
     )
     errors = joined(" ", [", ".join(kinds), "errors"])
-    return joined(" with ", [errors, listed(moments)])
+    given = ", given the predictors" if Assumption.EXOGENOUS in used else ""
+    of_errors = prose(joined(" with ", [errors, listed(moments)]), given) if kinds or moments else ""
+    return listed(filter(None, [*(words for each, words in _OF_ROWS.items() if each in used), of_errors]))
 
 
 def proviso_elsewhere(
@@ -119,7 +132,7 @@ def proviso_elsewhere(
     apart = _model_apart(result, here)
     if apart and _holds_in(result, here):
         apart = Prose()
-    untold = result.assumptions - _hypothesised(result, result.owner.model) - {Assumption.MODEL, *assumed}
+    untold = result.assumptions - _hypothesised(result, result.owner.model) - {*_MODELS, *assumed}
     assuming = say("assuming {}", _errors_assumed(untold)) if untold else ""
     return proviso(result, covered, apart, assuming, "cited" if result.cited else "")
 
@@ -155,7 +168,7 @@ def small_print(proof: Proof, conditions: Sequence[Relation], subject: str = "")
     used = _taken_from_model(proof)
     if not proof.assumptions:
         assumes = prose("Nothing is assumed about the errors.")
-    elif set(used) <= {Assumption.MODEL}:
+    elif set(used) <= _MODELS:
         assumes = say("{} the model.", subject)
     else:
         assumes = say("{} the model, and {}.", subject, _errors_assumed(used))
@@ -164,13 +177,15 @@ def small_print(proof: Proof, conditions: Sequence[Relation], subject: str = "")
     )
 
 
-def account(proof: Proof) -> list[Prose]:
+def account(proof: Proof, conditional: bool = False) -> list[Prose]:
     """The same for a derivation on its own, where no setup has named the assumptions: a line for each."""
     lines = []
     if proof.side_conditions:
         lines.append(say("Provided that {}.", listed(proof.side_conditions)))
     if used := _taken_from_model(proof):
-        lines.append(joined(" ", [f"Assumes: {'; '.join(used)}.", _replacements(proof)]))
+        implied = Assumption.MODEL if Assumption.RANDOM_MODEL in used else None
+        words = "; ".join(each.in_words(conditional) for each in used if each != implied)
+        lines.append(joined(" ", [f"Assumes: {words}.", _replacements(proof)]))
     if proof.cited:
         lines.append(say("Cited, not proved: {}.", "; ".join(proof.cited)))
     return lines

@@ -39,8 +39,8 @@ from slr_sym.language.sampling import (
 from slr_sym.language.setting import Predictors, Setting, sigma, x
 from slr_sym.language.walk import contains, contents, degree
 from slr_sym.proof.hypotheses import lost_sigma, restated
-from slr_sym.proof.population_form import PopulationForm
 from slr_sym.proof.model import Model
+from slr_sym.proof.population_form import PopulationForm
 
 _SPREAD = centred_sum(x, x)
 
@@ -119,7 +119,9 @@ def _is_given(predictors: Sequence[Column], fact: Relation) -> bool:
     moments = [part for part in contents(fact.gap) if isinstance(part, Moment)]
     if any(column.kind != "observed" for column in columns_in(moments)):
         return False
-    return _varies_by_row(fact) or all(not isinstance(m, node.Expect) or degree(m.args[0]) > 1 for m in moments)
+    return _varies_by_row(fact) or all(
+        not isinstance(m, node.Expect) or degree(m.args[0]) > 1 for m in moments
+    )
 
 
 def _varies_by_row(fact: Relation) -> bool:
@@ -140,7 +142,8 @@ def _of_population(fact: Relation) -> Relation:
     if _varies_by_row(fact) and not contains(fact.gap, Given):
         behind = [column for column in columns_in([fact.gap]) if column.kind != "observed"]
         fact = _in_row(fact).map(lambda side: with_conditions(side, behind))
-    return of_a_draw(fact) or fact.map(as_meant)
+    in_draws = of_a_draw(fact)
+    return fact.map(as_meant) if in_draws is None else in_draws
 
 
 def _follows(fact: Relation, model: Model) -> bool:
@@ -155,10 +158,13 @@ def usual_readings(
     claim: Relation, passed: Model, stated: Model, given: Sequence[Relation]
 ) -> Iterator[tuple[str, Relation, Model, Sequence[Relation]]]:
     """What else an author may have meant who named no model: why, the claim, its model and hypotheses."""
-    if not contains(claim.gap, (Limit, Draw)):
+    bars = [p.known for side in sides_of([claim, *given]) for p in contents(side) if isinstance(p, Given)]
+    predictors = set(predictors_in([], passed.setting))
+    are_on_x = all(set(columns_in(known)) == predictors for known in bars if known)
+    if are_on_x and not contains(claim.gap, (Limit, Draw)):
         reason = "it holds with x fixed, but a bar makes x random: put the bar in every moment, or in none"
         yield reason, claim.map(without_conditions), passed, [_in_row(fact) for fact in given]
-    elif stated.setting.predictors == "endogenous":
+    elif stated.setting.predictors == "endogenous" and contains(claim.gap, Limit):
         reason = "it holds if the errors have the model's mean and variance given the predictors: state that"
         yield reason, claim, with_predictors(passed, "random"), given
 
@@ -172,10 +178,14 @@ def lost_its_sigma(passed: Model, stated: Model, claim: Relation, given: Sequenc
     return sigma in contents(claim.gap) and not any(sigma in contents(fact.gap) for fact in known)
 
 
-def is_its_own_condition(claim: Relation, need: Relation, setting: Setting, given: Sequence[Relation]) -> bool:
+def is_its_own_condition(
+    claim: Relation, need: Relation, setting: Setting, given: Sequence[Relation]
+) -> bool:
     """Whether a strict inequality says only what a condition of its proof does."""
     try:
         form = PopulationForm(claim.gap, setting, given)
-        return claim.op in ("<", ">", "!=") and (form.value(claim.gap) / form.value(need.gap)).num.is_constant()
+        return (
+            claim.op in ("<", ">", "!=") and (form.value(claim.gap) / form.value(need.gap)).num.is_constant()
+        )
     except Undecided:
         return False

@@ -58,7 +58,11 @@ def limiting_law(centre: Result, spread: Result) -> Inference:
 
 
 def work_out_sampled(
-    page: Sheet, subject: Expression | Relation, label: str, given: Sequence[Relation], fixed: FixedFinder | None
+    page: Sheet,
+    subject: Expression | Relation,
+    label: str,
+    given: Sequence[Relation],
+    fixed: FixedFinder | None,
 ) -> Result:
     """The steps for an expression or a claim. With `fixed`, a page's plain moments read as conditional."""
     if isinstance(subject, Relation):
@@ -73,7 +77,9 @@ def work_out_sampled(
     return main
 
 
-def _worked(page: Sheet, subject: Expression, given: Sequence[Relation], fixed: FixedFinder | None) -> Working:
+def _worked(
+    page: Sheet, subject: Expression, given: Sequence[Relation], fixed: FixedFinder | None
+) -> Working:
     if contains(subject, Limit):
         working = page.start(subject, given=given)
         if isinstance(subject, AsymptoticVariance):
@@ -110,7 +116,10 @@ def _form(working: Working) -> PopulationForm:
 
 
 def _of_population(working: Working) -> Working:
-    if any(isinstance(atom, node.Variate) and not isinstance(atom, Draw) for atom in contents(_form(working).of(working.line))):
+    if any(
+        isinstance(atom, node.Variate) and not isinstance(atom, Draw)
+        for atom in contents(_form(working).of(working.line))
+    ):
         raise Undecided("the model does not say how the rest varies, given what stands behind the bar")
     return limit_steps.by_the_model(working)
 
@@ -141,12 +150,15 @@ def _asymptotic_variance(page: Sheet, subject: Expression, label: str, given: Se
     page.say("First the limit:")
     centre = _worked(page, limit, given, None).lemma()
     page.say(
-        "To first order, the estimate's error is a mean of {} independent terms. The variance of one is", node.n
+        "To first order, the estimate's error is a mean of {} independent terms. The variance of one is",
+        node.n,
     )
     main = _worked(page, subject, given, None).result(label)
     page.say("So in large samples")
     page.cite(limiting_law(centre, main))
-    mixed = [part for part in written(main.statement.rhs) if isinstance(part, Moment) and ERROR in contents(part)]
+    mixed = [
+        part for part in written(main.statement.rhs) if isinstance(part, Moment) and ERROR in contents(part)
+    ]
     draws = in_order([Draw(column) for column in columns_in(mixed) if column.kind != "observed"])
     if draws and not any(contains(fact.gap, Given) and contains(fact.gap, Variance) for fact in shown):
         draws = in_order(list({*draws, *map(Draw, columns_in([model.setting.variance]))}))
@@ -163,7 +175,9 @@ def _asymptotic_variance(page: Sheet, subject: Expression, label: str, given: Se
     return main
 
 
-def _iterated(page: Sheet, subject: Expression, given: Sequence[Relation], fixed: FixedFinder | None) -> Working:
+def _iterated(
+    page: Sheet, subject: Expression, given: Sequence[Relation], fixed: FixedFinder | None
+) -> Working:
     """Moments of the sample: first given the predictors, and then on average over them."""
     model, shown = resolved(page.model, [subject], given)
     columns = predictors_in([Eq(subject, subject), *shown], model.setting)
@@ -176,18 +190,23 @@ def _iterated(page: Sheet, subject: Expression, given: Sequence[Relation], fixed
         means = [Given(Expect(operand), *behind) for operand in inner.args]
         if isinstance(inner, Expect):
             return Given(Expect(means[0]))
-        return Given(Expect(Given(inner, *behind))) + Given(type(inner)(*means))
+        return Given(Expect(Given(inner, *behind))) + Given(node.rebuilt(inner, means))
 
     staged = replaced(subject, Given, in_two_stages) if model.setting.predictors == "random" else subject
-    inner = [p for p in dict.fromkeys(written(staged)) if isinstance(p, Given) and set(p.known) == set(behind)]
+    inner = [
+        p for p in dict.fromkeys(written(staged)) if isinstance(p, Given) and set(p.known) == set(behind)
+    ]
     values: dict[Expression, Expression] = {}
-    lemmas = []
+    lemmas: list[Result] = []
     for moment in inner if model.setting.predictors == "random" else ():
         plain = without_conditions(moment)
         if fixed is None:
             values[moment] = with_predictors(model, "fixed").collect(plain)
         else:
-            page.say("Given {}, the predictors are as good as fixed:" if not lemmas else "Likewise given {},", listed(behind))
+            page.say(
+                "Given {}, the predictors are as good as fixed:" if not lemmas else "Likewise given {},",
+                listed(behind),
+            )
             lemmas.append(fixed(plain))
             values[moment] = lemmas[-1].statement.rhs
     if lemmas:
@@ -198,7 +217,11 @@ def _iterated(page: Sheet, subject: Expression, given: Sequence[Relation], fixed
         law = "law of total covariance" if contains(subject, node.Covariance) else "law of total variance"
     advance(working, staged, law)
     known = node.substitute(staged, values)
-    advance(working, known, say("by {}", listed(lemmas)) if lemmas else say("given {}, as if fixed", listed(behind)))
+    advance(
+        working,
+        known,
+        say("by {}", listed(lemmas)) if lemmas else say("given {}, as if fixed", listed(behind)),
+    )
     plain = replaced(as_meant(known), Given, _without_constants)
     plain = add(plain.args) if isinstance(plain, node.Plus) else plain
     advance(working, plain, "constants do not vary")

@@ -18,15 +18,27 @@ from slr_sym.kernel.theorem import Grounds, check_size, is_about_random, needs_s
 from slr_sym.language import nodes as node
 from slr_sym.language.build import relation, relations
 from slr_sym.language.nodes import ZERO, Expression, Relation
+from slr_sym.language.population import without_conditions
 from slr_sym.language.setting import Assumption, Setting, epsilon
 from slr_sym.language.walk import contains, contents, domain, in_row
 from slr_sym.proof.certificates import certificates
 from slr_sym.proof.conditions import is_declared, is_implied, readable
 from slr_sym.proof.hypotheses import lost_sigma, on_data, restated, without_moments
 from slr_sym.proof.model import Model, ordinary
-from slr_sym.language.population import without_conditions
-from slr_sym.proof.population_example import PopulationCounterexample, on_one_sample, population_counterexample
-from slr_sym.proof.random_models import as_meant, is_its_own_condition, is_sampling, lost_its_sigma, resolved, usual_readings, with_predictors
+from slr_sym.proof.population_example import (
+    PopulationCounterexample,
+    on_one_sample,
+    population_counterexample,
+)
+from slr_sym.proof.random_models import (
+    as_meant,
+    is_its_own_condition,
+    is_sampling,
+    lost_its_sigma,
+    resolved,
+    usual_readings,
+    with_predictors,
+)
 from slr_sym.typeset import Notation, latex, text, told_apart
 from slr_sym.typeset.escape import markdown_text
 from slr_sym.typeset.notation import ISLR, looks
@@ -228,7 +240,9 @@ def _decided(claim: Relation, model: Model, given: Sequence[Relation], using: Se
     return Verdict("undecided", claim, f"{reason}, and no counterexample was found")
 
 
-def _with_random_rows(claim: Relation, model: Model, given: Sequence[Relation], using: Sequence[Any]) -> Verdict:
+def _with_random_rows(
+    claim: Relation, model: Model, given: Sequence[Relation], using: Sequence[Any]
+) -> Verdict:
     """A model that was only inferred from a bar or a limit refutes nothing that holds in the usual ones."""
     claim = claim.map(as_meant)
     try:
@@ -237,7 +251,9 @@ def _with_random_rows(claim: Relation, model: Model, given: Sequence[Relation], 
         return Verdict("undecided", claim, str(unmodelled))
     verdict = _sampled(claim, stated, hypotheses, using)
     if not verdict and lost_its_sigma(model, stated, claim, hypotheses):
-        return Verdict("undecided", claim, "the stated variance is not written with σ, so it does not say what σ is")
+        return Verdict(
+            "undecided", claim, "the stated variance is not written with σ, so it does not say what σ is"
+        )
     if verdict or model.setting.predictors != "fixed":
         return verdict
     for reason, reading, usual, supposed in usual_readings(claim, model, stated, given):
@@ -252,7 +268,9 @@ def _sampled(claim: Relation, model: Model, given: Sequence[Relation], using: Se
     if random_rows.is_given_predictors([claim, *given], model.setting):
         plain = [fact.map(without_conditions) for fact in given]
         verdict = _decided(claim.map(without_conditions), with_predictors(model, "fixed"), plain, using)
-        theorem = verdict.theorem and random_rows.given_predictors(verdict.theorem, claim, model.setting, given)
+        theorem = verdict.theorem and random_rows.given_predictors(
+            verdict.theorem, claim, model.setting, given
+        )
         return replace(verdict, claim=claim, theorem=theorem)
     try:
         theorem = establish(claim, model, given)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from slr_sym.course.quantities import GLOSSARY, intercept, slope
 from slr_sym.document.blocks import Block, Chain, Display, Paragraph, Step, Terms
-from slr_sym.document.prose import Emphasis, prose, say
+from slr_sym.document.prose import Emphasis, Prose, prose, say
 from slr_sym.language.build import Cov, E, Eq, Ne, Var
 from slr_sym.language.nodes import Expression, Phrase, definition_of, i, j, n, unfolded
+from slr_sym.language.sampling import WholeColumn
 from slr_sym.language.setting import Assumption, beta0, beta1, epsilon, sigma, x, y
 from slr_sym.language.walk import contents, in_row
 from slr_sym.proof import Derivation, ordinary
@@ -35,7 +36,18 @@ def notation_for(
     return distinct
 
 
-def the_model() -> Iterator[Block]:
+def status_of_x(conditional: bool) -> Prose:
+    """Whether the predictor is fixed, or random and conditioned on."""
+    if not conditional:
+        return say("The {} are fixed numbers, and the errors {} are random.", x[i], epsilon[i])
+    return say(
+        """The {} and the errors {} are both random. Every mean, variance and distribution is conditional on
+        {}, which stands for all the values of the predictors, so inside them the {} act as constants.""",
+        *(x[i], epsilon[i], WholeColumn(x), x[i]),
+    )
+
+
+def the_model(conditional: bool) -> Iterator[Block]:
     """The straight line, and what is fixed and what is random in it."""
     pairs = (Phrase("(#1, #2)", x[row], y[row]) for row in (1, n))
     yield Paragraph(
@@ -44,14 +56,14 @@ def the_model() -> Iterator[Block]:
     yield Display((ordinary.setting.equation, Phrase(r"#1 = 1, \dots, #2", i, n)))
     yield Paragraph(
         say(
-            """The intercept {} and the slope {} are unknown constants. The {} are fixed numbers, and the
-            errors {} are random. Least squares gives the estimates {} and {}.""",
-            *(beta0, beta1, x[i], epsilon[i], intercept, slope),
+            """The intercept {} and the slope {} are unknown constants. {} Least squares gives the estimates
+            {} and {}.""",
+            *(beta0, beta1, status_of_x(conditional), intercept, slope),
         )
     )
 
 
-def assumptions(used: set[Assumption]) -> Iterator[Block]:
+def assumptions(used: set[Assumption], conditional: bool) -> Iterator[Block]:
     """The usual assumptions about the errors. Normality is listed only if it is used."""
     yield Paragraph(prose("Each result says which of these assumptions about the errors it needs."))
     meanings = {
@@ -60,7 +72,10 @@ def assumptions(used: set[Assumption]) -> Iterator[Block]:
         "Uncorrelated": say("{} whenever {}.", Eq(Cov(epsilon[i], epsilon[j]), 0), Ne(i, j)),
     }
     if Assumption.NORMAL in used:
-        meanings["Normal"] = prose("The errors are independent and normal.")
+        meanings["Normal"] = prose(
+            say("Given {}, the", WholeColumn(x)) if conditional else "The",
+            " errors are independent and normal.",
+        )
     yield Terms(tuple((prose(Emphasis(name)), text) for name, text in meanings.items()))
 
 

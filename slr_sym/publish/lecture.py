@@ -76,9 +76,11 @@ class Lecture:
     def _setup(self) -> Iterator[Block]:
         if self._has_model:
             yield Heading(2, prose("The model and its assumptions"), "setup:model")
-            yield from front_matter.the_model()
+            yield from front_matter.the_model(bool(self.notation.conditional_on))
             used: list[Derivation | Result | Cited] = [*self._derived, *self._quoted]
-            yield from front_matter.assumptions({a for each in used for a in each.assumptions})
+            yield from front_matter.assumptions(
+                {a for each in used for a in each.assumptions}, bool(self.notation.conditional_on)
+            )
         if self._glossary:
             yield Heading(2, prose("Notation"), "setup:notation")
             yield from (

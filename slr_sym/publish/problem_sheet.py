@@ -49,7 +49,14 @@ def _on_data(
 
 
 def sheets(
-    selection: Selection, sample: Sample, *, title: str, seed: int, digits: int, brief: bool
+    selection: Selection,
+    sample: Sample,
+    *,
+    title: str,
+    seed: int,
+    digits: int,
+    brief: bool,
+    conditional: bool = False,
 ) -> tuple[Document, Document]:
     """The problem sheet, and the same with its solutions."""
     chosen = [
@@ -61,7 +68,7 @@ def sheets(
         problems += _on_data(selection.in_order, sample, digits, reads_fit=True)
     opening = [
         Heading(1, prose("Setting"), "setting", numbered=False),
-        *front_matter.the_model(),
+        *front_matter.the_model(conditional),
         Paragraph(
             say("Unless a question says otherwise, {}. We write", provisos.errors_of(ordinary.setting))
         ),

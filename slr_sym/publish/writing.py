@@ -40,6 +40,7 @@ def notes(
     preamble: str | Path | None = None,
     paper: str = "",
     notation: str | Path | Notation = "islr",
+    conditional: bool | None = None,
     detail: str = "full",
     proofs: str | Sequence[str] = "",
     clicks: bool = False,
@@ -60,7 +61,8 @@ def notes(
 
     `selection` holds topics, names of results, paths of Python files, or derivations; by default, the core
     lecture. A step that does not check raises `StepError`, and then nothing is written. `proofs` is "all",
-    "none" or names: the results that are proved in the main text, and not in an appendix.
+    "none" or names: the results that are proved in the main text, and not in an appendix. `conditional` shows
+    results as conditional on x, in place of taking x as fixed; by default the notation decides.
 
     A file that slr-sym did not write, or that was edited since, needs `force`. Even then it is kept under
     another name, with a warning, unless it is `output` itself and `keep_output` is false.
@@ -82,13 +84,24 @@ def notes(
         outputs.append(replace(outputs[0], path=Path(output).with_stem(f"{Path(output).stem}-solutions")))
     documents = list(dict.fromkeys(path for each in outputs for path in (each.path, each.source)))
     symbols = load_notation(notation, own.expand) if own else load_notation(notation)
+    symbols = symbols.conditioned(conditional)
     progress("Checking every step")
     chosen = Selection(selection, everything, proofs)
     progress("Working the examples")
     illustrator = Illustrator(outputs[0].figure_suffix, slides, digits, progress) if figures else None
     if exercises:
         symbols = front_matter.notation_for(chosen.in_order, symbols, front_matter.ALL_SYMBOLS)
-        contents = list(sheets(chosen, samples[0], title=title, seed=seed, digits=digits, brief=brief))
+        contents = list(
+            sheets(
+                chosen,
+                samples[0],
+                title=title,
+                seed=seed,
+                digits=digits,
+                brief=brief,
+                conditional=bool(symbols.conditional_on),
+            )
+        )
     elif fragment:
         by_topic = all(item in course.TOPICS for item in selection)
         part = Fragment(

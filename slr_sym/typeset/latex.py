@@ -8,12 +8,14 @@ from __future__ import annotations
 import re
 from typing import ClassVar
 
-from slr_sym.language import laws, matrices
+from slr_sym.language import laws, matrices, sampling
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
 from slr_sym.language.build import split_sign
+from slr_sym.language.matrix_setting import has_letters
 from slr_sym.language.nodes import Expression, Index, Relation, i, index_names, n, rows, substitute, term
 from slr_sym.language.sympy_bases import Rational
+from slr_sym.language.walk import contains
 from slr_sym.typeset.notation import Notation, braced, has_role, literal, split_scripts, with_subscript
 
 _LAWS = {
@@ -29,7 +31,11 @@ _LAWS = {
     laws.ForEvery: r"#1 \text{ for every } #2",
     laws.Chance: r"P\bigl(#1\bigr) = #2",
     laws.ChanceAtLeast: r"P\bigl(#1\bigr) \ge #2",
+    sampling.TendsInLaw: r"#1 \xrightarrow{d} #2",
+    sampling.Approximately: r"#1 \approx #2",
 }
+_MOMENTS = {node.Expect: ("E", "[]"), node.Variance: ("Var", "()"), node.Covariance: ("Cov", "()")}
+_PLIM = r"\operatorname{plim}"
 _OPERATOR_ROLES = {"<SE>": "SE", r"\widehat{<SE>}": "estimated_SE", "<mse>": "mse"}
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{([^{}]*)\}")
 _PAIRS = {"||": (r"\lvert ", r"\rvert"), "{}": (r"\{", r"\}")}
@@ -42,6 +48,8 @@ def fill(template: str, operands: list[str]) -> str:
 def _ends_in_sum(value: Expression) -> bool:
     if isinstance(value, node.Times | node.Neg):
         return _ends_in_sum(value.args[-1])
+    if isinstance(value, sampling.Plim):  # like a sum, it reaches to the right unless it has brackets
+        return isinstance(value.args[0], node.Named)
     return isinstance(value, node.Total | Partial | matrices.Gradient)
 
 
@@ -60,6 +68,7 @@ def _is_fraction(value: Expression) -> bool:
 class LatexPrinter:
     RELATIONS: ClassVar = {"=": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
     PRIME: ClassVar = "'"
+    BAR: ClassVar = r"\mid"
 
     def __init__(self, notation: Notation) -> None:
         self.notation = notation
@@ -90,6 +99,9 @@ class LatexPrinter:
             case laws.Independent(args=(first, *others)):
                 together = ", ".join(map(self.print, others))
                 return self.phrase(r"#1 \text{ is independent of } (#2)", [self.print(first), together])
+            case laws.Distributed(args=(variable, laws.Normal() as law)):
+                left = self.given(self.print(variable), self._understood(value))
+                return self.phrase(_LAWS[laws.Distributed], [left, self.print(law)])
             case laws.Law() | laws.LawStatement() | laws.ChanceWithin():
                 return self.phrase(_LAWS[type(value)], [self.print(operand) for operand in value.args])
             case node.Entry():
@@ -120,13 +132,36 @@ class LatexPrinter:
                 return self.call(r"\log", operand)
             case node.Total():
                 return self.total(value)
-            case node.Expect():
-                return self.call("E", *value.args, pair="[]")
-            case node.Variance() | node.Covariance():
-                return self.call("Var" if len(value.args) == 1 else "Cov", *value.args)
+            case node.Moment():
+                return self.moment(value, self._understood(value))
+            case sampling.Given():
+                return self.moment(value.moment, value.known)
+            case sampling.WholeColumn(args=(column,)):
+                return self.print(column)
+            case sampling.Plim(args=(estimator,)):
+                if isinstance(estimator, node.Named) and "(" not in estimator.label:
+                    return self.phrase(r"#1\, #2", [self.symbol(_PLIM), self.print(estimator)])
+                return self.call(_PLIM, estimator)
+            case sampling.AsymptoticVariance(args=(estimator,)):
+                return self.call(r"\operatorname{Avar}", estimator)
             case Partial(args=(function, variable)) | matrices.Gradient(args=(function, variable)):
                 return f"{self.derivative(variable)} {self.operand(function)}"
         return self._matrix(value)
+
+    def _understood(self, value: Expression) -> tuple[Expression, ...]:
+        """What the notation takes a sample's moments and laws to be conditional on."""
+        if not self.notation.conditional_on or contains(value, node.Variate):
+            return ()
+        if has_letters(value):
+            return (node.Constant(r"\mathbf{X}"),)
+        return self.notation.conditional_on
+
+    def moment(self, value: node.Moment, known: tuple[Expression, ...]) -> str:
+        name, pair = _MOMENTS[type(value)]
+        return self.call(name, *value.args, pair=pair, known=known)
+
+    def given(self, printed: str, known: tuple[Expression, ...]) -> str:
+        return f"{printed} {self.BAR} {', '.join(map(self.print, known))}" if known else printed
 
     def _matrix(self, value: Expression) -> str:
         match value:
@@ -217,12 +252,17 @@ class LatexPrinter:
             names
         )
 
-    def call(self, name: str, *operands: Expression, pair: str = "()") -> str:
+    def call(
+        self, name: str, *operands: Expression, pair: str = "()", known: tuple[Expression, ...] = ()
+    ) -> str:
         form = self.notation.operators.get(_OPERATOR_ROLES.get(name, name))
         if form:
             name, pair = f"{form.head} ", form.pair  # with the space, the letter E is not the role E
         printed = [self.print(operand) for operand in operands]
-        if len(operands) == 1 and isinstance(operands[0], matrices.Grid):  # it has its own brackets
+        printed[-1] = self.given(printed[-1], known)
+        if (
+            len(operands) == 1 and isinstance(operands[0], matrices.Grid) and not known
+        ):  # it has its own brackets
             return self.symbol(name) + printed[0]
         whole = self.symbol(name) + self.bracket(", ".join(printed), pair)
         if form and form.macro and self.notation.portable:

@@ -16,7 +16,7 @@ import sympy
 
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Column, Constant, Expression, Labelled
-from slr_sym.language.setting import epsilon
+from slr_sym.language.setting import epsilon, x
 
 _ISLR = {
     "n": "n",
@@ -180,6 +180,8 @@ class Notation:
     """By role, the spellings that need the lecturer's preamble. `symbols` has one for any format."""
     portable: Notation | None = field(hash=False, default=None)
     """If it is written in the lecturer's macros, the notation that it was made from."""
+    conditional_on: tuple[Column, ...] = ()
+    """The predictors, if results are shown as conditional on them, and not with them fixed."""
 
     def __post_init__(self) -> None:
         if self.primed or self.portable:  # made from a notation that has passed this check
@@ -227,6 +229,10 @@ class Notation:
             macros={role: macro for role, macro in self.macros.items() if role not in symbols},
         )
 
+    def conditioned(self, conditional: bool | None) -> Notation:
+        """This notation with results conditional on x, or with x fixed. None leaves it as it is."""
+        return self if conditional is None else replace(self, conditional_on=(x,) if conditional else ())
+
     def in_own_macros(self) -> Notation:
         """For LaTeX that will stand under the lecturer's preamble."""
         return replace(self, symbols={**self.symbols, **self.macros}, portable=self)
@@ -245,7 +251,7 @@ ISLR = Notation("islr", _ISLR)
 NOTATIONS = {
     "islr": ISLR,
     "kutner": ISLR.override(_KUTNER, "kutner"),
-    "wooldridge": ISLR.override(_WOOLDRIDGE, "wooldridge"),
+    "wooldridge": ISLR.override(_WOOLDRIDGE, "wooldridge").conditioned(True),
 }
 
 

@@ -207,6 +207,9 @@ def _read(path: Path, expand: Expander) -> Notation:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{error}; write each line as role = 'LaTeX', in single quotes") from None
     base, symbols = settings.pop("base", "islr"), settings.pop("symbols", {})
+    conditional = settings.pop("conditional", None)
+    if not isinstance(conditional, bool | None):
+        raise InputError("conditional must be true or false, without quotes")
     if settings or not isinstance(base, str) or not isinstance(symbols, dict):
         stray = f"{next(iter(settings))} is not a setting: " if settings else ""
         raise InputError(f"{stray}the file holds base = 'islr' (or another), then a [symbols] table")
@@ -216,7 +219,7 @@ def _read(path: Path, expand: Expander) -> Notation:
         overrides.add(role, value)
     # A lecturer who calls the estimates a and b should not have to rename the trial values too.
     spare = _SPARE_TRIALS if {"a", "b"} & set(overrides.symbols.values()) else {}
-    notation = usual.override(spare | overrides.symbols, path.stem)
+    notation = usual.override(spare | overrides.symbols, path.stem).conditioned(conditional)
     if overrides.undefined:
         warnings.warn(
             f"{path}: no --preamble spells out {', '.join(overrides.undefined)} in letters, accents and "

@@ -47,6 +47,7 @@ def to_unicode(symbol: str) -> str:
 class TextPrinter(LatexPrinter):
     RELATIONS: ClassVar = {"=": "=", "!=": "≠", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
     PRIME: ClassVar = "′"
+    BAR: ClassVar = "|"
 
     def symbol(self, label: str) -> str:
         return to_unicode(self.notation[label])
@@ -54,6 +55,7 @@ class TextPrinter(LatexPrinter):
     def phrase(self, template: str, operands: list[str]) -> str:
         spaced = re.sub(r"(\\[A-Za-z]+) ", r"\1{} ", self.notation[template].replace("#", "§"))
         spaced = re.sub(r"\\[lr]Vert(\{\} )?", "‖", spaced)
+        spaced = spaced.replace(r"\xrightarrow{d}", "→ᵈ")
         converted = _converter().latex_to_text(re.sub(r"_\{([^{}]*)\}", r"(\1)", spaced))
         return fill(" ".join(converted.replace("§", "#").replace("^2", "²").split()), operands)
 
