@@ -22,7 +22,7 @@ Known = frozenset[Expression]
 """The draws that stand behind a bar."""
 
 
-class _Rule(NamedTuple):
+class _SolvedMoment(NamedTuple):
     """E[monomial | known] = value."""
 
     monomial: Monomial
@@ -37,7 +37,7 @@ class Population:
     def __init__(self, setting: Setting, with_model: bool) -> None:
         self.algebra, self._with_model = Algebra(setting), with_model
         self.used: set[Assumption] = set()
-        self._rules: list[_Rule] = []
+        self._rules: list[_SolvedMoment] = []
         self._unknowns: dict[Expression, tuple[Monomial, Known]] = {}
         self._pending: set[tuple[Monomial, Known]] = set()
 
@@ -52,7 +52,9 @@ class Population:
             factor, rest = divmod(gap.num, algebra.atoms[atom])
             monomial, known = self._unknowns[atom]
             if factor.is_constant() and all(self._is_known(a, known) for a in algebra.atoms_in(rest)):
-                self._rules.append(_Rule(monomial, known, algebra.of(-rest) / algebra.of(factor), assumption))
+                self._rules.append(
+                    _SolvedMoment(monomial, known, algebra.of(-rest) / algebra.of(factor), assumption)
+                )
                 return True
         return bool(gap.num.is_zero())
 
