@@ -71,5 +71,5 @@ def test_a_model_hypotheses_and_a_notation():
         "wooldridge",
     ]
     proved = run("prove", r"Var(\hat\beta_1) = \sigma^2 \sum x_i^4/(\sum x_i^2)^2", *options).stdout
-    assert (proved.split(":")[0], "Var(uᵢ) = σ² xᵢ²" in proved) == ("proved", True)
+    assert (proved.split(":")[0], "Var(uᵢ | x) = σ² xᵢ²" in proved) == ("proved", True)
     assert "xᵢ⁴" in run("derive", r"Var(\hat\beta_1)", *options).stdout
