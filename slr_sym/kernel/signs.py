@@ -8,6 +8,7 @@ the signs of its irreducible factors.
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 
 import flint
 
@@ -16,6 +17,18 @@ from slr_sym.kernel.ring import Poly, Ratio, Undecided
 from slr_sym.kernel.summation import Rows, Summation
 from slr_sym.language import nodes as node
 from slr_sym.language.nodes import Expression, definition_of, rows
+from slr_sym.language.walk import contents
+
+
+@lru_cache(maxsize=20_000)
+def _symbols(expression: Expression) -> frozenset[Expression]:
+    """Its columns, constants and row numbers, other than n."""
+    inside = (part for part in contents(expression) if part != node.n)
+    return frozenset(
+        part.column if isinstance(part, node.Entry) else node.i if isinstance(part, node.Index) else part
+        for part in inside
+        if isinstance(part, node.Entry | node.Leaf)
+    )
 
 
 class Signs:
@@ -25,6 +38,7 @@ class Signs:
         self._nonzero: set[str] = set()
         self._seen: dict[object, int] = {}
         self._bounds: dict[str, tuple[Poly, bool]] = {}  # not negative by hypothesis, and whether positive
+        self._bounded: set[Expression] = set()  # the symbols in those, but for n
 
     def of(self, expression: Expression, at: Rows) -> int:
         """The sign of an expression. What that shows about its factors is remembered."""
@@ -38,7 +52,7 @@ class Signs:
             if not sign and definition_of(expression) is None:
                 sign = self.of_value(algebra.value(expression, at))
             elif isinstance(expression, node.Plus | node.Total | node.Variance):
-                if sign and self._bounds and isinstance(expression, node.Total):
+                if sign and self._bounded and isinstance(expression, node.Total):
                     self._learn_if_never_zero(expression, at, inner)
                 self.learn(algebra.value(expression, at), sign)
             self._seen[key] = sign
@@ -64,12 +78,17 @@ class Signs:
         if surplus.den.is_one() and not surplus.num.is_constant():
             strict = strict or self._bounds.get(str(surplus.num), (None, False))[1]
             self._bounds[str(surplus.num)] = surplus.num, strict
+            self._bounded |= _symbols(self.algebra.expression(surplus.num))
 
     def _supposed(self, factor: Poly, strict: bool) -> int:
         """Its sign by the hypotheses: from those of its atoms, or because it lies beyond a bound."""
+        algebra = self.algebra
         if not self._bounds:
             return 0
-        algebra, atoms = self.algebra, set(self.algebra.atoms_in(factor))
+        symbols = _symbols(algebra.expression(factor))
+        if symbols and symbols.isdisjoint(self._bounded):
+            return 0
+        atoms = set(algebra.atoms_in(factor))
 
         def of_atom(atom: Expression, strict: bool) -> int:
             if len(factor) > 1:
