@@ -89,12 +89,13 @@ class PrintedLine:
 class Layout:
     """Lines aligned between their left and right sides, and under them the chain's proviso.
 
-    Reasons stand in a column `room` wide, wrapping where they are wider, or else at the right margin. The
-    proviso wraps at `proviso_room`. `scale` is below 1 where a line cannot be broken to fit.
+    Reasons stand in a column `room` wide, wrapping where they are wider, or else at the right margin or
+    beside their lines. The proviso wraps at `proviso_room`. `scale` is below 1
+    where a line cannot be broken to fit.
     """
 
     lines: tuple[PrintedLine, ...]
-    reasons: Literal["column", "margin"]
+    reasons: Literal["column", "margin", "beside"]
     room: float
     proviso: Prose
     proviso_room: float
@@ -109,15 +110,22 @@ class Layout:
     def _line_count(self, text: Prose, room: float) -> int:
         return self.setter.line_count(text, room / _SMALL) if self.wraps(text, room) else 1
 
-    def _drops(self, line: PrintedLine) -> bool:
+    def drops(self, line: PrintedLine) -> bool:
         """Whether a reason that has no column must go below its line."""
         left = max(other.left.width for other in self.lines)
         used = left + line.right.width + _INDENT.width + self.setter.width(line.reason) * _SMALL
-        return self.reasons == "margin" and bool(line.reason) and used > self.width
+        return self.reasons != "column" and bool(line.reason) and used > self.width
+
+    def untagged(self) -> "Layout":
+        """With any reasons at the margin moved beside their lines, or under them."""
+        if self.reasons != "margin":
+            return self
+        left = max(line.left.width for line in self.lines)
+        return replace(self, reasons="beside", room=self.width - left - _INDENT.width)
 
     def _line_height(self, line: PrintedLine) -> float:
         formula, count = beside([line.left, line.right]).height, self._line_count(line.reason, self.room)
-        if self._drops(line):
+        if self.drops(line):
             return formula + 0.45 + 1.2 * count
         return max(formula + 0.45, 1.5, 1.1 * count + 0.45)
 

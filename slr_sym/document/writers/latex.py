@@ -11,7 +11,7 @@ from slr_sym.document.measure import Typesetter
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Emphasis, Formula, Numbered, Prose, prose
 from slr_sym.document.stationery import Stationery
-from slr_sym.document.text_block import ANY_PAGE, FRAME, TextBlock
+from slr_sym.document.text_block import ANY_PAGE, ARTICLE, FRAME, TextBlock
 from slr_sym.document.writers.templating import TemplateWriter
 from slr_sym.typeset import Notation
 from slr_sym.typeset.escape import latex_text
@@ -32,6 +32,8 @@ class Latex(TemplateWriter):
     has_labels: ClassVar[bool] = True
     """Whether LaTeX does the numbering. If not, numbers are written as text."""
     reason_form: ClassVar[str] = r"\begin{slrreason}%s\end{slrreason}"
+    tags_reasons = True
+    """Whether a reason without a column is a tag. Not in a class of the lecturer's, whose tags may be at the left."""
 
     def __init__(self, document: Document, setter: Typesetter, width: float) -> None:
         super().__init__(document, setter)
@@ -70,7 +72,8 @@ class Latex(TemplateWriter):
 
     def layout(self, chain: Chain, inset: bool = False) -> Layout:
         """The chain's arrangement, in the text block or `inset` in a panel."""
-        return lay_out(chain, self._room(inset), self.setter)
+        layout = lay_out(chain, self._room(inset), self.setter)
+        return layout if self.tags_reasons else layout.untagged()
 
     def lines(self, display: Display, inset: bool = False) -> list[str]:
         """The lines of a display."""
@@ -95,7 +98,7 @@ class Latex(TemplateWriter):
         if not layout.wraps(reason, layout.room):
             return self._small(reason) if reason else ""
         return self._small(
-            reason, layout.room, r"\raggedright" if layout.reasons == "column" else r"\raggedleft"
+            reason, layout.room, r"\raggedleft" if layout.reasons == "margin" else r"\raggedright"
         )
 
     def _ending(self, chain: Chain, layout: Layout, reason: str, is_last: bool, click: int) -> str:
@@ -105,7 +108,8 @@ class Latex(TemplateWriter):
         if layout.reasons == "margin":
             column = rf"\makebox[3em][r]{{{number}}}" if chain.result else ""
             return rf" \tag*{{{reason}{column}}}" if reason or numbered else ""
-        ending = f" && {reason}" if reason else ""
+        gap = "&&" if layout.reasons == "column" else r"\qquad"
+        ending = f" {gap} {reason}" if reason else ""
         if numbered:
             return ending + (
                 rf" \label{{{self.label(numbered)}}}" if self.has_labels else rf" \tag*{{{number}}}"
@@ -122,7 +126,11 @@ class Latex(TemplateWriter):
             right = _at_click("{}" + line.right.latex, click) if click else line.right.latex
             reason = _at_click(self._reason(line.reason, layout), click)
             row = f"{_at_click(line.left.latex, click)} &{right}".lstrip()
-            row += self._ending(chain, layout, reason, following is None, click)
+            if layout.reasons == "beside" and layout.drops(line):
+                yield row + self._ending(chain, layout, "", following is None, click) + unbreakable
+                row = "&" + self._ending(chain, layout, reason, False, click)
+            else:
+                row += self._ending(chain, layout, reason, following is None, click)
             if following is None:
                 yield row + (unbreakable if layout.proviso else "")
             elif following.step in (line.step, layout.lines[-1].step) or not line.step:
@@ -158,6 +166,7 @@ class Pages(Latex):
     ) -> None:
         super().__init__(document, Typesetter(notation), room.width)
         self.room, self.heading_level, self.prefix = room, heading_level, prefix
+        self.tags_reasons = room is ARTICLE
 
     def label(self, numbered: Numbered) -> str:
         """A fragment's differs from those of any other, even one whose file has the same name."""
@@ -183,7 +192,7 @@ class Pages(Latex):
 class Pasted(Latex):
     """It defines no command and takes no label. Its numbers are Roman, so none is also its host's."""
 
-    has_labels = False
+    has_labels = tags_reasons = False
     reason_form = r"\small %s"
 
     def ref(self, numbered: Numbered) -> str:
