@@ -7,10 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from slr_sym.codegen.many_samples import ManyValues
-from slr_sym.codegen.one_sample import OneValue
 from slr_sym.codegen.parameters import STATED_N, Parameters, Symbol, keyword_of
-from slr_sym.codegen.program import Program
+from slr_sym.codegen.short_call import ShortCall
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.kernel.theorem import check_size
@@ -19,12 +17,15 @@ from slr_sym.language.setting import x, y
 from slr_sym.language.walk import in_row
 from slr_sym.numeric.columns import Array, DataError, position, require_same_kind
 from slr_sym.numeric.containers import finite_values, read_column
+from slr_sym.numeric.formulas.exact_sample import ExactSample
+from slr_sym.numeric.formulas.sample_formula import EVERY_ROW_NEEDED, SampleFormula, usable_rows
 from slr_sym.numeric.labels import against_results
-from slr_sym.numeric.ladder import climb, climb_all
 from slr_sym.numeric.samples import NanPolicy, Samples, lined_up, omits
 from slr_sym.proof import Derivation, Model, ordinary
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.hypotheses import on_data
+
+_REREAD = 1 << 10  # up to this many rows, reading them again for each value of a constant costs least
 
 
 class NumericFunction:
@@ -59,6 +60,7 @@ class NumericFunction:
             raise InputError(f"cannot compile this expression: {reason}") from None
         self._parameters = Parameters(sides, hypotheses, setting, (model or ordinary).weight)
         self.__signature__ = self._parameters.signature()
+        self._short_calls: dict[tuple[Any, ...], ShortCall | None] = {}
 
     def __repr__(self) -> str:
         return f"<function {self.__signature__} -> {self.expression}>"
@@ -67,6 +69,30 @@ class NumericFunction:
         self, *values: Any, axis: int | str = 0, nan_policy: NanPolicy = "raise", **named: Any
     ) -> Any:
         """The expression's value: a float, or an array for many samples or for a value in each row."""
+        form = (len(values), *named)
+        is_usual = (axis == 0 or axis == -1) and (nan_policy == "raise" or nan_policy == "omit")
+        if is_usual and (short := self._short_calls.get(form)) is not None:
+            answer = short.value((*values, *named.values()))
+            if answer is not None:
+                return answer
+        answer = self._value(values, named, axis, nan_policy)
+        if form not in self._short_calls:
+            self._short_calls[form] = self._short_call(len(values), list(named))
+        return answer
+
+    def _short_call(self, count: int, names: list[str]) -> ShortCall | None:
+        """For calls with this many values, and then these names, if that says what each one is for."""
+        try:
+            places = self._bound(tuple(range(count)), {name: at for at, name in enumerate(names, count)})
+        except TypeError:
+            return None
+        columns = [at for symbol, at in places.items() if isinstance(symbol, Column)]
+        constants = [at for symbol, at in places.items() if not isinstance(symbol, Column)]
+        return ShortCall(self._parameters.formula(tuple(places)), columns, constants) if columns else None
+
+    def _value(
+        self, values: tuple[Any, ...], named: dict[str, Any], axis: int | str, nan_policy: NanPolicy
+    ) -> Any:
         given, omit = self._bound(values, named), omits(nan_policy)
         symbols = {keyword_of(symbol): symbol for symbol in given if isinstance(symbol, Column)}
         samples = None
@@ -75,28 +101,33 @@ class NumericFunction:
             is_flat = all(len(column.shape) < 2 for column in columns.values()) and isinstance(axis, int)
             samples = lined_up(columns, 0 if is_flat else axis, omit)
         constants = self._constants({s: v for s, v in given.items() if not isinstance(s, Column)}, samples)
-        program = self._parameters.program(frozenset(given))
+        formula, is_column = self._parameters.formula(tuple(given)), self._parameters.is_column
         shape = sampled = samples.shape if samples else ()
         try:
             if constants:
                 shape = np.broadcast_shapes(sampled, *(array.shape for array in constants.values()))
         except ValueError:
             raise DataError(f"the constants do not broadcast against samples of shape {sampled}") from None
-        if not shape:
-            task = OneValue(program, symbols, {symbol: array[()] for symbol, array in constants.items()})
-            return climb(task, samples) if samples else task.from_sums(None)
-        if samples and sampled:
-            answers, failures = _of_samples(program, symbols, constants, samples, shape)
+        if samples and not shape:
+            return formula.one(samples, [array[()] for array in constants.values()])[0]
+        if samples and not sampled and samples.kept(0, samples.length) is not None and is_column:
+            raise DataError(EVERY_ROW_NEEDED)
+        if samples and (sampled or samples.length <= _REREAD):
+            answers, failures = _of_samples(formula, constants, samples, shape)
         else:
-            answers, failures = _of_constants(program, symbols, constants, samples, shape)
+            answers, failures = _of_constants(formula, is_column, constants, samples, shape)
+        if not shape and failures:
+            raise failures[0]
         if failures:
             first = min(failures)
             message = (
                 f"{len(failures):,} of the results are NaN; in the first{position(first, shape, 'index')}"
             )
             warnings.warn(f"{message}, {failures[first]}", RuntimeWarning, stacklevel=2)
-        if not program.is_column:
-            return answers.reshape(shape)
+        if not is_column:
+            return answers.reshape(shape) if shape else answers.item()
+        if not shape:
+            return answers[0]
         rows_at = axis if isinstance(axis, int) else 0
         if samples and sampled:
             rows_at = samples.arrangement.axis + len(shape) - len(sampled)
@@ -168,40 +199,37 @@ class NumericFunction:
 
 
 def _of_samples(
-    program: Program,
-    symbols: dict[str, Column],
-    constants: dict[Expression, Array],
-    samples: Samples,
-    shape: tuple[int, ...],
+    formula: SampleFormula, constants: dict[Expression, Array], samples: Samples, shape: tuple[int, ...]
 ) -> tuple[Array, dict[int, DataError]]:
-    """The answers in flat order, and the error of each that is NaN."""
+    """The answers, and the error of each that is NaN, by flat index."""
+    if not samples.shape:
+        usable_rows(samples)  # a fault of the one sample is an error, whatever the constants
     samples = samples.map(lambda array: np.broadcast_to(array, (*shape, array.shape[-1])))
-    task = ManyValues(program, symbols, constants, samples)
-    return task.answers, climb_all(task, samples)
+    (answers,), failures = formula.many(samples, list(constants.values()))
+    return answers, failures
 
 
 def _of_constants(
-    program: Program,
-    symbols: dict[str, Column],
+    formula: SampleFormula,
+    is_column: bool,
     constants: dict[Expression, Array],
     sample: Samples | None,
     shape: tuple[int, ...],
 ) -> tuple[Array, dict[int, DataError]]:
     """The same where only the constants vary, so that one sample's sums serve them all."""
-    data = OneValue(program, symbols, {}).summed(sample) if sample else None
-    if program.is_column and not data and constants[n].size > 1:
-        raise DataError("a value for each row needs a single n")
+    data = usable_rows(sample) if sample else None
     room = [math.prod(shape)]
-    if program.is_column:
-        room.append(data.length if data else max(0, int(constants[n].flat[0])))
+    if is_column:
+        if not sample and constants[n].size > 1:
+            raise DataError("a value for each row needs a single n")
+        room.append(sample.length if sample else max(0, int(constants[n].flat[0])))
     answers = np.full(room, np.nan)
     flat = {symbol: np.broadcast_to(array, shape).flat for symbol, array in constants.items()}
     failures = {}
     for at in range(len(answers)):
+        rows = data or ExactSample([], int(flat[n][at]) if n in flat else 0)
         try:
-            answers[at] = OneValue(program, symbols, {s: values[at] for s, values in flat.items()}).from_sums(
-                data
-            )
+            (answers[at],) = formula.exactly(rows, [values[at] for values in flat.values()])
         except DataError as error:
             failures[at] = error
     return answers, failures

@@ -14,15 +14,16 @@ from typing import TypeVar
 
 from flint import fmpq
 
-from slr_sym.codegen.one_sample import OneValue
 from slr_sym.codegen.program import Program
 from slr_sym.codegen.requirements import Requirement, at_least, requirements, stated_parts
+from slr_sym.codegen.traced_program import formula_of
 from slr_sym.errors import InputError
 from slr_sym.language import nodes as node
 from slr_sym.language.nodes import ZERO, Column, Constant, Entry, Expression, Relation, n, rows
 from slr_sym.language.setting import Setting, w, x, y, z
 from slr_sym.language.walk import contains, contents
 from slr_sym.numeric.columns import DataError
+from slr_sym.numeric.formulas.sample_formula import SampleFormula, usable_rows
 from slr_sym.numeric.samples import read_samples
 
 Symbol = Column | Constant | Entry
@@ -78,6 +79,8 @@ class Parameters:
         }
         parts = [part for side in (*sides, *stated_parts(sides, setting)) for part in contents(side)]
         written = {part.column for part in parts if isinstance(part, Entry) and part.definition is None}
+        self.is_column = bare.is_column
+        """Whether the expression has a value for each row."""
         self.counts_rows = bare.is_column or any(rows(part) or isinstance(part, node.Total) for part in parts)
         """Whether n is a number of rows, and so a whole number."""
         others = set().union(*self._needs.values()) | {c for c in written if c.kind == "positive"}
@@ -88,7 +91,7 @@ class Parameters:
         self.weights = weight.column if isinstance(weight, Entry) and weight.column not in (x, y, z) else w
         """The column that `weights=` stands for."""
         self.uses_weights = keyword_of(self.weights) in {keyword_of(c) for c in written | bare.columns}
-        self._programs: dict[frozenset[Symbol], Program] = {}
+        self._formulas: dict[tuple[Symbol, ...], SampleFormula] = {}
 
     def signature(self) -> Signature:
         """For `inspect` and `help`. Columns say how many rows there are, so n is not listed beside them."""
@@ -99,21 +102,24 @@ class Parameters:
             + [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in optional]
         )
 
-    def program(self, supplied: frozenset[Symbol]) -> Program:
+    def formula(self, supplied: tuple[Symbol, ...]) -> SampleFormula:
+        """It takes the columns among these, and then the constants, in this order."""
+        if supplied not in self._formulas:
+            columns = {keyword_of(symbol): symbol for symbol in supplied if isinstance(symbol, Column)}
+            constants = [symbol for symbol in supplied if not isinstance(symbol, Column)]
+            program = self._program({*supplied, n} if columns else set(supplied))
+            self._formulas[supplied] = formula_of(program, columns, constants)
+        return self._formulas[supplied]
+
+    def _program(self, known: set[Symbol]) -> Program:
         """With every requirement that these symbols can decide."""
-        if supplied not in self._programs:
-            has_data = any(isinstance(symbol, Column) for symbol in supplied)
-            known = supplied | {n} if has_data else supplied
-            needs = [_SAME_N] if STATED_N in supplied else []
-            for need, symbols in self._needs.items():
-                if symbols <= known:
-                    needs.append(need)
-                elif n in known and (least := self._least_rows(need)) > 1:
-                    needs.append(
-                        at_least(least, f"with fewer than {least} rows, {need.complaint}", need.subject)
-                    )
-            self._programs[supplied] = Program(self._expression, self._setting, needs)
-        return self._programs[supplied]
+        needs = [_SAME_N] if STATED_N in known else []
+        for need, symbols in self._needs.items():
+            if symbols <= known:
+                needs.append(need)
+            elif n in known and (least := self._least_rows(need)) > 1:
+                needs.append(at_least(least, f"with fewer than {least} rows, {need.complaint}", need.subject))
+        return Program(self._expression, self._setting, needs)
 
     def _least_rows(self, need: Requirement) -> int:
         """The bound on n that a requirement implies, as Sxx ≠ 0 implies 2, for when its data is not given.
@@ -125,13 +131,13 @@ class Parameters:
         program = Program(ZERO, self._setting, [need._replace(op="!=")])
         symbols = {str(at): column for at, column in enumerate(_in_order(program.columns) or [x])}
         draw = random.Random(0)
-        constants: dict[Expression, fmpq]
         constants = {symbol: fmpq(draw.randrange(1, 2**50)) for symbol in _in_order(program.constants - {n})}
+        formula = formula_of(program, symbols, list(constants))
         last_row = max((int(row) for row in rows(need.value) if row.is_Integer), default=1)
         for length in range(last_row, _MOST_ROWS_NEEDED + 1):
             data = {name: [draw.randrange(1, 2**50) for _ in range(length)] for name in symbols}
             try:
-                OneValue(program, symbols, constants).exactly(read_samples(data))
+                formula.exactly(usable_rows(read_samples(data)), list(constants.values()))
             except DataError:
                 continue
             return length

@@ -1,10 +1,9 @@
 """An expression and its requirements as one `Calculation`, whose inputs are sums over the rows.
 
 Whatever in a summand does not vary with the row is computed first, and stands there as one constant.
-The kernel then multiplies the summand out, so each sum costs one pass however it is nested.
+The kernel multiplies out a summand that has sums within it, so each costs one pass however it is nested.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -33,7 +32,6 @@ from slr_sym.language.nodes import (
 )
 from slr_sym.language.setting import Setting, epsilon
 from slr_sym.language.walk import contains, contents, domain, written
-from slr_sym.numeric.engine.layout import Monomials
 
 
 class Held(Constant):
@@ -56,16 +54,8 @@ class RowFormula(Calculation):
 # A program's inputs are constants, entries and deltas of particular rows, and these.
 
 
-class PowerSum(NamedTuple):
-    """The sum of one monomial in the columns."""
-
-    powers: Counter[node.Column]
-    number: int
-    """Its place among the program's `power_sums`."""
-
-
 class RowSum(NamedTuple):
-    """The sum of a formula that is not a polynomial."""
+    """The sum of a formula over the rows."""
 
     formula: RowFormula
 
@@ -90,11 +80,6 @@ class RowGuard(NamedTuple):
     requirement: Requirement
 
 
-def row_position(row: Expression, length: int) -> int:
-    """A particular row's position from 0. The new row comes after them all."""
-    return length if row == NEW else node.row_number(row, length) - 1
-
-
 def _indices(expression: Expression) -> list[Index]:
     return free_indices(rows(expression))
 
@@ -106,9 +91,7 @@ class Program(Calculation):
         super().__init__()
         self.columns: set[node.Column] = set()
         self.constants: set[Constant | Entry] = set()
-        self.power_sums: list[PowerSum] = []
         self._setting = setting
-        self._monomials: dict[tuple[node.Column, ...], Monomials] = {}
         self._evaluated: set[tuple[Expression, str]] = set()  # needs that a row's own arithmetic meets
         if len(_indices(expression)) > 1:
             raise InputError(
@@ -125,20 +108,6 @@ class Program(Calculation):
             self.result = self.place(expression)
         for need in (need for need in needs if _indices(need.value)):
             self._guard_rows(need)
-        kinds = set(map(type, self.instructions))
-        self.has_row_values = not kinds.isdisjoint([RowSum, EachRow])
-        self.has_row_formulas = self.has_row_values or RowGuard in kinds
-        has_entries = any(
-            isinstance(step, Entry) and step not in self.constants for step in self.instructions
-        )
-        self.reads_only_sums = not (self.has_row_formulas or has_entries)
-
-    def monomials(self, columns: tuple[node.Column, ...]) -> Monomials:
-        """Its `power_sums`, as powers of these columns."""
-        if columns not in self._monomials:
-            each = (tuple(wanted.powers[column] for column in columns) for wanted in self.power_sums)
-            self._monomials[columns] = tuple(each)
-        return self._monomials[columns]
 
     def _guard_rows(self, need: Requirement) -> None:
         index, *others = _indices(need.value)
@@ -191,13 +160,13 @@ class Program(Calculation):
         return node.rebuilt(expression, map(self._abstracted, node.parts(expression)))
 
     def _total(self, total: Total) -> int:
-        if (powers := powers_in(total)) and epsilon not in powers:
-            self.columns |= set(powers)
-            self.power_sums.append(PowerSum(powers, len(self.power_sums)))
-            return self.append(self.power_sums[-1])
         summand = self._abstracted(total.body)
-        form = self._in_power_sums(total.with_parts(summand))
-        return self.append(RowSum(self._row_formula(summand))) if form is None else self.place(form)
+        if not powers_in(total.with_parts(summand)):
+            form = self._in_power_sums(total.with_parts(summand))
+            # A polynomial as it is written has fewer terms, and they cancel less.
+            if form is not None and not (_is_polynomial(summand) and _columns(summand) == _columns(form)):
+                return self.place(form)
+        return self.append(RowSum(self._row_formula(summand)))
 
     def _in_power_sums(self, total: Expression) -> Expression | None:
         """The sum multiplied out, or None if its summand is not a polynomial."""
@@ -239,6 +208,22 @@ def _normal_form(expression: Expression, setting: Setting) -> Expression:
     algebra = Algebra(setting)
     form = algebra.expression(algebra.value(expression, summed))
     return substitute(form, {stand_in: row for row, stand_in in summed.items()})
+
+
+def _columns(expression: Expression) -> set[node.Column]:
+    return {part.column for part in contents(expression) if isinstance(part, Entry)}
+
+
+def _is_polynomial(abstracted: Expression) -> bool:
+    """Whether it is written as one, in the entries of a single row."""
+    if isinstance(abstracted, Entry) or not _indices(abstracted):
+        return True
+    parts = node.parts(abstracted)
+    if isinstance(abstracted, node.Power):
+        return bool(parts[1].is_Integer and parts[1] > 0) and _is_polynomial(parts[0])
+    if isinstance(abstracted, node.Over):
+        return not _indices(parts[1]) and _is_polynomial(parts[0])
+    return isinstance(abstracted, node.Plus | node.Times | node.Neg) and all(map(_is_polynomial, parts))
 
 
 def _require_operator(expression: Expression) -> None:

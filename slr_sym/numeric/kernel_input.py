@@ -30,13 +30,13 @@ class Rescaling(NamedTuple):
 def rescaling(samples: Samples, shifted: bool) -> Rescaling | None:
     """With or without offsets. None if they are wanted, and there are none to take out."""
     columns = list(samples.columns.values())
-    offsets = (_offset(columns[0]), _offset(columns[1])) if shifted else (0, 0)
+    offsets = (likely_offset(columns[0]), likely_offset(columns[1])) if shifted else (0, 0)
     if shifted and not any(offsets):
         return None
     return Rescaling(offsets, units_of(offsets, tuple(column.scale for column in columns)))
 
 
-def _offset(column: DataColumn) -> Any:
+def likely_offset(column: DataColumn) -> Any:
     """Only a guess from five values. `_shifted` checks that taking it out is exact."""
     values = column.parts[0]
     first, *others = [values.item((values.size - 1) * k // 4) for k in range(5)]
@@ -67,9 +67,8 @@ def kernel_arguments(columns: list[DataColumn], omit: bool, rescaled: Rescaling)
     """x, y, w, whether NaN drops a row, the size up to which the floats are exact, and the units."""
     arrays, limit = [], TOO_LARGE
     for column, offset in zip(columns, (*rescaled.offsets, 0), strict=False):
-        values = column.parts[0]
-        arrays.append(_floats(values, offset) if offset or values.dtype != _FLOAT else values)
-        if not offset and values.dtype.kind != "f":
+        arrays.append(stored_floats(column, offset))
+        if not offset and column.parts[0].dtype.kind != "f":
             limit = WHOLE_FLOATS
     is_flawed = any(column.flaws is not None for column in columns)
     if is_flawed:  # NaN now stands for a row to drop, and infinity for one to refuse
@@ -80,6 +79,13 @@ def kernel_arguments(columns: list[DataColumn], omit: bool, rescaled: Rescaling)
                 arrays[at] = np.where(dropped, np.nan, np.where(flaws, np.inf, arrays[at]))
     weights = arrays[2] if len(arrays) > 2 else None
     return arrays[0], arrays[1], weights, omit or is_flawed, limit, rescaled.units
+
+
+def stored_floats(column: DataColumn, offset: Any) -> Array:
+    """A column of machine numbers less its offset, with NaN for each flaw."""
+    values = column.parts[0]
+    floats = _floats(values, offset) if offset or values.dtype != _FLOAT else values
+    return floats if column.flaws is None else np.where(column.flaws, np.nan, floats)
 
 
 def _floats(values: Array, offset: Any) -> Array:

@@ -5,6 +5,7 @@ leaves at the first rung that makes its rounding certain. Exact sums stand above
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -62,8 +63,10 @@ class BatchTask(Protocol):
         """As for one sample."""
 
 
-def rungs(task: SampleTask[object] | BatchTask, samples: Samples) -> tuple[Rung, ...]:
-    """The rungs that are worth a try, in order."""
+def rungs(
+    task: SampleTask[object] | BatchTask, samples: Samples, can_run: Callable[[], bool]
+) -> tuple[Rung, ...]:
+    """The rungs that are worth a try, in order. `can_run` says whether the task's kernels can."""
     if type(samples) is ShortSample:
         ladder = _FOR_SHORT
     else:
@@ -72,7 +75,7 @@ def rungs(task: SampleTask[object] | BatchTask, samples: Samples) -> tuple[Rung,
             return ()
         is_short = not samples.shape and samples.length <= SHORT
         ladder = _FOR_SHORT if is_short and all(column.is_plain for column in columns) else _FOR_LONG
-    if not can_compile():
+    if not can_run():
         return ()
     if samples.length > SHARP_ROWS:
         return tuple(rung for rung in ladder if rung.tier == Tier.QUICK)
@@ -83,9 +86,9 @@ def _suits_balls(column: DataColumn) -> bool:
     return len(column.parts) == 1 and column.parts[0].dtype.kind != "O" and column.scale > 0
 
 
-def climb(task: SampleTask[Answer], sample: Samples) -> Answer:
+def climb(task: SampleTask[Answer], sample: Samples, can_run: Callable[[], bool] = can_compile) -> Answer:
     """The answer for one sample."""
-    for rung in rungs(task, sample):
+    for rung in rungs(task, sample, can_run):
         outcome, answer = task.attempt(sample, rung)
         if outcome == SETTLED:
             return answer  # type: ignore[return-value]
@@ -94,11 +97,13 @@ def climb(task: SampleTask[Answer], sample: Samples) -> Answer:
     return task.exactly(sample)
 
 
-def climb_all(task: BatchTask, samples: Samples) -> dict[int, DataError]:
+def climb_all(
+    task: BatchTask, samples: Samples, can_run: Callable[[], bool] = can_compile
+) -> dict[int, DataError]:
     """Take every sample up the ladder. Gives the error of each that has no answer, by flat index."""
     count = math.prod(samples.shape)
     outcomes = np.full(with_room(count), float(UNCERTAIN))
-    for rung in rungs(task, samples) if count else ():
+    for rung in rungs(task, samples, can_run) if count else ():
         task.attempt(samples, rung, outcomes)
         if not (outcomes[:count] == UNCERTAIN).any():
             break

@@ -83,10 +83,15 @@ class Samples:
 
     def usable(self, start: int, stop: int) -> list[DataColumn]:
         """Those of the `rows` that count. A bad one is an error."""
+        columns, keep = self.rows(start, stop), self.kept(start, stop)
+        return columns if keep is None else [column.map(lambda array: array[keep]) for column in columns]
+
+    def kept(self, start: int, stop: int) -> Array | None:
+        """Which of them those are, or None for all."""
         columns = dict(zip(self.columns, self.rows(start, stop), strict=True))
         flaws = {name: found for name, column in columns.items() if (found := column.all_flaws()) is not None}
         if not flaws and not self.is_weighted:
-            return list(columns.values())
+            return None
         keep = np.ones(min(stop, self.length) - start, bool)
         for found in flaws.values():
             keep &= found != MASKED
@@ -105,9 +110,7 @@ class Samples:
         if firsts:
             at, text = min(firsts, key=lambda first: first[0])
             raise DataError(text.format(f" at position {start + at}"))
-        if keep.all():
-            return list(columns.values())
-        return [column.map(lambda array: array[keep]) for column in columns.values()]
+        return None if keep.all() else keep
 
 
 def named(x: Any, y: Any, weights: Any) -> dict[str, Any]:

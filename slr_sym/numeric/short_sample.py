@@ -82,6 +82,15 @@ def shortened(sample: Samples) -> Samples:
     return short_sample(arrays[0], arrays[1], arrays[2], sample.omit) or sample
 
 
+def short_floats(values: Any) -> Array | None:
+    """A short, flat array or list of machine numbers as floats. Integers past 2⁵³ may be rounded."""
+    if type(values) not in _UNLABELLED or (array := _unlisted(values)) is None:
+        return None
+    if array.ndim != 1 or not 0 < len(array) <= SHORT or array.dtype.char not in _MACHINE:
+        return None
+    return array.astype(float, copy=False)  # type: ignore[no-any-return]
+
+
 def _unlisted(values: Any) -> Any:
     if type(values) is _ARRAY:
         return values

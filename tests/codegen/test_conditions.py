@@ -1,11 +1,12 @@
 """A function from `lambdify` gives the oracle's value, and refuses data on which the oracle finds none."""
 
 import math
+import warnings
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, given, reject, settings
 from hypothesis import strategies as st
 
 import slr_sym as slr
@@ -13,6 +14,7 @@ from slr_sym import symbols as s
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import NEW, PI, Moment, free_indices, rows
 from slr_sym.language.walk import contains, contents, random_sources
+from slr_sym.numeric.formulas import sample_formula
 from slr_sym.oracle import Data, Evaluator, NoValue
 from slr_sym.oracle.evaluate import TooLarge
 from slr_sym.symbols import Cov, Delta, E, Eq, Model, Var, e, h, i, log, n, sigma, sqrt, total, w, x, y
@@ -108,6 +110,27 @@ def test_random_expressions_against_the_oracle(kind, drawn):
     assume(outcomes & {"agreed", "refused"})
 
 
+@pytest.mark.parametrize("kind", KINDS, ids=["rational", "roots", "moments"])
+@settings(max_examples=3, phases=[Phase.generate])
+@given(st.data())
+def test_random_expressions_have_the_same_bits_when_compiled(kind, drawn):
+    expression, random = drawn.draw(kind), np.random.default_rng(0)
+    try:
+        function = slr.lambdify(expression)
+    except InputError:
+        reject()
+    parameters = function.__signature__.parameters
+    assume({"x", "y", "w"} & set(parameters))
+    given = {name: random.uniform(0.5, 3, (11, 12) if name in ("x", "y", "w") else 12) for name in parameters}
+    given |= {"n": 11}
+    found = []
+    for cost in (math.inf, 0):
+        with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
+            patch.setattr(sample_formula, "COMPILING_COST", cost)
+            found.append(function(**given))
+    np.testing.assert_equal(*found)
+
+
 @s.derivation
 def centred(page):
     page.start(s.intercept, given=[Eq(s.x_mean, 0)]).to(s.y_mean, "simplify")
@@ -142,7 +165,7 @@ THIRDS = [Fraction(k, 3) for k in (1, 2, 3)]
         (Model(weights=x).slope, Model(weights=x), {"x": [-1, 2, 3], "y": [1, 2, 4]}, "model's weight"),
         (Var(s.y_mean), Model(covariance=c), {"n": 4, "sigma": 1, "c": -0.5}, "model's covariance"),
         (Var(y[i]), None, {"n": 0, "sigma": 1}, "at least 1 row"),
-        (total(w / w), None, {"w": [1, -1]}, "w is not positive at position 1"),
+        (total(w / w), None, {"w": [1, -1]}, "w is not positive, at position 1"),
         (s.Sxy / (s.Sxx + RIDGE), None, {"x": [1, 2], "y": [1, 2], "lambda_": -1}, "λ must be positive"),
         (centred, None, {"x": [1, 2], "y": [3, 5]}, "condition x̄ = 0"),
         (centred.main, None, {"x": [0, 0], "y": [3, 5]}, "Sxx"),

@@ -9,8 +9,8 @@ import pytest
 import slr_sym as slr
 from slr_sym import example
 from slr_sym import symbols as s
-from slr_sym.codegen.many_samples import ManyValues
 from slr_sym.errors import InputError
+from slr_sym.numeric.formulas import sample_formula
 from slr_sym.symbols import E, Var, e, h, i, k, mean, n, sigma, sqrt, total, x, y
 from tests.numeric.reference import Line, hard_samples, ratio, rationals, root
 
@@ -120,8 +120,8 @@ def test_a_batch_has_the_bits_and_the_errors_of_single_samples(expression, monke
     given = {"x": 2**53 + np.arange(7) ** 11, "y": ys, "sigma": sigmas, "axis": 1}
     given |= {"w": weights} if "w" in inspect.signature(function).parameters else {}
     found = []
-    for is_batch in (True, False):
-        monkeypatch.setattr(ManyValues, "repays_compiling", lambda *_, is_batch=is_batch: is_batch)
+    for cost in (math.inf, 0):
+        monkeypatch.setattr(sample_formula, "COMPILING_COST", cost)
         with pytest.warns(RuntimeWarning) as caught:
             found.append((repr(function(**given).tolist()), [str(warning.message) for warning in caught]))
     assert found[0] == found[1]
@@ -129,7 +129,7 @@ def test_a_batch_has_the_bits_and_the_errors_of_single_samples(expression, monke
 
 def test_a_simulation_needs_no_exact_sums(monkeypatch):
     ys = np.random.default_rng(0).normal(size=(30, 2000))
-    monkeypatch.setattr("slr_sym.codegen.one_sample.power_sums", None)
+    monkeypatch.setattr("slr_sym.numeric.formulas.exact_sample.power_sums", None)
     assert np.array_equal(slr.lambdify(s.RSE)(x=X, y=ys), slr.fit(X, ys).rse)
 
 
@@ -142,7 +142,7 @@ def test_a_simulation_needs_no_exact_sums(monkeypatch):
         (mean(x), {"x": [1, math.nan]}, "x is NaN or missing at position 1"),
         (mean(x), {"x": []}, "no rows"),
         (x[3], {"x": [1, 2]}, "uses row 3"),
-        (total(abs(s.w)), {"w": [1, -1]}, "w is not positive at position 1"),
+        (total(abs(s.w)), {"w": [1, -1]}, "w is not positive, at position 1"),
         (sqrt(Var(y[1])), {"sigma": -1}, "σ must be positive"),
     ],
 )
@@ -168,12 +168,29 @@ def test_what_cannot_be_compiled(expression, message):
 def test_long_samples_take_the_quick_tier(monkeypatch):
     xs, ys = hard_samples(140_000)["ordinary"]
     exact = slr.Sums(xs, ys).fit()
-    assert slr.lambdify(s.RSE)(x=xs + 2.0**40, y=ys) == slr.Sums(xs + 2.0**40, ys).fit().rse  # it cannot here
+    assert slr.lambdify(s.RSE)(x=xs + 2.0**40, y=ys) == slr.Sums(xs + 2.0**40, ys).fit().rse
     with pytest.raises(slr.DataError, match="divides by zero"):
         slr.lambdify(s.slope)(x=0 * xs + 0.1, y=ys)
-    monkeypatch.setattr("slr_sym.codegen.one_sample.power_sums", None)
+    monkeypatch.setattr("slr_sym.numeric.formulas.exact_sample.power_sums", None)
     assert slr.lambdify(s.RSE)(x=xs, y=ys) == exact.rse
     assert slr.lambdify(s.TSS)(y=np.append(ys, np.nan), nan_policy="omit") == exact.tss
+
+
+def test_a_short_call_reads_its_arguments_as_any_other_does(monkeypatch):
+    monkeypatch.setattr(sample_formula, "COMPILING_COST", 0)
+    ridge, xs, ys = slr.lambdify(s.Sxy / (s.Sxx + s.constant("c"))), [1, 2, 4], [2.5, 0.1, 7.0]
+    for _ in range(2):
+        for shift in (0, 2**60):
+            shifted, line = np.array(xs) + shift, Line(xs, ys)
+            assert ridge(shifted, c=0.5, y=ys) == float(line.slope * line.sxx / (line.sxx + Fraction(1, 2)))
+        assert ridge(xs, c=[0], y=ys).tolist() == [ridge(xs, c=0, y=ys)] == [float(line.slope)]
+        with pytest.raises(slr.DataError, match="unequal lengths"):
+            ridge(xs, c=0, y=ys[1:])
+        with pytest.raises(slr.DataError, match="y is NaN"):
+            ridge(xs, c=0, y=[1.0, math.nan, 2.0])
+        assert ridge(xs, ys, 0, weights=None) == float(line.slope)
+        with pytest.raises(TypeError, match="would be ignored"):
+            ridge(xs, ys, 0, weights=xs)
 
 
 def test_rows_that_double_doubles_cannot_settle_are_done_exactly():

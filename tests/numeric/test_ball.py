@@ -15,31 +15,8 @@ from slr_sym.numeric.engine.ball import Ball
 from slr_sym.numeric.engine.layout import MODELS, TOTALS_SIZE, WIDTH, ModelKind, Tier
 from slr_sym.numeric.engine.sharp_ball import Sharp
 from slr_sym.numeric.rounding import Quotient, Root, rounded
+from tests.numeric.one_lane import Float
 from tests.numeric.reference import ratio, rationals, root
-
-
-class Float(np.float64):
-    """One lane."""
-
-    def fma(self, factor, addend):
-        if not all(map(math.isfinite, (self, factor, addend))):
-            return self * factor + addend
-        return Float(ratio(Fraction(self) * Fraction(factor) + Fraction(addend), 1))
-
-    def constant(self, value):
-        return Float(value)
-
-    def sqrt(self):
-        return Float(np.sqrt(self))
-
-    def where(self, condition, otherwise):
-        return Float(self if condition else otherwise)
-
-    equals = np.float64.__eq__
-
-
-for name in ("__add__", "__sub__", "__mul__", "__truediv__", "__neg__", "__abs__"):
-    setattr(Float, name, lambda *operands, name=name: Float(getattr(np.float64, name)(*operands)))
 
 
 @st.composite

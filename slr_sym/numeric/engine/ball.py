@@ -50,6 +50,9 @@ class Ball:
     def __neg__(self) -> "Ball":
         return type(self)(-self.high, -self.low, self.radius)
 
+    def __abs__(self) -> "Ball":
+        return type(self)(abs(self.high), (-self.low).where(self.high < 0.0, self.low), self.radius)
+
     def __add__(self, other: "Ball | int") -> "Ball":
         other = self._ball(other)
         high, error = two_sum(self.high, other.high)

@@ -11,8 +11,6 @@ from functools import reduce
 from operator import and_, mul
 from typing import Any
 
-from llvmlite import ir
-
 from slr_sym.numeric.engine.ball import Ball, U
 from slr_sym.numeric.engine.lanes import VECTOR, Lanes, LoopLanes, Mask
 from slr_sym.numeric.engine.layout import WIDTH, Generated, Tier
@@ -65,6 +63,35 @@ class Span:
         return self.top.equals(self.bottom.flipped())
 
 
+class AnchoredSum:
+    """A block's sum of products of up to three floats, given a `reach` that the sum of their sizes is within.
+
+    It starts at an anchor of 4 × reach, so it stays within a factor of 2 of its last value. Their
+    difference is then exact, and shows what the step rounded away.
+    """
+
+    def __init__(self, reach: Lanes, rows: Lanes) -> None:
+        self._anchor, self._rows = reach * 4.0, rows
+        self._high, self._low = LoopLanes(self._anchor), LoopLanes(rows.constant(0.0))
+        self._one = rows / rows  # hidden from LLVM, so that the work stays spread over adders and multipliers
+
+    def add(self, factors: Sequence[Lanes]) -> None:
+        """One row's product."""
+        *others, last = factors
+        first = reduce(mul, others) if others else self._one
+        before = self._high.get()
+        self._high.set(after := first.fma(last, before))
+        lost = first.fma(last, before - after)
+        if len(others) == 2:
+            lost = others[0].fma(others[1], -first).fma(last, lost)
+        self._low.set(self._low.get() + lost)
+
+    def ball(self) -> Ball:
+        """The sum, after the last row."""
+        radius = self._anchor * ((self._rows + 2.0) * (self._rows + 2.0) * (U * U))
+        return Ball.around(self._high.get() - self._anchor, self._low.get(), radius)
+
+
 def load_totals(builder: Any, totals: Any, model: Generated, tier: Tier) -> list[Any]:
     """A ball for each monomial and, in the sharp tier, the span of y."""
 
@@ -114,31 +141,16 @@ def block_sums(
         count = count.where(peak < math.inf, math.nan)
     sizes = [peak.where(peak < Lanes.spread(builder, limit), math.inf) for peak in peaks]
 
-    # A running sum starts at an anchor of 4 × rows × the largest term, so it stays within a factor
-    # of 2 of its last value. Their difference is then exact, and shows what the step rounded away.
     factors = _factors(monomials)
-    anchors = [math.prod((sizes[c] for c in columns), start=row_count * 4.0) for columns in factors]
-    highs, lows = [LoopLanes(anchor) for anchor in anchors], [LoopLanes(zero) for _ in anchors]
-    one = row_count / row_count  # hidden from LLVM, so that the work stays spread over adders and multipliers
+    sums = [AnchoredSum(math.prod((sizes[c] for c in each), start=row_count), row_count) for each in factors]
     with counting(builder, rows) as row:
         for at, down, across in sources:
             later = stepped(builder, at, builder.add(row, rows_ahead), down)
             prefetch(builder, stepped(builder, later, lanes_ahead, across))
         values = [Lanes.load(builder, stepped(builder, at, row, down)) for at, down in places]
-        for columns, high, low in zip(factors, highs, lows, strict=True):
-            *others, last = (values[c] for c in columns)
-            first = reduce(mul, others) if others else one
-            before = high.get()
-            high.set(after := first.fma(last, before))
-            lost = first.fma(last, before - after)
-            if len(others) == 2:
-                lost = others[0].fma(others[1], -first).fma(last, lost)
-            low.set(low.get() + lost)
-    bound = (row_count + 2.0) * (row_count + 2.0) * (U * U)
-    sums = [
-        Ball.around(h.get() - a, low.get(), a * bound) for a, h, low in zip(anchors, highs, lows, strict=True)
-    ]
-    return [Ball(count, zero, zero), *sums]
+        for columns, total in zip(factors, sums, strict=True):
+            total.add([values[c] for c in columns])
+    return [Ball(count, zero, zero), *(total.ball() for total in sums)]
 
 
 def add_sharply(
@@ -179,9 +191,7 @@ def _row(
 ) -> tuple[list[Lanes], Mask]:
     """A row's values, and the lanes in which it counts. The others hold zeros; a negative weight is NaN."""
     values = [gather(builder, stepped(builder, a, index, b), c, valid) for a, b, c in sources]
-    in_use = Lanes(builder, ir.Constant(VECTOR, list(map(float, range(WIDTH))))) < Lanes.spread(
-        builder, valid
-    )
+    in_use = Lanes.numbered(builder) < Lanes.spread(builder, valid)
     strict = Lanes.spread(builder, omit).equals(0.0)
     keep = in_use & (strict | reduce(and_, (value.equals(value) for value in values)))
     if len(values) == 3:

@@ -14,6 +14,11 @@ from slr_sym.numeric.engine.llvm import call_llvm, on_stack
 VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INDEX = ir.IntType(32)
 _WORDS = ir.VectorType(ir.IntType(64), WIDTH)
+_WHOLE, _BIAS = 2.0**52, 1023  # a whole number plus the first has that number in its last bits
+
+
+def _each(word: int) -> Any:
+    return ir.Constant(_WORDS, [word] * WIDTH)
 
 
 class Mask:
@@ -44,6 +49,11 @@ class Lanes:
         return cls(builder, ir.Constant(VECTOR, [0.0] * WIDTH))
 
     @classmethod
+    def numbered(cls, builder: Any) -> "Lanes":
+        """0, 1, 2 and so on."""
+        return cls(builder, ir.Constant(VECTOR, list(map(float, range(WIDTH)))))
+
+    @classmethod
     def of(cls, builder: Any, scalars: list[Any]) -> "Lanes":
         """From a scalar for each lane."""
         vector = ir.Constant(VECTOR, None)
@@ -55,7 +65,9 @@ class Lanes:
     def spread(cls, builder: Any, scalar: Any) -> "Lanes":
         """A float, or an unsigned integer as one, in every lane."""
         is_float = scalar.type == VECTOR.element
-        return cls.of(builder, [scalar if is_float else builder.uitofp(scalar, VECTOR.element)] * WIDTH)
+        vector = cls.of(builder, [scalar if is_float else builder.uitofp(scalar, VECTOR.element)]).value
+        first = ir.Constant(ir.VectorType(_INDEX, WIDTH), None)
+        return cls(builder, builder.shuffle_vector(vector, vector, first))
 
     @classmethod
     def load(cls, builder: Any, address: Any) -> "Lanes":
@@ -125,8 +137,23 @@ class Lanes:
 
     def flipped(self) -> "Lanes":
         """With every bit inverted."""
-        bits = self.builder.xor(self.builder.bitcast(self.value, _WORDS), ir.Constant(_WORDS, [-1] * WIDTH))
+        bits = self.builder.xor(self.builder.bitcast(self.value, _WORDS), _each(-1))
         return Lanes(self.builder, self.builder.bitcast(bits, VECTOR))
+
+    def at_least(self, other: "Lanes") -> "Lanes":
+        """The greater of the two, or this one if the other is NaN."""
+        return other.where(self < other, self)
+
+    def exponent(self) -> "Lanes":
+        """The whole part of log₂ of the size, for a float that is neither subnormal nor zero."""
+        field = self.builder.lshr(self.builder.bitcast(abs(self).value, _WORDS), _each(52))
+        bits = self.builder.or_(field, self.builder.bitcast(self._operand(_WHOLE), _WORDS))
+        return Lanes(self.builder, self.builder.bitcast(bits, VECTOR)) - (_WHOLE + _BIAS)
+
+    def power_of_two(self) -> "Lanes":
+        """2 to this whole power, or NaN if its size is 1023 or more."""
+        bits = self.builder.shl(self.builder.bitcast((self + (_WHOLE + _BIAS)).value, _WORDS), _each(52))
+        return Lanes(self.builder, self.builder.bitcast(bits, VECTOR)).where(abs(self) < _BIAS, float("nan"))
 
     def larger(self, other: "Lanes") -> "Lanes":
         """By their bits: the usual order for values with no sign bit, with NaN above infinity."""

@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 
 from flint import arb, ctx, fmpq
 
-from slr_sym.arithmetic import Arithmetic
-from slr_sym.codegen.requirements import Requirement
+from slr_sym.numeric.formulas.steps import SignRule
 from slr_sym.numeric.rounding import rational, to_float
 
 Exact = Any  # fmpq or arb
@@ -37,7 +36,7 @@ class TooWide(ArithmeticError):
     """A ball is too wide to show a sign or a rounding."""
 
 
-class ExactArithmetic(Arithmetic):
+class ExactArithmetic:
     """At one precision. At the last, a ball that still holds zero, or a tie, is taken to be that."""
 
     def __init__(self, bits: int) -> None:
@@ -58,14 +57,14 @@ class ExactArithmetic(Arithmetic):
             return 0
         raise TooWide
 
-    def require(self, value: Exact, requirement: Requirement) -> None:
-        """Raise OutsideDomain unless this value meets the requirement."""
+    def require(self, value: Exact, rule: SignRule) -> None:
+        """Raise OutsideDomain unless this value meets the rule."""
         sign = self.sign(value)
-        if not requirement.is_met(sign < 0, sign == 0, sign > 0):
-            raise OutsideDomain(requirement.message())
+        if not rule.is_met(sign < 0, sign == 0, sign > 0):
+            raise OutsideDomain(rule.message())
 
-    def rounded(self, value: Exact, slack: float = 0.0) -> float:
-        """The nearest float. A ball whose radius is within `slack` may give the float nearest its middle."""
+    def rounded(self, value: Exact) -> float:
+        """The nearest float."""
         if isinstance(value, fmpq):
             return to_float(value)
         if not value.is_finite():
@@ -73,8 +72,6 @@ class ExactArithmetic(Arithmetic):
         low, high = to_float(midpoint(value.lower())), to_float(midpoint(value.upper()))
         if low == high:
             return high
-        if value.rad() < slack < math.inf:
-            return to_float(midpoint(value))
         if self._is_last and math.nextafter(low, high) == high and math.isfinite(high - low):
             return to_float((rational(low) + rational(high)) / 2)  # as √2·√8 can be
         raise TooWide
@@ -86,18 +83,18 @@ class ExactArithmetic(Arithmetic):
         whole = self.total(terms[: len(terms) // 2]) + self.total(terms[len(terms) // 2 :])
         return arb(whole) if isinstance(whole, fmpq) and whole.height_bits() > _MAX_SUM_BITS else whole
 
-    def number(self, numerator: int, denominator: int) -> Exact:
-        return fmpq(numerator, denominator)
-
-    def pi(self) -> Exact:
-        return arb.pi()
+    def sqrt(self, a: Exact) -> Exact:
+        """Exact, if it is rational."""
+        return self.power(a, fmpq(1, 2))
 
     def divide(self, a: Exact, b: Exact) -> Exact:
+        """a / b."""
         if not self.sign(b):
             raise OutsideDomain("the expression divides by zero")
         return a / b
 
     def power(self, base: Exact, exponent: Exact) -> Exact:
+        """The base to any real power."""
         is_whole = isinstance(exponent, fmpq) and exponent.q == 1
         if is_whole and 0 < (count := int(exponent)) <= 4:  # Arb's general power fails on a ball around zero
             return math.prod([base] * (count - 1), start=base)
@@ -116,6 +113,7 @@ class ExactArithmetic(Arithmetic):
         return arb(base) ** arb(exponent)
 
     def log(self, a: Exact) -> Exact:
+        """The natural logarithm."""
         if self.sign(a) <= 0:
             raise OutsideDomain("the expression takes the logarithm of a number that is not positive")
         return fmpq(0) if a == 1 else arb(a).log()
