@@ -10,7 +10,7 @@ from slr_sym.codegen.requirements import Requirement
 from slr_sym.language.nodes import NEW, Column, Delta, Entry, Expression, Index, i, n, row_number
 from slr_sym.numeric.formulas.sample_formula import SampleFormula
 from slr_sym.numeric.formulas.steps import Op
-from slr_sym.numeric.formulas.tracing import Trace, Traced
+from slr_sym.numeric.formulas.tracing import Tracer, Traced
 
 
 def formula_of(
@@ -18,7 +18,7 @@ def formula_of(
 ) -> SampleFormula:
     """With one result. It takes these columns, which have these names, and then these constants."""
 
-    def function(rows: Trace, *values: Traced) -> tuple[Traced]:
+    def function(rows: Tracer, *values: Traced) -> tuple[Traced]:
         given = {n: rows.n} | dict(zip([*columns.values(), *constants], values, strict=True))
         for name, column in columns.items():
             if column.kind == "positive":
@@ -30,7 +30,7 @@ def formula_of(
 
 
 class _Tracing(Arithmetic):
-    def __init__(self, rows: Trace, given: dict[Any, Traced]) -> None:
+    def __init__(self, rows: Tracer, given: dict[Any, Traced]) -> None:
         self._rows, self._given = rows, given
 
     def number(self, numerator: int, denominator: int) -> Traced:

@@ -13,7 +13,7 @@ from slr_sym.numeric.engine.llvm import WORD, counting, on_stack, prefetch
 from slr_sym.numeric.engine.loose import Loose
 from slr_sym.numeric.engine.sharp_ball import Sharp
 from slr_sym.numeric.formulas.on_lanes import meets, on_balls, on_loose
-from slr_sym.numeric.formulas.steps import Op, Step, reached
+from slr_sym.numeric.formulas.steps import Op, RecipeStep, reached
 
 _ROWS_AHEAD = 2 * ROWS
 _MOST_ANCHORED = 3  # factors
@@ -42,7 +42,12 @@ class BlockWriter:
     """Writes the steps at the places `wanted`, which read the rows. `known` has the balls that they use."""
 
     def __init__(
-        self, builder: Any, steps: Sequence[Step], wanted: list[int], known: dict[int, Ball], block: RowBlock
+        self,
+        builder: Any,
+        steps: Sequence[RecipeStep],
+        wanted: list[int],
+        known: dict[int, Ball],
+        block: RowBlock,
     ) -> None:
         self._builder, self._steps, self._wanted, self._known = builder, steps, wanted, known
         self._block, self._zero = block, Lanes.zero(builder)
@@ -175,7 +180,7 @@ class BlockWriter:
             self._insist(norm < block.limit)
         return norms
 
-    def _leaf(self, step: Step, row: Any) -> Lanes:
+    def _leaf(self, step: RecipeStep, row: Any) -> Lanes:
         if step.op is Op.COLUMN:
             return self._stored(self._buffers[step.detail], row)
         block = self._block

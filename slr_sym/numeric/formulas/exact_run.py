@@ -23,8 +23,8 @@ from slr_sym.numeric.formulas.exact_arithmetic import (
     with_rising_precision,
 )
 from slr_sym.numeric.formulas.exact_sample import ExactSample
-from slr_sym.numeric.formulas.steps import Op, Recipe, Step, reached
-from slr_sym.numeric.formulas.tracing import Trace
+from slr_sym.numeric.formulas.steps import Op, Recipe, RecipeStep, reached
+from slr_sym.numeric.formulas.tracing import Tracer
 from slr_sym.numeric.formulas.wide_rows import WideRows
 
 _PIECE = 1 << 12  # rows that are held as rationals at a time
@@ -35,7 +35,7 @@ _CALL_COST, _MONOMIAL_COST, _STEP_COST = 100, 0.2, 2
 class ExactFormula:
     """A recipe whose polynomials are all multiplied out."""
 
-    def __init__(self, trace: Trace, recipe: Recipe, columns: int, undefined_is_nan: bool) -> None:
+    def __init__(self, trace: Tracer, recipe: Recipe, columns: int, undefined_is_nan: bool) -> None:
         self.trace, self.recipe, self.undefined_is_nan = trace, recipe, undefined_is_nan
         steps = recipe.steps
         self.order = [at for at in recipe.needed() if not steps[at].varies]
@@ -130,7 +130,7 @@ class _ExactRun:
                 return fmpq(int(len(set(map(data.position, step.detail))) == 1))
             case Op.ENTRY:
                 column, row = step.detail
-                return data.values(Step(Op.COLUMN, detail=column), np.array([data.position(row)]))[0]
+                return data.values(RecipeStep(Op.COLUMN, detail=column), np.array([data.position(row)]))[0]
         return fmpq(data.length)
 
     def _defined(self, places: Sequence[int]) -> list[Exact]:

@@ -9,7 +9,7 @@ from slr_sym.numeric.columns import Array, DataColumn
 from slr_sym.numeric.containers import finite_values
 from slr_sym.numeric.engine.layout import Monomials
 from slr_sym.numeric.exact_sums import power_sums
-from slr_sym.numeric.formulas.steps import Op, Step
+from slr_sym.numeric.formulas.steps import Op, RecipeStep
 from slr_sym.numeric.kernel_input import as_doubles, enclosed
 from slr_sym.numeric.rounding import rational
 from slr_sym.numeric.samples import Samples
@@ -21,7 +21,7 @@ class ExactSample:
     def __init__(self, columns: Sequence[DataColumn], length: int) -> None:
         self.columns, self.length = columns, length
         self._sums: dict[Monomials, list[fmpq]] = {}
-        self._floats: dict[Step, tuple[list[Array], fmpq]] = {}
+        self._floats: dict[RecipeStep, tuple[list[Array], fmpq]] = {}
 
     def sums(self, monomials: Monomials) -> list[fmpq]:
         """The sum of each."""
@@ -34,11 +34,11 @@ class ExactSample:
         """From 0, for a row that may count from the end."""
         return row + self.length if row < 0 else row
 
-    def values(self, leaf: Step, rows: Array) -> Array:
+    def values(self, leaf: RecipeStep, rows: Array) -> Array:
         """A COLUMN or an IS_ROW in these rows, as rationals."""
         return finite_values("a column", self._column(leaf).map(lambda array: array[rows]))
 
-    def floats(self, leaf: Step) -> tuple[list[Array], fmpq]:
+    def floats(self, leaf: RecipeStep) -> tuple[list[Array], fmpq]:
         """The same in all rows, as a scale times one float, the sum of two, or the three parts of a ball."""
         if leaf not in self._floats:
             column = self._column(leaf)
@@ -52,7 +52,7 @@ class ExactSample:
             self._floats[leaf] = parts, rational(column.scale)
         return self._floats[leaf]
 
-    def _column(self, leaf: Step) -> DataColumn:
+    def _column(self, leaf: RecipeStep) -> DataColumn:
         if leaf.op is Op.COLUMN:
             return self.columns[int(leaf.detail)]
         return DataColumn(((np.arange(self.length) == self.position(leaf.detail)).astype(float),))

@@ -15,7 +15,7 @@ from slr_sym.numeric.engine.sharp_ball import Sharp
 from slr_sym.numeric.formulas.block_writer import BlockWriter, RowBlock
 from slr_sym.numeric.formulas.calling import EVERY_PASS, Job, Schedule
 from slr_sym.numeric.formulas.on_lanes import meets, on_balls
-from slr_sym.numeric.formulas.steps import Op, Recipe, Step
+from slr_sym.numeric.formulas.steps import Op, Recipe, RecipeStep
 from slr_sym.numeric.kernel_input import enclosed
 
 _PI = (math.pi, 1.2246467991473532e-16, 2.0**-106)
@@ -80,7 +80,7 @@ class KernelWriter:
         parts = [part for high, low, radius in balls for part in (high + 0.0, low, radius)]
         return [self._zero.constant(1.0).where(is_sure, 0.0), *parts]
 
-    def _input(self, step: Step) -> Ball:
+    def _input(self, step: RecipeStep) -> Ball:
         builder, zero, job = self._builder, self._zero, self._job
         if step.op in (Op.NUMBER, Op.PI):
             return self._kind(*map(zero.constant, _PI if step.op is Op.PI else enclosed(step.detail)))

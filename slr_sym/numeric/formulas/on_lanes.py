@@ -64,6 +64,6 @@ def meets(rule: SignRule, value: Ball) -> Mask:
     """Where it certainly does."""
     reach = value.radius * 2.0
     is_zero = value.high.equals(0.0) & reach.equals(0.0)
-    is_met: Mask = abs(value.high) + abs(value.low) < math.inf
-    is_met &= rule.is_met(value.high < -reach, is_zero, reach < value.high)
+    is_finite = abs(value.high) + abs(value.low) < math.inf
+    is_met: Mask = is_finite & rule.is_met(value.high < -reach, is_zero, reach < value.high)
     return is_met

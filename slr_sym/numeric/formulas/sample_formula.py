@@ -17,7 +17,7 @@ from slr_sym.numeric.formulas.compiled import FormulaKernel, kernel_for
 from slr_sym.numeric.formulas.exact_run import ExactFormula
 from slr_sym.numeric.formulas.exact_sample import ExactSample
 from slr_sym.numeric.formulas.steps import Op, Recipe
-from slr_sym.numeric.formulas.tracing import Operand, Trace, Traced
+from slr_sym.numeric.formulas.tracing import Operand, Tracer, Traced
 from slr_sym.numeric.kernel_input import enclosed, likely_offset, stored_floats
 from slr_sym.numeric.ladder import SETTLED, SHARP_ROWS, UNCERTAIN, Rung, climb, climb_all
 from slr_sym.numeric.rounding import rational
@@ -47,7 +47,7 @@ class _NonzeroWeight:
 _NONZERO_WEIGHT = _NonzeroWeight()
 
 
-class _Variant(NamedTuple):
+class _KernelKey(NamedTuple):
     """What a kernel is compiled for."""
 
     tier: Tier
@@ -58,7 +58,7 @@ class _Variant(NamedTuple):
 
 
 class SampleFormula:
-    """`function(rows, *columns, *constants)` gives a tuple of results. `rows` is a `Trace`.
+    """`function(rows, *columns, *constants)` gives a tuple of results. `rows` is a `Tracer`.
 
     Each result is the exact value, rounded once: a float, or an array if it varies with the row. What is
     undefined is a DataError, or else NaN in that result or row alone, as is a row that is dropped.
@@ -67,7 +67,7 @@ class SampleFormula:
     def __init__(self, function: Callable[..., Iterable[Operand]], *, undefined_is_nan: bool = False) -> None:
         self._function, self._undefined_is_nan = function, undefined_is_nan
         self._exact: ExactFormula | None = None
-        self._kernels: dict[_Variant, FormulaKernel] = {}
+        self._kernels: dict[_KernelKey, FormulaKernel] = {}
         self._work: dict[Hashable, float] = defaultdict(float)
         self.plain_kernel: FormulaKernel | None = None
         """The quick one for floats as they stand, once it is compiled. A short call may go straight to it."""
@@ -99,38 +99,38 @@ class SampleFormula:
         """For this many of each, which the function fixes."""
         if self._exact is None:
             trace, recipe = self._traced(
-                _Variant(Tier.SHARP, ((False, False),) * columns, constants), math.inf
+                _KernelKey(Tier.SHARP, ((False, False),) * columns, constants), math.inf
             )
             self._exact = ExactFormula(trace, recipe, columns, self._undefined_is_nan)
         return self._exact
 
-    def kernel(self, variant: _Variant, samples: Samples) -> FormulaKernel | None:
+    def kernel(self, key: _KernelKey, samples: Samples) -> FormulaKernel | None:
         """None while the work has not repaid compiling it."""
-        if variant not in self._kernels:
-            columns = len(variant.frames)
-            cost = self.exact_formula(columns, variant.constants).cost(samples.length)
-            if not self._repays(variant, cost * math.prod(samples.shape)):
+        if key not in self._kernels:
+            columns = len(key.frames)
+            cost = self.exact_formula(columns, key.constants).cost(samples.length)
+            if not self._repays(key, cost * math.prod(samples.shape)):
                 return None
-            self._kernels[variant] = kernel_for(self._traced(variant, _DEGREE)[1], variant.tier, columns)
-            if variant.tier == Tier.QUICK and not any(map(any, variant.frames)):
-                self.plain_kernel = self._kernels[variant]
-        return self._kernels[variant]
+            self._kernels[key] = kernel_for(self._traced(key, _DEGREE)[1], key.tier, columns)
+            if key.tier == Tier.QUICK and not any(map(any, key.frames)):
+                self.plain_kernel = self._kernels[key]
+        return self._kernels[key]
 
     def _repays(self, key: Hashable, cost: float) -> bool:
         self._work[key] += cost
         return self._work[key] >= COMPILING_COST
 
-    def _traced(self, variant: _Variant, degree: float) -> tuple[Trace, Recipe]:
-        trace = Trace(degree)
-        count = sum(map(sum, variant.frames)) + variant.constants
+    def _traced(self, key: _KernelKey, degree: float) -> tuple[Tracer, Recipe]:
+        trace = Tracer(degree)
+        count = sum(map(sum, key.frames)) + key.constants
         constants = iter([trace.apply(Op.CONSTANT, detail=at) for at in range(count)])
         columns: list[Traced] = []
-        for at, (has_offset, has_scale) in enumerate(variant.frames):
+        for at, (has_offset, has_scale) in enumerate(key.frames):
             column = trace.apply(Op.COLUMN, detail=at)
             column = column + next(constants) if has_offset else column
             columns.append(column * next(constants) if has_scale else column)
-        if variant.weights_at is not None:
-            trace.require(columns[variant.weights_at], _NONZERO_WEIGHT)
+        if key.weights_at is not None:
+            trace.require(columns[key.weights_at], _NONZERO_WEIGHT)
         return trace, trace.recipe(self._function(trace, *columns, *constants))
 
 
@@ -150,7 +150,7 @@ class _StoredColumns:
             if not offset and column.parts[0].dtype.kind != "f":
                 self.limit = int(WHOLE_FLOATS)
         weights_at = list(samples.columns).index(WEIGHTS) if samples.is_weighted else None
-        self.variant = _Variant(rung.tier, tuple(frames), constants, weights_at)
+        self.key = _KernelKey(rung.tier, tuple(frames), constants, weights_at)
         self.applies = any(self.offsets) or not rung.shifted
 
     def read(self, index: Any) -> list[Array]:
@@ -168,7 +168,7 @@ class _OneSample:
 
     def attempt(self, sample: Samples, rung: Rung) -> tuple[int, list[Any] | None]:
         stored = _StoredColumns(sample, rung, len(self._constants))
-        if not stored.applies or (kernel := self._formula.kernel(stored.variant, sample)) is None:
+        if not stored.applies or (kernel := self._formula.kernel(stored.key, sample)) is None:
             return UNCERTAIN, None
         constants = np.array([enclosed(value) for value in (*stored.units, *self._constants)]).tobytes()
         results = kernel.results(kernel.long(stored.read, sample.length, constants, stored.limit))
@@ -225,7 +225,7 @@ class _ManySamples:
     def attempt(self, samples: Samples, rung: Rung, outcomes: Array) -> None:
         stored = _StoredColumns(samples, rung, len(self._constants))
         waiting = np.flatnonzero(outcomes[: math.prod(samples.shape)] == UNCERTAIN)
-        if not stored.applies or (kernel := self._formula.kernel(stored.variant, samples)) is None:
+        if not stored.applies or (kernel := self._formula.kernel(stored.key, samples)) is None:
             return
         values = [*(np.array(unit, object) for unit in stored.units), *self._constants]
         balls = [np.broadcast_to(_balls(each), (*samples.shape, 3)) for each in values]

@@ -31,7 +31,7 @@ class Op(Enum):
     REQUIRE = auto()  # a `SignRule`
 
 
-class Step(NamedTuple):
+class RecipeStep(NamedTuple):
     """One operation."""
 
     op: Op
@@ -54,7 +54,7 @@ class SignRule(Protocol):
 class Recipe(NamedTuple):
     """Steps, and the places of the results."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[RecipeStep, ...]
     results: tuple[int, ...]
 
     def needed(self) -> list[int]:
@@ -72,7 +72,7 @@ class Recipe(NamedTuple):
         return self.steps[at].op is Op.EACH
 
 
-def reached(steps: Sequence[Step], starts: Iterable[int], in_one_row: bool = False) -> list[int]:
+def reached(steps: Sequence[RecipeStep], starts: Iterable[int], in_one_row: bool = False) -> list[int]:
     """These places and those that they rest on, in order. `in_one_row` stops at what does not vary."""
     found, waiting = set(), list(starts)
     while waiting:

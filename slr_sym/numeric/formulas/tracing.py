@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq
 
-from slr_sym.numeric.formulas.steps import Op, Recipe, SignRule, Step
+from slr_sym.numeric.formulas.steps import Op, Recipe, SignRule, RecipeStep
 
 Operand: TypeAlias = "Traced | int | Fraction"
 _Polynomial = dict[tuple[int, ...], int]  # the place of the coefficient of each product of columns
@@ -19,7 +19,7 @@ _REDUCING = (Op.TOTAL, Op.EACH, Op.REQUIRE)
 _LONGEST_POWER, _LONGEST_ROW_POWER = 32, 4096  # to be multiplied out
 
 
-class LinearForm(NamedTuple):
+class Combination(NamedTuple):
     """offset + Σ coefficient × term. Each is a place, and only the terms vary with the row."""
 
     offset: int
@@ -27,14 +27,14 @@ class LinearForm(NamedTuple):
     """Pairs of a term and its coefficient."""
 
 
-class Trace:
+class Tracer:
     """The `rows` that a formula is given. Polynomials of up to `degree` are summed as power sums."""
 
     def __init__(self, degree: float) -> None:
-        self.steps: list[Step] = []
-        self.linear_forms: dict[int, LinearForm] = {}
+        self.steps: list[RecipeStep] = []
+        self.linear_forms: dict[int, Combination] = {}
         """What the steps at these places add up to."""
-        self._places: dict[Step, int] = {}
+        self._places: dict[RecipeStep, int] = {}
         self._polynomials: dict[int, _Polynomial | None] = {}
         self._degree = degree
         self.zero, self.one = self._literal(fmpq(0)), self._literal(fmpq(1))
@@ -89,13 +89,13 @@ class Trace:
 
     def value(self, at: int) -> "Traced":
         """That of the step at this place."""
-        form = LinearForm(self.zero, ((at, self.one),)) if self.steps[at].varies else LinearForm(at)
+        form = Combination(self.zero, ((at, self.one),)) if self.steps[at].varies else Combination(at)
         return Traced(self, self.one, form)
 
     def step(self, op: Op, *operands: int, detail: Any = None) -> int:
         """The place of a step, which is added unless it is there already."""
         varies = op in _LEAVES or (op not in _REDUCING and any(self.steps[at].varies for at in operands))
-        step = Step(op, operands, detail, varies)
+        step = RecipeStep(op, operands, detail, varies)
         if step not in self._places:
             self._places[step] = len(self.steps)
             self.steps.append(step)
@@ -179,7 +179,7 @@ class Trace:
 class Traced:
     """A scale times a linear form. It has + - * / ** and abs, with others and with rational numbers."""
 
-    def __init__(self, trace: Trace, scale: int, form: LinearForm) -> None:
+    def __init__(self, trace: Tracer, scale: int, form: Combination) -> None:
         self._trace, self._scale, self._form = trace, scale, form
 
     @property
@@ -214,18 +214,18 @@ class Traced:
             offset = trace.plus(offset, trace.times(coefficient, entry))
         return trace.value(offset)
 
-    def _unscaled(self) -> LinearForm:
+    def _unscaled(self) -> Combination:
         trace, (offset, terms) = self._trace, self._form
-        return LinearForm(
+        return Combination(
             offset if offset == trace.zero else trace.times(self._scale, offset),
             tuple((term, trace.times(self._scale, coefficient)) for term, coefficient in terms),
         )
 
-    def _parts(self) -> tuple[int, "LinearForm | None"]:
+    def _parts(self) -> tuple[int, "Combination | None"]:
         """A scale, and the form unless that is a mere number."""
         return (self._scale, self._form) if self.varies else (self._form.offset, None)
 
-    def _scaled(self, scale: int, form: LinearForm | None) -> "Traced":
+    def _scaled(self, scale: int, form: Combination | None) -> "Traced":
         return self._trace.value(scale) if form is None else Traced(self._trace, scale, form)
 
     def __add__(self, other: Operand) -> "Traced":
@@ -234,7 +234,7 @@ class Traced:
         terms = dict(first.terms)
         for term, coefficient in second.terms:
             terms[term] = trace.plus(terms.get(term, trace.zero), coefficient)
-        form = LinearForm(trace.plus(first.offset, second.offset), tuple(sorted(terms.items())))
+        form = Combination(trace.plus(first.offset, second.offset), tuple(sorted(terms.items())))
         return Traced(trace, trace.one, form)
 
     def __mul__(self, other: Operand) -> "Traced":

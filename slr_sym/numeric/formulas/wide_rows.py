@@ -18,7 +18,7 @@ from slr_sym.numeric.formulas.compiled import KernelOutput, kernel_for
 from slr_sym.numeric.formulas.exact_arithmetic import Exact, midpoint
 from slr_sym.numeric.formulas.exact_sample import ExactSample
 from slr_sym.numeric.formulas.steps import Op
-from slr_sym.numeric.formulas.tracing import LinearForm, Trace, Traced
+from slr_sym.numeric.formulas.tracing import Combination, Tracer, Traced
 from slr_sym.numeric.kernel_input import enclosed
 from slr_sym.numeric.rounding import rational, to_float
 
@@ -28,9 +28,9 @@ _LONGEST_DENOMINATOR = 64  # bits, beside any powers of 2
 class WideRows:
     """The step at a place of `source`, in every row. `known` has the value of each that does not vary."""
 
-    def __init__(self, source: Trace, at: int, known: Mapping[int, Exact], data: ExactSample) -> None:
+    def __init__(self, source: Tracer, at: int, known: Mapping[int, Exact], data: ExactSample) -> None:
         self._source, self._known, self._data = source, known, data
-        self._trace = Trace(degree=0)
+        self._trace = Tracer(degree=0)
         self._constants: list[float] = []
         self._arrays: list[Array] = []
         self._replayed: dict[int, Traced] = {}
@@ -106,7 +106,7 @@ class WideRows:
             self._leaves[at] = [*parts[:2], *(self._trace.apply(Op.BLUR, part) for part in parts[2:])], scale
         return self._leaves[at]
 
-    def _cancelling(self, form: LinearForm) -> Traced:
+    def _cancelling(self, form: Combination) -> Traced:
         offset = self._exact(form.offset)
         coefficients = [self._exact(factor) * self._leaf(term)[1] for term, factor in form.terms]
         common = _short_denominator([offset, *coefficients])
