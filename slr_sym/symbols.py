@@ -48,8 +48,11 @@ from slr_sym.language.build import (
     mean,
     mse,
     sqrt,
+    symmetric,
     total,
 )
+from slr_sym.language.groups import group_count, group_mean, group_size
+from slr_sym.language.indicators import indicator, subset
 from slr_sym.language.nodes import Delta, i, j, n
 from slr_sym.language.sampling import Avar, plim
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, mu, sigma, w, x, y, z
@@ -76,7 +79,7 @@ _MEANINGS: dict[object, str] = {
     w: "A positive weight for each row.",
     epsilon: "The error in each row: the response less the model's mean.",
     n: "The number of rows.",
-    i: "Any row, from 1 to n.",
+    i: "Any row, from 1 to n. As a value, it is the number of the row.",
     j: "A second row, which may be the same as i.",
     x0: "The predictor at a new observation, outside the sample.",
     y0: "The response at a new observation, outside the sample.",
@@ -119,8 +122,9 @@ for _symbol, _meaning in _MEANINGS.items():
 __all__ = [
     "ESS", "RSE", "RSS", "SE", "TSS", "Avar", "Cov", "Delta", "E", "Eq", "Model", "Ne", "Partial",
     "R_squared", "Sxx", "Sxy", "Syy", "Var", "beta0", "beta1", "beta2", "bias", "centred_sum", "column",
-    "constant", "define", "derivation", "e", "endogenous", "epsilon", "estimated_se", "fitted", "group", "h",
-    "heteroscedastic", "i", "intercept", "j", "k", "log", "mean", "mean_only", "mse", "mu", "n", "normal",
-    "ordinary", "origin", "plim", "r", "random_x", "s_squared", "sigma", "slope", "sqrt", "total",
-    "two_predictors", "w", "weighted", "x", "x0", "x_mean", "y", "y0", "y_mean", "z",
+    "constant", "define", "derivation", "e", "endogenous", "epsilon", "estimated_se", "fitted", "group",
+    "group_count", "group_mean", "group_size", "h", "heteroscedastic", "i", "indicator", "intercept", "j",
+    "k", "log", "mean", "mean_only", "mse", "mu", "n", "normal", "ordinary", "origin", "plim", "r",
+    "random_x", "s_squared", "sigma", "slope", "sqrt", "subset", "symmetric", "total", "two_predictors", "w",
+    "weighted", "x", "x0", "x_mean", "y", "y0", "y_mean", "z",
 ]  # fmt: skip

@@ -22,6 +22,7 @@ from slr_sym.document.boxes import (
 )
 from slr_sym.document.printer import PagePrinter
 from slr_sym.document.prose import Emphasis, Formula, Inline, Numbered, Prose
+from slr_sym.language.indicators import Indicator
 from slr_sym.language.matrices import Grid, Stack
 from slr_sym.language.nodes import Expression, Index
 from slr_sym.typeset import Notation
@@ -154,8 +155,14 @@ class _Measurer(PagePrinter):
         return self._stand_in(Box(inside.width + 1, inside.above + 0.25, inside.below + 0.1, latex=latex))
 
     def sum_sign(self, index: Index) -> str:
-        latex = self._page.sum_sign(index)
-        limit = SCRIPT * (glyphs_width(self._page.print(index)) + glyphs_width("=1"))
+        below = glyphs_width(self._page.print(index)) + glyphs_width("=1")
+        return self._sum(self._page.sum_sign(index), SCRIPT * below)
+
+    def partial_sum_sign(self, index: Index, taken: list[Indicator]) -> str:
+        below = glyphs_width(self._page.rows_taken(index, taken))
+        return self._sum(self._page.partial_sum_sign(index, taken), SCRIPT * below)
+
+    def _sum(self, latex: str, limit: float) -> str:
         if not self._display or self._in_fraction:
             return self._stand_in(Box(1.44 + limit, 0.95, 0.3, latex=latex))
         if self.low:

@@ -6,6 +6,7 @@ from typing import Any, overload
 import sympy
 
 from slr_sym.errors import InputError
+from slr_sym.language.indicators import indicator
 from slr_sym.language.nodes import (
     ONE,
     ZERO,
@@ -43,16 +44,32 @@ from slr_sym.language.walk import in_row, random_sources
 Summand = Expression | Callable[[Any], Any]
 
 
-def total(summand: Summand) -> Total:
-    """The sum over all rows: `total(x * y)` over i, or with a binder, `total(lambda j: x[i] * y[j])`."""
-    if not callable(summand) or isinstance(summand, sympy.Basic):
-        return Total(i, in_row(term(summand)))
-    index = fresh_index()
-    return Total(index, in_row(term(summand(index)), index))
+def total(summand: Summand, where: Any = ()) -> Total:
+    """The sum over all rows: `total(x * y)` over i, or with a binder, `total(lambda j: x[i] * y[j])`.
+
+    `where` is a condition on the row, or a list of them, such as `i <= m`, `x > 0` or `subset("A")`.
+    With a binder it may be a function of the index too.
+    """
+    is_bound = any(callable(each) and not isinstance(each, sympy.Basic) for each in (summand, where))
+    index = fresh_index() if is_bound else i
+    body, chosen = (
+        each(index) if callable(each) and not isinstance(each, sympy.Basic) else each
+        for each in (summand, where)
+    )
+    body = in_row(term(body), index)
+    conditions = chosen if isinstance(chosen, list | tuple) else [chosen]
+    if not conditions:
+        return Total(index, body)
+    taken = in_row(indicator(*conditions), index)
+    if index not in rows(taken):
+        raise InputError(f"{conditions[0]} does not depend on the row that is summed over")
+    return Total(index, taken if body == 1 else taken * body)
 
 
-def mean(summand: Summand) -> Term:
-    """The average over all rows. That of a column is written with a bar."""
+def mean(summand: Summand, where: Any = ()) -> Term:
+    """The average over all rows, or those `where` a condition holds. That of a column has a bar."""
+    if where != ():
+        return total(summand, where) / total(ONE, where)
     average = 1 / n * total(summand)
     if not isinstance(summand, Column) or summand.arity == 2:
         return average
@@ -150,6 +167,11 @@ def constant(label: str, *, positive: bool = False) -> Constant:
 def column(label: str, *, positive: bool = False) -> Column:
     """A fixed value for each row, such as a second predictor or a set of weights."""
     return Column(label, "positive" if positive else "fixed")
+
+
+def symmetric(label: str) -> Column:
+    """A fixed value for each pair of rows, the same in either order, such as the errors' covariances."""
+    return Column(label, "symmetric")
 
 
 def define(label: str, value: Summand) -> Any:

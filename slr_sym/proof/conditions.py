@@ -12,6 +12,7 @@ from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.theorem import uses_model
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum
+from slr_sym.language.indicators import IsCount
 from slr_sym.language.nodes import ZERO, Expression, Relation, definition_of, free_indices, n
 from slr_sym.language.setting import Setting, is_declared_positive, x, y
 from slr_sym.language.walk import contains
@@ -29,6 +30,7 @@ def readable(
     if setting.predictors != "fixed":
         return _with_random_rows(tuple(conditions), setting, tuple(given))
     parts = list(dict.fromkeys(part for condition in conditions for part in _simple(condition, setting)))
+    parts.sort(key=lambda part: not isinstance(part.lhs, IsCount))  # then m ≠ 0 is said as m > 0
     least_n = _least_n(parts)
     size = (Relation(n, ">", node.term(least_n - 1)),) if least_n > 1 else ()
     kept: list[Relation] = []
@@ -91,7 +93,7 @@ def _label(condition: Relation) -> str:
 
 def _familiar(condition: Relation, setting: Setting, known: tuple[Relation, ...]) -> Relation:
     """The same condition, as Sxx > 0 if it comes to that, and with > for ≠ where the sign is known."""
-    if condition.op not in ("!=", ">"):
+    if condition.op not in ("!=", ">") or isinstance(condition.lhs, IsCount):
         return condition
     for spread in () if _label(condition) in _FAMILIAR or condition.rows else _SPREADS:
         nonzero = Relation(spread, "!=", ZERO)

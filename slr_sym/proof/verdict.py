@@ -54,7 +54,7 @@ class Counterexample(Mapping[str, Any]):
         self._values: dict[node.Leaf | node.Entry, Any] = {node.n: data.n}
         for symbol, values in data.values.items():
             self._values[symbol] = values[0] if isinstance(symbol, node.Constant) else list(values[: data.n])
-            if isinstance(symbol, node.Variate):
+            if isinstance(symbol, node.Variate) or getattr(symbol, "kind", "") == "symmetric":
                 self._values[symbol] = list(values)
             elif isinstance(symbol, node.Column) and len(values) > data.n:
                 self._values[symbol[node.NEW]] = values[-1]
@@ -80,6 +80,7 @@ class Counterexample(Mapping[str, Any]):
         data = ", ".join(
             f"{text(symbol, notation)} = "
             + (f"({', '.join(map(_number, value))})" if isinstance(value, list) else _number(value))
+            + " (its lower triangle, row by row)" * (getattr(symbol, "kind", "") == "symmetric")
             for symbol, value in self._values.items()
             if symbol != node.n or not has_column
         )

@@ -75,6 +75,8 @@ def premises(
         else:
             facts += relations(item)
     context = _context([*trees, *(side for found in supposed for side in found.sides)], model, notation)
+    if not said.claims and context.roles.get("m") == "n":  # for a limit m, the answer covers m = n too
+        del context.roles["m"]
     for definition in defined.values():
         _require_usual(definition, context)
     context.learned = defined

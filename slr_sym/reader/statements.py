@@ -13,7 +13,7 @@ from slr_sym.reader.assumptions import is_normal, moments_of_law, subject_of_law
 from slr_sym.reader.latex.chains import Link, Side, WrittenChain, chains
 from slr_sym.reader.latex.formulas import lone_formula
 from slr_sym.reader.latex.symbols import Slot, head, is_numeric, key, operator
-from slr_sym.reader.latex.syntax import Node
+from slr_sym.reader.latex.syntax import Node, name, sup
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.meaning import vocabulary
 from slr_sym.reader.meaning.context import Definition, Place
@@ -161,6 +161,8 @@ def _statement(chain: WrittenChain) -> Assertion:
     is_member = len(trees) == 2 and link.sign.text == "in" and re.search(r"\\in\b|∈", link.written)
     if is_member and right.kind == "brackets" and right.text == "[" and len(right.parts) == 2:
         return Assertion((right.parts[0], trees[0], right.parts[1]), ("<=", "<="))
+    if is_member and str(right) in (r"\{0, 1\}", r"\{1, 0\}"):
+        return Assertion((sup(trees[0], name("2")), trees[0]), ("=",))
     return Assertion(tuple(trees), tuple(map(_sign, chain.links)))
 
 

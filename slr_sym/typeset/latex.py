@@ -12,6 +12,7 @@ from slr_sym.language import laws, matrices, sampling
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
 from slr_sym.language.build import split_sign
+from slr_sym.language.indicators import Between, Holds, Indicator, IsCount, membership, restriction, shifted
 from slr_sym.language.matrix_setting import has_letters
 from slr_sym.language.nodes import Expression, Index, Relation, i, index_names, n, rows, substitute, term
 from slr_sym.language.sympy_bases import Rational
@@ -66,7 +67,16 @@ def _is_fraction(value: Expression) -> bool:
 
 
 class LatexPrinter:
-    RELATIONS: ClassVar = {"=": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
+    RELATIONS: ClassVar = {
+        "=": "=",
+        "!=": r"\ne",
+        "<=": r"\le",
+        ">=": r"\ge",
+        "<": "<",
+        ">": ">",
+        "in": r"\in",
+        "not in": r"\notin",
+    }
     PRIME: ClassVar = "'"
     BAR: ClassVar = r"\mid"
 
@@ -77,6 +87,8 @@ class LatexPrinter:
 
     def print(self, value: Expression | Relation, free: frozenset[Expression] = frozenset()) -> str:
         """`free` are indices in use around it, which its sums then leave alone."""
+        if isinstance(value, Relation) and isinstance(value.lhs, IsCount) and value.op == "!=":
+            return self.condition(value.lhs)
         if isinstance(value, Relation):
             left, right = (self.print(side, free | value.rows) for side in (value.lhs, value.rhs))
             return f"{left} {self.RELATIONS[value.op]} {right}"
@@ -106,6 +118,8 @@ class LatexPrinter:
                 return self.phrase(_LAWS[type(value)], [self.print(operand) for operand in value.args])
             case node.Entry():
                 return self.with_primes(self.subscripted(self.leaf(value.column), value.parts), value.column)
+            case Indicator():
+                return self.indicated(self.condition(value))
             case node.Delta():
                 return self.subscripted(self.symbol(r"\delta"), value.args)
             case node.Plus(args=(first, *rest)):
@@ -243,8 +257,40 @@ class LatexPrinter:
         if index in self._indices:
             index = next(name for name in index_names() if name not in self._indices)
             body = substitute(body, {value.index: index})
+        taken, body = restriction(body, index)
         printed = self.print(body, frozenset([index]))
-        return f"{self.sum_sign(index)}{self.bracket(printed) if _is_compound(body) else printed}"
+        sign = self.partial_sum_sign(index, taken) if taken else self.sum_sign(index)
+        return f"{sign}{self.bracket(printed) if _is_compound(body) else printed}"
+
+    def partial_sum_sign(self, index: Index, taken: list[Indicator]) -> str:
+        match taken:
+            case [Between(args=(row, after, last))] if row == index:
+                return self.sum_between(
+                    f"{self.print(index)}={self.print(shifted(after, 1))}", self.print(last)
+                )
+        return self.sum_between(self.rows_taken(index, taken), "")
+
+    def rows_taken(self, index: Index, taken: list[Indicator]) -> str:
+        """The conditions under a sum's sign, after its index unless they start with it."""
+        said = ", ".join(self.condition(each, frozenset([index])) for each in taken)
+        starts = said.startswith(self.print(index)) or isinstance(taken[0], Between)
+        return said if starts and len(taken) == 1 else f"{self.print(index)}: {said}"
+
+    def condition(self, value: Indicator, free: frozenset[Expression] = frozenset()) -> str:
+        """What an indicator indicates."""
+        if (entry := membership(value)) is not None and isinstance(value, Holds):
+            sign = self.RELATIONS["in" if value.relation.op == "!=" else "not in"]
+            return f"{self.print(entry.parts[0])} {sign} {self.leaf(entry.column)}"
+        if isinstance(value, Holds):
+            return self.print(value.relation, free)
+        if isinstance(value, IsCount):
+            return f"{self.print(value.args[0])} {self.RELATIONS['in']} {self.counts()}"
+        row, after, last = value.args
+        if last == n and after != 0:
+            return self.print(Relation(row, ">", after))
+        is_before = isinstance(shifted(last, 1), Index)
+        upper = Relation(row, "<", shifted(last, 1)) if is_before else Relation(row, "<=", last)
+        return ("" if after == 0 else f"{self.print(after)} < ") + self.print(upper)
 
     def joined(self, indices: tuple[Expression, ...]) -> str:
         names = [self.print(index) for index in indices]
@@ -326,6 +372,16 @@ class LatexPrinter:
 
     def sum_sign(self, index: Index) -> str:
         return rf"\sum_{{{self.print(index)}=1}}^{braced(self.print(n))} "
+
+    def sum_between(self, below: str, above: str) -> str:
+        below = below.replace(": ", r":\,", 1)
+        return rf"\sum_{{{below}}}" + (f"^{braced(above)} " if above else " ")
+
+    def counts(self) -> str:
+        return rf"\{{0, \dots, {self.print(n)}\}}"
+
+    def indicated(self, condition: str) -> str:
+        return rf"\mathbf{{1}}\{{{condition}\}}"
 
     def derivative(self, variable: Expression) -> str:
         return rf"\frac{{\partial}}{{\partial {self.print(variable)}}}"

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any, ClassVar
 
 from slr_sym.language import nodes as node
+from slr_sym.language.indicators import Indicator
 from slr_sym.language.nodes import Expression
 from slr_sym.typeset.latex import LatexPrinter, fill
 from slr_sym.typeset.notation import split_scripts
@@ -45,7 +46,16 @@ def to_unicode(symbol: str) -> str:
 
 
 class TextPrinter(LatexPrinter):
-    RELATIONS: ClassVar = {"=": "=", "!=": "≠", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
+    RELATIONS: ClassVar = {
+        "=": "=",
+        "!=": "≠",
+        "<=": "≤",
+        ">=": "≥",
+        "<": "<",
+        ">": ">",
+        "in": "∈",
+        "not in": "∉",
+    }
     PRIME: ClassVar = "′"
     BAR: ClassVar = "|"
 
@@ -80,6 +90,15 @@ class TextPrinter(LatexPrinter):
 
     def sum_sign(self, index: node.Index) -> str:
         return self.subscripted("Σ", (index,)) + " "
+
+    def partial_sum_sign(self, index: node.Index, taken: list[Indicator]) -> str:
+        return f"Σ_{{{self.rows_taken(index, taken).replace(' ', '').replace(':', ': ')}}} "
+
+    def counts(self) -> str:
+        return f"{{0, …, {self.print(node.n)}}}"
+
+    def indicated(self, condition: str) -> str:
+        return f"1{{{condition}}}"
 
     def derivative(self, variable: Expression) -> str:
         return f"∂/∂{self.print(variable)}"

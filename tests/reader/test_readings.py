@@ -103,7 +103,6 @@ def test_every_part_counts(claim, status):
         *(f"b_1{mark} = b_1" for mark in ("^{(1)}", "'", "^*", "^{WLS}", "^{2SLS}")),
         r"\mbox{\boldmath $y$}_i = y_i",
         r"\overset{\circ}{x}_i = x_i",
-        r"\overset{n-2}{\underset{i=1}{\sum}} e_i = 0",
         r"\bar y(1) - \bar y(0) = \bar y",
         r"b_1(\lambda) = \lambda b_1",
         r"\sum v(x_i) e_i = 0",

@@ -181,7 +181,10 @@ class _Cleaner:
             return
         self.out.append(token)
         for _ in range(ARITY.get(token.kind, 0)):
-            inner = self.inner(self.argument(token))
+            written = self.argument(token)
+            inner = self.inner(written)
+            if token.kind == "SUB":
+                inner = _as_conditions(inner, written) if self.follows_sum() else _with_dots(inner)
             if not inner and token.kind in ("SUB", "SUP"):  # an empty script, as a macro may leave
                 self.out.pop()
                 return
@@ -325,6 +328,26 @@ class _Cleaner:
         else:
             what = "a formula by cases" if "cases" in name else "a matrix"
             self.out.append(token._replace(text=what, end=self.stream.reached, kind="CODE"))
+
+
+def _as_conditions(below: list[Token], written: list[Token]) -> list[Token]:
+    """Under a sum, "i: ..." is a list, and ∈ differs from ∉ and from the other signs of sets."""
+    signs = {token.start: token.text[1:] for token in written}
+    if len(below) > 2 and below[1].kind in ("COLON", "BAR", "GIVEN"):
+        below = [below[0], below[1].becomes(",", "COMMA"), *below[2:]]
+    return [
+        t._replace(text=signs.get(t.start, "")) if (t.text, t.kind) == ("in", "REL") else t for t in below
+    ]
+
+
+def _with_dots(below: list[Token]) -> list[Token]:
+    """The dot of ȳᵢ. stands for an index that is summed over."""
+    is_dot = [token.text in ("*", ".", r"\bullet") for token in below]
+    if len(below) != 2 or not all(
+        dot or t.text in tuple("ijkl") for dot, t in zip(is_dot, below, strict=True)
+    ):
+        return below
+    return [t.becomes(r"\cdot", "NAME") if dot else t for dot, t in zip(is_dot, below, strict=True)]
 
 
 def _has_words(tokens: list[Token]) -> bool:

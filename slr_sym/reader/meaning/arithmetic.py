@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
 from slr_sym.kernel.theorem import check_size
+from slr_sym.language.indicators import lag
 from slr_sym.language.nodes import (
     Abs,
     Delta,
@@ -42,7 +44,7 @@ from slr_sym.reader.latex.symbols import (
 )
 from slr_sym.reader.latex.syntax import Node, factors, name, product, sub, sup, terms
 from slr_sym.reader.limits import Unreadable
-from slr_sym.reader.meaning import calls, derivatives, logarithms, reach, vocabulary
+from slr_sym.reader.meaning import calls, derivatives, groups, logarithms, reach, some_rows, vocabulary
 from slr_sym.reader.meaning.choices import (
     UNKNOWNS,
     Ambiguity,
@@ -128,6 +130,8 @@ class Reading(Naming):
                     return self.value(parts[0])
             case "root":
                 return Sqrt(self.value(parts[0]))
+            case "absolute" if (size := some_rows.size_of_set(self, node)) is not None:
+                return size
             case "absolute":
                 return Abs(self.value(parts[0]))
             case "brackets" if len(parts) == 1:
@@ -143,6 +147,7 @@ class Reading(Naming):
         if (
             letter in ("p", "k", "K", "D")
             and (letter, 0) not in self.context.own
+            and not some_rows.is_limit(self, name(letter))
             and not (known and known.place.section == self.context.section)
         ):
             self.counts.setdefault(letter, len(self.model.parameters) - (str(terms[-1]) == "- 1"))
@@ -170,6 +175,8 @@ class Reading(Naming):
         """A power whose exponent is a small number."""
         result = Power(base, self.value(above))
         exponent = result.args[1]
+        if lag(exponent):
+            return result
         if not exponent.is_Rational or max(abs(exponent.p), exponent.q) > limits.EXPONENT:
             raise Unreadable(f"an exponent must be a number, up to the limit of {limits.EXPONENT}")
         if named and isinstance(base, Sqrt) and exponent % 2 == 0:  # s² is the quantity, and s its root
@@ -207,9 +214,15 @@ class Reading(Naming):
         return self.summation(first, body, self.product)
 
     def summation(self, sign: Node, body: list[Node], read: _Read) -> Expression:
-        """A sum over all the rows, all but one, or pairs."""
+        """A sum over all the rows, all but one, pairs, groups, or some of the rows."""
         if not body or body[0].kind == "op":
             raise Unreadable("a sum has no summand")
+        if body[1:] and (pair := some_rows.ordered_pair(sign, body[0])):
+            with suppress(Unreadable):  # unless the summand is not symmetric
+                return self.over_pairs(*pair, body[1:], read)
+        for special in (groups.summation, some_rows.summation):
+            if (found := special(self, sign, body, read)) is not None:
+                return found
         below, above = _limits(sign)
         if len(split_rows(sub(name("x"), below))[1]) == len(below.parts) == 2:  # Σ over i, j
             first, second = (sup(sub(SUM, letter), above) for letter in below.parts)
@@ -293,6 +306,11 @@ def _range(below: Node) -> tuple[str, str, Node]:
     raise Unreadable(_PARTIAL)
 
 
+def _index_of(below: Node) -> str:
+    """The index that a sum names, if any."""
+    return next((part.text for part in below.walk() if part.kind == "name" and part.text in INDICES), "")
+
+
 def _letters(node: Node) -> list[str]:
     """The indices in a summand that no inner sum takes, last first."""
     if key(node):
@@ -300,7 +318,7 @@ def _letters(node: Node) -> list[str]:
     found: list[str] = []
     for place, part in enumerate(node.parts):
         if node.kind == "product" and is_summation(part):
-            inner = _range(_limits(part)[0])[0]
+            inner = _index_of(_limits(part)[0])
             found += [
                 letter
                 for letter in _letters(product(*node.parts[place + 1 :], name("1")))

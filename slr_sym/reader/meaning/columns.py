@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from slr_sym.course.quantities import heteroscedastic
-from slr_sym.language.build import mean
+from slr_sym.language.build import mean, symmetric
 from slr_sym.language.nodes import (
     NEW,
     Column,
@@ -26,7 +26,7 @@ from slr_sym.language.nodes import (
 )
 from slr_sym.language.setting import epsilon, x, y
 from slr_sym.language.walk import rewrite
-from slr_sym.reader.latex.symbols import INDICES, flat, key, split_rows
+from slr_sym.reader.latex.symbols import INDICES, flat, is_summation, key, split_rows
 from slr_sym.reader.latex.syntax import Node, accent, name, sub
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.meaning import vocabulary
@@ -69,6 +69,8 @@ class ColumnScope(Scope):
 
     def mean_of(self, node: Node) -> Expression | None:
         """x̄, or x̄ₙ. The index of x̄ᵢ is stray, since a mean is the same in every row."""
+        if self.is_group_mean(node):
+            return None
         if node.kind == "sub" and node.parts[0].text == r"\bar" and flat(node.parts[1]) in ("i", "n", "N"):
             if flat(node.parts[1]) == "i":
                 self.stray.append(node)
@@ -77,6 +79,13 @@ class ColumnScope(Scope):
             column = node.having(node.parts[0].parts[0], node.parts[1])
             return self.average(column) if self.context.definition(key(column), 1) else None
         return self.average(node.parts[0]) if node.text == r"\bar" else None
+
+    def is_group_mean(self, node: Node) -> bool:
+        """Whether the document defines ȳᵢ by a sum over rows that depend on i."""
+        base, rows = split_rows(node)
+        own = self.context.definition(key(base), 1) if base.text == r"\bar" and len(rows) == 1 else None
+        signs = (part for part in own.body.walk() if is_summation(part)) if own and own.body else ()
+        return any(sign.kind == "sub" and sign.parts[1].kind == "items" for sign in signs)
 
     def cross_product(self, node: Node) -> Expression | None:
         """S_{xe} or r_{xe}, for any two columns."""
@@ -240,6 +249,9 @@ class ColumnScope(Scope):
             return own[tuple(rows)]
         if spelled == "delta" and len(rows) == 2:
             return Delta(*rows)
+        if spelled in ("sigma", "omega", "rho", "gamma") and len(rows) == 2 and self.context.alone:
+            self.free.add(symmetric(spelled))
+            return symmetric(spelled)[tuple(rows)]
         if spelled == "sigma" and len(rows) == 1:
             self.traits.add(Trait.ROW_VARIANCE)
             variance = (

@@ -22,7 +22,7 @@ from slr_sym.language.walk import contents, random_sources
 from slr_sym.reader.latex.symbols import key
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.limits import Unreadable
-from slr_sym.reader.meaning import vocabulary
+from slr_sym.reader.meaning import groups, some_rows, vocabulary
 from slr_sym.reader.meaning.choices import (
     SE_KIND,
     Ambiguity,
@@ -60,8 +60,9 @@ class Naming(ColumnScope):
         spelled = key(node)
         if spelled in self.bound:
             return self.bound[spelled]
-        if node.text in self.indices:
-            raise Unreadable(f"it takes the number of a row, {node}, as a value")
+        for special in (groups.symbol, some_rows.row_number, some_rows.size_of_set):
+            if (found := special(self, node)) is not None:
+                return found
         if spelled in _VARIATES and self.averaging:
             return Variate(_VARIATES[spelled])
         if spelled in self.counts:
@@ -82,7 +83,7 @@ class Naming(ColumnScope):
             ):
                 return self.defined(function)
             return self.scalar(word, node)
-        if _QUANTILE.fullmatch(spelled):
+        if _QUANTILE.fullmatch(spelled) or some_rows.is_limit(self, node):
             return self.unknown(str(node))
         for read in (
             self.mean_response,

@@ -95,6 +95,7 @@ class Scope(ABC):
     pins_used: set[str] = field(default_factory=set)  # by family
     new_rows: dict[str, str] = field(default_factory=dict)  # how each column marked the new observation
     set_rows: set[Expression] = field(default_factory=set)  # those whose x was set behind a bar
+    free_rows: dict[str, str] = field(default_factory=dict)  # the letters of a group and member not summed
     words: list[Word] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)  # the p of n - p
     sides: Sequence[Node] = ()  # of the chain
