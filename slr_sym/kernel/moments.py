@@ -17,7 +17,7 @@ from slr_sym.kernel.signs import Signs
 from slr_sym.kernel.summation import Rows, Summation
 from slr_sym.language.nodes import NEW, Column, Entry, Expect, Expression, Total, Variate, i, j, rows
 from slr_sym.language.setting import Assumption, error_moment
-from slr_sym.language.walk import contents, degree, domain, random_sources
+from slr_sym.language.walk import contains, contents, degree, domain, random_sources
 
 MAX_ORDER = 8
 NOISE = Column("noise")
@@ -62,6 +62,10 @@ class Moments:
         def sure_sign(part: Expression) -> int:
             return sign_from_shape(part, sure_sign) if random_sources(part) else self.signs.of(part, at)
 
+        if self.algebra.setting.predictors != "fixed" and contains(moment, Entry):
+            raise Undecided(
+                "the predictors are random, and this takes them as fixed: work it out with derive"
+            )
         for need in domain(moment):
             # What is known of the observed data says nothing about the other outcomes.
             if random_sources(need.lhs) and (need.op != ">=" or sure_sign(need.lhs) != 1):

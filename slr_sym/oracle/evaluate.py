@@ -15,7 +15,7 @@ from slr_sym.language.bridge import Partial
 from slr_sym.language.indicators import Between, Holds, Indicator
 from slr_sym.language.nodes import NEW, PI, Expression, Relation, free_indices, i, j, n, rows
 from slr_sym.language.setting import Setting, epsilon, error_moment
-from slr_sym.language.walk import contents, degree, random_sources, written
+from slr_sym.language.walk import contains, contents, degree, random_sources, written
 from slr_sym.oracle import rounding
 from slr_sym.oracle.rounding import Rounded, may_be_zero
 
@@ -250,6 +250,8 @@ class Evaluator:
     def _moment(self, moment: Expression, at: Rows) -> Fraction:
         operands = moment.args if isinstance(moment, node.Expect) else (moment.args[0], moment.args[-1])
         sources = frozenset().union(*map(random_sources, operands))
+        if self.setting.predictors != "fixed" and contains(moment, node.Entry):
+            raise NoValue("random predictors need a population")
         order = sum(map(degree, operands))
         if self.setting.errors == "normal" and order > 5:
             raise NoValue("no small law has this moment of the normal")
