@@ -10,7 +10,7 @@ from slr_sym.codegen.requirements import Requirement
 from slr_sym.language.nodes import NEW, Column, Delta, Entry, Expression, Index, i, n, row_number
 from slr_sym.numeric.formulas.sample_formula import SampleFormula
 from slr_sym.numeric.formulas.steps import Op
-from slr_sym.numeric.formulas.tracing import Tracer, Traced
+from slr_sym.numeric.formulas.tracing import Traced, Tracer
 
 
 def formula_of(

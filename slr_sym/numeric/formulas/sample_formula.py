@@ -17,7 +17,7 @@ from slr_sym.numeric.formulas.compiled import FormulaKernel, kernel_for
 from slr_sym.numeric.formulas.exact_run import ExactFormula
 from slr_sym.numeric.formulas.exact_sample import ExactSample
 from slr_sym.numeric.formulas.steps import Op, Recipe
-from slr_sym.numeric.formulas.tracing import Operand, Tracer, Traced
+from slr_sym.numeric.formulas.tracing import Operand, Traced, Tracer
 from slr_sym.numeric.kernel_input import enclosed, likely_offset, stored_floats
 from slr_sym.numeric.ladder import SETTLED, SHARP_ROWS, UNCERTAIN, Rung, climb, climb_all
 from slr_sym.numeric.rounding import rational

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq
 
-from slr_sym.numeric.formulas.steps import Op, Recipe, SignRule, RecipeStep
+from slr_sym.numeric.formulas.steps import Op, Recipe, RecipeStep, SignRule
 
 Operand: TypeAlias = "Traced | int | Fraction"
 _Polynomial = dict[tuple[int, ...], int]  # the place of the coefficient of each product of columns

@@ -18,7 +18,7 @@ from slr_sym.numeric.formulas.compiled import KernelOutput, kernel_for
 from slr_sym.numeric.formulas.exact_arithmetic import Exact, midpoint
 from slr_sym.numeric.formulas.exact_sample import ExactSample
 from slr_sym.numeric.formulas.steps import Op
-from slr_sym.numeric.formulas.tracing import Combination, Tracer, Traced
+from slr_sym.numeric.formulas.tracing import Combination, Traced, Tracer
 from slr_sym.numeric.kernel_input import enclosed
 from slr_sym.numeric.rounding import rational, to_float
 
