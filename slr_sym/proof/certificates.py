@@ -10,6 +10,7 @@ from slr_sym.language.build import add, signed, total
 from slr_sym.language.nodes import NEW, Delta, Expression, Relation, Total, fresh_index, substitute
 from slr_sym.language.setting import x
 from slr_sym.proof.model import Model
+from slr_sym.proof.sum_certificates import for_sums
 
 _ROW = fresh_index()
 
@@ -28,7 +29,9 @@ def certificates(claim: Relation, model: Model) -> Iterator[list[Expression]]:
         for row in claim.rows - {NEW}:  # one less the leverage
             weights = model.linear_form(model.fitted[row])
             yield [*spreads, Total(weights.index, (Delta(row, weights.index) - weights.weight) ** 2)]
-    yield [total((y - total(x * y) / total(x**2) * x) ** 2)]  # Cauchy-Schwarz
+    yield [total((y - total(x * y) / total(x**2) * x) ** 2)]  # of the line through the origin
+    if claim.op not in ("=", "!="):
+        yield from for_sums(claim.gap, model.setting)
 
 
 def _from_shape(claim: Relation) -> Iterator[Expression]:
