@@ -1,14 +1,19 @@
 """The statistics of `fit`, listed once. Each becomes a kernel's output, an attribute and a key of `as_dict`.
 
-After changing this list, run `python -m slr_sym.codegen`.
+Those of `sigma=`, `se=`, `diagnostics` and `calibrate` follow them. After any change here, run
+`python -m slr_sym.codegen`.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from slr_sym.language.build import Cov, sqrt
-from slr_sym.language.nodes import ZERO, Expression
-from slr_sym.language.setting import sigma
+from slr_sym.course.calibration import Inversion
+from slr_sym.course.model_checking import cooks_from, standardised_from, studentised_from
+from slr_sym.course.remedies import ROBUST
+from slr_sym.language.build import Cov, constant, define, multiply, sqrt, total
+from slr_sym.language.nodes import ONE, ZERO, Expression, Named, i, n, term
+from slr_sym.language.setting import sigma, x
+from slr_sym.language.walk import in_row
 from slr_sym.proof import Model
 
 
@@ -90,10 +95,10 @@ STATISTICS = [
 
 def from_covariance(
     model: Model, covariance: Callable[[Expression, Expression], Expression]
-) -> dict[str, Expression | None]:
+) -> dict[str, Expression]:
     """The statistics that change when the estimates' covariances are not estimated from s². F is Wald's."""
     slope_variance = covariance(model.slope, model.slope)
-    found: dict[str, Expression | None] = {
+    found: dict[str, Expression] = {
         "slope_se": sqrt(slope_variance),
         "slope_t": model.slope / sqrt(slope_variance),
         "f": model.slope**2 / slope_variance,
@@ -108,6 +113,69 @@ def from_covariance(
     }
 
 
-def with_known_errors(model: Model) -> dict[str, Expression | None]:
+def with_known_errors(model: Model) -> dict[str, Expression]:
     """Those of `sigma=`. With weights 1/σᵢ², the σ of `weighted-estimates` is 1, and needs no estimate."""
     return from_covariance(model, lambda first, second: model.collect(Cov(first, second) / sigma**2))
+
+
+class Sandwich:
+    """The covariances of a model's estimates, where the function `summed` gives each row its variance.
+
+    The line's height at the centre weighs the rows by wᵢ/Σw, and its slope by wᵢ(xᵢ - x̄)/Sxx. So three
+    sums serve every estimate. `summed(factor)` is the sum of wᵢ² times that variance times the factor.
+    """
+
+    def __init__(self, model: Model, summed: Callable[[Expression], Expression]) -> None:
+        self.model, offset, spread = model, in_row(model.deviation(x)), model.cross(x, x)
+        self.of_slope = Named("slope_variance", summed(offset**2) / spread**2)
+        if model.has_intercept:
+            weight = n if model.weight == 1 else model.total(ONE)
+            self.of_height = Named("height_variance", summed(ONE) / weight**2)
+            self.between = Named("height_and_slope", summed(offset) / (weight * spread))
+
+    def covariance(self, first: Expression, second: Expression) -> Expression:
+        """Of the intercept or the slope, and the slope; or of the intercept with itself."""
+        if first == self.model.slope:
+            return self.of_slope
+        centre = self.model.average(x)
+        if second == self.model.slope:
+            return self.between - centre * self.of_slope
+        return self.of_height - 2 * centre * self.between + centre**2 * self.of_slope
+
+    def band(self) -> dict[str, Expression]:
+        """The fitted value at x has variance band_floor² + slope_se² (x - x̄ - band_shift)²."""
+        if not self.model.has_intercept:
+            return {}
+        floor = sqrt(self.of_height - self.between**2 / self.of_slope)
+        return {"band_floor": floor, "band_shift": -self.between / self.of_slope}
+
+
+def with_robust_errors(model: Model, name: str) -> dict[str, Expression]:
+    """Those of `se=name`, from `robust-standard-errors`."""
+    in_each_row, overall = ROBUST[name]
+    variance = in_each_row(multiply([model.weight, model.residual[i]]) ** 2, model.leverage[i, i])
+    sandwich = Sandwich(model, lambda factor: overall(total(multiply([variance, factor])), model.df))
+    return from_covariance(model, sandwich.covariance) | sandwich.band()
+
+
+def diagnostics_of(model: Model, known_errors: bool = False) -> dict[str, Expression]:
+    """From `standardised-residuals` and `cooks-distance`. A known σ needs no estimate, deleted or not."""
+    residual, leverage = model.residual[i], model.leverage[i, i]
+    scaled = residual if model.weight == 1 else sqrt(model.weight) * residual
+    r = define("standardised", standardised_from(scaled, ONE if known_errors else model.rse, leverage))[i]
+    return {
+        "leverage": leverage,
+        "standardised": r,
+        "studentised": r if known_errors else studentised_from(r, model.df, model.df - 1),
+        "cooks_distance": cooks_from(r, leverage, term(len(model.parameters))),
+    }
+
+
+CALIBRATION_INPUTS = ("offset", "doubt", "floor", "spread", "variance", "slope")
+
+
+def calibration() -> dict[str, Expression]:
+    """From `calibration`, in the quantities of `Inversion`, the estimate of σ², and the slope."""
+    *quantities, variance, slope = map(constant, CALIBRATION_INPUTS)
+    inversion = Inversion(*quantities)
+    return {"shift": inversion.shift, "half_width": inversion.half_width, "se": inversion.error(variance, slope)}

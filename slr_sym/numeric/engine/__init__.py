@@ -31,3 +31,9 @@ def load_kernels() -> Any:
 def load_limbs() -> Any:
     """The module `limbs`."""
     return _load("slr_sym.numeric.engine.limbs")
+
+
+@cache
+def load_group_kernels() -> Any:
+    """The module `group_kernels`."""
+    return _load("slr_sym.numeric.engine.group_kernels")

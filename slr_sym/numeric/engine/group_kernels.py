@@ -1,0 +1,170 @@
+"""The compiled loops for `by=`: numbering the keys, and summing each group's rows in the order they come.
+
+While rows are added, a lane is a monomial, and a group has three vectors: the sums' high parts, their low
+parts, and the sizes of all that was rounded. Each rounding errs by at most u times its result, so u times
+that total bounds the error. The groups then go eight at a time through the formulas of any other fit.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from slr_sym.numeric.engine.ball import TINY, U, two_sum
+from slr_sym.numeric.engine.block_sums import VECTOR_BYTES, stepped
+from slr_sym.numeric.engine.compiling import compiled, helper
+from slr_sym.numeric.engine.kernels import (
+    _FLAT,
+    _PLAIN_UNITS,
+    _ROW,
+    _VARIANTS,
+    _instructions,
+    _merge,
+    _store_records,
+)
+from slr_sym.numeric.engine.lanes import VECTOR, Lanes
+from slr_sym.numeric.engine.layout import MODELS, TOTALS_SIZE, WIDTH, Array, ModelKind, Tier
+from slr_sym.numeric.engine.llvm import prefetch
+
+GROUP_SIZE = 3 * WIDTH
+"""Floats in one group's running sums."""
+_CODES = types.Array(types.int32, 1, "C", readonly=True)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_AHEAD = 16  # rows
+helper(two_sum)
+
+
+@helper
+def _slot(table: Array, key: int, bits: int) -> int:
+    """Where a key stands, or should stand, in a table of rows (key, its number plus 1)."""
+    word = np.uint64(key)
+    at = np.int64(((word ^ (word >> np.uint64(32))) * _GOLDEN) >> np.uint64(64 - bits))
+    while table[at, 1] and table[at, 0] != key:
+        at = (at + 1) & (len(table) - 1)
+    return int(at)
+
+
+@cache
+def number_keys() -> Callable[[Array, Array], Array]:
+    """A function `(keys, codes)` that numbers the keys as they first appear, and gives the distinct ones."""
+
+    def number(keys: Array, codes: Array) -> Array:
+        bits, count, row = 8, 0, 0
+        distinct = np.empty(0, np.int64)
+        while row < len(keys):
+            bits += 2
+            table, known = np.zeros((1 << bits, 2), np.int64), distinct
+            distinct = np.empty(len(table) // 2, np.int64)
+            for code in range(count):
+                at = _slot(table, known[code], bits)
+                table[at, 0], table[at, 1], distinct[code] = known[code], code + 1, known[code]
+            while row < len(keys) and count < len(distinct):
+                at = _slot(table, keys[row], bits)
+                if not table[at, 1]:
+                    table[at, 0], table[at, 1], distinct[count] = keys[row], count + 1, keys[row]
+                    count += 1
+                codes[row] = table[at, 1] - 1
+                row += 1
+        return distinct[:count]
+
+    return compiled(number, (types.Array(types.int64, 1, "A", readonly=True), types.int32[::1]))
+
+
+@cache
+def sort_rows() -> Callable[[Array, Array, Array], None]:
+    """A function `(codes, places, order)` that lists each group's rows from its place on, if it has one."""
+
+    def place_rows(codes: Array, places: Array, order: Array) -> None:
+        for row in range(len(codes)):
+            code = codes[row]
+            if code >= 0 and places[code] >= 0:
+                order[places[code]] = row
+                places[code] += 1
+
+    return compiled(place_rows, (_CODES, types.int64[::1], types.int64[::1]))
+
+
+@_instructions(types.void)
+def _add_row(builder: Any, model: Any, _tier: Tier, sums_at: Any, later: Any, x: Any, y: Any, w: Any) -> None:
+    for k in range(3):
+        prefetch(builder, stepped(builder, later, k, VECTOR_BYTES))
+    one, idle = VECTOR.element(1.0), [(0, 0, 0)] * (WIDTH - len(model.MONOMIALS))
+    monomials = [*model.MONOMIALS, *idle]
+    pairs = [[*[x] * powers[0], *[y] * powers[1], one, one][:2] for powers in monomials]
+    first, second = (Lanes.of(builder, list(side)) for side in zip(*pairs, strict=True))
+    term = first * second
+    lost = first.fma(second, -term)
+    places = [stepped(builder, sums_at, k, VECTOR_BYTES) for k in range(3)]
+    high, low, size = (Lanes.load(builder, place) for place in places)
+    if len(model.MONOMIALS[0]) == 3:
+        weight = Lanes.of(builder, [w if powers[2] else one for powers in monomials])
+        term, product = term * weight, term
+        lost = lost.fma(weight, product.fma(weight, -term))
+        size += weight.fma(TINY, abs(lost))  # the weight magnifies any underflow in the product
+    high, error = two_sum(high, term)
+    lost += error
+    low += lost
+    for lanes, place in zip((high, low, size + (abs(lost) + abs(low))), places, strict=True):
+        lanes.store(place)
+
+
+@cache
+def add_rows(kind: ModelKind) -> Callable[..., None]:
+    """A function `(x, y, w, omit, limit, codes, sums, skipped)` that adds each row to its group's sums.
+
+    A row that does not count is tallied in `skipped`. A bad value, or one of size `limit`, spoils its group.
+    """
+    key = _VARIANTS.index((kind, Tier.QUICK))
+
+    def add(
+        x: Array, y: Array, w: Any, omit: bool, limit: float, codes: Array, sums: Array, skipped: Array
+    ) -> None:
+        start, last = np.int64(sums.ctypes.data), len(codes) - 1
+        for row in range(len(codes)):
+            code, a, b, weight = codes[row], x[row], y[row], 1.0 if w is None else w[row]
+            if code < 0:
+                continue
+            if abs(a) < limit and abs(b) < limit and 0 < weight < limit:
+                later = start + 8 * GROUP_SIZE * codes[min(row + _AHEAD, last)]
+                _add_row(key, (start + 8 * GROUP_SIZE * code, later, a, b, weight))
+                continue
+            skipped[code] += 1
+            if weight != 0 and not (omit and (np.isnan(a) or np.isnan(b) or np.isnan(weight))):
+                sums[GROUP_SIZE * code + 1] = np.nan
+
+    data = (_FLAT, _FLAT, types.optional(_FLAT), types.boolean, types.float64)
+    return compiled(add, (*data, _CODES, _ROW, types.int64[::1]), str(key))
+
+
+@cache
+def group_fits(kind: ModelKind) -> Callable[..., None]:
+    """A function `(sums, order, units, outcomes, records)` that fits the groups in this order.
+
+    `sums` has a row for each thread. It writes whole vectors, as `many_fits` does.
+    """
+    key, monomials = _VARIANTS.index((kind, Tier.QUICK)), len(MODELS[kind].MONOMIALS)
+
+    def fit_groups(sums: Array, order: Array, units: Any, outcomes: Array, records: Array) -> None:
+        totals = np.zeros((len(sums), TOTALS_SIZE))
+        totals_at = np.int64(totals.ctypes.data)
+        units_at = _PLAIN_UNITS.ctypes.data if units is None else units.ctypes.data
+        outcomes_at, records_at = np.int64(outcomes.ctypes.data), np.int64(records.ctypes.data)
+        for fit in range(0, len(order), WIDTH):
+            for thread in range(len(sums)):
+                for lane in range(WIDTH):
+                    group = GROUP_SIZE * order[min(fit + lane, len(order) - 1)]
+                    for k in range(monomials):
+                        high, low = two_sum(sums[thread, group + k], sums[thread, group + WIDTH + k])
+                        at = 3 * WIDTH * k + lane
+                        totals[thread, at], totals[thread, at + WIDTH] = high, low
+                        # The factor 2 covers the rounding of the sizes' own sum.
+                        totals[thread, at + 2 * WIDTH] = 2 * U * sums[thread, group + 2 * WIDTH + k] + TINY
+                if thread:
+                    _merge(key, (totals_at, totals_at + 8 * TOTALS_SIZE * thread))
+            columns = records_at + 8 * fit, records.strides[0]
+            _store_records(key, (totals.ctypes.data, units_at, outcomes_at + 8 * fit, columns, True))
+
+    arrays = (types.float64[:, :], types.int64[::1], types.optional(_ROW), _ROW, types.float64[:, :])
+    return compiled(fit_groups, arrays, str(key))

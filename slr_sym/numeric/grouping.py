@@ -1,0 +1,109 @@
+"""One sample's rows in groups: summed as they come, or regrouped as samples for the ladder."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from slr_sym.numeric.columns import MASKED, Array, DataColumn, DataError
+from slr_sym.numeric.engine import can_compile, load_group_kernels
+from slr_sym.numeric.engine.layout import ModelKind
+from slr_sym.numeric.engine.threads import share
+from slr_sym.numeric.group_keys import Keys
+from slr_sym.numeric.kernel_input import Rescaling, kernel_arguments, rescaling
+from slr_sym.numeric.labels import common_axes
+from slr_sym.numeric.samples import Samples
+
+_PIECE = 1 << 17  # rows handed to a thread at a time
+_ROWS_FOR_THREADS = 32  # in an average group; with fewer, a second thread's sums cost more than it saves
+
+
+class Groups:
+    """The groups are numbered in the order of their sorted keys."""
+
+    def __init__(self, sample: Samples, keys: Keys) -> None:
+        if sample.shape:
+            raise DataError("by= makes one fit for each group of rows, so x and y must be flat")
+        if len(keys.codes) != sample.length:
+            raise DataError(f"unequal lengths: x has {sample.length}, by has {len(keys.codes)}")
+        common_axes(sample.columns, keys.axes, "by")
+        self.sample, self.keys, self.count = sample, keys, len(keys.order)
+        self._sizes: Array | None = None
+
+    @property
+    def sizes(self) -> Array:
+        """The rows of each group, with those that do not count."""
+        if self._sizes is None:
+            self._sizes = np.bincount(self.keys.codes + 1, minlength=self.count + 1)[1:][self.keys.order]
+        return self._sizes
+
+    def fit_quickly(self, kind: ModelKind, outcomes: Array, records: Array) -> None:
+        """The quick tier, without moving a row. It writes each group's outcome and column of `records`."""
+        sample, codes = self.sample, self.keys.codes
+        suits = all(len(c.parts) == 1 and c.parts[0].dtype != object and c.scale > 0 for c in sample.columns.values())
+        if not (self.count and suits and can_compile()):
+            return
+        kernels = load_group_kernels()
+        rescaled = rescaling(sample, True) or rescaling(sample, False) or Rescaling()
+        add_rows = kernels.add_rows(kind)
+
+        def begin() -> tuple[Array, Array]:
+            return _aligned_zeros(self.count * kernels.GROUP_SIZE), np.zeros(self.count, np.int64)
+
+        step = _PIECE if sample.length > self.count * _ROWS_FOR_THREADS else sample.length
+
+        def add(state: tuple[Array, Array], start: int) -> None:
+            data = kernel_arguments(sample.rows(start, start + step), sample.omit, rescaled)[:5]
+            add_rows(*data, codes[start : start + step], *state)
+
+        shares, skipped = zip(*share(range(0, sample.length, step), begin, add), strict=True)
+        sums = np.stack(shares) if len(shares) > 1 else shares[0][None]
+        kernels.group_fits(kind)(sums, self.keys.order, rescaled.units, outcomes, records)
+        added = sums[:, :: kernels.GROUP_SIZE].sum(0).astype(np.int64)
+        self._sizes = (added + sum(skipped))[self.keys.order]
+
+    def batches(self, chosen: Array) -> Iterator[tuple[Array, Array, Samples]]:
+        """These groups, some of like size at a time: their numbers, their rows, and them as samples.
+
+        Each is padded with masked rows to the longest of its batch, which is under 1.5 times its size.
+        """
+        if not len(chosen):
+            return
+        sizes = self.sizes[chosen]
+        starts = np.cumsum(sizes) - sizes
+        order = self._rows_of(chosen, starts)
+        classes = np.ceil(2 * np.log2(sizes))
+        for each in np.unique(classes):
+            members = np.flatnonzero(classes == each)
+            places, last = np.arange(sizes[members].max()), sizes[members, None] - 1
+            rows = order[starts[members, None] + np.minimum(places, last)]
+            taken = self.sample.map(partial(np.take, indices=rows))
+            yield chosen[members], rows, _masked(taken, places > last)
+
+    def alone(self, group: int) -> Samples:
+        """One group, with each row in its place, so that an error can say which row is bad."""
+        return _masked(self.sample, self.keys.codes != self.keys.order[group])
+
+    def _rows_of(self, chosen: Array, starts: Array) -> Array:
+        places = np.full(self.count + 1, -1)
+        places[self.keys.order[chosen]] = starts
+        order = np.empty(self.sizes[chosen].sum(), np.int64)
+        if can_compile():
+            load_group_kernels().sort_rows()(self.keys.codes, places, order)
+            return order
+        return np.argsort(places[self.keys.codes], kind="stable")[-len(order) :]
+
+
+def _aligned_zeros(size: int) -> Array:
+    """Starting on a cache line, so that no vector spans two."""
+    room = np.zeros(size + 8)
+    start = -room.ctypes.data % 64 // 8
+    return room[start : start + size]
+
+
+def _masked(samples: Samples, is_masked: Array) -> Samples:
+    if not is_masked.any():
+        return samples
+    x: DataColumn = samples.columns["x"]
+    flaws = is_masked.view(np.uint8) if x.flaws is None else np.where(is_masked, MASKED, x.flaws)
+    return Samples(samples.columns | {"x": x._replace(flaws=flaws)}, samples.omit, samples.is_weighted)
