@@ -6,7 +6,7 @@ For several statistics of one sample, one `fit` is quicker.
 from typing import Any
 
 from slr_sym.numeric import fit
-from slr_sym.numeric.result import Value
+from slr_sym.numeric.intervals import Value
 
 __all__ = ["intercept", "intercept_se", "r_squared", "rse", "slope", "slope_se"]
 

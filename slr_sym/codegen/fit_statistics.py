@@ -178,4 +178,8 @@ def calibration() -> dict[str, Expression]:
     """From `calibration`, in the quantities of `Inversion`, the estimate of σ², and the slope."""
     *quantities, variance, slope = map(constant, CALIBRATION_INPUTS)
     inversion = Inversion(*quantities)
-    return {"shift": inversion.shift, "half_width": inversion.half_width, "se": inversion.error(variance, slope)}
+    return {
+        "shift": inversion.shift,
+        "half_width": inversion.half_width,
+        "se": inversion.error(variance, slope),
+    }

@@ -42,7 +42,11 @@ def row_modules(models: Mapping[str, Model]) -> dict[str, list[str]]:
             diagnostics.add(name + "_known" * known, (*kind, known), model, results)
     inverse = Transcript(ordinary).function("calibration", CALIBRATION_INPUTS, calibration())
     check(inverse, list(map(constant, CALIBRATION_INPUTS)), calibration(), ordinary)
-    return {"robust.py": robust.lines(), "diagnostics.py": diagnostics.lines(), "calibration.py": ["", "", *inverse]}
+    return {
+        "robust.py": robust.lines(),
+        "diagnostics.py": diagnostics.lines(),
+        "calibration.py": ["", "", *inverse],
+    }
 
 
 def check_sandwich(model: Model) -> None:
@@ -65,7 +69,9 @@ def check_sandwich(model: Model) -> None:
         prove(claim, model.setting)
 
 
-def check(lines: list[str], arguments: Sequence[Any], results: Mapping[str, Expression], model: Model) -> None:
+def check(
+    lines: list[str], arguments: Sequence[Any], results: Mapping[str, Expression], model: Model
+) -> None:
     """Run a function's text on symbols. Raises `Undecided` unless it returns these results."""
     names: dict[str, Any] = {}
     exec("\n".join(lines), {"Any": Any}, names)
@@ -114,7 +120,7 @@ class Transcript:
     """Python for formulas in one row at a time, with a variable for each quantity that has a name."""
 
     def __init__(self, model: Model) -> None:
-        self._names = {
+        self._names: dict[Expression, str] = {
             model.cross(x, x): "sxx",
             model.cross(x, y): "sxy",
             model.slope: "slope",
@@ -124,7 +130,11 @@ class Transcript:
             model.rse: "rse",
         }
         if model.has_intercept:
-            self._names |= {model.average(x): "x_mean", model.average(y): "y_mean", model.intercept: "intercept"}
+            self._names |= {
+                model.average(x): "x_mean",
+                model.average(y): "y_mean",
+                model.intercept: "intercept",
+            }
         self._steps: dict[str, str] = {}
 
     def function(self, name: str, arguments: Sequence[str], results: Mapping[str, Expression]) -> list[str]:
@@ -143,14 +153,14 @@ class Transcript:
         code, binding = self._written(value)
         return code if binding >= least else f"({code})"
 
-    def _name(self, value: Expression) -> str:
+    def _name(self, value: Any) -> str:
         if isinstance(value, node.Entry) and value.definition is not None:
             value = value.column[(i,) * len(value.parts)]
         label = value.column.label if isinstance(value, node.Entry) else getattr(value, "label", "")
         is_own = label.isidentifier() and label.islower() and value.definition is not None
-        return self._names.get(value, label if is_own else "")
+        return self._names.get(value) or (label if is_own else "")
 
-    def _written(self, value: Expression) -> tuple[str, int]:
+    def _written(self, value: Any) -> tuple[str, int]:
         if value.is_Integer:
             return str(value), _ATOM if value >= 0 else _SUM
         if value.definition is not None:

@@ -64,7 +64,7 @@ class Inversion(NamedTuple):
 
 x_estimate = define(r"\hat{<x>}_0", (y0 - intercept) / slope)
 doubt = define("g", critical**2 * s_squared / (slope**2 * Sxx))
-offset = define("u", x_estimate - x_mean)
+offset = define(r"\Delta", x_estimate - x_mean)
 _inversion = Inversion(offset, doubt, 1 + 1 / n, Sxx)
 middle, half_width = define("M", x_mean + _inversion.shift), define("L", _inversion.half_width)
 x_error = Named(r"\widehat{<SE>}(#1)", _inversion.error(s_squared, slope), x_estimate)
@@ -148,7 +148,7 @@ def _read_backwards(example: WorkedExample) -> None:
         example.say("The 95% interval for {} is {}.", example.x_name, example.between(ends))
 
 
-@calibration.figure("Inverting the prediction band")
+@calibration.figure("The prediction band, read backwards")
 def _inverted_band(plot: Plot) -> None:
     from slr_sym.worked import figures
     from slr_sym.worked.figures.style import GREY

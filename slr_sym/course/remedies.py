@@ -91,7 +91,7 @@ SLOPES = (0.01, 0.05, 0.1, 0.5, 1.0)
 @derivation("Logarithms")
 def log_transformations(page: Page) -> Result:
     before, after = constant("<y>_{A}", positive=True), constant("<y>_{B}", positive=True)
-    u, c = constant("u", positive=True), constant("c", positive=True)
+    u, c = constant("<x>_{A}", positive=True), constant("c", positive=True)
     page.say(
         """When a positive response curves upwards and fans out, a line often fits its logarithm. The fitting
         is as before, but the slope has a new meaning. Let the line predict {} at a value {} of the predictor,

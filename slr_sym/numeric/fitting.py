@@ -11,13 +11,18 @@ from slr_sym.numeric import ball_fits, student
 from slr_sym.numeric.columns import Array, DataError, ValueKind, position
 from slr_sym.numeric.engine import load_kernels
 from slr_sym.numeric.engine.layout import FIELDS, INDEX, MODELS, ModelKind, Tier, with_room
+from slr_sym.numeric.error_bars import read_rows
 from slr_sym.numeric.exact_record import ExactRecord, Formulas, exact_formulas, exact_moments
 from slr_sym.numeric.exact_sums import is_narrow, power_sums
+from slr_sym.numeric.group_keys import read_keys
+from slr_sym.numeric.grouping import Groups
 from slr_sym.numeric.kernel_input import rescaling
 from slr_sym.numeric.ladder import SETTLED, UNCERTAIN, Rung, climb, climb_all
+from slr_sym.numeric.many_fits import ManyFits
 from slr_sym.numeric.p_values import Tail
 from slr_sym.numeric.result import Fit
-from slr_sym.numeric.samples import NanPolicy, Samples, named, read_samples
+from slr_sym.numeric.robust import RobustName, require_robust_name, robust_errors
+from slr_sym.numeric.samples import Arrangement, NanPolicy, Samples
 from slr_sym.numeric.short_sample import SHORT, ShortSample, short_sample, shortened
 from slr_sym.numeric.variables import Variables
 
@@ -30,28 +35,46 @@ def fit(
     *,
     intercept: bool = True,
     weights: Any = None,
+    sigma: Any = None,
+    se: RobustName | None = None,
+    by: Any = None,
     axis: int | str = 0,
     nan_policy: NanPolicy = "raise",
 ) -> Fit:
     """Fit a line by least squares. Each statistic is the exact value for this input, rounded once.
 
-    `intercept=False` fits through the origin. `weights` are precisions, and a zero drops its row.
-    N-dimensional input gives one fit for each slice along `axis`, which may be a dimension's name, and
-    a 1-D argument is shared by all of them. `nan_policy="omit"` drops incomplete rows. Data that cannot
-    be fitted raises `DataError`; among many fits it gives NaN and one warning.
+    `intercept=False` fits through the origin. `weights` are precisions, and a zero drops its row. `sigma`
+    gives the errors' known standard deviations instead, and then the standard errors are not rescaled.
+    `se="HC3"`, or HC0 to HC2, gives standard errors that do not suppose a constant variance.
+
+    `by` gives a key for each row, and makes one fit for each group. N-dimensional input gives one fit for
+    each slice along `axis`, which may be a dimension's name, and a 1-D argument is shared by all of them.
+    `nan_policy="omit"` drops incomplete rows. Data that cannot be fitted raises `DataError`; among many
+    fits it gives NaN and one warning.
     """
     omit = nan_policy == "omit"
-    if (axis == 0 or axis == -1) and (omit or nan_policy == "raise"):
+    if sigma is se is by is None and (axis == 0 or axis == -1) and (omit or nan_policy == "raise"):
         short = short_sample(x, y, weights, omit)
         if short is not None:
             return climb(_LINES[1 if intercept else 0][weights is not None], short)
-    samples = read_samples(named(x, y, weights), axis, nan_policy)
-    result, failures = fit_samples(shortened(samples), bool(intercept), weights is not None)
+    require_robust_name(se, sigma is not None)
+    samples = read_rows(x, y, weights, sigma, axis, nan_policy)
+    kind = ModelKind(bool(intercept), samples.is_weighted, sigma is not None)
+    result: Fit
+    if by is None:
+        result, failures = _fit(shortened(samples), kind)
+        if se is not None:
+            result = result._with_errors(*robust_errors(result, samples, se))
+    else:
+        groups = Groups(samples, read_keys(by, omit))
+        result, failures = _fit_groups(groups, kind)
+        if se is not None:
+            result = result._with_errors(*robust_errors(result, groups, se))
     if failures:
-        first, shape = min(failures), samples.shape
+        first, shape = min(failures), result.slope.shape
+        where = position(first, shape, "index") if by is None else f", for {groups.keys.groups.item(first)!r}"
         warnings.warn(
-            f"{len(failures):,} of {math.prod(shape):,} fits are NaN; "
-            f"in the first{position(first, shape, 'index')}, {failures[first]}",
+            f"{len(failures):,} of {math.prod(shape):,} fits are NaN; in the first{where}, {failures[first]}",
             RuntimeWarning,
             stacklevel=2,
         )
@@ -68,12 +91,38 @@ def fit_samples(
     samples: Samples, intercept: bool = True, weighted: bool = False
 ) -> tuple[Fit, dict[int, DataError]]:
     """The fit, and among many fits the error of each that failed, by flat index."""
-    line = _LINES[intercept][weighted]
+    return _fit(samples, ModelKind(intercept, weighted))
+
+
+def _fit(samples: Samples, kind: ModelKind) -> tuple[Fit, dict[int, DataError]]:
+    line = _BY_KIND[kind]
     if not samples.shape:
         return climb(line, samples), {}
     lines = _ManyLines(line, samples)
     failures = climb_all(lines, samples)
     return lines.result(list(failures)), failures
+
+
+def _fit_groups(groups: Groups, kind: ModelKind) -> tuple[Fit, dict[int, DataError]]:
+    """What the quick tier leaves unsettled climbs the ladder as samples."""
+    records = np.empty((len(FIELDS), with_room(groups.count)))[:, : groups.count]
+    outcomes = np.full(with_room(groups.count), float(UNCERTAIN))
+    groups.fit_quickly(kind, outcomes, records)
+    failures: dict[int, DataError] = {}
+    overflowing: dict[int, Formulas] = {}
+    for numbers, _, samples in groups.batches(np.flatnonzero(outcomes[: groups.count] != SETTLED)):
+        fits, failed = _fit(samples, kind)
+        records[:, numbers] = fits._record
+        failures |= {int(numbers[at]): error for at, error in failed.items()}
+        overflowing |= {int(numbers[at]): formulas for at, formulas in fits._exact.items()}
+    if failures:
+        try:  # the first is reported, so its message must count rows as the user does
+            _fit(groups.alone(min(failures)), kind)
+        except DataError as error:
+            failures[min(failures)] = error
+    records.flags.writeable = False
+    variables = _variables(groups.sample)._replace(arrangement=Arrangement(1), groups=groups.keys.groups)
+    return ManyFits(list(records), kind, variables, groups.sizes, overflowing), failures
 
 
 def _variables(samples: Samples) -> Variables:
@@ -129,9 +178,10 @@ class _OneLine:
         return exact_formulas(self.kind, exact_moments(self.kind, sums))
 
 
+_BY_KIND = {kind: _OneLine(kind) for kind in MODELS}
 # By whether it has an intercept, and then by whether it is weighted.
 _LINES = [
-    [_OneLine(ModelKind(intercept, weighted)) for weighted in (False, True)] for intercept in (False, True)
+    [_BY_KIND[ModelKind(intercept, weighted)] for weighted in (False, True)] for intercept in (False, True)
 ]
 
 
@@ -164,4 +214,4 @@ class _ManyLines:
             records[INDEX["n"], failed] = records[INDEX["df"], failed] = 0
         records.flags.writeable = False
         fields = list(records.reshape(len(FIELDS), *samples.shape))
-        return Fit(fields, self._line.kind, _variables(samples), samples.length, self._overflowing)
+        return ManyFits(fields, self._line.kind, _variables(samples), samples.length, self._overflowing)

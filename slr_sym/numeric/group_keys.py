@@ -89,7 +89,9 @@ def _by_dictionary(values: list[Any]) -> tuple[Array, Array]:
     try:
         numbers = {key: code for code, key in enumerate(dict.fromkeys(values))}
     except TypeError as reason:
-        raise DataError(f"by must hold one key for each row, such as a number or a string: {reason}") from None
+        raise DataError(
+            f"by must hold one key for each row, such as a number or a string: {reason}"
+        ) from None
     codes = np.fromiter(map(numbers.__getitem__, values), np.int32, len(values))
     return codes, np.fromiter(numbers, object, len(numbers))
 

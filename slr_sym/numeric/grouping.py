@@ -40,7 +40,9 @@ class Groups:
     def fit_quickly(self, kind: ModelKind, outcomes: Array, records: Array) -> None:
         """The quick tier, without moving a row. It writes each group's outcome and column of `records`."""
         sample, codes = self.sample, self.keys.codes
-        suits = all(len(c.parts) == 1 and c.parts[0].dtype != object and c.scale > 0 for c in sample.columns.values())
+        suits = all(
+            len(c.parts) == 1 and c.parts[0].dtype != object and c.scale > 0 for c in sample.columns.values()
+        )
         if not (self.count and suits and can_compile()):
             return
         kernels = load_group_kernels()

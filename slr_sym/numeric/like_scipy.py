@@ -10,9 +10,10 @@ from slr_sym.numeric.columns import MISSING, Array, DataColumn, DataError
 from slr_sym.numeric.containers import read_column
 from slr_sym.numeric.exact_record import ConstantX, TooFewPoints
 from slr_sym.numeric.fitting import fit_samples
+from slr_sym.numeric.intervals import Value
 from slr_sym.numeric.labels import all_dimensions, common_axes, placed
 from slr_sym.numeric.p_values import Alternative, one_sided
-from slr_sym.numeric.result import Fit, Value
+from slr_sym.numeric.result import Fit
 from slr_sym.numeric.samples import Samples, flat_beside, lined_up
 from slr_sym.numeric.short_sample import short_sample, shortened
 

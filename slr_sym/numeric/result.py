@@ -1,53 +1,33 @@
 """`Fit`: the statistics of one fit or many, and the intervals, tests and predictions that follow."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Self, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
 
 from slr_sym.numeric import student
 from slr_sym.numeric.anova import Anova, AnovaRow
+from slr_sym.numeric.calibration import Calibration, inverted
 from slr_sym.numeric.columns import Array, DataColumn, DataError, ValueKind
 from slr_sym.numeric.containers import read_column
+from slr_sym.numeric.diagnostics import Diagnostics, diagnose
 from slr_sym.numeric.engine.layout import INDEX, ModelKind
-from slr_sym.numeric.exact_record import ExactRecord, Formulas
+from slr_sym.numeric.error_bars import as_weights, read_rows
+from slr_sym.numeric.exact_record import Formulas
 from slr_sym.numeric.generated.statistics import NAMES, RoundedStatistics
+from slr_sym.numeric.intervals import Interval, TTest, Value, plain
 from slr_sym.numeric.labels import against_results
+from slr_sym.numeric.latex_table import latex_table
 from slr_sym.numeric.p_values import Alternative, Tail, far_tail, one_sided, tails
-from slr_sym.numeric.predictions import ONE, ZERO, Coefficient, affine, affine_at
+from slr_sym.numeric.predictions import NOTHING, ONE, ZERO, Coefficient, affine, affine_at
+from slr_sym.numeric.robust import RobustErrors
 from slr_sym.numeric.rounding import value_of
+from slr_sym.numeric.samples import Samples
 from slr_sym.numeric.summary import summarise
 from slr_sym.numeric.variables import Variables
 
-Value: TypeAlias = Any
-"""A float for one fit at one point, and otherwise an array."""
 _DF, _SLOPE_T = INDEX["df"], INDEX["slope_t"]
-
-
-class Interval(NamedTuple):
-    """The two ends of a confidence or prediction interval."""
-
-    low: Value
-    high: Value
-
-
-Interval.low.__doc__, Interval.high.__doc__ = "The lower end.", "The upper end."
-
-
-class TTest(NamedTuple):
-    """The outcome of a t test."""
-
-    statistic: Value
-    pvalue: Value
-
-
-TTest.statistic.__doc__ = "The estimate less the value tested, over its standard error."
-TTest.pvalue.__doc__ = "The p-value, for the alternative that was asked for."
-
-
-def _plain(values: Any) -> Value:
-    return values if np.ndim(values) else float(values)
 
 
 class Fit(RoundedStatistics):
@@ -56,16 +36,17 @@ class Fit(RoundedStatistics):
     It keeps no data: only its statistics, and its coefficients to about twice the width of a float.
     """
 
-    __slots__ = ("_exact", "_kind", "_rows", "_tail", "_tails", "_variables")
+    __slots__ = ("_exact", "_kind", "_robust", "_rows", "_tail", "_tails", "_variables")
 
     def __init__(
         self,
-        record: Sequence[Value] | ExactRecord,
+        record: Sequence[Value] | Mapping[int, Value],
         kind: ModelKind,
         variables: Variables,
         rows: Value,
         exact: Formulas | dict[int, Formulas] | None,
         tail: Tail = student.two_sided,
+        robust: RobustErrors | None = None,
     ) -> None:
         """Users call `fit`. `rows` counts those left out too; for many fits, `exact` is by flat index."""
         self._record = record
@@ -74,9 +55,11 @@ class Fit(RoundedStatistics):
         self._rows = rows
         self._exact: Any = exact
         self._tail = tail
+        self._robust = robust
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Fit, (self._record, self._kind, self._variables, self._rows, self._exact)
+        state = self._record, self._kind, self._variables, self._rows, self._exact
+        return type(self), (*state, student.two_sided, self._robust)
 
     @property
     def n(self) -> Value:
@@ -100,14 +83,43 @@ class Fit(RoundedStatistics):
 
     @property
     def weighted(self) -> bool:
-        """Whether the fit was given weights."""
+        """Whether the fit was given weights, or `sigma`."""
         return self._kind.weighted
+
+    @property
+    def se(self) -> str:
+        """Where its standard errors come from: "classical", "known" for `sigma=`, or "HC0" to "HC3"."""
+        if self._robust:
+            return self._robust.name
+        return "known" if self._kind.known_errors else "classical"
+
+    @property
+    def chi_squared(self) -> Value:
+        """For a fit with `sigma`: the sum of the squared residuals, each in units of its σ."""
+        self._require_known_errors()
+        return self.rss
+
+    @property
+    def reduced_chi_squared(self) -> Value:
+        """`chi_squared` over its degrees of freedom. It is near 1 if the line and error bars are right."""
+        self._require_known_errors()
+        return self.mse
+
+    @property
+    def chi_squared_p(self) -> Value:
+        """The chance of a larger `chi_squared`, if the line and the error bars are right."""
+        from scipy.special import chdtrc  # slow to import
+
+        df = self._get("df")
+        return plain(np.where(df > 0, chdtrc(df, self.chi_squared), np.nan))
 
     @property
     def slope_p(self) -> Value:
         """The two-sided p-value for a zero slope."""
         t = self._record[_SLOPE_T]
-        return self._tail(t, self._record[_DF])[0] if type(t) is float else self._p_values("slope_t")[0]
+        if type(t) is float and not self._kind.known_errors:
+            return self._tail(t, self._record[_DF])[0]
+        return self._p_values("slope_t")[0]
 
     @property
     def intercept_p(self) -> Value:
@@ -125,11 +137,11 @@ class Fit(RoundedStatistics):
         return self._p_values("intercept_t")[1]
 
     def slope_ci(self, level: float = 0.95) -> Interval:
-        """The confidence interval for the slope, from the t quantile."""
+        """The confidence interval for the slope, from the t quantile; with `sigma`, the normal."""
         return self._interval(self.slope, self.slope_se, level)
 
     def intercept_ci(self, level: float = 0.95) -> Interval:
-        """The confidence interval for the intercept, from the t quantile."""
+        """The confidence interval for the intercept, from the t quantile; with `sigma`, the normal."""
         return self._interval(self.intercept, self.intercept_se, level)
 
     def test(
@@ -145,7 +157,7 @@ class Fit(RoundedStatistics):
             t = (0 - affine(-self._wide(name), ONE, null)) / self._get(f"{name}_se")
         if null.is_plain and null.flaws is None:
             t = np.where(null.parts[0] == 0, self._get(f"{name}_t"), t)
-        t = _plain(t)
+        t = plain(t)
         return TTest(t, one_sided(t, self._two_sided(t)[0], alternative))
 
     def predict(self, x0: Any) -> Value:
@@ -154,40 +166,90 @@ class Fit(RoundedStatistics):
         After a fit on dates, x0 must be dates too.
         """
         is_number = isinstance(x0, float | int) and abs(x0) < 1e300
-        if is_number and type(self.slope) is float and self._variables.x_kind is ValueKind.NUMBER:
+        is_one_line = type(self.slope) is float and not math.isnan(self.slope)
+        if is_number and is_one_line and self._variables.x_kind is ValueKind.NUMBER:
             return affine_at(self._wide("intercept"), self._wide("slope"), x0)
-        return _plain(self._line(*self._points(x=x0)))
+        return plain(self._line(*self._points(x=x0)))
 
     def residuals(self, x: Any, y: Any) -> Value:
         """y less the fitted value at x."""
-        return _plain(0 - self._line(*self._points(x=x, y=y)))
+        return plain(0 - self._line(*self._points(x=x, y=y)))
 
-    def leverage(self, x: Any, weights: Any = None) -> Value:
-        """The leverage of rows at x. A weighted fit needs their weights too."""
-        if self.weighted and weights is None:
-            raise DataError("the leverage of a weighted fit needs the rows' weights: leverage(x, weights)")
-        points, weight = self._weighted_points(x, weights)
+    def leverage(self, x: Any, weights: Any = None, *, sigma: Any = None) -> Value:
+        """The leverage of rows at x. A weighted fit needs their `weights` or `sigma` too."""
+        points, weight = self._weighted_points(x, self._precisions("the leverage", weights, sigma))
         with np.errstate(over="ignore"):
-            return _plain((self._reach(points) * np.sqrt(weight)) ** 2)
+            return plain((self._reach(points) * np.sqrt(weight)) ** 2)
 
     def mean_ci(self, x0: Any, level: float = 0.95) -> Interval:
         """The confidence interval for the mean of y at x0."""
         (points,) = self._points(x=x0)
+        if self._robust:
+            rank = points.parts[0].ndim
+            return self._interval(self._line(points), self._robust_se(points), level, rank)
         return self._band(points, self._reach(points), level)
 
-    def prediction_interval(self, x0: Any, level: float = 0.95, *, weights: Any = None) -> Interval:
-        """The interval for a new y at x0. A weighted fit needs its weight, which is otherwise 1."""
-        if self.weighted and weights is None:
-            raise DataError(
-                "the prediction interval of a weighted fit depends on the new point's weight, on the scale "
-                "of the fit's weights: prediction_interval(x0, weights=...)"
-            )
-        points, weight = self._weighted_points(x0, weights)
+    def prediction_interval(
+        self, x0: Any, level: float = 0.95, *, weights: Any = None, sigma: Any = None
+    ) -> Interval:
+        """The interval for a new y at x0. Its weight is 1; a weighted fit needs its `weights` or `sigma`."""
+        self._refuse_if_robust("a prediction interval needs the variance of a new error")
+        points, weight = self._weighted_points(
+            x0, self._precisions("the prediction interval", weights, sigma)
+        )
         with np.errstate(divide="ignore"):
             return self._band(points, np.hypot(self._reach(points), 1 / np.sqrt(weight)), level)
 
+    def calibrate(
+        self, y0: Any, level: float = 0.95, *, weights: Any = None, sigma: Any = None
+    ) -> Calibration:
+        """The x that gave a new y, with its standard error and interval. Dates come as days since 1970.
+
+        The mean of m readings has `weights=m`. A weighted fit needs the new point's `weights` or `sigma`.
+        If the slope's own interval holds 0, the interval is (-inf, inf), with a warning.
+        """
+        self._refuse_if_robust("calibration needs the variance of a new error")
+        response, weight = self._weighted_points(y0, self._precisions("calibration", weights, sigma), "y")
+        rank = response.parts[0].ndim
+        centre = self._wide("centre", rank)
+        slope, se, floor, rate, scale, quantile = (
+            np.float64(self._spread(value, rank))
+            for value in (
+                self.slope,
+                self.slope_se,
+                self._get("leverage_floor"),
+                self._get("leverage_rate"),
+                self._scale,
+                self._quantile(level),
+            )
+        )
+        with np.errstate(all="ignore"):
+            estimate = 0 - self._line(NOTHING, response) / slope
+            offset = -self._line(DataColumn((np.asarray(centre.high),)), response) / slope - centre.low
+            # The formulas square their arguments, so y is measured in units of the slope.
+            line = {
+                "doubt": (quantile * (se / slope)) ** 2,
+                "floor": floor**2 + 1 / np.float64(weight),
+                "spread": rate**-2,
+                "variance": (scale / slope) ** 2,
+                "slope": np.sign(slope),
+            }
+        return inverted(estimate, centre.high, offset, line, level)
+
+    def diagnostics(self, x: Any, y: Any, *, weights: Any = None, sigma: Any = None) -> Diagnostics:
+        """Each row's leverage, standardised and studentised residuals, and Cook's distance.
+
+        Give the rows that were fitted, with their `weights` or `sigma`. They do not depend on `se`.
+        """
+        return diagnose(
+            self, self._kind, self._fitted_rows(x, y, weights, sigma, self._variables.arrangement.axis)
+        )
+
     def anova(self) -> Anova:
         """The analysis of variance: TSS split into what the line explains and what it leaves."""
+        self._refuse_if_robust("`f` is the robust test: an analysis of variance needs one variance")
+        if self._kind.known_errors:
+            raise DataError("with sigma= there is no variance to estimate: use chi_squared and slope_p")
         df = self.df
         return Anova(
             AnovaRow(df * 0 + 1, self.ess, self.ess),
@@ -198,25 +260,19 @@ class Fit(RoundedStatistics):
         )
 
     def as_dict(self, level: float = 0.95) -> dict[str, Value]:
-        """Every statistic by its name, with both confidence intervals as `slope_ci` and `intercept_ci`.
-
-        For many fits it is a table, ready for a data frame: each value is a flat array with one entry
-        for each fit, and an interval is two, such as `slope_ci_low` and `slope_ci_high`.
-        """
+        """Every statistic by its name, with both confidence intervals as `slope_ci` and `intercept_ci`."""
         values = {}
         for name in NAMES:
             values[name] = getattr(self, name)
             if name in ("slope_t", "intercept_t"):
                 for p in (name.replace("_t", "_p"), name.replace("_t", "_log10_p")):
                     values[p] = getattr(self, p)
-        intervals = {"slope_ci": self.slope_ci(level), "intercept_ci": self.intercept_ci(level)}
-        if not np.ndim(self.slope):
-            return (
-                values | {name: tuple(ends) for name, ends in intervals.items()} | {"left_out": self.left_out}
-            )
-        for name, (low, high) in intervals.items():
-            values |= {f"{name}_low": low, f"{name}_high": high}
-        return {name: np.ravel(value) for name, value in (values | {"left_out": self.left_out}).items()}
+        if self._kind.known_errors:
+            values |= {
+                name: getattr(self, name) for name in ("chi_squared", "reduced_chi_squared", "chi_squared_p")
+            }
+        intervals = {"slope_ci": tuple(self.slope_ci(level)), "intercept_ci": tuple(self.intercept_ci(level))}
+        return values | intervals | {"left_out": self.left_out}
 
     def labelled(
         self,
@@ -231,29 +287,77 @@ class Fit(RoundedStatistics):
         `dates=True` says that x, given as numbers, counts days since 1970. `dates=False` makes a fit on
         dates take such numbers in their place.
         """
-        old_x, old_y, x_kind, y_kind, arrangement = self._variables
+        variables = self._variables
+        variables = variables._replace(x=variables.x if x is None else x, y=variables.y if y is None else y)
         if dates is not None:
-            x_kind = x_kind | ValueKind.DATE if dates else ValueKind.NUMBER
-        variables = Variables(
-            old_x if x is None else x, old_y if y is None else y, x_kind, y_kind, arrangement
-        )
+            variables = variables._replace(
+                x_kind=variables.x_kind | ValueKind.DATE if dates else ValueKind.NUMBER
+            )
         rows = self._rows if left_out is None else self.n + left_out
-        return type(self)(self._record, self._kind, variables, rows, self._exact, self._tail)
+        return type(self)(self._record, self._kind, variables, rows, self._exact, self._tail, self._robust)
 
-    def summary(self, level: float = 0.95) -> str:
-        """The table that `print` shows."""
-        return summarise(self, self._kind, self._variables, level).as_text()
+    def summary(self, level: float = 0.95, *, most: int | None = 10) -> str:
+        """The table that `print` shows. Of many fits it lists the first `most`, or with None them all."""
+        return summarise(self, self._variables, level, most).as_text()
+
+    def latex(self, level: float = 0.95, *, digits: int = 3) -> str:
+        """The coefficient table, as a `tabular` that needs the package booktabs.
+
+        Each standard error has this many significant `digits`, and its estimate and interval as many places.
+        """
+        return latex_table(self, self._variables, level, digits)
 
     def __str__(self) -> str:
         return self.summary()
 
     def __repr__(self) -> str:
-        if np.ndim(self.slope):
-            return f"<Fit: {self.slope.size:,} lines, in an array of shape {self.slope.shape}>"
         return f"<Fit: slope={self.slope!r}, intercept={self.intercept!r}, n={self.n}>"
 
     def _repr_html_(self) -> str:
-        return summarise(self, self._kind, self._variables, 0.95).as_html()
+        return summarise(self, self._variables, 0.95, 10).as_html()
+
+    def _with_errors(self, statistics: Mapping[int, Value], robust: RobustErrors) -> Self:
+        """A copy with these fields of its record replaced."""
+        record = [statistics[at] if at in statistics else self._record[at] for at in range(len(INDEX))]
+        return type(self)(record, self._kind, self._variables, self._rows, self._exact, self._tail, robust)
+
+    def _require_known_errors(self) -> None:
+        if not self._kind.known_errors:
+            raise AttributeError("chi-squared needs errors of known size: fit(x, y, sigma=...)")
+
+    def _refuse_if_robust(self, reason: str) -> None:
+        if self._robust:
+            raise DataError(f'{reason}, and se="{self.se}" leaves that open: fit without se=')
+
+    def _require_precisions(self, purpose: str, weights: Any, sigma: Any) -> None:
+        if self._kind.known_errors:
+            if sigma is None or weights is not None:
+                raise DataError(f"{purpose} needs the points' own error bars, as the fit had: give sigma=")
+        elif sigma is not None:
+            raise DataError("sigma= is for a fit that was made with sigma=; this one takes weights=")
+        elif self.weighted and weights is None:
+            raise DataError(f"{purpose} needs the points' weights, on the scale of the fit's: give weights=")
+
+    def _fitted_rows(self, x: Any, y: Any, weights: Any, sigma: Any, axis: int) -> Samples:
+        self._require_precisions("diagnosis", weights, sigma)
+        if weights is not None and not self.weighted:
+            raise DataError("this fit has no weights, so its diagnostics take none")
+        return read_rows(x, y, weights, sigma, axis, "omit")
+
+    def _precisions(self, purpose: str, weights: Any, sigma: Any) -> Any:
+        """The weights of further points, on the scale of the fit's own."""
+        self._require_precisions(purpose, weights, sigma)
+        return weights if sigma is None else as_weights(sigma, omit=True)
+
+    @property
+    def _scale(self) -> Value:
+        """The standard deviation of an error whose weight is 1."""
+        return 1.0 if self._kind.known_errors else self.rse
+
+    @property
+    def _freedom(self) -> Value:
+        """The degrees of freedom of its t statistics."""
+        return student.NORMAL if self._kind.known_errors else self._record[_DF]
 
     def _get(self, name: str) -> Value:
         return self._record[INDEX[name]]
@@ -264,40 +368,43 @@ class Fit(RoundedStatistics):
 
     def _two_sided(self, t: Value) -> tuple[Value, Value]:
         if type(t) is float:
-            return self._tail(t, self._get("df"))
-        return tails(t, self._get("df"))
+            return self._tail(t, self._freedom)
+        return tails(t, self._freedom)
 
     def _p_values(self, name: str) -> tuple[Value, Value]:
         t = self._get(name)
         if type(t) is float:
             p, log10_p = self._two_sided(t)
-            return p, far_tail(self._exact[name], self.df) if math.isinf(t) and self._exact else log10_p
+            return p, far_tail(self._exact[name], self.df) if math.isinf(
+                t
+            ) and self._exact and self.se == "classical" else log10_p
         if not hasattr(self, "_tails"):
             self._tails: dict[str, tuple[Array, Array]] = {}
         if name not in self._tails:
             p, log10_p = self._two_sided(t)
             for at, formulas in self._exact.items():
-                if math.isinf(t.flat[at]):
+                if math.isinf(t.flat[at]) and self.se == "classical":
                     log10_p.flat[at] = far_tail(formulas[name], int(formulas["df"].numerator))
             p.flags.writeable = log10_p.flags.writeable = False
             self._tails[name] = p, log10_p
         return self._tails[name]
 
-    def _interval(self, middle: Value, se: Value, level: float, rank: int = 0) -> Interval:
-        df = self._get("df")
+    def _quantile(self, level: float) -> Value:
+        df = self._freedom
         if type(df) is float:
-            quantile: Value = student.critical(level, df)
-        else:
-            distinct, which = np.unique(df, return_inverse=True)
-            quantile = np.array([student.critical(level, value) for value in distinct.tolist()])[which]
+            return student.critical(level, df)
+        distinct, which = np.unique(df, return_inverse=True)
+        return np.array([student.critical(level, value) for value in distinct.tolist()])[which]
+
+    def _interval(self, middle: Value, se: Value, level: float, rank: int = 0) -> Interval:
         with np.errstate(all="ignore"):
-            half = self._spread(quantile, rank) * se
-            return Interval(_plain(middle - half), _plain(middle + half))
+            half = self._spread(self._quantile(level), rank) * se
+            return Interval(plain(middle - half), plain(middle + half))
 
     def _band(self, points: DataColumn, reach: Array, level: float) -> Interval:
         rank = points.parts[0].ndim
         with np.errstate(all="ignore"):
-            return self._interval(self._line(points), self._spread(self.rse, rank) * reach, level, rank)
+            return self._interval(self._line(points), self._spread(self._scale, rank) * reach, level, rank)
 
     def _spread(self, values: Value, rank: int) -> Value:
         """Make room, in an array with a value for each fit, for the axis that points run along."""
@@ -321,10 +428,18 @@ class Fit(RoundedStatistics):
         with np.errstate(all="ignore"):
             return np.hypot(floor, rate * affine(-self._wide("centre", rank), ONE, x))  # type: ignore[no-any-return]
 
-    def _weighted_points(self, x: Any, weights: Any) -> tuple[DataColumn, Value]:
+    def _robust_se(self, x: DataColumn) -> Array:
+        """The fitted value's robust standard error at x."""
+        assert self._robust
+        rank = x.parts[0].ndim
+        floor, shift, rate = (self._spread(v, rank) for v in (*self._robust[1:], self.slope_se))
+        with np.errstate(all="ignore"):
+            return np.hypot(floor, rate * (affine(-self._wide("centre", rank), ONE, x) - shift))  # type: ignore[no-any-return]
+
+    def _weighted_points(self, values: Any, weights: Any, name: str = "x") -> tuple[DataColumn, Value]:
         if weights is None:
-            return self._points(x=x)[0], 1.0
-        points, column = self._points(x=x, weights=weights)
+            return self._points(**{name: values})[0], 1.0
+        points, column = self._points(**{name: values}, weights=weights)
         weight = affine(ZERO, ONE, column)
         if (weight < 0).any():
             raise DataError("a weight is negative")

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 HUGE = 1e100  # past this, 1 + t²/df is t²/df, and t² may overflow
+NORMAL = 1e150  # degrees of freedom at which this is the normal law, to the last digit, for t up to 10⁶⁰
 _LN_10 = math.log(10)
 
 

@@ -18,6 +18,8 @@ class Variables(NamedTuple):
     x_kind: ValueKind | Array = ValueKind.NUMBER
     y_kind: ValueKind | Array = ValueKind.NUMBER
     arrangement: Arrangement = Arrangement()
+    groups: Array | None = None
+    """The sorted keys, for a fit of each group."""
 
     @property
     def has_dates(self) -> bool:
@@ -26,7 +28,10 @@ class Variables(NamedTuple):
 
     def read(self, given: dict[str, Any], fits: tuple[int, ...]) -> list[DataColumn]:
         """New points, x first, shaped to broadcast against each other and against fits of this shape."""
-        columns = {name: read_column(name, values) for name, values in given.items()}
+        columns = {
+            name: values if isinstance(values, DataColumn) else read_column(name, values)
+            for name, values in given.items()
+        }
         arrays = {name: column for name, column in columns.items() if column.shape}
         if arrays:
             columns |= self._for_many(arrays, fits) if fits else _for_one(arrays)

@@ -78,7 +78,7 @@ def test_weighted_leverage_and_intervals():
         low, high = fit.prediction_interval(2, weights=4)
         se = root(line.rss * (line.leverage(2) + Fraction(1, 4)), line.df)
         assert (high - low) / 2 == pytest.approx(stats.t.ppf(0.975, line.df) * se, rel=1e-12)
-    with pytest.raises(slr.DataError, match="needs the rows' weights"):
+    with pytest.raises(slr.DataError, match="needs the points' weights"):
         fit.leverage(X)
 
 

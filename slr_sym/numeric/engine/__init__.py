@@ -37,3 +37,8 @@ def load_limbs() -> Any:
 def load_group_kernels() -> Any:
     """The module `group_kernels`."""
     return _load("slr_sym.numeric.engine.group_kernels")
+
+
+def load_sample_formula() -> Any:
+    """The class `SampleFormula`."""
+    return _load("slr_sym.numeric.formulas.sample_formula").SampleFormula

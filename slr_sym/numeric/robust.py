@@ -1,0 +1,79 @@
+"""Standard errors that do not suppose a constant variance."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+
+from slr_sym.numeric.columns import DataError
+from slr_sym.numeric.engine import load_sample_formula
+from slr_sym.numeric.engine.layout import INDEX
+from slr_sym.numeric.generated.robust import FORMULAS
+from slr_sym.numeric.grouping import Groups
+from slr_sym.numeric.intervals import Value, plain
+from slr_sym.numeric.samples import Samples
+
+RobustName = Literal["HC0", "HC1", "HC2", "HC3"]
+
+
+class RobustErrors(NamedTuple):
+    """What a robust fit keeps beside its record. See `Sandwich.band` for the last two."""
+
+    name: str
+    band_floor: Value
+    band_shift: Value
+
+    def map(self, change: Callable[[Value], Value]) -> "RobustErrors":
+        """With each array indexed alike."""
+        return RobustErrors(self.name, change(self.band_floor), change(self.band_shift))
+
+
+def require_robust_name(se: Any, has_sigma: bool) -> None:
+    """Refuse any other, and any beside `sigma`."""
+    if se is None:
+        return
+    if not isinstance(se, str) or se not in get_args(RobustName):
+        raise DataError(f'se must be "HC0", "HC1", "HC2" or "HC3", not {se!r}')
+    if has_sigma:
+        raise DataError("se= estimates the variances that sigma= states: give weights=1/sigma**2 with se=")
+
+
+@cache
+def _formula(intercept: bool, weighted: bool, name: str) -> tuple[Any, tuple[str, ...]]:
+    function, names = FORMULAS[intercept, weighted, name]
+    return load_sample_formula()(function, undefined_is_nan=True), names
+
+
+def robust_errors(fit: Any, rows: Samples | Groups, name: str) -> tuple[dict[int, Value], RobustErrors]:
+    """The fields of the classical fit's record that change, and what else is kept."""
+    formula, names = _formula(fit.has_intercept, fit.weighted, name)
+    if isinstance(rows, Groups):
+        values = np.full((len(names), rows.count), np.nan)
+        for numbers, _, samples in rows.batches(np.flatnonzero(fit.df > 0)):
+            values[:, numbers] = formula.many(samples)[0]
+    else:
+        values = np.array(formula.many(rows)[0] if rows.shape else formula.one(rows))
+    found = dict(zip(names, values if values.ndim > 1 else values.tolist(), strict=True))
+    if not (np.isfinite(values).all() and np.all(fit.df > 0)):
+        found = _at_the_edges(fit, found)
+    for value in found.values():
+        if isinstance(value, np.ndarray):
+            value.flags.writeable = False
+    band = found.pop("band_floor", 0.0), found.pop("band_shift", 0.0)
+    return {INDEX[field]: value for field, value in found.items()}, RobustErrors(name, *band)
+
+
+def _at_the_edges(fit: Any, found: dict[str, Value]) -> dict[str, Value]:
+    """As for the classical errors: t is infinite where one is 0, and with no residuals left all is NaN."""
+    mended = dict(found)
+    with np.errstate(all="ignore"):
+        is_exact = np.equal(found["slope_se"], 0) & np.isnan(found["slope_t"])
+        mended["slope_t"] = np.where(is_exact, fit.slope * np.inf, found["slope_t"])
+        mended["f"] = np.where(is_exact, mended["slope_t"] ** 2, found["f"])
+        if fit.has_intercept:
+            mended["band_floor"] = np.where(is_exact, found["intercept_se"], found["band_floor"])
+            mended["band_shift"] = np.where(is_exact, 0.0, found["band_shift"])
+            is_exact = np.equal(found["intercept_se"], 0) & np.isnan(found["intercept_t"])
+            mended["intercept_t"] = np.where(is_exact, fit.intercept * np.inf, found["intercept_t"])
+    return {field: plain(np.where(fit.df > 0, value, np.nan)) for field, value in mended.items()}
