@@ -12,6 +12,7 @@ from slr_sym.course.quantities import (
     Sxy,
     Syy,
     e,
+    endogenous,
     fitted,
     h,
     heteroscedastic,
@@ -21,6 +22,7 @@ from slr_sym.course.quantities import (
     normal,
     origin,
     r,
+    random_x,
     s_squared,
     slope,
     two_predictors,
@@ -60,8 +62,6 @@ from slr_sym.proof import Model, derivation, ordinary
 from slr_sym.typeset.notation import literal as _literal
 
 estimated_se = ordinary.estimated_se
-random_x = ordinary.assuming(predictors="random")
-endogenous = ordinary.assuming(predictors="endogenous")
 
 
 def define(label: str, value: _build.Summand) -> Any:

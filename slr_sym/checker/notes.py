@@ -24,6 +24,7 @@ from slr_sym.reader import conventions
 from slr_sym.reader.assumptions import is_normal
 from slr_sym.reader.inequalities import RECENT
 from slr_sym.reader.latex.chains import Link, WrittenChain
+from slr_sym.reader.latex.convergence import IN_LAW, IN_PROBABILITY, applied
 from slr_sym.reader.latex.formulas import Formula
 from slr_sym.reader.latex.symbols import INDICES, Slot, head, is_numeric, key, symbols_in
 from slr_sym.reader.latex.syntax import Node
@@ -47,6 +48,8 @@ MAX_HYPOTHESES, MAX_INEQUALITIES = 20, 100
 
 
 def _claim(link: Link) -> Claim:
+    if link.sign.text == IN_PROBABILITY:
+        return Claim(applied("plim", link.left.tree or _UNREAD), "=", link.right.tree or _UNREAD)
     return Claim(link.left.tree or _UNREAD, link.sign.text.lstrip(":"), link.right.tree or _UNREAD)
 
 
@@ -223,7 +226,11 @@ class NotesReader:
 
     def _rulings(self, chain: WrittenChain) -> list[tuple[Link, Ruling]]:
         reading = ChainReading()
-        links = [link for link in chain.links if link.sign.text != "in" and not _is_about_indices(link)]
+        links = [
+            link
+            for link in chain.links
+            if link.sign.text not in ("in", IN_LAW) and not _is_about_indices(link)
+        ]
         for link in links:
             evidence = reading.place(
                 replace(self._evidence(_claim(link)), stands_alone=len(chain.links) == 1)

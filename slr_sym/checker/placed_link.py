@@ -15,6 +15,7 @@ from slr_sym import oracle
 from slr_sym.checker import repairs
 from slr_sym.checker.surroundings import Surroundings
 from slr_sym.language.nodes import Moment, Total
+from slr_sym.language.sampling import Limit
 from slr_sym.language.walk import contains, random_sources
 from slr_sym.reader.latex.symbols import has_measurements, head, is_numeric, key, symbols_in
 from slr_sym.reader.latex.syntax import Node, terms
@@ -201,6 +202,8 @@ class PlacedLink:
         """Why a failure may be the reading's fault, and not the author's."""
         (left, _, right), reading = self.claim, self.first.reading
         doubts = [*self.caveats, *reading.doubts]
+        if contains(self.first.relation.lhs, Limit) and Trait.Y not in reading.traits:
+            return doubts  # the limit of a mean is what it is in any model
         if not self.is_regression:
             doubts.append(ELSEWHERE)
         if self.around.foreign:

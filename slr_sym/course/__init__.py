@@ -27,6 +27,7 @@ TOPICS = CORE_TOPICS | {
     "unequal-variances": "Unequal variances",
     "other-estimators": "Other estimators of the slope",
     "two-predictors": "Two predictors",
+    "random-predictors": "Random predictors",
 }
 FURTHER_FILES: dict[str, tuple[str, ...]] = {
     "prediction": ("calibration",),

@@ -7,6 +7,8 @@ from slr_sym.language.setting import beta0, beta1, beta2, mu, w, x, y, z
 from slr_sym.proof.model import Model, ordinary
 
 normal = ordinary.assuming(errors="normal")
+random_x = ordinary.assuming(predictors="random")
+endogenous = ordinary.assuming(predictors="endogenous")
 mean_only = Model(mu, mark=r"\mu", labels={"mu_hat": "mu_hat"})
 no_slope = Model(beta0, mark="0")
 origin = Model(beta1 * x, mark=r"\mathrm{o}", labels={"slope": "origin_slope"})

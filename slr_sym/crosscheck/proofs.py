@@ -1,6 +1,6 @@
 """Prove derivations again, and try each proved statement on data with the evaluator."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from slr_sym.crosscheck.report import Check, Section
@@ -8,7 +8,8 @@ from slr_sym.errors import InputError
 from slr_sym.kernel import Fact, Undecided
 from slr_sym.language.nodes import Moment
 from slr_sym.language.walk import contains
-from slr_sym.oracle.search import examples
+from slr_sym.oracle.population_search import PopulationExample, population_examples
+from slr_sym.oracle.search import Example, examples
 from slr_sym.proof import Derivation
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.working import StepError
@@ -59,10 +60,16 @@ def _has_moment(result: Result) -> bool:
     return contains(result.statement.lhs, Moment) or contains(result.statement.rhs, Moment)
 
 
+def _examples(result: Result) -> Iterator[Example | PopulationExample]:
+    if result.setting.predictors == "fixed":
+        return examples(result.statement, result.setting, result.given)
+    return population_examples(result.statement, result.setting, result.given)
+
+
 def _evaluated(kind: str, results: list[Result]) -> Check:
     faults = []
     for result in results:
-        found = list(islice(examples(result.statement, result.theorem.setting, result.given), DATA_SETS))
+        found = list(islice(_examples(result), DATA_SETS))
         if not found or not all(example.holds for example in found):
             faults.append(
                 f"{result.label} {'is false on a data set' if found else 'has a value on no data set'}"

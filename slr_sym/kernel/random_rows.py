@@ -102,6 +102,11 @@ def prove_sampled(claim: Relation, setting: Setting, given: Sequence[Relation] =
     return Averaging(setting, claim, given).theorem()
 
 
+def alongside(last: Theorem, others: Sequence[Theorem]) -> Theorem:
+    """The same statement, with all that the others rest on as well."""
+    return Theorem(statement=last.statement, **_grounds(last.setting, [*others, last]))
+
+
 def limiting_law(centre: Theorem, spread: Theorem) -> LawTheorem:
     """From plim T = θ and Avar(T) = v: √n (T - θ) tends in distribution to N(0, v)."""
     limit, variance = centre.statement, spread.statement

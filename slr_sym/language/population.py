@@ -55,7 +55,8 @@ def of_a_draw(fact: Relation) -> Relation | None:
         return None
     if contains(bare, Entry) and rows(bare) - {NEW} and not is_general:
         return None
-    return Relation(in_draws(fact.lhs), fact.op, in_draws(fact.rhs))
+    stated = Relation(in_draws(fact.lhs), fact.op, in_draws(fact.rhs))
+    return None if stated.rows - {NEW} else stated  # xᵢ = i says that the rows are not drawn alike
 
 
 def predictors_in(claims: Sequence[Relation], setting: Setting) -> list[Column]:

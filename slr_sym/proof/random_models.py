@@ -36,7 +36,7 @@ from slr_sym.language.sampling import (
     replaced,
     sides_of,
 )
-from slr_sym.language.setting import Predictors, Setting, sigma, x
+from slr_sym.language.setting import Predictors, Setting, epsilon, sigma, x
 from slr_sym.language.walk import contains, contents, degree
 from slr_sym.proof.hypotheses import lost_sigma, restated
 from slr_sym.proof.model import Model
@@ -161,10 +161,13 @@ def usual_readings(
     bars = [p.known for side in sides_of([claim, *given]) for p in contents(side) if isinstance(p, Given)]
     predictors = set(predictors_in([], passed.setting))
     are_on_x = all(set(columns_in(known)) == predictors for known in bars if known)
+    # Whoever writes Cov(x, ε) does not take it to be zero.
+    moments = (part for part in contents(claim.gap) if isinstance(part, node.Covariance))
+    allows_for_it = any(epsilon in columns_in([moment]) for moment in moments)
     if are_on_x and not contains(claim.gap, (Limit, Draw)):
         reason = "it holds with x fixed, but a bar makes x random: put the bar in every moment, or in none"
         yield reason, claim.map(without_conditions), passed, [_in_row(fact) for fact in given]
-    elif stated.setting.predictors == "endogenous" and contains(claim.gap, Limit):
+    elif stated.setting.predictors == "endogenous" and contains(claim.gap, Limit) and not allows_for_it:
         reason = "it holds if the errors have the model's mean and variance given the predictors: state that"
         yield reason, claim, with_predictors(passed, "random"), given
 

@@ -15,6 +15,7 @@ from slr_sym.language.setting import beta0, beta1, beta2, epsilon, y
 from slr_sym.language.walk import written
 from slr_sym.proof.hypotheses import restated
 from slr_sym.proof.model import Model, ordinary
+from slr_sym.proof.random_models import is_sampling
 from slr_sym.reader import conventions
 from slr_sym.reader.latex.symbols import key, symbols_in
 from slr_sym.reader.latex.syntax import Node
@@ -23,8 +24,9 @@ from slr_sym.reader.meaning import vocabulary
 from slr_sym.reader.meaning.arithmetic import Reading
 from slr_sym.reader.meaning.choices import BARE, Choices, Usage
 from slr_sym.reader.meaning.columns import SAME_ROW
-from slr_sym.reader.meaning.context import Context, Definition, Pin, Place, key_of
+from slr_sym.reader.meaning.context import Context, Definition, Pin, Place, Sampling, key_of
 from slr_sym.reader.meaning.regressions import Regression
+from slr_sym.reader.meaning.sampling import indexed_in, sampling_in
 from slr_sym.reader.meaning.scope import Variant
 from slr_sym.reader.meaning.vocabulary import USUAL_COEFFICIENTS, Standing, coefficient_roles
 from slr_sym.reader.readings import Claim, Interpretation, explore, interpretations
@@ -77,6 +79,11 @@ def premises(
     context = _context([*trees, *(side for found in supposed for side in found.sides)], model, notation)
     if not said.claims and context.roles.get("m") == "n":  # for a limit m, the answer covers m = n too
         del context.roles["m"]
+    supposed_sides = [side for found in supposed for side in found.sides]
+    context.sampling = sampling_in(trees, supposed_sides, context)
+    if is_sampling(ordinary, mentioned, facts):
+        context.sampling = Sampling.POPULATION
+    context.indexed = indexed_in([*trees, *supposed_sides])
     for definition in defined.values():
         _require_usual(definition, context)
     context.learned = defined
@@ -88,7 +95,9 @@ def premises(
         if reading.usages - {Usage.ORDINARY}:
             continue
         _require_all_rows([*facts, *read])
-        stated, shown = restated(passed, [*facts, *read])
+        stated, shown = passed, (*facts, *read)
+        if context.sampling is Sampling.FIXED:  # or else the claim itself has a say in its model
+            stated, shown = restated(passed, shown)
         own = replace(context, own={**context.own})
         own.adopt(side for fact in read for side in (fact.lhs, fact.rhs))
         if stated is not context.regression.model:

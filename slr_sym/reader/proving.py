@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from slr_sym import kernel
 from slr_sym.errors import InputError
+from slr_sym.kernel import random_rows
 from slr_sym.language.build import relation
 from slr_sym.language.nodes import Expression, Relation, rows
 from slr_sym.language.setting import w
@@ -224,7 +225,10 @@ def _proved(trial: _Trial) -> Verdict:
     theorems = [[v.theorem for link in chain if (v := trial.verdict(link)).theorem] for chain in trial.chains]
     try:
         *others, whole = (kernel.chain(chain) if len(chain) > 1 else chain[0] for chain in theorems)
-        whole = kernel.prove(whole.statement, whole.setting, (), [*others, whole]) if others else whole
+        if others and whole.setting.predictors != "fixed":
+            whole = random_rows.alongside(whole, others)
+        elif others:
+            whole = kernel.prove(whole.statement, whole.setting, (), [*others, whole])
         require_example(whole)
     except kernel.Undecided as problem:
         return Verdict("undecided", reason=f"each link holds by itself, but {problem}")

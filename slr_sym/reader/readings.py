@@ -38,7 +38,7 @@ from slr_sym.reader.limits import TooManyReadings, Unreadable
 from slr_sym.reader.meaning.arithmetic import Reading
 from slr_sym.reader.meaning.choices import BARE, Choices, Trait, Usage
 from slr_sym.reader.meaning.columns import SAME_ROW
-from slr_sym.reader.meaning.context import Context
+from slr_sym.reader.meaning.context import Context, Sampling
 from slr_sym.reader.meaning.regressions import MEAN_ONLY, ORDINARY, UNEQUAL
 from slr_sym.reader.meaning.scope import Variant
 
@@ -104,6 +104,8 @@ class Interpretation(NamedTuple):
 
     def on_probe(self, given: Sequence[Relation] = ()) -> bool | None:
         """Whether it holds on one data set, if it has a value there. Far cheaper than a verdict."""
+        if self.reading.sampling is not Sampling.FIXED:  # no one data set can tell
+            return {"proved": True, "refuted": False}.get(self.verdict(given).status)
         probe = self._probe(given)
         try:
             return probe.holds(self.relation) if probe else None
@@ -123,6 +125,8 @@ class Interpretation(NamedTuple):
         probed = self.on_probe(given)
         if probed is False or self.verdict(given).status == "refuted":
             return False
+        if self.reading.sampling is not Sampling.FIXED:
+            return True
         return bool(probed or self.verdict(given)) or (
             self._probe(given) is not None and not self.has_no_value()
         )

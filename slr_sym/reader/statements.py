@@ -11,6 +11,7 @@ from typing import NamedTuple
 from slr_sym.language.nodes import Relation
 from slr_sym.reader.assumptions import is_normal, moments_of_law, subject_of_law
 from slr_sym.reader.latex.chains import Link, Side, WrittenChain, chains
+from slr_sym.reader.latex.convergence import IN_LAW, IN_PROBABILITY, applied, normal_limit
 from slr_sym.reader.latex.formulas import lone_formula
 from slr_sym.reader.latex.symbols import Slot, head, is_numeric, key, operator
 from slr_sym.reader.latex.syntax import Node, name, sup
@@ -111,6 +112,8 @@ def _sorted(found: Sequence[WrittenChain], supposing: bool = False, position: in
             said.defined[definition.head.slot] = definition
         elif supposing or in_definitions:
             said.supposed += _hypotheses(chain, said)
+        elif len(chain.links) == 1 and chain.links[0].sign.text == IN_LAW:
+            said.claims += (Assertion(pair, ("=",)) for pair in normal_limit(*map(_tree, chain.sides)))
         else:
             said.claims.append(
                 _statement(chain)._replace(may_be_condition=bool(position) and _is_condition(chain, lead))
@@ -163,10 +166,15 @@ def _statement(chain: WrittenChain) -> Assertion:
         return Assertion((right.parts[0], trees[0], right.parts[1]), ("<=", "<="))
     if is_member and str(right) in (r"\{0, 1\}", r"\{1, 0\}"):
         return Assertion((sup(trees[0], name("2")), trees[0]), ("=",))
+    arrows = [place for place, each in enumerate(chain.links, 1) if each.sign.text == IN_PROBABILITY]
+    for place in range(max(arrows, default=0)):  # all that comes before an arrow has the same limit
+        trees[place] = applied("plim", trees[place])
     return Assertion(tuple(trees), tuple(map(_sign, chain.links)))
 
 
 def _sign(link: Link) -> str:
+    if link.sign.text == IN_PROBABILITY:
+        return "="
     if note := conditional_note(link.sign):
         raise Unreadable(f"the {note} on its sign may be a condition: write it after \\text{{if}}")
     if (op := link.sign.text.lstrip(":")) not in _RELATIONS:

@@ -24,7 +24,9 @@ def trees(latex):
 def scalar_steps():
     for derivation in course.everything():
         for block in derivation.blocks:
-            for step in block.steps if isinstance(block, CheckedChain) else ():
+            # A document does not pass its hypotheses about a population on to the kernel.
+            is_fixed = isinstance(block, CheckedChain) and block.setting.predictors == "fixed"
+            for step in block.steps if is_fixed else ():
                 sides = (step.before, step.expression)
                 if not any(isinstance(part, MATRICES) for side in sides for part in contents(side)):
                     yield step

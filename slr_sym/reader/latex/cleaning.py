@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from slr_sym.reader import limits
+from slr_sym.reader.latex.convergence import with_limits
 from slr_sym.reader.latex.spellings import (
     ARITY,
     BREAKS,
@@ -38,7 +39,7 @@ _WORD = re.compile(r"[A-Za-z]{2}|[A-Za-z]\.[A-Za-z]|[^\W\dA-Za-z_Ͱ-Ͽ]|[☀-➿
 
 def clean(tokens: list[Token]) -> list[Token]:
     """The terminals of a whole formula."""
-    cleaned = _Cleaner(plain(tokens), 0).run()
+    cleaned = with_limits(_Cleaner(plain(tokens), 0).run())
     texts = [token.text for token in cleaned]
     if "i" not in texts and "_{n=1}^{N}" in "".join(texts):  # n is the index, as in machine learning
         return [token._replace(text="i") if token.text == "n" else token for token in cleaned]
@@ -78,6 +79,10 @@ class _Cleaner:
             self.out.append(token)
         elif text in (r"\overset", r"\stackrel", r"\underset"):
             self.stacked(token, stream.argument(), stream.argument())
+        elif text == r"\xrightarrow":
+            stream.option()
+            mark = stream.argument()
+            self.stacked(token, mark, [token._replace(text=r"\to", end=stream.reached)])
         elif text == "(" and stream.skip(r"\#"):  # bookdown's label
             stream.until(")")
         elif text in DROP_ARGUMENT:
@@ -144,7 +149,7 @@ class _Cleaner:
             self.stream.push(self.enclosed(STACKED[written], base, token))
         elif kinds == {"REL"}:
             self.out += [part._replace(note=f"{part.note} {written}".strip()) for part in cleaned]
-        elif cleaned and cleaned[0].text in (r"\sum", r"\prod") and _is_one_symbol(cleaned):
+        elif cleaned and cleaned[0].text in (r"\sum", r"\prod", "plim", r"\plim") and _is_one_symbol(cleaned):
             self.stream.push([*base, *self.enclosed("_" if below else "^", mark, token)])
         elif _is_one_symbol(cleaned) and not _has_words(mark):
             self.out.append(self.here("a mark over or under a symbol", "CODE"))

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from slr_sym.reader.latex.convergence import limit_named
 from slr_sym.reader.latex.syntax import Node, factors, name, sub
 
 INDICES = {*"ijklmt", r"\ell", "i'", "i''", "j'"}
@@ -137,6 +138,8 @@ def head(node: Node | None) -> Head | None:
     if node is None:
         return None
     first, *rest = factors(node)
+    if limit_named(key(first)):
+        return None
     if first.text == r"\log" and rest and (inner := head(rest[0] if len(rest) == 1 else node.having(*rest))):
         return inner._replace(key=f"log {inner.key}")
     squared = is_square(first)

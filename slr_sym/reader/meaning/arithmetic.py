@@ -30,6 +30,7 @@ from slr_sym.language.setting import x
 from slr_sym.language.walk import contents
 from slr_sym.proof.verdict import judge
 from slr_sym.reader import limits
+from slr_sym.reader.latex.convergence import has_limit
 from slr_sym.reader.latex.symbols import (
     DOTS,
     INDICES,
@@ -44,13 +45,23 @@ from slr_sym.reader.latex.symbols import (
 )
 from slr_sym.reader.latex.syntax import Node, factors, name, product, sub, sup, terms
 from slr_sym.reader.limits import Unreadable
-from slr_sym.reader.meaning import calls, derivatives, groups, logarithms, reach, some_rows, vocabulary
+from slr_sym.reader.meaning import (
+    calls,
+    derivatives,
+    groups,
+    logarithms,
+    reach,
+    sampling,
+    some_rows,
+    vocabulary,
+)
 from slr_sym.reader.meaning.choices import (
     UNKNOWNS,
     Ambiguity,
     Sense,
     Trait,
 )
+from slr_sym.reader.meaning.context import Sampling
 from slr_sym.reader.meaning.naming import Naming
 
 _Read = Callable[[list[Node]], Expression]
@@ -70,6 +81,7 @@ class Reading(Naming):
     def chain(self, sides: Sequence[Node], ops: Sequence[str]) -> list[Relation]:
         """The links of a chain. Each side is read once, so it is the same in both links that it joins."""
         roles, self.sides = self.context.roles, sides
+        self.sampling = Sampling.POPULATION if has_limit(sides) else self.context.sampling
         self.in_logs = set(ops) == {"="} and any(logarithms.is_needed(side, self.context) for side in sides)
         if self.in_logs:
             self.notes["both sides"] = "their logarithms"
@@ -108,6 +120,8 @@ class Reading(Naming):
             if len(text) > limits.DIGITS:
                 raise Unreadable(f"past the limit of {limits.DIGITS} digits in a number")
             return term(Fraction(text))
+        if self.sampling is Sampling.POPULATION and (drawn := sampling.of_population(self, node)) is not None:
+            return drawn
         if key(node):
             return self.symbol(node)
         match kind:

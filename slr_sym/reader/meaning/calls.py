@@ -10,6 +10,7 @@ from slr_sym.language.nodes import (
 )
 from slr_sym.language.setting import beta0, beta1
 from slr_sym.reader.latex import symbols
+from slr_sym.reader.latex.convergence import limit_named
 from slr_sym.reader.latex.symbols import (
     arguments,
     condition,
@@ -19,7 +20,7 @@ from slr_sym.reader.latex.symbols import (
 )
 from slr_sym.reader.latex.syntax import Node, factors, name, product
 from slr_sym.reader.limits import Unreadable
-from slr_sym.reader.meaning import derivatives, logarithms, reach, vocabulary
+from slr_sym.reader.meaning import derivatives, logarithms, reach, sampling, vocabulary
 from slr_sym.reader.meaning.choices import (
     Ambiguity,
     Sense,
@@ -49,6 +50,8 @@ def call(reading: Naming, first: Node, rest: list[Node]) -> Expression | None:
     spelled = key(function)
     if not spelled or not rest or rest[0].kind == "op":
         return None
+    if limit_named(spelled) and power is None:
+        return sampling.limit(reading, function, rest)
     if spelled == "log":
         return logarithms.applied(reading, rest) if power is None else None
     brackets, outer = rest[0].parts if rest[0].kind == "sup" else (rest[0], None)

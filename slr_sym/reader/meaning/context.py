@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -46,6 +47,14 @@ class Pin(NamedTuple):
     symbol: str = ""
 
 
+class Sampling(Enum):
+    """How a formula treats its rows."""
+
+    FIXED = auto()  # a bar with x behind it says only that x is fixed
+    CONDITIONAL = auto()  # every bar is kept
+    POPULATION = auto()  # and a column with no index is a draw from the population
+
+
 @dataclass
 class Context:
     """With no arguments, the ordinary model in the usual symbols."""
@@ -60,6 +69,8 @@ class Context:
     learned: dict[Slot, Definition] = field(default_factory=dict)
     upcoming: Callable[[Slot], Definition | None] = lambda _: None
     pins: dict[str, Pin] = field(default_factory=dict)  # by family
+    sampling: Sampling = Sampling.FIXED
+    indexed: frozenset[str] = frozenset()  # the symbols that a claim or its hypotheses write with an index
     section: int = 0
     regression_sections: set[int] = field(default_factory=set)
     proved: list[Theorem] = field(default_factory=list)  # the latest equations, and the inequalities

@@ -18,8 +18,9 @@ from slr_sym.language.nodes import (
     rows,
     substitute,
 )
+from slr_sym.language.sampling import Draw, Given
 from slr_sym.language.setting import epsilon, mu, sigma, x, y
-from slr_sym.language.walk import contents
+from slr_sym.language.walk import contains, contents
 from slr_sym.reader.latex.symbols import (
     DOTS,
     is_square,
@@ -27,7 +28,7 @@ from slr_sym.reader.latex.symbols import (
     split_rows,
     symbols_in,
 )
-from slr_sym.reader.latex.syntax import Node
+from slr_sym.reader.latex.syntax import Node, name
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.meaning import vocabulary
 from slr_sym.reader.meaning.choices import (
@@ -39,9 +40,12 @@ from slr_sym.reader.meaning.choices import (
     Usage,
 )
 from slr_sym.reader.meaning.columns import BARE_SENSES, NEW_ROW, SAME_ROW, SAMPLE
+from slr_sym.reader.meaning.context import Sampling
 from slr_sym.reader.meaning.naming import Naming, undecorated
+from slr_sym.reader.meaning.sampling import behind_bar
 from slr_sym.reader.meaning.vocabulary import PARAMETER_OF, ROLES
 
+_EXACT = ("E", "Var", "Cov", "Corr", "SE", "SD", "bias", "mse")
 _OVER = (Sense(""), Sense("sample moments", Usage.IN_CONTEXT))
 _DIVISORS = (
     Sense("with divisor n - 1"),
@@ -54,6 +58,12 @@ def moment(reading: Naming, operator: str, operands: tuple[Node, ...], given: No
     """An operator of `symbols.operator`, applied to its operands and conditional on what is `given`."""
     if len(operands) != (2 if operator.endswith(("Cov", "Corr")) else 1):
         raise Unreadable("it contains a matrix" if "Cov" in operator else f"{operator} takes one argument")
+    if reading.sampling is not Sampling.FIXED and operator in _EXACT:
+        return _with_random_rows(reading, operator, operands, given)
+    if reading.sampling is Sampling.POPULATION and operator in ("estimated Var", "estimated Cov"):
+        bases = tuple(split_rows(part)[0] for part in operands)
+        if all(key(base) and reading.is_column(base, bare=False) for base in bases):
+            return _sample_moment(reading, operator, bases)
     columns = [split_rows(part) for part in operands]
     if (
         given is None
@@ -107,6 +117,38 @@ def moment(reading: Naming, operator: str, operands: tuple[Node, ...], given: No
     if not estimated:
         return true
     return true / vocabulary.expected_s_squared(reading.model) * reading.model.s_squared
+
+
+def _with_random_rows(
+    reading: Naming, operator: str, operands: tuple[Node, ...], given: Node | None
+) -> Expression:
+    """A bar is kept, and a moment with none is over the predictors too."""
+    in_row = [part for part in (given.parts if given else ()) if re.fullmatch("[xX]_[ij]", key(part))]
+    point = reading.value(in_row[0]) if len(in_row) == 1 else None  # E(Y | xᵢ) is about row i
+    with reading.setting(point=point, averaging=True):
+        values = [reading.value(part) for part in operands]
+    is_spread = operator in ("SE", "SD") and not contains(values[0], Draw)
+    if is_spread and given is None and reading.context.regression.model.setting.predictors == "fixed":
+        given = Node("items", "", (name(r"\mathcal{X}"),))  # a standard error is always given the predictors
+    known = behind_bar(reading, given, values) if given else []
+
+    def kept(plain: Expression) -> Expression:
+        return Given(plain, *known) if known else plain
+
+    match operator:
+        case "E":
+            return kept(Expect(*values))
+        case "SE" if is_spread and reading.standard_error(values[0], None) != SE(values[0]):
+            return reading.standard_error(values[0], estimated=1)
+        case "SE" | "SD":
+            return Sqrt(kept(Variance(*values)))
+        case "Corr":
+            return kept(Covariance(*values)) / Sqrt(kept(Variance(values[0])) * kept(Variance(values[1])))
+        case "bias":
+            return kept(Expect(*values)) - _target(reading, operands[0])
+        case "mse":
+            return kept(Expect((values[0] - _target(reading, operands[0])) ** 2))
+    return kept(Variance(*values) if operator == "Var" else Covariance(*values))
 
 
 def _sample_moment(reading: Naming, operator: str, operands: tuple[Node, ...]) -> Expression:

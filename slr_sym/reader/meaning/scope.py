@@ -35,7 +35,7 @@ from slr_sym.reader.meaning.choices import (
     Trait,
     Usage,
 )
-from slr_sym.reader.meaning.context import Context, Definition
+from slr_sym.reader.meaning.context import Context, Definition, Sampling
 from slr_sym.reader.meaning.regressions import MEAN_ONLY, Regression
 from slr_sym.reader.meaning.vocabulary import ROLES, Standing, Word
 
@@ -99,6 +99,7 @@ class Scope(ABC):
     words: list[Word] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)  # the p of n - p
     sides: Sequence[Node] = ()  # of the chain
+    sampling: Sampling = Sampling.FIXED
     in_logs: bool = False  # it is a likelihood, so each side stands for its logarithm
     work: int = 0
     nesting: int = 0
