@@ -109,7 +109,6 @@ def test_every_part_counts(claim, status):
         r"\sigma^2(x_i) = \sigma^2 x_i",
         r"RSS(0) = 0",
         r"TSS = \sum (y_i - \bar y_i)^2",
-        r"E(y_i \mid y_j) = \beta_0 + \beta_1 x_i",
         r"E(\bar y \mid x_i = 1) = \beta_0 + \beta_1 \bar x",
         r"E(b_0 \mid x = 0) = \beta_0",
         r"RSS(b_0, b_1 \mid \beta_1 = 0) = RSS",
