@@ -13,6 +13,7 @@ class Stationery:
     document_class: str = ""
     commands: frozenset[str] = frozenset()
     """Those that it uses, such as \\author or \\usetheme."""
+    packages: frozenset[str] = frozenset()
     renewed: tuple[str, ...] = ()
     """Our environments that it redefines, which must exist before it does."""
     folder: str = ""

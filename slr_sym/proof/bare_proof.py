@@ -9,7 +9,7 @@ from slr_sym.document.prose import Numbered, Prose, joined, listed, prose, say
 from slr_sym.language.nodes import Expression, Labelled, unfolded
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import provisos
-from slr_sym.proof.blocks import Proof, Written, formulas_in
+from slr_sym.proof.blocks import Cited, Proof, Result, Written, formulas_in
 from slr_sym.proof.exposition import Exposition
 
 # The first step of a chain says what these are, if their names do not.
@@ -37,6 +37,17 @@ def _with_needed_numbers(blocks: Sequence[Block]) -> Iterator[Block]:
         yield replace(block, result=None) if isinstance(block, Chain) and is_idle else block
 
 
+def known_results(
+    exposition: Exposition, proof: Proof, borrowed: Sequence[Result | Cited]
+) -> Iterator[Block]:
+    """The statements that a proof borrows, each with what it needs beyond the proof's own conditions."""
+    if borrowed:
+        yield Paragraph(prose("We use the known results" if len(borrowed) > 1 else "We use the known result"))
+    here = exposition.setting_of(proof)
+    for each in borrowed:
+        yield stated(exposition.elsewhere(each, here, proof.side_conditions, proof.assumptions))
+
+
 class BareProof(Exposition):
     """Its reader has been told nothing, not even the model."""
 
@@ -54,6 +65,8 @@ class BareProof(Exposition):
         panels = list(self.under(proof.model, proof.supported, bool(proof.assumptions)))
         model = [b.text for p in panels if isinstance(p, Panel) for b in p.blocks if isinstance(b, Paragraph)]
         sentences = [say("The model is {}", joined(" ", model))]
+        if proof.assumptions and proof.model.setting.predictors == "fixed":
+            sentences.append(prose("The predictors are taken as given."))  # be they fixed or conditioned on
         if estimates := self._estimates(proof, written):
             self.take_as_defined(estimates)
             form = "Least squares gives the estimate" + ("s {}." if len(estimates) > 1 else " {}.")
@@ -67,10 +80,7 @@ class BareProof(Exposition):
         blocks = list(self._opening(proof, written)) if proof.supported else []
         self._expect_definitions(proof)
         blocks += self.definitions(written, _needs_defining)
-        if borrowed:
-            here = self.setting_of(proof)
-            blocks.append(Paragraph(prose("We use the known result" + "s" * (len(borrowed) > 1))))
-            blocks += [stated(self.elsewhere(each, here, covered, proof.assumptions)) for each in borrowed]
+        blocks += known_results(self, proof, borrowed)
         blocks += self.blocks(proof.blocks, covered)
         if proof.supported:
             blocks.append(Paragraph(provisos.small_print(proof, covered, "The proof assumes")))

@@ -27,7 +27,9 @@ def for_sums(gap: Expression, setting: Setting) -> Iterator[list[Expression]]:
     """Lists of candidates for the sign of a difference, or of one of its factors."""
     algebra, short = Algebra(setting), []
     with suppress(Undecided):
-        short = [factor for factor, _ in algebra.factors(algebra.value(gap))[1] if 1 < len(factor) <= MAX_TERMS]
+        short = [
+            factor for factor, _ in algebra.factors(algebra.value(gap))[1] if 1 < len(factor) <= MAX_TERMS
+        ]
     in_normal_form = [key for factor in short for key in algebra.atoms_in(factor)]
     summands = _summands([*written(gap), *in_normal_form, *contents(gap)[::-1]])
     pairs = itertools.combinations([ONE, *summands], 2)

@@ -9,6 +9,7 @@ from slr_sym.document.blocks import Block, Heading, Panel
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Prose, prose
 from slr_sym.proof import Derivation
+from slr_sym.proof.bare_proof import known_results
 from slr_sym.proof.blocks import Cited, Result
 from slr_sym.proof.exposition import Exposition
 from slr_sym.publish import front_matter
@@ -62,9 +63,13 @@ class Fragment:
 
     def _section(self, derivation: Derivation) -> Iterator[Block]:
         yield Heading(2 if self._by_topic else 1, prose(derivation.title), derivation.name)
-        if lemmas := set(derivation.references) - self._stated:
-            self._stated |= lemmas
-            yield from self._exposition.quoted(sorted(lemmas, key=self._selection.position))
+        lemmas = sorted(set(derivation.references) - self._stated, key=self._selection.position)
+        self._stated.update(lemmas)
+        yield from self._exposition.under(
+            derivation.model, derivation.supported, bool(derivation.assumptions)
+        )
+        yield from self._exposition.definitions(lemmas)
+        yield from known_results(self._exposition, derivation, lemmas)
         yield from self._exposition.derivation(derivation)
         if example := self._examples.get(derivation):
             yield example

@@ -143,7 +143,8 @@ class Output:
                 links[figure], files[self.path.parent / name] = root + name, figure.image
         if self.is_latex:
             return files | {self.source: self._latex(document, notation, links, room).encode()}
-        return files | {self.source: self._for_the_web(document, notation, links).encode()}
+        # After a blank line, the checksum cannot become part of a last figure or table.
+        return files | {self.source: f"{self._for_the_web(document, notation, links)}\n".encode()}
 
     def _level(self, usual: int) -> int:
         return usual if self.heading_level is None else self.heading_level

@@ -66,6 +66,7 @@ class Preamble:
         self.class_options = self.paper = ""
         self._macros, self._files = Macros(), {self.path.resolve()}
         self._commands: set[str] = set()
+        self._packages: set[str] = set()
         self._renewed: list[str] = []
         try:
             text = _text_of(self.path)
@@ -107,6 +108,8 @@ class Preamble:
         if _READS[command] == ".cls":
             self.classes.append(names)
             self.class_options += f"{options},"
+        if _READS[command] == ".sty":
+            self._packages.update(map(str.strip, names.split(",")))
         for path in self._own_files(names, _READS[command]):
             if path not in self._files and len(self._files) < MAX_FILES:
                 self._files.add(path)
@@ -140,6 +143,7 @@ class Preamble:
             self.text,
             self.classes[0] if self.classes else "",
             frozenset(self._commands),
+            frozenset(self._packages),
             tuple(dict.fromkeys(name for name in self._renewed if re.fullmatch("slr[a-z]+", name))),
             f"{way}/" if is_useful else "",
             paper,

@@ -19,6 +19,7 @@ from slr_sym.typeset.notation import ISLR
 
 _SECTIONING = ("section", "subsection", "subsubsection", "paragraph", "subparagraph", "subparagraph")
 _LONG_TABLE = 9  # rows
+_TALL_CHAIN = 15  # ems
 _PANEL_INSET = 1.4
 
 
@@ -33,7 +34,7 @@ class Latex(TemplateWriter):
     """Whether LaTeX does the numbering. If not, numbers are written as text."""
     reason_form: ClassVar[str] = r"\begin{slrreason}%s\end{slrreason}"
     tags_reasons = True
-    """Whether a reason without a column is a tag. Not in a class of the lecturer's, whose tags may be at the left."""
+    """Whether a reason without a column is a tag. A lecturer's class may put its tags at the left."""
 
     def __init__(self, document: Document, setter: Typesetter, width: float) -> None:
         super().__init__(document, setter)
@@ -116,6 +117,10 @@ class Latex(TemplateWriter):
             )
         return ending + (r" \notag" if chain.result and self.has_labels else "")
 
+    def row_end(self, layout: Layout) -> str:
+        """What ends a line after which the page may turn."""
+        return r" \\"
+
     def rows(self, chain: Chain, layout: Layout, start: int = 0) -> Iterator[str]:
         """The lines of an alignment. With `start`, its steps come one a click from that click on."""
         stepwise = bool(start) and chain.first is not None  # a list of definitions comes all at once
@@ -136,7 +141,7 @@ class Latex(TemplateWriter):
             elif following.step in (line.step, layout.lines[-1].step) or not line.step:
                 yield row + unbreakable
             else:
-                yield row + r" \\"
+                yield row + self.row_end(layout)
         if layout.proviso:  # it holds of every step, so a slide shows it from the first
             room = layout.proviso_room if layout.wraps(layout.proviso, layout.proviso_room) else 0
             yield rf"&\quad {self._small(layout.proviso, room)}" + self._ending(chain, layout, "", False, 0)
@@ -194,6 +199,10 @@ class Pasted(Latex):
 
     has_labels = tags_reasons = False
     reason_form = r"\small %s"
+
+    def row_end(self, layout: Layout) -> str:
+        """Its host may not let displays break, so a tall one gives leave itself."""
+        return r" \displaybreak[1]\\" if layout.height > _TALL_CHAIN else r" \\"
 
     def ref(self, numbered: Numbered) -> str:
         """As in (iv)."""

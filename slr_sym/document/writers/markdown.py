@@ -13,8 +13,6 @@ from slr_sym.document.writers.templating import TemplateWriter
 from slr_sym.typeset import Notation
 from slr_sym.typeset.escape import markdown_text, one_line
 
-WIDTH = 42.0
-
 # GitHub reads a formula as Markdown before it reads it as mathematics, and forbids \operatorname.
 _RESPELLINGS = [
     (re.escape(GAP.latex), r"\\underline{\\qquad\\qquad\\qquad\\qquad}"),
@@ -59,6 +57,8 @@ def _aligned(lines: list[str]) -> str:
 
 class Markdown(TemplateWriter):
     """Its top headings are at `heading_level`, or it has none if that is 0."""
+
+    width = 42.0
 
     def __init__(self, document: Document, notation: Notation, heading_level: int = 2) -> None:
         super().__init__(document, Typesetter(notation))
@@ -125,7 +125,7 @@ class Markdown(TemplateWriter):
 
     def chain(self, chain: Chain) -> str:
         """What stands between the dollar signs of a chain."""
-        layout = lay_out(chain, WIDTH, self.setter, wrap=False)
+        layout = lay_out(chain, self.width, self.setter, wrap=False)
         rows = []
         for line in layout.lines:
             row = f"{portable(line.left.latex)} &{portable(line.right.latex)}".lstrip()
@@ -144,7 +144,7 @@ class Markdown(TemplateWriter):
 
     def result(self, result: Statement) -> str:
         """Likewise for a statement, with its proviso and its number."""
-        room, proviso = WIDTH - 4, self._in_math(result.proviso)
+        room, proviso = self.width - 4, self._in_math(result.proviso)
         if proviso and not proviso_fits(result.formula, result.proviso, room, self.setter):
             return self._stacked([result.formula], room, rf"\quad {proviso}") + self._tag(result)
         beside_it = rf" \qquad {proviso}" if proviso else ""
@@ -152,7 +152,7 @@ class Markdown(TemplateWriter):
 
     def display(self, display: Display) -> str:
         """Likewise for a display."""
-        return self._stacked(display.formulas, WIDTH)
+        return self._stacked(display.formulas, self.width)
 
 
 def markdown(

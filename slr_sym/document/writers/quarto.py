@@ -20,6 +20,8 @@ from slr_sym.typeset.escape import markdown_text, quarto_attribute, quarto_heade
 class Quarto(Markdown):
     """Each label has `prefix` after its kind."""
 
+    width = 36.0  # of its PDF's lines
+
     def __init__(self, document: Document, notation: Notation, heading_level: int, prefix: str) -> None:
         super().__init__(document, notation, heading_level)
         self.prefix = prefix
@@ -53,12 +55,12 @@ class Quarto(Markdown):
         remarks = [*(step.reason for step in chain.steps), chain.proviso]
         citing = dict.fromkeys(remark for remark in remarks if remark.references)
         letters = {remark: f"({ascii_lowercase[k % 26] * (k // 26 + 1)})" for k, remark in enumerate(citing)}
+        if len(chain.steps) == len(letters) == 1:  # which needs no pointing out
+            letters = dict.fromkeys(letters, "")
         *reasons, proviso = (prose(letters.get(remark, remark)) for remark in remarks)
         steps = tuple(replace(step, reason=why) for step, why in zip(chain.steps, reasons, strict=True))
-        key = joined(
-            "; ", (say("{}: {}", mark, self.document.in_order(why)) for why, mark in letters.items())
-        )
-        return replace(chain, steps=steps, proviso=proviso), say("Step {}.", key) if key else Prose()
+        key = (joined(" ", [letter, self.document.in_order(remark)]) for remark, letter in letters.items())
+        return replace(chain, steps=steps, proviso=proviso), joined("; ", key)
 
     def restated(self, summary: Summary) -> Summary:
         """With its results' numbers, and any proviso that cites one, in its note."""
