@@ -19,6 +19,7 @@ from slr_sym.typeset import Notation
 
 SUFFIXES = (".tex", ".pdf", ".md", ".qmd", ".html")
 MAX_HEADING_LEVEL = 5
+_FOR_PAGES = re.compile(r"(ext)?(article|report|book)|memoir|exam|ams(art|book)|scr(artcl|reprt|book)")
 
 
 def _slug(name: str) -> str:
@@ -78,10 +79,10 @@ class Output:
             raise InputError(f"{self.source} is your preamble, or a part of it: give -o another name")
         if not self.is_latex or not preamble.classes:
             return
-        is_beamer = any("beamer" in name for name in preamble.classes)
-        if is_beamer and not self.slides:
-            raise InputError(f"{preamble.path} is a preamble for beamer: give --slides")
-        if self.slides and not is_beamer:
+        if any("beamer" in name for name in preamble.classes) and not self.slides:
+            mend = "a fragment is for pages" if self.fragment else "give --slides"
+            raise InputError(f"{preamble.path} is a preamble for beamer: {mend}")
+        if self.slides and _FOR_PAGES.fullmatch(preamble.classes[-1]):
             raise InputError(
                 f"--slides needs beamer, but {preamble.path} has the class {preamble.classes[0]}: "
                 "for its macros alone, put them in a file without \\documentclass"

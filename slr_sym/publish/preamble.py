@@ -71,6 +71,8 @@ class Preamble:
         try:
             text = _text_of(self.path)
             tokens = _before_the_document(text)
+            if len(tokens) == 1:
+                raise InputError("it holds no preamble")
             _require_balance(text, tokens)
             self._read(tokens)
         except (InputError, OSError) as error:

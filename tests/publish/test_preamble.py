@@ -72,11 +72,12 @@ def test_latex_keeps_the_macros_and_html_has_none(save, write):
         (r"\documentclass{article}", {"slides": True}, "needs beamer"),
         (r"\documentclass[a4paper]{article}", {"paper": "letter"}, "asks for a4 paper"),
         ("\n\\newcommand{\\a}{\\mathbf{a}\n", {}, "line 2 is never closed"),
+        ("% nothing\n", {}, "holds no preamble"),
         ("%PDF-1.5", {}, "not a LaTeX source"),
         ("%" * 1_000_001, {}, "at most"),
         (r"\input{n}", {"force": True}, "is your preamble"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_fault_is_named_and_nothing_is_lost(save, write, content, options, cause):
     mine = save("n.tex", "% mine")
