@@ -60,8 +60,7 @@ def _with_random_rows(
         replace(setting, predictors="fixed"),
         [fact for fact in given if not contains(fact.gap, (node.Moment, node.Variate))],
     )
-    said = (part for each in on_moments for part in population_conditions(each, setting, given))
-    return (*on_sample, *(each for each in dict.fromkeys(said) if each not in given))
+    return (*on_sample, *population_conditions(tuple(on_moments), setting, given))
 
 
 def is_implied(condition: Relation, setting: Setting, known: Sequence[Relation]) -> bool:

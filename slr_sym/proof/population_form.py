@@ -17,7 +17,7 @@ from slr_sym.language.bridge import factor_order, term_order
 from slr_sym.language.build import add, divide, multiply, split_sign
 from slr_sym.language.nodes import ONE, ZERO, Expect, Expression, Relation
 from slr_sym.language.sampling import Draw, columns_in, is_sampled
-from slr_sym.language.setting import Setting
+from slr_sym.language.setting import Setting, epsilon, x
 from slr_sym.language.walk import contains, contents, random_sources, written
 
 _ROOTS = (node.Sqrt, node.Abs, node.Log)
@@ -30,9 +30,11 @@ def length(expression: Expression) -> int:
 
 def in_order(draws: Sequence[Expression]) -> list[Expression]:
     """x first, then the other predictors, then the response or the error."""
-    return sorted(
-        draws, key=lambda d: (columns_in([d])[0].kind == "observed", d.args[0] != "x", str(d.args[0]))
-    )
+    return sorted(draws, key=lambda draw: _column_place(columns_in([draw])[0]))
+
+
+def _column_place(column: node.Column) -> tuple[bool, bool, str]:
+    return column.kind == "observed", column != x, column.label
 
 
 def _factor_place(factor: Expression) -> tuple[object, ...]:
@@ -41,7 +43,7 @@ def _factor_place(factor: Expression) -> tuple[object, ...]:
     if not columns:
         return 0, factor_order(factor)
     is_observed = any(column.kind == "observed" for column in columns)
-    labels = [(column.label != "x", column.label) for column in columns]
+    labels = list(map(_column_place, columns))
     return 1, bool(random_sources(base)), not isinstance(base, Expect), is_observed, len(columns), labels
 
 
@@ -158,17 +160,39 @@ def _minus_signs(value: Expression) -> tuple[int, bool]:
 
 
 def _term_place(value: Expression) -> tuple[object, ...]:
+    """Plus before minus; then in the order of the model's equation, with the error last."""
     negative, rest = split_sign(value)
     columns = columns_in([rest])
+    betas = [p.label for p in written(rest) if isinstance(p, node.Constant) and p.label.startswith("beta")]
     is_observed = any(column.kind == "observed" for column in columns)
-    return negative, not columns, is_observed, [(c.label != "x", c.label) for c in columns], length(rest)
+    return (
+        negative,
+        is_observed,
+        not betas,
+        betas,
+        not columns,
+        len(columns),
+        list(map(_column_place, columns)),
+    )
 
 
 @lru_cache(maxsize=2000)
 def population_conditions(
-    condition: Relation, setting: Setting, given: tuple[Relation, ...]
+    conditions: tuple[Relation, ...], setting: Setting, given: tuple[Relation, ...]
 ) -> tuple[Relation, ...]:
-    """A condition on moments, as conditions that say the same, such as Var(x) > 0."""
+    """Conditions on moments as a reader would say them, such as Var(x) > 0. Each is said once."""
+    said: dict[object, Relation] = {}
+    for part in (part for condition in conditions for part in _said(condition, setting, given)):
+        key: object = part
+        if len(conditions) > 1 and epsilon in columns_in([part.gap, *(c.gap for c in conditions)]):
+            with suppress(Undecided):  # Var(y) > 0 may come again, with the model put in
+                key = PopulationForm(part.gap, setting, given).of(part.gap), part.op
+        said.setdefault(key, part)
+    return tuple(condition for condition in said.values() if condition not in given)
+
+
+@lru_cache(maxsize=2000)
+def _said(condition: Relation, setting: Setting, given: tuple[Relation, ...]) -> tuple[Relation, ...]:
     with suppress(Undecided):
         if condition.rhs == ZERO and not any(map(is_sampled, contents(condition.lhs))):
             return tuple(_on_factors(condition, PopulationForm(condition.lhs, setting, given, False)))

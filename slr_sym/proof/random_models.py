@@ -154,6 +154,21 @@ def _follows(fact: Relation, model: Model) -> bool:
     return True
 
 
+def as_its_hypotheses(claim: Relation, model: Model, given: Sequence[Relation]) -> Relation | None:
+    """The claim given the predictors, if only its hypotheses have that bar and no model says otherwise.
+
+    A textbook states Var(ε | x) = σ², and then leaves the bar out of the variance of the slope.
+    """
+    moments = [part for part in contents(claim.gap) if isinstance(part, Moment)]
+    is_of_errors = moments and all(any(c.kind == "observed" for c in columns_in([m])) for m in moments)
+    if model.setting.predictors != "fixed" or contains(claim.gap, SAMPLING_NODES) or not is_of_errors:
+        return None
+    predictors = predictors_in([claim, *given], model.setting)
+    if not all(_is_given(predictors, fact) for fact in given if _is_about_errors(fact)):
+        return None
+    return claim.map(lambda side: with_conditions(side, predictors))
+
+
 def usual_readings(
     claim: Relation, passed: Model, stated: Model, given: Sequence[Relation]
 ) -> Iterator[tuple[str, Relation, Model, Sequence[Relation]]]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from slr_sym.kernel.random_rows import is_given_predictors
-from slr_sym.language.nodes import Column, Expression, Moment, Relation
+from slr_sym.language.nodes import Column, Expect, Expression, Moment, Relation
 from slr_sym.language.population import predictors_in, without_conditions
-from slr_sym.language.sampling import Given, Limit, sides_of
+from slr_sym.language.sampling import Given, Limit, columns_in, sides_of
 from slr_sym.language.walk import contains
 from slr_sym.proof.model import Model
-from slr_sym.proof.random_models import as_meant, is_sampling, resolved, with_predictors
+from slr_sym.proof.random_models import as_its_hypotheses, as_meant, is_sampling, resolved, with_predictors
 
 
 class Posing(NamedTuple):
@@ -26,6 +26,9 @@ def posing(subject: Expression | Relation, model: Model, given: Sequence[Relatio
     claim = subject if isinstance(subject, Relation) else Relation(subject, "=", subject)
     if not is_sampling(model, sides_of([claim]), given):
         return Posing(subject, model, given)
+    conditional = as_its_hypotheses(claim, model, given)
+    if conditional is not None and not _has_constant_mean(claim, model, given):
+        claim = conditional
     claim = claim.map(as_meant)
     stated, shown = resolved(model, sides_of([claim]), given)
     columns = tuple(predictors_in([claim, *shown], stated.setting))
@@ -47,3 +50,11 @@ def posing(subject: Expression | Relation, model: Model, given: Sequence[Relatio
     ):
         return Posing(meant, fixed, shown, columns)
     return Posing(meant, stated, shown)
+
+
+def _has_constant_mean(claim: Relation, model: Model, given: Sequence[Relation]) -> bool:
+    """Whether it asks for a mean that is the same for all values of the predictors, as the slope's is."""
+    if not isinstance(claim.lhs, Expect):
+        return False
+    fixed = with_predictors(resolved(model, [claim.gap], given)[0], "fixed")
+    return not columns_in([fixed.collect(claim.lhs)])

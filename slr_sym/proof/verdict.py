@@ -31,6 +31,7 @@ from slr_sym.proof.population_example import (
     population_counterexample,
 )
 from slr_sym.proof.random_models import (
+    as_its_hypotheses,
     as_meant,
     is_its_own_condition,
     is_sampling,
@@ -245,12 +246,16 @@ def _with_random_rows(
     claim: Relation, model: Model, given: Sequence[Relation], using: Sequence[Any]
 ) -> Verdict:
     """A model that was only inferred from a bar or a limit refutes nothing that holds in the usual ones."""
-    claim = claim.map(as_meant)
+    conditional, claim = as_its_hypotheses(claim, model, given), claim.map(as_meant)
     try:
         stated, hypotheses = resolved(model, [claim.lhs, claim.rhs], given)
     except Undecided as unmodelled:
         return Verdict("undecided", claim, str(unmodelled))
     verdict = _sampled(claim, stated, hypotheses, using)
+    if not verdict and conditional is not None:
+        verdict = _with_random_rows(conditional, model, given, using)
+        reading = "reading each moment as conditional, as the hypotheses are"
+        return replace(verdict, reason="; ".join(filter(None, [verdict.reason, reading])))
     if not verdict and lost_its_sigma(model, stated, claim, hypotheses):
         return Verdict(
             "undecided", claim, "the stated variance is not written with σ, so it does not say what σ is"
