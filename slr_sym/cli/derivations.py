@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -40,10 +41,20 @@ Conditional = Annotated[
 ]
 
 
-def _read_options(model: str | None, notation: str | None) -> "tuple[Model | None, Notation | None]":
+def _notation(name: str, preamble: Path | None) -> "Notation":
     from slr_sym.typeset.notation_file import load_notation
 
-    symbols = None if notation is None else load_notation(notation)
+    if preamble is None:
+        return load_notation(name)
+    from slr_sym.publish.preamble import Preamble
+
+    return load_notation(name, Preamble(preamble).expand)
+
+
+def _read_options(
+    model: str | None, notation: str | None, preamble: Path | None = None
+) -> "tuple[Model | None, Notation | None]":
+    symbols = None if notation is None else _notation(notation, preamble)
     if model is None:
         return None, symbols
     from slr_sym.reader import read_model
@@ -55,18 +66,21 @@ def derive(
     subject: Annotated[
         str, typer.Argument(metavar="NAME or LATEX", help="A name from `list`, an expression, or a claim.")
     ],
-    latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX, not plain text.")] = False,
+    latex: Annotated[bool, typer.Option("--latex", help="Print the inside of a LaTeX proof.")] = False,
     model: ModelEquation = None,
     given: Hypotheses = None,
     notation: NotationName = None,
     detail: Annotated[Literal["full", "brief"], typer.Option(help="full, or brief: fewer steps.")] = "full",
     conditional: Conditional = None,
+    preamble: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Defines the macros that your notation file uses.")
+    ] = None,
 ) -> None:
     """Print one derivation, with every step checked."""
     from slr_sym import api
     from slr_sym.typeset import get_notation
 
-    stated, symbols = _read_options(model, notation)
+    stated, symbols = _read_options(model, notation, preamble)
     derivation = api.derive(subject, stated, given=given or (), notation=symbols)
     shown = (symbols or get_notation("islr")).conditioned(conditional)
     print((derivation.latex if latex else derivation.text)(shown, detail), end="")

@@ -6,6 +6,7 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Annotated, Any, NoReturn
 
@@ -65,6 +66,7 @@ def run() -> None:
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     if hasattr(signal, "SIGPIPE"):  # or `| head` would give status 1, which means "refuted"
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    warnings.formatwarning = lambda message, *_: f"slr-sym: {message}\n"
     atexit.register(gc.freeze)  # a last collection of all that was imported only delays the exit
     try:
         try:

@@ -46,7 +46,7 @@ def _trial(preamble: Preamble, source: bytes, passes: int) -> tuple[str, Tex]:
         return tex.log(source, passes), tex
     except TexError as error:
         others = [engine for engine in ("xelatex", "lualatex") if shutil.which(engine)]
-        if preamble.engine or not others or not re.search("(?i)(xe|lua)(la)?tex", str(error)):
+        if preamble.engine or not others or not re.search("(?i)(xe|lua)(la)?tex|with pdftex", str(error)):
             raise
         tex = replace(tex, engine=others[0])
         return tex.log(source, passes), tex
