@@ -2,7 +2,8 @@
 
 from hypothesis import strategies as st
 
-from slr_sym.language.nodes import NEW, Abs, Delta, Log, Sqrt, Total, term
+from slr_sym.language.indicators import Between, Holds
+from slr_sym.language.nodes import NEW, Abs, Delta, Log, Sqrt, Times, Total, term
 from slr_sym.symbols import (
     RSS,
     Cov,
@@ -15,6 +16,8 @@ from slr_sym.symbols import (
     constant,
     e,
     epsilon,
+    group_mean,
+    group_size,
     h,
     i,
     j,
@@ -26,6 +29,7 @@ from slr_sym.symbols import (
     x_mean,
     y,
     y_mean,
+    z,
 )
 
 c = constant("c")
@@ -71,3 +75,44 @@ _moments = st.one_of(
     st.builds(E, polynomial), st.builds(Var, polynomial), st.builds(Cov, polynomial, polynomial)
 )
 moments = st.one_of(_moments, st.builds(Total, indices, _moments))
+
+# Sums over part of the rows or over groups, and row numbers. Each is summed at once, or little would meet.
+m, rho = constant("m"), constant("rho")
+sample_rows = st.sampled_from([i, i, j, j, term(1), n])
+_limits = st.sampled_from([m, m, n - m, n - 1, term(2), i, j, j - 1, n / 2])
+indicators = st.one_of(
+    st.builds(lambda row, last: Between(row, term(0), last), sample_rows, _limits),
+    st.builds(Between, indices, _limits, _limits),
+    st.builds(
+        Holds,
+        st.sampled_from(["=", "!=", "<", "<=", ">", ">="]),
+        st.sampled_from([x[i], x[j], i]),
+        st.sampled_from([term(0), term(1), x_mean, x[j], x[NEW], j]),
+    ),
+    st.builds(lambda a, b: Holds("=", x[a], x[b]), indices, sample_rows),
+)
+_in_groups = st.builds(
+    lambda column, row: column[row], st.sampled_from([group_size(), group_mean(z)]), indices
+)
+_fixed_parts = st.one_of(indicators, indices, _in_groups, entries(x), st.sampled_from([m, rho ** abs(i - j)]))
+_random_parts = st.one_of(entries(y), st.builds(group_mean(y).__getitem__, indices))
+_divisors = st.sampled_from([term(1), term(1), group_size()[i], group_size()[j], x[i], x[j] - z[i]])
+
+
+def _summed(*factors):
+    def build(some, divisor, outer, order):
+        inner = Total(order[0], Times(*some) / divisor)
+        return inner if outer is None else Total(order[1], outer * inner)
+
+    outside = st.one_of(st.none(), _fixed_parts)
+    return st.builds(build, st.tuples(*factors), _divisors, outside, st.permutations([i, j]))
+
+
+_any_part = st.one_of(_fixed_parts, _random_parts)
+partial_sums = st.one_of(_summed(indicators, _any_part), _summed(_any_part, _any_part, _any_part))
+_partial_linear = _summed(_fixed_parts, _random_parts)
+partial_moments = st.one_of(
+    st.builds(E, _summed(_fixed_parts, _random_parts, _random_parts)),
+    st.builds(Var, _partial_linear),
+    st.builds(Cov, _partial_linear, _random_parts),
+)

@@ -14,6 +14,7 @@ from slr_sym.codegen.requirements import Requirement, deciding
 from slr_sym.errors import InputError
 from slr_sym.kernel import Algebra, Undecided
 from slr_sym.language import nodes as node
+from slr_sym.language.indicators import Indicator
 from slr_sym.language.nodes import (
     NEW,
     PI,
@@ -227,6 +228,12 @@ def _is_polynomial(abstracted: Expression) -> bool:
 
 
 def _require_operator(expression: Expression) -> None:
+    if isinstance(expression, Indicator):
+        raise InputError(
+            "a sum over some of the rows, or over groups, is not compiled: pass a column of 0 and 1"
+        )
+    if isinstance(expression, node.Index):
+        raise InputError("the number of a row is not compiled: pass 1, ..., n as a column")
     if type(expression) not in OPERATORS:
         raise InputError(f"{expression} has no numeric value on a sample")
 

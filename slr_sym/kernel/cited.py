@@ -20,6 +20,12 @@ class Fact(StrEnum):
         "normal and uncorrelated. The sum of the variables' squares, less the combinations' squares, is "
         "chi-squared, with one degree of freedom lost for each combination, and independent of them all.",
     )
+    PROJECTION = (
+        "the law of a normal projection",
+        "If jointly normal variables have mean zero and an idempotent covariance matrix, the sum of their "
+        "squares is chi-squared, with its mean as its degrees of freedom. Two such sums are independent if "
+        "their variables are uncorrelated.",
+    )
     T_DEFINITION = (
         "the definition of Student's t",
         "A standard normal variable, divided by the square root of an independent chi-squared variable "

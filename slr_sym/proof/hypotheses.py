@@ -17,6 +17,7 @@ from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.build import Cov, E, Var
+from slr_sym.language.indicators import lag
 from slr_sym.language.nodes import Expression, Relation, free_indices, i, j, rows, substitute
 from slr_sym.language.setting import Setting, epsilon, sigma
 from slr_sym.language.walk import contains, contents, degree, random_sources, rewrite
@@ -107,7 +108,9 @@ def _restated(model: Model, given: tuple[Relation, ...]) -> tuple[Model, tuple[R
         if len(indices) == 1:
             shown.append(replace(fact, every=True))
             stated.setdefault("error_mean" if moment == E(epsilon[i]) else "variance", value)
-        elif contains(value, node.Delta):
+        elif contains(value, node.Delta) or (
+            _covers_one_row(value) and not any(f.compares_rows for f in given)
+        ):
             shown.append(replace(fact, every=False))
             stated.setdefault("variance", _with_deltas(substitute(value, {j: i})))
             stated.setdefault("covariance", _with_deltas(value))
@@ -126,6 +129,12 @@ def _restated(model: Model, given: tuple[Relation, ...]) -> tuple[Model, tuple[R
                 "or the covariance of the errors once, as an equation for every row"
             ) from None
     return changed, tuple(shown)
+
+
+def _covers_one_row(covariance: Expression) -> bool:
+    """Whether it is σᵢⱼ or a power of |i - j|, which at i = j are meant to give the variance."""
+    parts = contents(covariance)
+    return any(lag(p) or (isinstance(p, node.Entry) and p.column.kind == "symmetric") for p in parts)
 
 
 def _statement(fact: Relation, setting: Setting) -> tuple[Expression, Expression, list[node.Index]] | None:
@@ -161,6 +170,8 @@ def _with_deltas(value: Expression) -> Expression:
     """Its value where different indices are different rows."""
 
     def known(part: Expression) -> Expression:
+        if isinstance(part, node.Power) and (pair := lag(part.args[1])) and pair[0] == pair[1]:
+            return node.ONE
         is_plain = isinstance(part, node.Delta) and rows(part) <= {i, j}
         return node.term(int(part.args[0] == part.args[1])) if is_plain else part
 

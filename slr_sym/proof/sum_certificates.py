@@ -14,7 +14,8 @@ from slr_sym.kernel import Algebra, Undecided
 from slr_sym.kernel.ring import Poly
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import differentiate
-from slr_sym.language.build import add, mean, multiply
+from slr_sym.language.build import Ne, add, mean, multiply
+from slr_sym.language.indicators import indicator
 from slr_sym.language.nodes import ONE, Expression, Total, i, j, n, rows, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import contents, written
@@ -35,10 +36,11 @@ def for_sums(gap: Expression, setting: Setting) -> Iterator[list[Expression]]:
     pairs = itertools.combinations([ONE, *summands], 2)
     if lagrange := [found for pair in pairs if (found := lagrange_sum(*pair)) is not None]:
         yield lagrange[:MAX_SUMS]
-    for filler in (1 / n, node.Delta(i, j)):
-        with suppress(Undecided):
-            if joined := [found for f in short if (found := _as_one_sum(algebra, f, filler)) is not None]:
-                yield joined
+    with suppress(Undecided):
+        if joined := [found for factor in short if (found := _as_one_sum(algebra, factor)) is not None]:
+            yield joined
+    if summands:  # what the square of a sum has beyond its squares
+        yield [Total(i, Total(j, indicator(Ne(j, i)) * each * in_j(each))) for each in summands]
     if tangents := [found for summand in summands if (found := above_tangent(summand)) is not None]:
         yield tangents
 
@@ -67,11 +69,8 @@ def lagrange_sum(first: Expression, second: Expression) -> Expression | None:
     return Total(i, Total(j, multiply([weight.written(), in_j(weight.written()), cross**2])))
 
 
-def _as_one_sum(algebra: Algebra, factor: Poly, filler: Expression) -> Expression | None:
-    """A polynomial in sums as one sum or, if its degree is two, as a double sum that is symmetric.
-
-    A single sum is made double by the `filler`, whose sum over j is 1.
-    """
+def _as_one_sum(algebra: Algebra, factor: Poly) -> Expression | None:
+    """A polynomial in sums as one sum or, if its degree is two, as a double sum that is symmetric."""
     terms = []
     for monomial, coefficient in algebra.split(factor, lambda key: isinstance(key, Total) and not rows(key)):
         bodies = [key.args[1] for key, power in monomial for _ in range(power)]
@@ -79,13 +78,10 @@ def _as_one_sum(algebra: Algebra, factor: Poly, filler: Expression) -> Expressio
     degree = max(len(bodies) for _, bodies in terms)
     if degree not in (1, 2) or any(rows(coefficient) for coefficient, _ in terms):
         return None
-    padded = [(coefficient, [*(bodies or [1 / n]), filler][:degree]) for coefficient, bodies in terms]
-    if degree == 1 and rows(filler):
-        return None
+    padded = [(coefficient, [*bodies, 1 / n, 1 / n][:degree]) for coefficient, bodies in terms]
     if degree == 1:
         return Total(i, algebra.expression(algebra.value(add(c * body for c, (body,) in padded))))
-    swap: dict[Expression, Expression] = {i: j, j: i}
-    both_ways = add(c * (f * substitute(g, swap) + in_j(f) * g) for c, (f, g) in padded)
+    both_ways = add(c * (f * in_j(g) + in_j(f) * g) for c, (f, g) in padded)
     return Total(i, Total(j, algebra.expression(algebra.value(both_ways))))
 
 

@@ -22,6 +22,7 @@ from slr_sym.language.nodes import (
     Variance,
     Variate,
     i,
+    n,
 )
 from slr_sym.language.setting import beta0, beta1, beta2, mu, w, x, y, z
 from slr_sym.language.walk import contains, domain, in_row
@@ -241,7 +242,10 @@ def _probe(model: Model, given: tuple[Relation, ...], symbols: frozenset[Express
     )
     columns = (x, y, z, w, *(s for s in ordered if isinstance(s, Column) and s.formula is None))
     constants = (beta0, beta1, beta2, mu, *(symbol for symbol in ordered if isinstance(symbol, Constant)))
-    entries = (*(column[NEW] for column in columns), *(x[Index(letter)] for letter in sorted(INDICES)))
+    entries = (
+        *(column[(NEW,) if column.arity == 1 else (n, n)] for column in columns),
+        *(x[Index(letter)] for letter in sorted(INDICES)),
+    )
     everything = Plus(*entries, *constants, *map(Variate, ("X", "Y", "EPSILON", "U", "E")), Variance(y[i]))
     found, facts = None, on_data(given, model.setting)
     for found in examples(Relation(everything, "=", ZERO), model.setting, facts, tries=6 if facts else 30):

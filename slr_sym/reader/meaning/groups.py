@@ -61,6 +61,7 @@ def _layout(sides: Sequence[Node]) -> Lettering | None:
     single = [(p.parts[0], m[0]) for p in nodes if len(m := [k for k in _marks(p) if k != _DOT]) == 1]
     signs = [part for part in nodes if is_summation(part) and part.kind != "name"]
     letters = {letter for base, letter in single if base in SIZES}
+    letters |= {mark for part in nodes if _DOT in _marks(part) for mark in _marks(part) if mark != _DOT}
     if paired and not letters:
         letters = {letter for base, letter in single if base.text == r"\bar" or key(base) in ("x", "X")}
         letters = letters or set([_letter(sign) for sign in signs if _letter(sign) in paired][:1])
