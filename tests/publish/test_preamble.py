@@ -161,3 +161,12 @@ def test_a_preamble_that_does_not_compile_is_blamed(save, tmp_path, program):
     ):
         notes(tmp_path / "n.pdf", "centred-sums", preamble=save("mine.tex", r"\oops"))
     assert not (tmp_path / "n.tex").exists()
+
+
+@pytest.mark.tex
+def test_a_figure_follows_the_sentence_that_points_to_it(tmp_path, compiles):
+    (path,) = notes(tmp_path / "n.tex", "least-squares")
+    pieces = re.findall(r"Figure (\d) shows(.*?)Figure \1\.", compiles(path), re.DOTALL)
+    assert len(pieces) >= 2
+    for _, between in pieces:  # only the picture's own labels, and no step or heading
+        assert not re.search(r"by \(\d+\)|^\d\.\d\n+[A-Z][a-z]+ [a-z]+ ", between, re.MULTILINE)

@@ -19,6 +19,7 @@ from slr_sym.typeset.notation import ISLR
 
 _SECTIONING = ("section", "subsection", "subsubsection", "paragraph", "subparagraph", "subparagraph")
 _LONG_TABLE = 9  # rows
+_TABLE_SIZES = {"small": 0.95, "footnotesize": 0.87, "scriptsize": 0.8}
 _TALL_CHAIN = 15  # ems
 _PANEL_INSET = 1.4
 
@@ -186,12 +187,14 @@ class Pages(Latex):
         """How many lines its caption takes."""
         return self.setter.line_count(prose("Figure 10. ", figure.caption), self.width - 2)
 
-    def may_turn_the_page(self, table: Table) -> bool:
-        """Whether it is a longtable, which needs its package and one column, and cannot be shrunk."""
+    def longtable_size(self, table: Table) -> str | None:
+        """The size of type in which it fits as a longtable, which needs its package and one column."""
         if self.prefix or self.room.in_columns or len(table.rows) < _LONG_TABLE:
-            return False
-        columns = zip(table.head, *table.rows, *table.foot, strict=True)
-        return sum(max(map(self.setter.width, cells)) * 0.95 + 1.2 for cells in columns) <= self.width
+            return None
+        columns = list(zip(table.head, *table.rows, *table.foot, strict=True))
+        text = sum(max(map(self.setter.width, cells)) for cells in columns)
+        room = self.width - 1.2 * len(columns)
+        return next((size for size, scale in _TABLE_SIZES.items() if text * scale <= room), None)
 
 
 class Pasted(Latex):
