@@ -182,9 +182,9 @@ def asymptotic_normality(page: Page) -> Result:
 @asymptotic_normality.example
 def _both_estimates(example: WorkedExample) -> None:
     example.say(
-        """With the sample's moments in place of the population's, the general formula becomes {} and the
-        special one {}. Our data give""",
-        *(n * HC0, n * ordinary.s_squared / Sxx),
+        """With the sample's moments in place of the population's, the general formula becomes {} times the
+        robust variance {}, and the special one {} times the usual variance. Our data give""",
+        *(n, HC0, n),
     )
     example.work(n * HC0)
     example.work(n * ordinary.s_squared / Sxx)
@@ -198,7 +198,7 @@ def _towards_the_normal(plot: Plot) -> None:
     variance = _in_population(asymptotic_normality.main, {fourth: figures.MIXED_MOMENT, Var(X): 1})
     figures.towards_the_normal(plot.canvas, variance, plot.label(sqrt(n) * (slope - beta1)), plot.notation)
     plot.caption(
-        """Simulated slopes, where the errors are skewed and their variance grows with the predictor. The
+        """Simulated slopes, where the errors are skewed and their variance changes with the predictor. The
         curve is the limiting normal law.""",
         alt="Two histograms under one normal curve. The first is lopsided, and the second fits it.",
     )
@@ -235,7 +235,7 @@ def measurement_error(page: Page) -> Result:
     return attenuated
 
 
-@measurement_error.figure("Noise in the predictor flattens the line")
+@measurement_error.figure("How noise in the predictor flattens the line")
 def _attenuation(plot: Plot) -> None:
     from slr_sym.worked.figures import large_samples as figures
 
@@ -243,7 +243,7 @@ def _attenuation(plot: Plot) -> None:
     fitted = figures.attenuation(plot.canvas, plot.label(measured), plot.notation)
     plot.caption(
         """The same simulated responses against the true predictor, and against one with noise of equal
-        variance. The fitted slope falls from {} to {}, near its plim of {}.""",
+        variance. The fitted slope falls from {} to {}; its plim is {}.""",
         *map(plot.number, (*fitted, limit)),
         alt="Two scatter plots. In the second the cloud is wider, and its line is half as steep.",
     )
@@ -260,7 +260,9 @@ def instrumental_variables(page: Page) -> Result:
         *(consistency["limit"], Z, is_relevant, is_valid),
     )
     page.define(estimate)
-    page.say("which compares how the response moves with {} to how the predictor does. In the limit,", Z)
+    page.say(
+        "Its sums of products about the means compare how the response and the predictor move with {}:", Z
+    )
     general = (
         page.start(plim(estimate))
         .to(plim(above / n) / plim(below / n), "continuous mapping")

@@ -72,7 +72,10 @@ def model_facts(
     behind = [Draw(column) for column in predictors] if setting.predictors == "random" else []
     mean, variance = drawn(setting.error_mean), drawn(setting.variance)
     noise = ERROR if mean == ZERO else ERROR - mean
-    facts = [(ZERO, setting.mean_assumption), (variance, setting.variance_assumption)]
+    # Draws from one population share a variance, so σ² only names it, unless it holds given the predictors.
+    is_only_a_name = not behind and setting.constant_variance
+    of_variance = Assumption.RANDOM_MODEL if is_only_a_name else setting.variance_assumption
+    facts = [(ZERO, setting.mean_assumption), (variance, of_variance)]
     if setting.errors == "normal":
         facts += [(ZERO, Assumption.NORMAL), (3 * variance**2, Assumption.NORMAL)]
     elif setting.errors == "independent":

@@ -6,7 +6,8 @@ the population. The model then goes into those moments.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from slr_sym.document.prose import Prose, listed, say
@@ -15,15 +16,24 @@ from slr_sym.kernel.limits import expansion
 from slr_sym.language import nodes as node
 from slr_sym.language.build import add, divide, multiply, signed, split_sign
 from slr_sym.language.nodes import ONE, ZERO, Expect, Expression, Moment, Relation, definition_of, i, n
+from slr_sym.language.population import ERROR
 from slr_sym.language.sampling import Draw, Limit, Plim, drawn, is_sampled, replaced
-from slr_sym.language.walk import contains, contents, random_sources, rewrite, written
+from slr_sym.language.walk import contents, random_sources, rewrite, written
 from slr_sym.proof.model import Model
-from slr_sym.proof.population_form import PopulationForm, length
+from slr_sym.proof.population_form import PopulationForm, in_order, length
 from slr_sym.proof.random_models import with_predictors
-from slr_sym.proof.working import Working
+from slr_sym.proof.rearranging import factored
+from slr_sym.proof.working import StepError, Working
+from slr_sym.typeset import text
 
-MAX_LINE = 16
-"""Symbols in a line that is only a stage on the way."""
+MAX_LINE = 62
+"""Characters in a line that is only a stage on the way."""
+_BY_NORMAL_LIMIT = "central limit theorem, and delta method"
+
+
+def fits(line: Expression) -> bool:
+    """Whether it is short enough to be worth showing."""
+    return len(text(line)) <= MAX_LINE
 
 
 def advance(working: Working, line: Expression, reason: str | Prose, *items: object) -> None:
@@ -36,42 +46,47 @@ def to_moments(working: Working) -> Working:
     """From a line with plims to one in the moments of the population."""
     model = with_predictors(working.model, "fixed")
 
-    def in_plims(rule: object) -> Expression:
-        assert callable(rule)
+    def in_plims(rule: Callable[[Expression], Expression]) -> Expression:
         return replaced(working.line, Plim, lambda limit: rule(limit.args[0]))
 
     for limit in (part for part in contents(working.line) if isinstance(part, Limit)):
         expansion(limit.args[0], model.setting)  # what is out of reach says so before any step is tried
     names = [part for part in written(working.line) if isinstance(part, node.Named) and not _is_plain(part)]
-    opened = in_plims(lambda estimator: Plim(_opened(estimator, model)))
-    if all(definition_of(name) in written(opened) for name in names):
+    opened = in_plims(lambda estimator: Plim(_in_plain_sums(estimator, model)))
+    if names and all(definition_of(name) in written(opened) for name in names):
         advance(working, opened, "definition of {}", listed(dict.fromkeys(names)))
     else:
         advance(working, opened, "write it in means and sums of products")
+    both = "law of large numbers, and continuous mapping"
     try:
         apart = in_plims(_apart)
-        working.follow("=", apart, say("continuous mapping")) if apart != working.line else None
-    except Undecided:
+        moments = replaced(apart, Plim, lambda limit: _expected(limit.args[0]))
+        if fits(apart):
+            advance(working, apart, "continuous mapping")
+        advance(working, moments, "law of large numbers" if working.line == apart else both)
+    except (Undecided, StepError):  # as where the leading terms of a denominator cancel
         form = PopulationForm(working.line, working.model.setting, (), with_model=False)
-        advance(working, form.of(working.line), "law of large numbers, and continuous mapping")
-        return working
-    advance(working, in_plims(_expected), "law of large numbers")
+        advance(working, form.of(working.line), both)
     return working
 
 
 def by_the_model(working: Working) -> Working:
     """From the moments of the population to the shortest form that the model and the hypotheses allow."""
     setting, given = working.model.setting, working.given
-    response = Draw(setting.response)
+    response, equation = Draw(setting.response), drawn(setting.equation.rhs)
     final = PopulationForm(working.line, setting, given).of(working.line)
+
+    def with_model(part: Expression) -> Expression:
+        return equation if part == response else add(part.args) if isinstance(part, node.Plus) else part
+
     if response in contents(working.line):
-        equation = drawn(setting.equation.rhs)
-        stated = rewrite(working.line, lambda part: equation if part == response else part)
-        if length(stated) <= MAX_LINE:
+        stated = rewrite(working.line, with_model)
+        if fits(stated):
             advance(working, stated, "substitute the model")
-        bare = PopulationForm(stated, setting, (), with_model=False)
-        spread = replaced(stated, Moment, bare.of)
-        if length(final) < length(spread) <= MAX_LINE:
+        spread = replaced(stated, Moment, PopulationForm(stated, setting, (), with_model=False).of)
+        if not fits(spread):
+            spread = replaced(stated, Moment, PopulationForm(stated, setting, given).of)
+        if length(final) < length(spread) and fits(spread):
             reason = "take each moment term by term" if working.line == stated else "substitute the model"
             advance(working, spread, reason)
     return finish(working, final)
@@ -90,6 +105,7 @@ def finish(working: Working, final: Expression) -> Working:
     needed = [fact for fact in given if not reaches([other for other in given if other != fact], True)]
     if needed:
         reason = say("since {}", listed(needed)) if len(needed) < 3 else say("by the hypotheses")
+        reason = say("the model; {}", reason) if _has_response(working) else reason
     elif _has_response(working):
         reason = say("substitute the model, and simplify")
     else:
@@ -112,30 +128,40 @@ def to_influence(working: Working) -> Working:
     value -= form.population.mean(value)
     if value.num.is_zero():
         return working.follow("=", ZERO, say("its error shrinks faster than {}", 1 / node.Sqrt(n)))
-    # A constant changes no variance, so ε² will do for ε² - σ².
-    varying = form.algebra.sum(
-        form.algebra.of(c) * form.value(multiply(key**power for key, power in m)) / form.algebra.of(value.den)
-        for m, c in form.algebra.split(value.num, random_sources)
-        if m
-    )
-    share = min(form.factored(value), form.factored(varying), key=length)
-    advance(working, node.Variance(share), "central limit theorem, and delta method")
-    number, factors = form.factors(value)
-    inside = multiply(f ** (2 * p) for f, p in factors if random_sources(f))
-    outside = form.factored(
-        form.value(multiply([number, *(f**p for f, p in factors if not random_sources(f))])) ** 2
-    )
+    share = form.factored(value)
+    if not fits(node.Variance(share)):
+        return working.follow("=", form.of(working.line), say(_BY_NORMAL_LIMIT))
     final = form.of(working.line)
-    top, bottom = outside.args if isinstance(outside, node.Over) else (outside, ONE)
-    inside = (
-        multiply(sorted(inside.args, key=lambda f: not contains(f, Moment)))
-        if isinstance(inside, node.Times)
-        else inside
+    advance(working, node.Variance(share), _BY_NORMAL_LIMIT)
+    outside, inside = factored(share).partition(random_sources)
+    top, bottom = as_fraction((outside**2).written())
+    others, errors = inside.partition(lambda factor: ERROR in contents(factor))
+    squared = divide(
+        multiply([top, Expect(multiply((part**2).written() for part in (others, errors)))]), bottom
     )
-    squared = divide(multiply([top, Expect(inside)]), bottom)
-    if share == form.factored(value) and length(squared) <= max(length(final), MAX_LINE):
+    if fits(squared):
         advance(working, squared, "it has mean zero")
     return finish(working, final)
+
+
+def as_fraction(value: Expression) -> tuple[Expression, Expression]:
+    """Its numerator and its denominator, which may be 1."""
+    return (value.args[0], value.args[1]) if isinstance(value, node.Over) else (value, ONE)
+
+
+def _in_plain_sums(estimator: Expression, model: Model) -> Expression:
+    """Its definition opened or, where that reads better, its formula in the sums about the means."""
+    opened = _opened(estimator, model)
+    if any(isinstance(part, node.Sqrt | node.Abs | node.Log) for part in written(opened)):
+        return opened
+
+    def bulk(formula: Expression) -> tuple[int, int]:
+        with suppress(Undecided):
+            moments = replaced(_apart(formula), Plim, lambda limit: _expected(limit.args[0]))
+            return length(moments), len(text(formula))
+        return MAX_LINE, len(text(formula))
+
+    return min(opened, _opened(model.collect(opened), model), key=bulk)
 
 
 def _is_mean(part: Expression) -> bool:
@@ -244,7 +270,8 @@ def _as_central(term: Expression) -> Expression:
     centred = [_without_centre(factor) for factor in factors]
     if len(factors) != 2 or centred == list(factors):
         return Expect(term)
-    return node.Variance(centred[0]) if centred[0] == centred[1] else node.Covariance(*centred)
+    ordered = in_order(centred) if all(isinstance(each, Draw) for each in centred) else centred
+    return node.Variance(centred[0]) if centred[0] == centred[1] else node.Covariance(*ordered)
 
 
 def _without_centre(factor: Expression) -> Expression:

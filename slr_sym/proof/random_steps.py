@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Protocol
 
 from slr_sym.document.prose import listed, say
-from slr_sym.kernel import Undecided, delta_method, random_rows
+from slr_sym.kernel import Undecided, random_rows
 from slr_sym.language import nodes as node
-from slr_sym.language.bridge import differentiate
 from slr_sym.language.build import Eq, add, divide, multiply
-from slr_sym.language.nodes import ONE, ZERO, Expect, Expression, Moment, Relation, Variance
+from slr_sym.language.nodes import ZERO, Expect, Expression, Moment, Relation, Variance
 from slr_sym.language.population import ERROR, predictors_in, without_conditions
 from slr_sym.language.sampling import (
     AsymptoticVariance,
@@ -36,6 +34,7 @@ from slr_sym.proof.population_form import PopulationForm, in_order, length
 from slr_sym.proof.random_models import as_meant, resolved, with_predictors
 from slr_sym.proof.rearranging import factored
 from slr_sym.proof.working import Working
+from slr_sym.typeset import text
 
 
 class Sheet(Protocol):
@@ -45,9 +44,12 @@ class Sheet(Protocol):
 
     def say(self, text: str, *items: Any) -> None: ...
     def start(self, first: Any, *, given: Sequence[Any] = ()) -> Working: ...
+    def define(self, *names: Expression) -> None: ...
     def cite(self, inference: Inference, label: str = "") -> Cited: ...
 
 
+MAX_UNNAMED = 24
+"""Characters in a limit whose estimator needs no name."""
 FixedFinder = Callable[[Expression], Result]
 """Writes the steps for a moment with the predictors fixed."""
 
@@ -67,6 +69,8 @@ def work_out_sampled(
     """The steps for an expression or a claim. With `fixed`, a page's plain moments read as conditional."""
     if isinstance(subject, Relation):
         return _claim(page, subject, given, fixed).result(label)
+    if isinstance(subject, Limit) and len(text(subject)) > MAX_UNNAMED:
+        subject = type(subject)(_named(page, subject.args[0]))
     if isinstance(subject, AsymptoticVariance):
         return _asymptotic_variance(page, subject, label, given)
     main = _worked(page, subject, given, fixed).result(label)
@@ -75,6 +79,14 @@ def work_out_sampled(
         page.say("If the errors are uncorrelated with {},", listed(f.lhs.args[0] for f in unrelated))
         _special_case(page, main, [*given, *unrelated]).result(f"{label} exogenous" if label else "")
     return main
+
+
+def _named(page: Sheet, estimator: Expression) -> Expression:
+    """A long estimator is written out once."""
+    name = node.Named("T", estimator)
+    page.say("Call the estimator")
+    page.define(name)
+    return name
 
 
 def _worked(
@@ -245,35 +257,5 @@ def _without_constants(part: Given) -> Expression:
     if not isinstance(part.moment, Expect) or contains(part.moment.args[0], Given):
         return part
     inside, outside = reversed(factored(part.moment.args[0]).partition(varies))
-    constant = outside.written()
-    top, bottom = constant.args if isinstance(constant, node.Over) else (constant, ONE)
+    top, bottom = limit_steps.as_fraction(outside.written())
     return divide(multiply([top, as_meant(Given(Expect(inside.written()), *part.known))]), bottom)
-
-
-def needs_delta_method(subject: Expression | Relation) -> bool:
-    """Whether it is the variance of a quotient, a root or a logarithm of linear estimators."""
-    if not isinstance(subject, Variance) or degree(subject.args[0]) != math.inf:
-        return False
-    try:
-        delta_method.in_linear_parts(subject.args[0])
-    except Undecided:
-        return False
-    return True
-
-
-def approximate(page: Sheet, subject: Expression, label: str, fixed: FixedFinder) -> Cited:
-    """The delta method: the variance of the estimator's tangent, which stands for its own."""
-    estimator, model = subject.args[0], page.model
-    formula, parts = delta_method.in_linear_parts(estimator)
-    means = {name: model.collect(Expect(part)) for name, part in parts.items()}
-    terms = []
-    for name, part in parts.items():
-        slope = factored(model.collect(node.substitute(differentiate(formula, name), means)))
-        terms.append((slope * factored(node.Plus(part) if isinstance(part, node.Plus) else part)).written())
-    page.say(
-        "It is not linear, so its variance has no exact formula. Near {}, it changes as its tangent does:",
-        listed(Eq(part, means[name]) for name, part in parts.items()),
-    )
-    exact = fixed(Variance(add(terms)))
-    page.say("So to first order, which is good when each standard error is small beside what it divides by,")
-    return page.cite(Inference(delta_method.approximate_variance(estimator, exact.theorem), (exact,)), label)
