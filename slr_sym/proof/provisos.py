@@ -22,7 +22,7 @@ _KINDS = {
     "independent": "independent and identically distributed",
     "normal": "independent and normal",
 }
-_OF_ROWS = {Assumption.SAMPLING: "rows drawn independently", Assumption.FINITE: "finite moments"}
+_OF_ROWS = {Assumption.SAMPLING: "independent rows", Assumption.FINITE: "finite moments"}
 _MODELS = {Assumption.MODEL, Assumption.RANDOM_MODEL}
 
 
@@ -119,7 +119,8 @@ def _errors_assumed(assumptions: Collection[Assumption]) -> Prose:
     errors = joined(" ", [", ".join(kinds), "errors"])
     given = ", given the predictors" if Assumption.EXOGENOUS in used else ""
     of_errors = prose(joined(" with ", [errors, listed(moments)]), given) if kinds or moments else ""
-    return listed(filter(None, [*(words for each, words in _OF_ROWS.items() if each in used), of_errors]))
+    of_rows = " with ".join(words for each, words in _OF_ROWS.items() if each in used)
+    return joined(", and ", [of_errors, of_rows])
 
 
 def proviso_elsewhere(
