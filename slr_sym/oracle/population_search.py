@@ -61,7 +61,7 @@ def population_examples(
                 except NoValue:
                     # Independent draws from a few members may all be alike, which leaves no slope.
                     if lists_samples and claim.op == "=":
-                        yield _example(claim, replace(members, distinct=True, size=2), setting)
+                        yield _example(claim, replace(members, distinct=True), setting)
 
 
 def _example(claim: Relation, members: Members, setting: Setting) -> PopulationExample:
