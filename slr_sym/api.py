@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 
 from slr_sym import course
+from slr_sym.course.index import LIBRARY
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.language.build import relations
@@ -96,7 +97,7 @@ def _found(subject: Any, model: Model, given: Sequence[Any]) -> Derivation:
             return page.approximate(term(posed.subject), given=posed.given)
         return page.derive(posed.subject, given=posed.given)
 
-    derivation = Derivation(write, "derivation", "Derivation", posed.model)
+    derivation = Derivation(write, "derivation", "Derivation", posed.model, library=LIBRARY)
     derivation.conditional_on = posed.conditional_on
     return _checked(derivation)
 

@@ -19,6 +19,7 @@ from slr_sym.proof.attachments import PAGE_FIGURE, Exercise, Illustration
 from slr_sym.proof.bare_proof import BareProof
 from slr_sym.proof.blocks import Cited, Proof, Result, Written, slug
 from slr_sym.proof.exposition import Exposition, is_brief
+from slr_sym.proof.finding.library import NO_RESULTS, Library
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.namesakes import kept_apart
 from slr_sym.proof.page import Page
@@ -51,9 +52,10 @@ class Derivation(Proof):
         model: Model,
         topic: str = "",
         on_sheet: bool = False,
+        library: Library = NO_RESULTS,
     ) -> None:
         super().__init__(name, title, model, topic)
-        self._write, self.on_sheet = write, on_sheet
+        self._write, self.on_sheet, self.library = write, on_sheet, library
         self.write_example: Callable[[Any], object] | None = None
         self.write_slide: Callable[[Any], object] | None = None
         self._meant = Prose()
@@ -63,7 +65,7 @@ class Derivation(Proof):
     @cached_property
     def blocks(self) -> tuple[Written, ...]:
         """All that it writes, from top to bottom. Reading this checks every step."""
-        page = Page(self, inspect.getdoc(self._write))
+        page = Page(self, inspect.getdoc(self._write), self.library)
         try:
             main = self._write(page)
         except Undecided as reason:
@@ -79,7 +81,7 @@ class Derivation(Proof):
 
     def afresh(self) -> Derivation:
         """A copy of the proof alone, which has not been checked yet."""
-        copy = Derivation(self._write, self.name, self.title, self.model, self.topic)
+        copy = Derivation(self._write, self.name, self.title, self.model, self.topic, library=self.library)
         copy.conditional_on = self.conditional_on
         return copy
 

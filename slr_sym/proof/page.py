@@ -13,7 +13,8 @@ from slr_sym.language.sampling import Draw
 from slr_sym.language.setting import Assumption, Setting
 from slr_sym.language.walk import contains, in_row
 from slr_sym.proof.blocks import Cited, Computed, Proof, Result, labelled
-from slr_sym.proof.finding_steps import work_out
+from slr_sym.proof.finding.library import Library
+from slr_sym.proof.finding.solutions import work_out
 from slr_sym.proof.laws import Inference
 from slr_sym.proof.random_models import is_sampling
 from slr_sym.proof.random_steps import approximate, work_out_sampled
@@ -24,8 +25,9 @@ from slr_sym.proof.working import Draft, StepError
 class Page(Draft):
     """What a derivation's function writes on, in order: prose with `say`, and chains with `start`."""
 
-    def __init__(self, owner: Proof, opening: str | None) -> None:
+    def __init__(self, owner: Proof, opening: str | None, library: Library) -> None:
         super().__init__(owner, opening)
+        self.library = library
         self.assumed: set[Assumption] = set()
         self.meant = Prose()
 
@@ -50,16 +52,16 @@ class Page(Draft):
         return Named(quantity.label, formula, *quantity.shown)
 
     def derive(self, expression: Any, label: str = "", *, given: Sequence[Any] = ()) -> Result:
-        """Find the steps for a moment, a bias or a mean squared error."""
+        """Find the steps that work out an expression, or that show an equation or an inequality."""
         facts = relations(given)
         subject = expression if isinstance(expression, Relation) else in_row(term(expression))
         formula = subject.gap if isinstance(subject, Relation) else subject
         if not is_sampling(self.model, [formula], facts):
-            return work_out(self, expression, given).result(label)
+            return work_out(self, expression, given, self.library).result(label)
 
         def as_if_fixed(moment: Expression) -> Result:
             plain = [fact.map(without_conditions) for fact in facts if not contains(fact.gap, Draw)]
-            return work_out(self, moment, plain).lemma()
+            return work_out(self, moment, plain, self.library).lemma()
 
         return work_out_sampled(
             self, subject, label, facts, as_if_fixed if self._owner.conditional_on else None
@@ -67,7 +69,11 @@ class Page(Draft):
 
     def approximate(self, variance: Expression, label: str = "", *, given: Sequence[Any] = ()) -> Cited:
         """The variance of a quotient, a root or a logarithm of linear estimators, by the delta method."""
-        return approximate(self, in_row(variance), label, lambda exact: work_out(self, exact, given).lemma())
+
+        def exactly(moment: Expression) -> Result:
+            return work_out(self, moment, given, self.library).lemma()
+
+        return approximate(self, in_row(variance), label, exactly)
 
     def cite(self, inference: Inference, label: str = "") -> Cited:
         """State what a rule of `slr_sym.proof.laws` concludes. It is shown as cited, never as proved."""

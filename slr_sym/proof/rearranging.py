@@ -98,6 +98,19 @@ def is_deviation(bracket: Expression) -> bool:
     return False
 
 
+def with_deviations(part: Expression) -> Expression:
+    """z - z̄ - c as (z - z̄) - c."""
+    if not isinstance(part, node.Plus) or len(part.args) < 3:
+        return part
+    terms: list[Expression] = []
+    for term in part.args:
+        if terms and is_deviation(pair := node.Plus(terms[-1], term)):
+            terms[-1] = pair
+        else:
+            terms.append(term)
+    return node.Plus(*terms)
+
+
 def _power(base: Expression, power: int) -> Expression:
     return base if power == 1 else base**power
 
@@ -171,11 +184,23 @@ def split_sums(expression: Expression, keep: Keep = lambda _: False) -> Expressi
         terms = []
         for each in products(part.body, lambda bracket: keep(bracket) or part.index not in rows(bracket)):
             outside, inside = each.partition(lambda base: part.index in rows(base))
-            summed = node.Total(part.index, inside.written()) if inside.powers else n
-            terms.append((outside * factored(summed)).written())
+            terms.append((outside * factored(_summed(part.index, inside))).written())
         return add(terms)
 
     return replace_parts(expression, split)
+
+
+def _summed(index: node.Index, summand: Product) -> Expression:
+    """A constant comes n times, and δᵢⱼ picks out one row."""
+    for delta in (base for base, power in summand.powers if isinstance(base, node.Delta) and power > 0):
+        for row in rows(delta) - {index, node.NEW}:
+            rest, _ = summand.partition(lambda base, picked=delta: base == picked)
+            return replace_parts(substitute(rest.written(), {index: row}), _without_equal_rows)
+    return node.Total(index, summand.written()) if summand.powers else n
+
+
+def _without_equal_rows(part: Expression) -> Expression:
+    return ONE if isinstance(part, node.Delta) and part.args[0] == part.args[1] else part
 
 
 def replace_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
@@ -268,9 +293,21 @@ def unfold(expression: Expression, chosen: Keep) -> Expression:
     """Replace the chosen named quantities by their definitions."""
 
     def opened(part: Expression) -> Expression:
-        return node.unfolded(part) if definition_of(part) is not None and chosen(part) else part
+        return written_definition(part) if definition_of(part) is not None and chosen(part) else part
 
     return replace_parts(expression, opened)
+
+
+@lru_cache(maxsize=2000)
+def written_definition(name: Expression) -> Expression:
+    """Its definition, with a square where two rows have become one, as they do in hᵢᵢ."""
+
+    def squared(part: Expression) -> Expression:
+        is_repeated = isinstance(part, node.Times) and len(set(part.args)) < len(part.args)
+        return _merged(part) if is_repeated and not shape(part) else part
+
+    definition = node.unfolded(name)
+    return rewrite(definition, squared) if isinstance(name, node.Entry) else definition
 
 
 def on_other_data(

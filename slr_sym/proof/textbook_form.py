@@ -15,7 +15,9 @@ from functools import lru_cache
 import sympy
 
 from slr_sym.kernel import Algebra, Ratio, Undecided
+from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.ring import Poly
+from slr_sym.kernel.summation import Rows
 from slr_sym.kernel.theorem import check_size, needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import factor_order, term_order
@@ -23,7 +25,7 @@ from slr_sym.language.build import add, centred_sum, mean, multiply, split_sign
 from slr_sym.language.nodes import ONE, Expression, n, rows, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import contents, written
-from slr_sym.proof.rearranging import Product, factored, replace_parts, unfold, unordered
+from slr_sym.proof.rearranging import Product, factored, is_deviation, replace_parts, unfold, unordered
 
 _FUNCTIONS = (node.Sqrt, node.Abs, node.Log)
 MAX_SPLIT_TERMS, MAX_PRINTED_TERMS = 8, 400
@@ -73,9 +75,7 @@ def _collect(
     if any(isinstance(key, _FUNCTIONS) for key in algebra.atoms_in(value.num) + algebra.atoms_in(value.den)):
         while (opened := unfold(expression, needs_signs)) != expression:
             expression = opened
-        return replace_parts(
-            expression, lambda p: _outside_root(p.func(again(p.args[0]))) if isinstance(p, _FUNCTIONS) else p
-        )
+        return _with_roots(expression, again)
     parameters = [*by, *(c for part in setting.formulas for c in contents(part))]
     apart = _Collector(algebra, expression, centrings, again).best(value, parameters)
     # That took two rows to be different rows. If they may be the same, add what changes then.
@@ -84,6 +84,46 @@ def _collect(
             jump = again(substitute(node.Plus(expression, node.Neg(apart)), {second: first}))
             return add([multiply([jump, node.Delta(first, second)]), apart])
     return apart
+
+
+def _with_roots(expression: Expression, again: Callable[[Expression], Expression]) -> Expression:
+    """Each radicand collected; then with factors cancelled, or under one root, if that is shorter."""
+
+    def collected(part: Expression) -> Expression:
+        if isinstance(part, _FUNCTIONS):
+            return _outside_root(part.func(again(part.args[0])))
+        return again(part) if isinstance(part, node.Moment) and not needs_signs(part) else part
+
+    plain = replace_parts(expression, collected)
+    forms = [plain, factored(plain).written()]
+    rest, positive = factored(plain).partition(lambda base: evident_sign(base) == 1)
+    if sum(isinstance(base, node.Sqrt) for base, _ in positive.powers) > 1:
+        square = multiply(
+            (base.args[0] ** power if isinstance(base, node.Sqrt) else base ** (2 * power))
+            for base, power in positive.powers
+        )
+        for power in (1, -1) if not needs_signs(square) else ():
+            root = _outside_root(node.Sqrt(again(square**power)))
+            forms.append((rest * factored(root) ** power).written())
+    return min(forms, key=length)
+
+
+class _ClosedNames(Algebra):
+    """Normal forms in which names, sums, roots and brackets such as (x - x̄) stay as they are."""
+
+    def _value(self, expression: Expression, at: Rows) -> Ratio:
+        is_power = isinstance(expression, node.Power) and expression.args[1].is_Integer
+        is_open = is_power or isinstance(expression, node.Plus | node.Neg | node.Times | node.Over)
+        if expression.is_Rational or (is_open and not is_deviation(expression)):
+            return super()._value(expression, at)
+        return self.atom(expression)
+
+
+@lru_cache(maxsize=2000)
+def rearranged(expression: Expression) -> Expression:
+    """Its shortest form by school algebra alone, which opens no name and no sum."""
+    algebra = _ClosedNames(Setting())
+    return _Collector(algebra, expression, (), rearranged).shortest(algebra.value(expression))
 
 
 def _outside_root(value: Expression) -> Expression:
@@ -135,6 +175,9 @@ class _Collector:
             ]
             forms.insert(0, add(sorted((t.written() for t in terms), key=term_order)))
         return min(forms, key=length)
+
+    def shortest(self, value: Ratio) -> Expression:
+        return node.ZERO if value.num.is_zero() else min(self._forms(value), key=length)
 
     def _best_basis(self, value: Ratio) -> Expression:
         if value.num.is_zero():
@@ -249,10 +292,11 @@ class _Collector:
                     )
 
     def _splits(self, value: Ratio) -> Iterator[list[Ratio]]:
-        """Term by term; or, if the denominator is a sum, into the terms with and without one atom."""
+        """Term by term; or into the terms with and without one atom, which may complete a square."""
         algebra = self.algebra
         atoms = algebra.atoms_in(value.num)
-        for chosen in [atoms, *([atom] for atom in atoms if len(value.den) > 1)]:
+        below = atoms if len(value.den) > 1 else algebra.atoms_in(value.den)
+        for chosen in [atoms, *([atom] for atom in atoms if atom in below)]:
             yield [
                 algebra.product([Ratio(algebra, c, value.den), *(algebra.atom(k) ** p for k, p in monomial)])
                 for monomial, c in algebra.split(value.num, chosen.__contains__)

@@ -6,6 +6,7 @@ import re
 import traceback
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
@@ -19,13 +20,13 @@ from slr_sym.kernel import Theorem, Undecided
 from slr_sym.kernel.theorem import uses_model
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge, Partial
-from slr_sym.language.build import relations
+from slr_sym.language.build import add, multiply, relations
 from slr_sym.language.nodes import Expression, Relation, substitute, term
-from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import in_row, random_sources, written
 from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.blocks import CheckedChain, CheckedStep, Cited, Proof, Result, Written, slug
 from slr_sym.proof.citations import CitingStep, uses_its_citations
+from slr_sym.proof.model import Model
 from slr_sym.proof.random_models import as_meant, resolved
 from slr_sym.proof.rearranging import is_deviation
 from slr_sym.proof.verdict import Verdict, establish, judge, require_example
@@ -55,6 +56,21 @@ def _deviations_except(columns: Sequence[node.Column]) -> rearranging.Keep:
         return isinstance(value, node.Entry) and value.column in columns
 
     return lambda bracket: is_deviation(bracket) and not is_opened(bracket.args[0])
+
+
+def definition_in(name: Expression, model: Model) -> Expression:
+    """What a name stands for. An intercept is written with the other estimates, which stay closed."""
+    if not (isinstance(name, node.Named) and random_sources(name) and name.label == model.label("intercept")):
+        return rearranging.written_definition(name)
+    slopes = {model.estimate(p): column for p, column in model.columns.items() if column != node.ONE}
+    if not (model.has_intercept and name in model.estimates.values() and name not in slopes):
+        return name.definition
+    unknown = substitute(model.mean, dict.fromkeys(model.parameters, node.ZERO))
+    averages = (
+        model.collect(model.total(each) / model.total(node.ONE))
+        for each in (model.response[node.i] - unknown, *slopes.values())
+    )
+    return add([next(averages), *(-multiply([slope, next(averages)]) for slope in slopes)])
 
 
 class Draft:
@@ -205,10 +221,15 @@ class Working:
     # Lines that a rule computes
 
     def unfold(self, *names: Expression) -> Self:
-        """Write out the definitions of these quantities."""
-        line = rearranging.unfold(
-            self.line, lambda part: part in names or getattr(part, "column", None) in names
-        )
+        """Write out the definitions of these quantities, and of no others."""
+
+        def opened(part: Expression) -> Expression:
+            is_named = part in names or getattr(part, "column", None) in names
+            if not is_named or node.definition_of(part) is None:
+                return part
+            return definition_in(part, self.model)
+
+        line = rearranging.replace_parts(self.line, opened)
         shown = [next((p for p in written(self.line) if getattr(p, "column", None) == q), q) for q in names]
         return self._rule(line, say("definition of {}", listed(shown)), minor=True)
 
@@ -299,8 +320,17 @@ class Working:
         return self._rule(moment_rules.linearity(self.line), say("expectation is linear"))
 
     def variance_of_sum(self) -> Self:
-        """The variance of a weighted sum of uncorrelated responses or errors, term by term."""
-        return self._rule(moment_rules.variance_of_sum(self.line), say("the errors are uncorrelated"))
+        """A variance or covariance of a sum or a difference, term by term.
+
+        If the terms are uncorrelated responses or errors, their covariances are left out.
+        """
+        if not self.model.setting.correlated:
+            with suppress(Undecided):  # some term is not a single response or error
+                line = rearranging.replace_parts(self.line, moment_rules.uncorrelated_sum)
+                return self._rule(line, say("the errors are uncorrelated"))
+        sums = [part for part in written(self.line) if moment_rules.bilinearity(part) != part]
+        line = rearranging.replace_parts(self.line, moment_rules.bilinearity)
+        return self._rule(line, say(moment_rules.bilinear_reason(sums) if sums else ""))
 
     def second_moments(self) -> Self:
         """A mean square is the variance plus the squared mean, and likewise for a product."""
@@ -313,15 +343,7 @@ class Working:
     def use_assumptions(self) -> Self:
         """Put in the means and variances that the model states."""
         setting = self.model.setting
-        of_response = any(
-            isinstance(p, node.Expect) and epsilon not in random_sources(p.args[0])
-            for p in written(self.line)
-        )
-        reason = "model; errors have mean zero" if of_response else "the errors have mean zero"
-        if setting.error_mean != 0:
-            reason = "the model's means"
-        if any(isinstance(part, node.Variance) for part in written(self.line)):
-            reason = "their variance is constant" if setting.constant_variance else "the model's variances"
+        reason = moment_rules.assumptions_used(self.line, setting)
         return self._rule(moment_rules.use_assumptions(self.line, setting), say(reason))
 
     # Ends of a chain

@@ -24,8 +24,25 @@ from slr_sym.document.writers.writer import Writer
 from slr_sym.typeset import Notation
 from slr_sym.typeset.text import TextPrinter
 
-WIDTH = 96
-_REASON_COLUMN, _CELL = 60, 22
+WIDTH = 80
+_REASON_COLUMN, _CELL = 44, 22
+_INDENT = " " * 4
+
+
+def _broken(line: str) -> list[str]:
+    """A formula in lines that fit, each cut before a sign that is in as few brackets as can be."""
+    if cell_len(line) <= WIDTH:
+        return [line]
+    depth, cuts = 0, []
+    for place, letter in enumerate(line):
+        depth += (letter in "([") - (letter in ")]")
+        fits = WIDTH // 4 < cell_len(line[:place]) <= WIDTH
+        if fits and line[place : place + 3] in (" + ", " - ", " = ", " ≤ ", " ≥ ", " · "):
+            cuts.append((-depth, line[place + 1] in "=≤≥", line[place + 1] != "·", place))
+    if not cuts:
+        return [line]
+    place = max(cuts)[-1]
+    return [line[:place], *_broken(_INDENT * 2 + line[place:])]
 
 
 class Terminal(Writer):
@@ -54,24 +71,34 @@ class Terminal(Writer):
         wrapper = textwrap.TextWrapper(WIDTH, indent, indent, break_long_words=False, break_on_hyphens=False)
         return wrapper.fill(line).replace("\xa0", " ")
 
+    def _displayed(self, formula: Formula, number: str = "") -> str:
+        *lines, last = _broken(_INDENT + self.math(formula))
+        return "\n".join([*lines, f"{last}{_INDENT}{number}".rstrip()])
+
     def _step(self, step: Step, chain: Chain) -> str:
+        """Its reason stands beside it if there is room, and otherwise beneath."""
         left = "" if step.left is None else self.math(step.left)
         right = "…" if step.expression is None else self._printer.print(step.expression, chain.free)
-        line = f"    {left or ' '} {self._printer.RELATIONS[step.op]} {right}"
-        return f"{line}{' ' * max(2, _REASON_COLUMN - cell_len(line))}{self(step.reason)}".rstrip()
+        *lines, last = _broken(f"{_INDENT}{left or ' '} {self._printer.RELATIONS[step.op]} {right}")
+        reason = self(step.reason)
+        column = min(max(_REASON_COLUMN, cell_len(last) + 3), WIDTH - cell_len(reason))
+        if not reason or column >= cell_len(last) + 3:
+            return "\n".join([*lines, f"{last}{' ' * (column - cell_len(last))}{reason}".rstrip()])
+        indent = max(3 * len(_INDENT), min(_REASON_COLUMN, WIDTH - cell_len(reason)))
+        return "\n".join([*lines, last, self._filled(step.reason, " " * indent)])
 
     def _chain(self, chain: Chain) -> Iterator[str]:
         if chain.result is None or len(chain.steps) > 1:
-            lines = [] if chain.first is None else [f"    {self.math(chain.first)}"]
+            lines = [] if chain.first is None else [self._displayed(chain.first)]
             lines += [self._step(step, chain) for step in chain.steps]
             if chain.result is None and chain.proviso:
-                lines.append(self._filled(chain.proviso, " " * 8))
+                lines.append(self._filled(chain.proviso, _INDENT * 2))
             yield "\n".join(lines)
-        elif chain.first is not None and chain.steps[0].reason.references:  # the statement says the rest
-            yield self._filled(prose("(", chain.steps[0].reason, ")"))
         if chain.result:
-            statement = f"    {self.math(chain.result.formula)}    {self.ref(chain.result.source)}"
-            yield f"{statement}\n{self._filled(chain.result.proviso, ' ' * 8)}".rstrip()
+            # A chain of one step is its statement, with the reason beneath.
+            reason = chain.steps[0].reason if len(chain.steps) == 1 and chain.first is not None else Prose()
+            notes = (self._filled(note, _INDENT * 2) for note in (reason, chain.result.proviso) if note)
+            yield "\n".join([self._displayed(chain.result.formula, self.ref(chain.result.source)), *notes])
 
     def _paragraphs(self, block: Block) -> Iterator[str]:
         match block:
@@ -82,7 +109,7 @@ class Terminal(Writer):
             case Terms():
                 yield "\n".join(self._filled(prose(term, ": ", text), "  ") for term, text in block.items)
             case Display():
-                yield from (f"    {self.math(formula)}" for formula in block.formulas)
+                yield from map(self._displayed, block.formulas)
             case Chain():
                 yield from self._chain(block)
             case Summary():

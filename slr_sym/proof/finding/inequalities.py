@@ -1,0 +1,222 @@
+"""Steps for an inequality: one side is the other plus something whose sign is plain to see."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from slr_sym.errors import InputError
+from slr_sym.kernel import Algebra, Undecided
+from slr_sym.kernel.evident_signs import sign_from_shape
+from slr_sym.kernel.theorem import needs_signs
+from slr_sym.language import nodes as node
+from slr_sym.language.build import Cov, Var, add, group, multiply, signed
+from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, i, n
+from slr_sym.language.walk import contains, contents, written
+from slr_sym.proof.finding.library import placed, placings
+from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards, replaced
+from slr_sym.proof.finding.question import Question
+from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
+from slr_sym.proof.finding.surface import look
+from slr_sym.proof.rearranging import Product, factored, unordered
+from slr_sym.proof.textbook_form import length, rearranged
+from slr_sym.proof.verdict import establish
+
+MAX_SURPLUSES = 3
+"""Ways of writing the gap between the sides, for which a chain is sought."""
+
+
+class _Surplus(NamedTuple):
+    """What is not negative, and why."""
+
+    value: Expression
+    reason: str = ""
+    items: tuple[Any, ...] = ()
+
+
+def inequality_chain(claim: Relation, question: Question) -> list[Move]:
+    """Moves from the left side of an inequality that is known to hold, to its right side."""
+    if claim.op == "!=":
+        return [leap(claim.lhs, claim.rhs, claim.op)]
+    for method in (_by_squaring, _by_values, _by_covariance):
+        with suppress(Undecided):
+            if steps := method(claim, question):
+                return steps
+    return [leap(claim.lhs, claim.rhs, claim.op)]
+
+
+def holds(claim: Relation, question: Question) -> bool:
+    """Whether the kernel proves it."""
+    try:
+        establish(claim, question.model, question.given)
+    except Undecided:
+        return False
+    return True
+
+
+def _by_squaring(claim: Relation, question: Question) -> list[Move]:
+    """A bound on a root or on an absolute value follows from the bound on its square."""
+
+    def squared(side: Expression) -> Expression:
+        if isinstance(side, node.Sqrt | node.Abs):
+            return side.args[0] if isinstance(side, node.Sqrt) else side.args[0] ** 2
+        return (factored(side) ** 2).written()
+
+    squares = claim.map(squared)
+    if not needs_signs(claim.gap) or needs_signs(question.value(squares.gap)):
+        return []
+    if not needs_signs(question.value(claim.gap)) and not contains(claim.gap, node.Abs):
+        return []
+    for lemma in (squares, replace(squares, op=squares.reversed.op)):
+        if holds(lemma, question):
+            return [Move(claim.rhs, "take square roots in {}", (Lemma(lemma),), op=claim.op)]
+    return []
+
+
+def _by_values(claim: Relation, question: Question) -> list[Move]:
+    """Work out any moments, and compare what they come to."""
+    left, right = (
+        cheapest_answer(side, question) if contains(side, node.Moment) else []
+        for side in (claim.lhs, claim.rhs)
+    )
+    values = Relation(left[-1].line if left else claim.lhs, claim.op, right[-1].line if right else claim.rhs)
+    middle = _by_surplus(values, question) or _by_two_bounds(values, question)
+    return middle and [*left, *middle, *read_backwards(claim.rhs, right)]
+
+
+def _by_surplus(claim: Relation, question: Question) -> list[Move]:
+    is_lower = "<" in claim.op
+    gap = claim.reversed.gap if is_lower else claim.gap
+    shortest = sorted(dict.fromkeys(_surpluses(gap, question)), key=lambda each: length(each.value))
+    chains = (_through(surplus, claim, question) for surplus in shortest[:MAX_SURPLUSES])
+    return min(chains, key=lambda steps: sum(step.cost for step in steps), default=[])
+
+
+def _through(surplus: _Surplus, claim: Relation, question: Question) -> list[Move]:
+    is_lower = "<" in claim.op
+    gap = claim.reversed.gap if is_lower else claim.gap
+    reason = surplus.reason or _why_not_negative(surplus.value, claim)
+    last = Move(claim.rhs, reason, surplus.items, op=claim.op)
+    middle = add([claim.rhs, signed(is_lower, surplus.value if claim.rhs == 0 else _whole(surplus.value))])
+    is_the_bound = surplus.reason and look(surplus.value) == look(gap) and claim.rhs != 0
+    if unordered(middle) == unordered(claim.lhs) or is_the_bound:
+        return [last]
+    return [*cheapest_chain(claim.lhs, middle, question), last]
+
+
+def _whole(value: Expression) -> Expression:
+    return group(value) if isinstance(value, node.Plus) else value
+
+
+def _why_not_negative(value: Expression, claim: Relation) -> str:
+    if value == 0:
+        return "the two sides are equal"
+    what = "it" if claim.rhs == 0 else "what is subtracted" if "<" in claim.op else "what is added"
+    if claim.op in ("<", ">"):
+        return f"{what} is positive"
+    is_square = lambda part: isinstance(part, node.Power) and part.args[1] == 2  # noqa: E731
+    odd = [base for base, power in factored(value).powers if power % 2 and power > 0]
+    if any(isinstance(p, node.Total) and is_square(p.body) for base in odd for p in contents(base)):
+        return "a sum of squares is not negative"
+    return f"{what} is not negative" if odd and odd != [n] else "a square is not negative"
+
+
+def _surpluses(gap: Expression, question: Question) -> Iterator[_Surplus]:
+    """The gap as something of plain sign, perhaps times what a theorem says is not negative."""
+    value = question.value(gap)
+    for form in (rearranged(gap), value):
+        if _plain_sign(form, question) == 1:
+            used = tuple(fact for fact in question.given if fact.op not in ("=", "!="))
+            is_needed = _plain_sign(form, question, supposing=False) != 1
+            yield _Surplus(form, "since {}", (used,)) if is_needed else _Surplus(form)
+    algebra = Algebra(question.setting)
+    whole = algebra.value(value).num
+    for bound in _bounds(gap, value, question):
+        with suppress(Undecided):
+            if len(whole.gcd(algebra.value(question.value(bound.value)).num)) > 1:
+                scales = [rearranged(gap / bound.value), question.value(value / bound.value)]
+                for scale in [each for each in scales if _plain_sign(each, question) == 1][:1]:
+                    yield bound._replace(value=(factored(scale) * factored(bound.value)).written())
+
+
+def _plain_sign(expression: Expression, question: Question, supposing: bool = True) -> int:
+    facts = [fact for fact in question.given if fact.op not in ("=", "!=")] if supposing else []
+    signs = {look(n - lost): 1 for lost in (1, 2)}
+    for fact in facts:
+        direction = 1 if ">" in fact.op else -1
+        signs |= {look(fact.gap): direction, look(fact.reversed.gap): -direction}
+
+    def sign(part: Expression) -> int:
+        if part.is_Rational:
+            return sign_from_shape(part, sign)
+        stated = (signs.get(look(general), 0) for general, _ in placings(part))
+        return sign_from_shape(part, sign) or next(filter(None, stated), 0)
+
+    return sign(expression)
+
+
+def _bounds(gap: Expression, value: Expression, question: Question) -> Iterator[_Surplus]:
+    """What a known result, a sum of squared residuals or the Cauchy-Schwarz inequality says."""
+    with suppress(InputError):
+        yield _Surplus(question.model.rss)
+        leverages = [question.model.leverage[row, row] for row in node.rows(gap) - {node.NEW}]
+        for part in dict.fromkeys([*leverages, *written(gap)]):
+            for instance in question.instances(part):
+                if (bound := instance.statement).op != "=" and not part.is_Rational:
+                    larger, smaller = (bound.lhs, bound.rhs)[:: 1 if ">" in bound.op else -1]
+                    yield _Surplus(add([larger, signed(True, smaller)]), QUOTATION, (instance,))
+    sums = _sums(gap, value)
+    for (f, first), (g, second) in itertools.combinations(sums.items(), 2):
+        for cross in (each for m, each in sums.items() if look(m**2) == look(f * g)):
+            if _plain_sign(f, question) == _plain_sign(g, question) == 1:
+                bound = Relation(cross**2, "<=", multiply([first, second]))
+                yield _Surplus(bound.rhs - bound.lhs, "Cauchy-Schwarz: {}", (bound,))
+
+
+def _sums(*expressions: Expression) -> dict[Expression, Expression]:
+    """Each sum that is written or named in them, by its summand."""
+    sums: dict[Expression, Expression] = {ONE: n}
+    for part in (part for each in expressions for part in written(each)):
+        summed = part.definition if isinstance(part, node.Named) else part
+        if isinstance(summed, node.Total) and not node.rows(summed):
+            sums.setdefault(placed(summed.body, {summed.index: i}), part)
+    return sums
+
+
+def _by_two_bounds(claim: Relation, question: Question) -> list[Move]:
+    """Bound a sum of squares by Cauchy-Schwarz, and then compare what is left."""
+    larger = claim.lhs if ">" in claim.op else claim.rhs
+    for summand, squares in _sums(larger).items():
+        powers = factored(summand).powers
+        if not powers or any(power % 2 for _, power in powers):
+            continue
+        root = node.Total(i, Product(ONE, tuple((base, power // 2) for base, power in powers)).written())
+        middle = rearranged(replaced(larger, {squares: root**2 / n}))
+        rest = Relation(middle, ">=", claim.rhs if larger is claim.lhs else claim.lhs)
+        if (steps := _by_surplus(rest, question)) and holds(Relation(larger, ">=", middle), question):
+            bound = Relation(root**2, "<=", n * squares)
+            downwards = [Move(middle, "Cauchy-Schwarz: {}", (bound,), op=">="), *steps]
+            return downwards if larger is claim.lhs else read_backwards(larger, downwards)
+    return []
+
+
+def _by_covariance(claim: Relation, question: Question) -> list[Move]:
+    """As in the Gauss-Markov theorem: the worse estimator is the better one plus uncorrelated noise."""
+    larger, smaller = (claim.lhs, claim.rhs)[:: 1 if ">" in claim.op else -1]
+    if not (isinstance(larger, node.Variance) and isinstance(smaller, node.Variance)):
+        return []
+    worse, better = larger.args[0], smaller.args[0]
+    if question.value(Cov(worse, better) - smaller) != ZERO:
+        return []
+    noise, overlap = Var(worse - better), Relation(Cov(worse, better), "=", smaller)
+    downwards = [
+        Move(noise + 2 * overlap.lhs - smaller, "variance of a difference"),
+        Move(noise + smaller, QUOTATION, (Lemma(overlap),)),
+        Move(
+            smaller, "a variance is not negative", op=claim.op if larger is claim.lhs else claim.reversed.op
+        ),
+    ]
+    return downwards if larger is claim.lhs else read_backwards(larger, downwards)
