@@ -98,6 +98,14 @@ def is_deviation(bracket: Expression) -> bool:
     return False
 
 
+def without_root(part: Expression) -> Expression:
+    """(√a)² as a, also where the root has a name."""
+    if isinstance(part, node.Power) and part.args[1] == 2:
+        root = definition_of(part.args[0]) or part.args[0]
+        return root.args[0] if isinstance(root, node.Sqrt) else part
+    return part
+
+
 def with_deviations(part: Expression) -> Expression:
     """z - z̄ - c as (z - z̄) - c."""
     if not isinstance(part, node.Plus) or len(part.args) < 3:
@@ -194,7 +202,7 @@ def _summed(index: node.Index, summand: Product) -> Expression:
     """A constant comes n times, and δᵢⱼ picks out one row."""
     for delta in (base for base, power in summand.powers if isinstance(base, node.Delta) and power > 0):
         for row in rows(delta) - {index, node.NEW}:
-            rest, _ = summand.partition(lambda base, picked=delta: base == picked)
+            rest, _ = summand.partition({delta}.__contains__)
             return replace_parts(substitute(rest.written(), {index: row}), _without_equal_rows)
     return node.Total(index, summand.written()) if summand.powers else n
 

@@ -6,7 +6,6 @@ import re
 import traceback
 import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
@@ -324,11 +323,14 @@ class Working:
 
         If the terms are uncorrelated responses or errors, their covariances are left out.
         """
-        if not self.model.setting.correlated:
-            with suppress(Undecided):  # some term is not a single response or error
-                line = rearranging.replace_parts(self.line, moment_rules.uncorrelated_sum)
-                return self._rule(line, say("the errors are uncorrelated"))
         sums = [part for part in written(self.line) if moment_rules.bilinearity(part) != part]
+        try:
+            line = rearranging.replace_parts(self.line, moment_rules.uncorrelated_sum)
+            if not self.model.setting.correlated:
+                return self._rule(line, say("the errors are uncorrelated"))
+        except Undecided:  # some term is not a single response or error
+            if not sums:
+                raise
         line = rearranging.replace_parts(self.line, moment_rules.bilinearity)
         return self._rule(line, say(moment_rules.bilinear_reason(sums) if sums else ""))
 

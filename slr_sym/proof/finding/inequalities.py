@@ -18,7 +18,7 @@ from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, i, n
 from slr_sym.language.walk import contains, contents, written
 from slr_sym.proof.finding.library import placed, placings
 from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards, replaced
-from slr_sym.proof.finding.question import Question
+from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
 from slr_sym.proof.finding.surface import look
 from slr_sym.proof.rearranging import Product, factored, unordered
@@ -37,27 +37,27 @@ class _Surplus(NamedTuple):
     items: tuple[Any, ...] = ()
 
 
-def inequality_chain(claim: Relation, question: Question) -> list[Move]:
+def inequality_chain(claim: Relation, query: Query) -> list[Move]:
     """Moves from the left side of an inequality that is known to hold, to its right side."""
     if claim.op == "!=":
         return [leap(claim.lhs, claim.rhs, claim.op)]
     for method in (_by_squaring, _by_values, _by_covariance):
         with suppress(Undecided):
-            if steps := method(claim, question):
+            if steps := method(claim, query):
                 return steps
     return [leap(claim.lhs, claim.rhs, claim.op)]
 
 
-def holds(claim: Relation, question: Question) -> bool:
+def holds(claim: Relation, query: Query) -> bool:
     """Whether the kernel proves it."""
     try:
-        establish(claim, question.model, question.given)
+        establish(claim, query.model, query.given)
     except Undecided:
         return False
     return True
 
 
-def _by_squaring(claim: Relation, question: Question) -> list[Move]:
+def _by_squaring(claim: Relation, query: Query) -> list[Move]:
     """A bound on a root or on an absolute value follows from the bound on its square."""
 
     def squared(side: Expression) -> Expression:
@@ -66,36 +66,35 @@ def _by_squaring(claim: Relation, question: Question) -> list[Move]:
         return (factored(side) ** 2).written()
 
     squares = claim.map(squared)
-    if not needs_signs(claim.gap) or needs_signs(question.value(squares.gap)):
+    if not needs_signs(claim.gap) or needs_signs(query.value(squares.gap)):
         return []
-    if not needs_signs(question.value(claim.gap)) and not contains(claim.gap, node.Abs):
+    if not needs_signs(query.value(claim.gap)) and not contains(claim.gap, node.Abs):
         return []
     for lemma in (squares, replace(squares, op=squares.reversed.op)):
-        if holds(lemma, question):
+        if holds(lemma, query):
             return [Move(claim.rhs, "take square roots in {}", (Lemma(lemma),), op=claim.op)]
     return []
 
 
-def _by_values(claim: Relation, question: Question) -> list[Move]:
+def _by_values(claim: Relation, query: Query) -> list[Move]:
     """Work out any moments, and compare what they come to."""
     left, right = (
-        cheapest_answer(side, question) if contains(side, node.Moment) else []
-        for side in (claim.lhs, claim.rhs)
+        cheapest_answer(side, query) if contains(side, node.Moment) else [] for side in (claim.lhs, claim.rhs)
     )
     values = Relation(left[-1].line if left else claim.lhs, claim.op, right[-1].line if right else claim.rhs)
-    middle = _by_surplus(values, question) or _by_two_bounds(values, question)
+    middle = _by_surplus(values, query) or _by_two_bounds(values, query)
     return middle and [*left, *middle, *read_backwards(claim.rhs, right)]
 
 
-def _by_surplus(claim: Relation, question: Question) -> list[Move]:
+def _by_surplus(claim: Relation, query: Query) -> list[Move]:
     is_lower = "<" in claim.op
     gap = claim.reversed.gap if is_lower else claim.gap
-    shortest = sorted(dict.fromkeys(_surpluses(gap, question)), key=lambda each: length(each.value))
-    chains = (_through(surplus, claim, question) for surplus in shortest[:MAX_SURPLUSES])
+    shortest = sorted(dict.fromkeys(_surpluses(gap, query)), key=lambda each: length(each.value))
+    chains = (_through(surplus, claim, query) for surplus in shortest[:MAX_SURPLUSES])
     return min(chains, key=lambda steps: sum(step.cost for step in steps), default=[])
 
 
-def _through(surplus: _Surplus, claim: Relation, question: Question) -> list[Move]:
+def _through(surplus: _Surplus, claim: Relation, query: Query) -> list[Move]:
     is_lower = "<" in claim.op
     gap = claim.reversed.gap if is_lower else claim.gap
     reason = surplus.reason or _why_not_negative(surplus.value, claim)
@@ -104,11 +103,15 @@ def _through(surplus: _Surplus, claim: Relation, question: Question) -> list[Mov
     is_the_bound = surplus.reason and look(surplus.value) == look(gap) and claim.rhs != 0
     if unordered(middle) == unordered(claim.lhs) or is_the_bound:
         return [last]
-    return [*cheapest_chain(claim.lhs, middle, question), last]
+    return [*cheapest_chain(claim.lhs, middle, query), last]
 
 
 def _whole(value: Expression) -> Expression:
     return group(value) if isinstance(value, node.Plus) else value
+
+
+def _is_square(part: Expression) -> bool:
+    return isinstance(part, node.Power) and part.args[1] == 2
 
 
 def _why_not_negative(value: Expression, claim: Relation) -> str:
@@ -117,33 +120,32 @@ def _why_not_negative(value: Expression, claim: Relation) -> str:
     what = "it" if claim.rhs == 0 else "what is subtracted" if "<" in claim.op else "what is added"
     if claim.op in ("<", ">"):
         return f"{what} is positive"
-    is_square = lambda part: isinstance(part, node.Power) and part.args[1] == 2  # noqa: E731
     odd = [base for base, power in factored(value).powers if power % 2 and power > 0]
-    if any(isinstance(p, node.Total) and is_square(p.body) for base in odd for p in contents(base)):
+    if any(isinstance(p, node.Total) and _is_square(p.body) for base in odd for p in contents(base)):
         return "a sum of squares is not negative"
     return f"{what} is not negative" if odd and odd != [n] else "a square is not negative"
 
 
-def _surpluses(gap: Expression, question: Question) -> Iterator[_Surplus]:
+def _surpluses(gap: Expression, query: Query) -> Iterator[_Surplus]:
     """The gap as something of plain sign, perhaps times what a theorem says is not negative."""
-    value = question.value(gap)
+    value = query.value(gap)
     for form in (rearranged(gap), value):
-        if _plain_sign(form, question) == 1:
-            used = tuple(fact for fact in question.given if fact.op not in ("=", "!="))
-            is_needed = _plain_sign(form, question, supposing=False) != 1
+        if _plain_sign(form, query) == 1:
+            used = tuple(fact for fact in query.given if fact.op not in ("=", "!="))
+            is_needed = _plain_sign(form, query, supposing=False) != 1
             yield _Surplus(form, "since {}", (used,)) if is_needed else _Surplus(form)
-    algebra = Algebra(question.setting)
+    algebra = Algebra(query.setting)
     whole = algebra.value(value).num
-    for bound in _bounds(gap, value, question):
+    for bound in _bounds(gap, value, query):
         with suppress(Undecided):
-            if len(whole.gcd(algebra.value(question.value(bound.value)).num)) > 1:
-                scales = [rearranged(gap / bound.value), question.value(value / bound.value)]
-                for scale in [each for each in scales if _plain_sign(each, question) == 1][:1]:
+            if len(whole.gcd(algebra.value(query.value(bound.value)).num)) > 1:
+                scales = [rearranged(gap / bound.value), query.value(value / bound.value)]
+                for scale in [each for each in scales if _plain_sign(each, query) == 1][:1]:
                     yield bound._replace(value=(factored(scale) * factored(bound.value)).written())
 
 
-def _plain_sign(expression: Expression, question: Question, supposing: bool = True) -> int:
-    facts = [fact for fact in question.given if fact.op not in ("=", "!=")] if supposing else []
+def _plain_sign(expression: Expression, query: Query, supposing: bool = True) -> int:
+    facts = [fact for fact in query.given if fact.op not in ("=", "!=")] if supposing else []
     signs = {look(n - lost): 1 for lost in (1, 2)}
     for fact in facts:
         direction = 1 if ">" in fact.op else -1
@@ -158,20 +160,20 @@ def _plain_sign(expression: Expression, question: Question, supposing: bool = Tr
     return sign(expression)
 
 
-def _bounds(gap: Expression, value: Expression, question: Question) -> Iterator[_Surplus]:
+def _bounds(gap: Expression, value: Expression, query: Query) -> Iterator[_Surplus]:
     """What a known result, a sum of squared residuals or the Cauchy-Schwarz inequality says."""
     with suppress(InputError):
-        yield _Surplus(question.model.rss)
-        leverages = [question.model.leverage[row, row] for row in node.rows(gap) - {node.NEW}]
+        yield _Surplus(query.model.rss)
+        leverages = [query.model.leverage[row, row] for row in node.rows(gap) - {node.NEW}]
         for part in dict.fromkeys([*leverages, *written(gap)]):
-            for instance in question.instances(part):
+            for instance in query.instances(part):
                 if (bound := instance.statement).op != "=" and not part.is_Rational:
                     larger, smaller = (bound.lhs, bound.rhs)[:: 1 if ">" in bound.op else -1]
                     yield _Surplus(add([larger, signed(True, smaller)]), QUOTATION, (instance,))
     sums = _sums(gap, value)
     for (f, first), (g, second) in itertools.combinations(sums.items(), 2):
         for cross in (each for m, each in sums.items() if look(m**2) == look(f * g)):
-            if _plain_sign(f, question) == _plain_sign(g, question) == 1:
+            if _plain_sign(f, query) == _plain_sign(g, query) == 1:
                 bound = Relation(cross**2, "<=", multiply([first, second]))
                 yield _Surplus(bound.rhs - bound.lhs, "Cauchy-Schwarz: {}", (bound,))
 
@@ -186,7 +188,7 @@ def _sums(*expressions: Expression) -> dict[Expression, Expression]:
     return sums
 
 
-def _by_two_bounds(claim: Relation, question: Question) -> list[Move]:
+def _by_two_bounds(claim: Relation, query: Query) -> list[Move]:
     """Bound a sum of squares by Cauchy-Schwarz, and then compare what is left."""
     larger = claim.lhs if ">" in claim.op else claim.rhs
     for summand, squares in _sums(larger).items():
@@ -196,20 +198,20 @@ def _by_two_bounds(claim: Relation, question: Question) -> list[Move]:
         root = node.Total(i, Product(ONE, tuple((base, power // 2) for base, power in powers)).written())
         middle = rearranged(replaced(larger, {squares: root**2 / n}))
         rest = Relation(middle, ">=", claim.rhs if larger is claim.lhs else claim.lhs)
-        if (steps := _by_surplus(rest, question)) and holds(Relation(larger, ">=", middle), question):
+        if (steps := _by_surplus(rest, query)) and holds(Relation(larger, ">=", middle), query):
             bound = Relation(root**2, "<=", n * squares)
             downwards = [Move(middle, "Cauchy-Schwarz: {}", (bound,), op=">="), *steps]
             return downwards if larger is claim.lhs else read_backwards(larger, downwards)
     return []
 
 
-def _by_covariance(claim: Relation, question: Question) -> list[Move]:
+def _by_covariance(claim: Relation, query: Query) -> list[Move]:
     """As in the Gauss-Markov theorem: the worse estimator is the better one plus uncorrelated noise."""
     larger, smaller = (claim.lhs, claim.rhs)[:: 1 if ">" in claim.op else -1]
     if not (isinstance(larger, node.Variance) and isinstance(smaller, node.Variance)):
         return []
     worse, better = larger.args[0], smaller.args[0]
-    if question.value(Cov(worse, better) - smaller) != ZERO:
+    if query.value(Cov(worse, better) - smaller) != ZERO:
         return []
     noise, overlap = Var(worse - better), Relation(Cov(worse, better), "=", smaller)
     downwards = [

@@ -16,14 +16,14 @@ from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.finding.library import Known
 from slr_sym.proof.finding.move import LEMMA_EFFORT, QUOTATION, Lemma, Move, replaced
 from slr_sym.proof.finding.moves import Rule, known_value, parts_of
-from slr_sym.proof.finding.question import Question
+from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.surface import closed_parts, look, terms, width
 from slr_sym.proof.rearranging import Product, factored, is_deviation
 
 
-def is_assumed(moment: Expression, question: Question) -> bool:
+def is_assumed(moment: Expression, query: Query) -> bool:
     """Whether the model states it."""
-    return moment_rules.stated(moment, question.setting) is not None
+    return moment_rules.stated(moment, query.setting) is not None
 
 
 def is_linear(moment: Expression) -> bool:
@@ -31,60 +31,60 @@ def is_linear(moment: Expression) -> bool:
     return all(degree(operand) <= 1 and not contains(operand, node.Moment) for operand in moment.args)
 
 
-def _open_moments(line: Expression, question: Question) -> list[Expression]:
+def _open_moments(line: Expression, query: Query) -> list[Expression]:
     """Those that neither the model nor a known result gives."""
     moments = (part for part in parts_of(line) if isinstance(part, node.Moment))
-    return [each for each in moments if not is_assumed(each, question) and not known_value(each, question)]
+    return [each for each in moments if not is_assumed(each, query) and not known_value(each, query)]
 
 
 def _each(
-    line: Expression, question: Question, change: Callable[[Expression], Expression]
+    line: Expression, query: Query, change: Callable[[Expression], Expression]
 ) -> dict[Expression, Expression]:
     """What a rule makes of each open moment that it applies to."""
     changed = {}
-    for moment in _open_moments(line, question):
+    for moment in _open_moments(line, query):
         with suppress(Undecided):
             if look(new := change(moment)) != look(moment):
                 changed[moment] = new
     return changed
 
 
-def use_model(line: Expression, question: Question) -> Iterator[Move]:
+def use_model(line: Expression, query: Query) -> Iterator[Move]:
     """Put in the means, variances and covariances that the model states."""
-    if any(is_assumed(part, question) for part in parts_of(line)):
-        after = moment_rules.use_assumptions(line, question.setting)
-        yield Move(after, moment_rules.assumptions_used(line, question.setting), effort=0.7, puts_in=True)
+    if any(is_assumed(part, query) for part in parts_of(line)):
+        after = moment_rules.use_assumptions(line, query.setting)
+        yield Move(after, moment_rules.assumptions_used(line, query.setting), effort=0.7, puts_in=True)
 
 
-def average_model(line: Expression, question: Question) -> Iterator[Move]:
+def average_model(line: Expression, query: Query) -> Iterator[Move]:
     """The mean of ȳ is the average of the means that the model states."""
-    response = question.setting.response
-    if (moment := E(mean(response))) in _open_moments(line, question) and moment != line:
-        yield Move(replaced(line, {moment: question.value(moment)}), "average the model", puts_in=True)
+    response = query.setting.response
+    if (moment := E(mean(response))) in _open_moments(line, query) and moment != line:
+        yield Move(replaced(line, {moment: query.value(moment)}), "average the model", puts_in=True)
 
 
-def expect_linearly(line: Expression, question: Question) -> Iterator[Move]:
+def expect_linearly(line: Expression, query: Query) -> Iterator[Move]:
     """Take E inside sums, as the operand stands or after multiplying it out."""
 
     def after_multiplying(moment: Expression) -> Expression:
         if not isinstance(moment, node.Expect) or degree(moment.args[0]) < 2:
             return moment
-        keep = lambda bracket: not random_sources(bracket)  # noqa: E731
-        return moment_rules.linearity(E(rearranging.multiply_out(moment.args[0], keep)))
+        opened = rearranging.multiply_out(moment.args[0], lambda bracket: not random_sources(bracket))
+        return moment_rules.linearity(E(opened))
 
-    if changed := _each(line, question, moment_rules.linearity):
+    if changed := _each(line, query, moment_rules.linearity):
         yield Move(replaced(line, changed), "expectation is linear", effort=0.8)
-    if changed := _each(line, question, after_multiplying):
+    if changed := _each(line, query, after_multiplying):
         yield Move(replaced(line, changed), "multiply out; expectation is linear", effort=1.4)
 
 
-def expand_covariances(line: Expression, question: Question) -> Iterator[Move]:
+def expand_covariances(line: Expression, query: Query) -> Iterator[Move]:
     """The variance of a sum, in general and where its terms are uncorrelated."""
-    if not question.setting.correlated and (changed := _each(line, question, moment_rules.uncorrelated_sum)):
+    if not query.setting.correlated and (changed := _each(line, query, moment_rules.uncorrelated_sum)):
         yield Move(replaced(line, changed), "the errors are uncorrelated", effort=0.9)
-    if changed := _each(line, question, _new_apart):
+    if changed := _each(line, query, _new_apart):
         yield Move(replaced(line, changed), "a new observation is uncorrelated with the sample", effort=0.8)
-    if changed := _each(line, question, moment_rules.bilinearity):
+    if changed := _each(line, query, moment_rules.bilinearity):
         yield Move(replaced(line, changed), moment_rules.bilinear_reason(list(changed)), effort=0.9)
 
 
@@ -113,38 +113,38 @@ def _is_draw(part: Expression) -> bool:
     return isinstance(part, node.Entry) and part.definition is None and bool(random_sources(part))
 
 
-def _is_noise(value: Expression, question: Question) -> bool:
+def _is_noise(value: Expression, query: Query) -> bool:
     """Whether it is a weighted sum of errors that have mean zero."""
     is_linear_in_errors = random_sources(value) == {epsilon} and degree(value) == 1
-    return is_linear_in_errors and question.value(E(value)) == ZERO == question.setting.error_mean
+    return is_linear_in_errors and query.value(E(value)) == ZERO == query.setting.error_mean
 
 
-def use_zero_means(line: Expression, question: Question) -> Iterator[Move]:
+def use_zero_means(line: Expression, query: Query) -> Iterator[Move]:
     """Noise has mean zero, so the mean of its product with anything is their covariance."""
 
     def centred(moment: Expression) -> Expression:
         product = factored(moment.args[0])
         if not isinstance(moment, node.Expect) or degree(moment.args[0]) > 2:
             return moment
-        if _is_noise(moment.args[0], question):
+        if _is_noise(moment.args[0], query):
             return ZERO
-        if product.number != 1 or not any(_is_noise(base, question) for base, _ in product.powers):
+        if product.number != 1 or not any(_is_noise(base, query) for base, _ in product.powers):
             return moment
         split = moment_rules.second_moments(moment)
         return moment if split == moment else _unshifted(split.args[0])
 
-    if changed := _each(line, question, centred):
+    if changed := _each(line, query, centred):
         yield Move(replaced(line, changed), "the errors have mean zero", effort=0.9)
 
 
-def split_products(line: Expression, question: Question) -> Iterator[Move]:
+def split_products(line: Expression, query: Query) -> Iterator[Move]:
     """E[UV] = Cov(U, V) + E[U] E[V]."""
 
     def split(moment: Expression) -> Expression:
         after = moment_rules.second_moments(moment)
         return rearranging.replace_parts(after, _unshifted) if after != moment else moment
 
-    if changed := _each(line, question, split):
+    if changed := _each(line, query, split):
         has_pair = any(isinstance(p, node.Covariance) for new in changed.values() for p in written(new))
         yield Move(replaced(line, changed), f"definition of {'covariance' if has_pair else 'variance'}")
 
@@ -159,10 +159,10 @@ def _unshifted(part: Expression) -> Expression:
     return add([moment, *shift]) if isinstance(part, node.Expect) else moment
 
 
-def as_weighted_sums(line: Expression, question: Question) -> Iterator[Move]:
+def as_weighted_sums(line: Expression, query: Query) -> Iterator[Move]:
     """Write an estimate, or all of an operand, as a weighted sum of the responses."""
-    model = question.model
-    moments = [each for each in _open_moments(line, question) if is_linear(each)]
+    model = query.model
+    moments = [each for each in _open_moments(line, query) if is_linear(each)]
     operands = dict.fromkeys(operand for moment in moments for operand in moment.args)
     inside = dict.fromkeys(part for operand in operands for part in closed_parts(operand))
     names = [part for part in inside if node.definition_of(part) is not None and random_sources(part)]
@@ -195,12 +195,12 @@ def _nesting(part: Expression) -> int:
     return (definition is not None) + max(map(_nesting, names), default=0)
 
 
-def use_lemmas(line: Expression, question: Question) -> Iterator[Move]:
+def use_lemmas(line: Expression, query: Query) -> Iterator[Move]:
     """Work out the moments of linear estimators beforehand, each by a chain of its own."""
-    moments = _open_moments(line, question)
+    moments = _open_moments(line, query)
     is_crowded = len(moments) > 1 or width(line) > sum(map(width, moments)) + 12
     if moments and is_crowded and all(map(is_linear, moments)):
-        values = {moment: question.value(moment) for moment in moments}
+        values = {moment: query.value(moment) for moment in moments}
         lemmas = tuple(Lemma(Relation(moment, "=", value)) for moment, value in values.items())
         effort = sum(LEMMA_EFFORT + 0.08 * width(value) + 0.4 * _nesting(m) for m, value in values.items())
         effort += (
@@ -209,9 +209,9 @@ def use_lemmas(line: Expression, question: Question) -> Iterator[Move]:
         yield Move(replaced(line, values), QUOTATION, (lemmas,), 0.7 + effort, puts_in=True)
 
 
-def _laws(question: Question, kind: type) -> Iterator[tuple[Known, Expression]]:
-    for known in question.library.laws if question.setting.errors == "normal" else ():
-        if isinstance(known.statement, kind) and question.holds(known, {}):
+def _laws(query: Query, kind: type[laws.LawStatement]) -> Iterator[tuple[Known, Expression]]:
+    for known in query.library.laws if query.setting.errors == "normal" else ():
+        if isinstance(known.statement, kind) and query.holds(known, {}):
             yield known, known.statement
 
 
@@ -221,9 +221,9 @@ def _random_parts(value: Expression) -> set[Expression]:
     return set(filter(random_sources, (*closed_parts(value), *entries)))
 
 
-def use_chi_squared(line: Expression, question: Question) -> Iterator[Move]:
+def use_chi_squared(line: Expression, query: Query) -> Iterator[Move]:
     """The variance of a multiple of a chi-squared variable."""
-    for known, statement in _laws(question, laws.Distributed):
+    for known, statement in _laws(query, laws.Distributed):
         variable, law = statement.args
         if not isinstance(law, laws.ChiSquared):
             continue
@@ -237,9 +237,9 @@ def use_chi_squared(line: Expression, question: Question) -> Iterator[Move]:
                 yield Move(after, "a constant factor comes out squared", effort=0.3)
 
 
-def use_independence(line: Expression, question: Question) -> Iterator[Move]:
+def use_independence(line: Expression, query: Query) -> Iterator[Move]:
     """Functions of independent variables have no covariance."""
-    for known, statement in _laws(question, laws.Independent):
+    for known, statement in _laws(query, laws.Independent):
         first, *others = statement.args
         pairs = [part for part in parts_of(line) if isinstance(part, node.Covariance)]
         zeros: dict[Expression, Expression] = {
@@ -252,9 +252,9 @@ def use_independence(line: Expression, question: Question) -> Iterator[Move]:
             yield Move(replaced(line, zeros), "they are independent, by {}", (known,), 0.8)
 
 
-def use_normality(line: Expression, question: Question) -> Iterator[Move]:
+def use_normality(line: Expression, query: Query) -> Iterator[Move]:
     """Higher moments of linear estimators, which are jointly normal, from their first two."""
-    for moment in _open_moments(line, question) if question.setting.errors == "normal" else ():
+    for moment in _open_moments(line, query) if query.setting.errors == "normal" else ():
         powers = [factored(operand) for operand in moment.args]
         if not all(each.number == 1 and len(each.powers) == 1 for each in powers):
             continue

@@ -116,10 +116,10 @@ def _turned(item: Any) -> Any:
     return tuple(map(_turned, item)) if type(item) is tuple else item
 
 
-def replaced(line: Expression, new: Mapping[Expression, Expression]) -> Expression:
+def replaced(line: Expression, new: Mapping[Any, Expression]) -> Expression:
     """The line with these parts replaced. An outer one wins over any inside it."""
     holes = {part: node.Named(f"hole{count}", part) for count, part in enumerate(new)}
-    filling = {hole: new[part] for part, hole in holes.items()}
+    filling: dict[Expression, Expression] = {hole: new[part] for part, hole in holes.items()}
 
     def marked(part: Expression) -> Expression:
         if part in holes:

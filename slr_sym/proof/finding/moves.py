@@ -24,7 +24,7 @@ from slr_sym.proof.finding.move import (
     rearrangement,
     replaced,
 )
-from slr_sym.proof.finding.question import Question, symbol_of
+from slr_sym.proof.finding.query import Query, symbol_of
 from slr_sym.proof.finding.surface import closed_parts, look, terms, width
 from slr_sym.proof.rearranging import Product, factored, is_deviation, replace_parts
 from slr_sym.proof.textbook_form import length
@@ -35,73 +35,73 @@ MAX_QUOTED = 4
 MAX_SUMMAND_TERMS = 4
 """In a sum that is worked out at a glance."""
 
-Rule = Callable[[Expression, Question], Iterator[Move]]
+Rule = Callable[[Expression, Query], Iterator[Move]]
 
 
 @lru_cache(maxsize=5000)
 def parts_of(line: Expression) -> tuple[Expression, ...]:
     """Each part that a result may be about, outermost first."""
-    is_trivial = lambda part: part.is_Rational or isinstance(part, node.Leaf | node.Neg)  # noqa: E731
-    return tuple(part for part in dict.fromkeys(written(line)) if not is_trivial(part))
+    parts = dict.fromkeys(written(line))
+    return tuple(part for part in parts if not (part.is_Rational or isinstance(part, node.Leaf | node.Neg)))
 
 
 def _is_written(expression: Expression, kind: type) -> bool:
     return any(isinstance(part, kind) for part in written(expression))
 
 
-def known_value(part: Expression, question: Question) -> Instance | None:
+def known_value(part: Expression, query: Query) -> Instance | None:
     """A known result that works out this moment or this sum."""
     if not isinstance(part, node.Moment | node.Total):
         return None
     kind = node.Moment if isinstance(part, node.Moment) else node.Total
-    for instance in question.instances(part):
+    for instance in query.instances(part):
         if instance.statement.op == "=" and not _is_written(instance.statement.rhs, kind):
             return instance
     return None
 
 
-def special_value(part: Expression, question: Question) -> Expression | None:
+def special_value(part: Expression, query: Query) -> Expression | None:
     """What a known result about these very hypotheses makes of a fixed name, as of Sxx for a binary x."""
-    instances = question.instances(part) if isinstance(part, node.Named) and not random_sources(part) else ()
+    instances = query.instances(part) if isinstance(part, node.Named) and not random_sources(part) else ()
     special = (each.statement for each in instances if each.known.given and not each.backwards)
     return next((each.rhs for each in special if each.op == "="), None)
 
 
-def _quoting(line: Expression, uses: dict[Expression, Instance], question: Question) -> Move:
+def _quoting(line: Expression, uses: dict[Expression, Instance], query: Query) -> Move:
     after = replaced(line, {part: instance.statement.rhs for part, instance in uses.items()})
     cited = tuple({instance.known: instance for instance in uses.values()}.values())
     # Of two results that would serve, the one that is taught first is the more familiar.
-    lateness = max(question.library.position[each.known] for each in cited) / len(question.library.position)
+    lateness = max(query.library.position[each.known] for each in cited) / len(query.library.position)
     return Move(after, QUOTATION, (cited,), effort=0.6 + 0.15 * len(cited) + 0.4 * lateness, puts_in=True)
 
 
-def quote_values(line: Expression, question: Question) -> Iterator[Move]:
+def quote_values(line: Expression, query: Query) -> Iterator[Move]:
     """Put in every moment and every sum that is known."""
     uses: dict[Expression, Instance] = {}
     for part in parts_of(line):
         is_inside = any(part in written(outer) for outer in uses)
-        if not is_inside and len(uses) < MAX_QUOTED and (instance := known_value(part, question)):
+        if not is_inside and len(uses) < MAX_QUOTED and (instance := known_value(part, query)):
             uses[part] = instance
     if uses:
-        yield _quoting(line, uses, question)
+        yield _quoting(line, uses, query)
 
 
-def quote_forms(line: Expression, question: Question) -> Iterator[Move]:
+def quote_forms(line: Expression, query: Query) -> Iterator[Move]:
     """Write one quantity in another known form, wherever it occurs."""
     by_result: dict[object, dict[Expression, Instance]] = {}
     for part in parts_of(line):
-        for instance in question.instances(part):
+        for instance in query.instances(part):
             other = instance.statement.rhs
             is_useful = not instance.backwards or length(other) <= length(part)
             adds_moment = contains(other, node.Moment) and not contains(part, node.Moment)
-            is_value = instance is known_value(part, question)
+            is_value = instance is known_value(part, query)
             if instance.statement.op == "=" and is_useful and not adds_moment and not is_value:
                 by_result.setdefault((instance.known, instance.backwards), {})[part] = instance
     for uses in by_result.values():
-        yield replace(_quoting(line, uses, question), opens=next(iter(uses)))
+        yield replace(_quoting(line, uses, query), opens=next(iter(uses)))
 
 
-def open_names(line: Expression, question: Question) -> Iterator[Move]:
+def open_names(line: Expression, query: Query) -> Iterator[Move]:
     """Write out one definition."""
     kinds: dict[object, list[Expression]] = {}
     for part in (part for part in parts_of(line) if definition_of(part) is not None):
@@ -109,28 +109,28 @@ def open_names(line: Expression, question: Question) -> Iterator[Move]:
         kinds.setdefault(getattr(part, "label", None) if is_operator else symbol_of(part), []).append(part)
     for parts in kinds.values():
         name = parts[0]
-        after = replaced(line, {part: definition_in(part, question.model) for part in parts})
+        after = replaced(line, {part: definition_in(part, query.model) for part in parts})
         # An estimate's formula is a result, so it is better quoted.
-        opened = look(definition_in(name, question.model))
-        is_result = any(look(each.statement.rhs) == opened for each in question.instances(name))
-        after = replace_parts(after, _without_root)
+        opened = look(definition_in(name, query.model))
+        is_result = any(look(each.statement.rhs) == opened for each in query.instances(name))
+        after = replace_parts(after, _without_written_root)
         yield Move(
             after, DEFINITION, (tuple(parts[:2]),), effort=1.4 if is_result else 0.7, minor=True, opens=name
         )
 
 
-def recognise_names(line: Expression, question: Question) -> Iterator[Move]:
+def recognise_names(line: Expression, query: Query) -> Iterator[Move]:
     """Call a part by its name; or a name by another that has the same definition."""
     for part in parts_of(line):
         if isinstance(part, node.Named):
-            for name in (name for name in question.names_for(part.definition) if name != part):
+            for name in (name for name in query.names_for(part.definition) if name != part):
                 yield Move(replaced(line, {part: name}), DEFINITION, ((part, name),), effort=0.7, minor=True)
         elif not isinstance(part, node.Entry):
-            for name in question.names_for(part):
+            for name in query.names_for(part):
                 yield Move(replaced(line, {part: name}), DEFINITION, ((name,),), effort=0.7, minor=True)
 
 
-def split_sums(line: Expression, question: Question) -> Iterator[Move]:
+def split_sums(line: Expression, query: Query) -> Iterator[Move]:
     """Sum term by term, with and without opening a bracket such as (x - x̄)."""
     sums = [part for part in parts_of(line) if isinstance(part, node.Total)]
     if not sums:
@@ -159,7 +159,7 @@ def _rows_in_order(part: Expression) -> Expression:
     return part
 
 
-def include_equal_rows(line: Expression, question: Question) -> Iterator[Move]:
+def include_equal_rows(line: Expression, query: Query) -> Iterator[Move]:
     """A sum over the pairs i ≠ j may as well be over all pairs, if those with i = j add nothing."""
     whole = {}
     for part in (part for part in parts_of(line) if isinstance(part, node.Total)):
@@ -197,14 +197,14 @@ def _has_factor(part: node.Total) -> bool:
     return moment_rules.pull_constants(part) != part
 
 
-def elementary_value(part: Expression, question: Question) -> Expression | None:
+def elementary_value(part: Expression, query: Query) -> Expression | None:
     """What such a sum comes to, if that is simpler; or a mean, if the hypotheses settle it."""
-    if not (_is_elementary(part) or (question.equations and _is_mean(part))):
+    if not (_is_elementary(part) or (query.equations and _is_mean(part))):
         return None
     if epsilon in random_sources(part):  # which `collect` would write in the responses
         return None
     with suppress(Undecided):
-        value = question.value(part)
+        value = query.value(part)
         is_simpler = length(value) < length(part) or not _is_written(value, node.Total)
         is_plain = (terms(value) <= 2 and not _is_written(value, node.Total)) or terms(part) == 1
         if is_simpler and is_plain and look(value) != look(part):
@@ -221,9 +221,9 @@ def _stating(line: Expression, values: dict[Expression, Expression], effort: flo
         yield Move(replaced(line, chosen), "{}", (identities,), effort + reading, puts_in=True)
 
 
-def work_out_sums(line: Expression, question: Question) -> Iterator[Move]:
+def work_out_sums(line: Expression, query: Query) -> Iterator[Move]:
     """Put in what the elementary sums come to; or write sums of the raw data about the means."""
-    values = {p: value for p in parts_of(line) if (value := elementary_value(p, question)) is not None}
+    values = {p: value for p in parts_of(line) if (value := elementary_value(p, query)) is not None}
     outermost = {p: v for p, v in values.items() if not any(p in written(o) for o in values if o != p)}
     yield from _stating(line, outermost, 0.9)
     fixed = {part: value for part, value in outermost.items() if not random_sources(part)}
@@ -233,13 +233,13 @@ def work_out_sums(line: Expression, question: Question) -> Iterator[Move]:
     yield from _stating(line, centred, 0.9)
 
 
-def sums_beforehand(line: Expression, question: Question) -> Iterator[Move]:
+def sums_beforehand(line: Expression, query: Query) -> Iterator[Move]:
     """Work out each double sum by a chain of its own."""
     outer = [part for part in closed_parts(line) if isinstance(part, node.Total) and part != line]
     double = [
         part for part in outer if _is_written(part.body, node.Total) and not contains(part, node.Moment)
     ]
-    if values := {part: question.value(part) for part in double if not node.rows(part)}:
+    if values := {part: query.value(part) for part in double if not node.rows(part)}:
         lemmas = tuple(Lemma(Relation(part, "=", value)) for part, value in values.items())
         yield Move(replaced(line, values), QUOTATION, (lemmas,), 0.7 + LEMMA_EFFORT * len(values))
 
@@ -265,41 +265,41 @@ def _about_means(part: Expression) -> Expression | None:
     return add([centred_sum(first, second), means.written()])
 
 
-def use_hypotheses(line: Expression, question: Question) -> Iterator[Move]:
+def use_hypotheses(line: Expression, query: Query) -> Iterator[Move]:
     """Replace the left side of each equation that is given, and δᵢⱼ where i ≠ j."""
-    used = tuple(fact for fact in question.equations if rearranging.apply_equations(line, [fact]) != line)
+    used = tuple(fact for fact in query.equations if rearranging.apply_equations(line, [fact]) != line)
     if used:
         yield Move(rearranging.apply_equations(line, used), "since {}", (used,), effort=0.7)
-    if (apart := question.with_rows_apart(line)) != line:
-        yield Move(apart, "since {}", (tuple(f for f in question.given if f.compares_rows),), effort=0.6)
+    if (apart := query.with_rows_apart(line)) != line:
+        yield Move(apart, "since {}", (tuple(f for f in query.given if f.compares_rows),), effort=0.6)
 
 
-def substitute_model(line: Expression, question: Question) -> Iterator[Move]:
+def substitute_model(line: Expression, query: Query) -> Iterator[Move]:
     """Write each response, and their mean, as the model does. It is of use where the errors are."""
-    setting = question.setting
-    if not any(epsilon in random_sources(part) for side in question.sides for part in written(side)):
+    setting = query.setting
+    if not any(epsilon in random_sources(part) for side in query.sides for part in written(side)):
         return
     after = moment_rules.substitute_model(line, setting)
     if mean(setting.response) in written(after):
-        average = add([question.value(mean(setting.mean)), mean(epsilon)])
+        average = add([query.value(mean(setting.mean)), mean(epsilon)])
         after = replaced(after, {mean(setting.response): average})
     yield Move(after, "substitute the model")
 
 
-def _without_root(part: Expression) -> Expression:
-    is_square = isinstance(part, node.Power) and part.args[1] == 2
-    return part.args[0].args[0] if is_square and isinstance(part.args[0], node.Sqrt) else part
+def _without_written_root(part: Expression) -> Expression:
+    is_written = isinstance(part, node.Power) and isinstance(part.args[0], node.Sqrt)
+    return rearranging.without_root(part) if is_written else part
 
 
 def _shortened(part: Expression) -> Expression:
-    part = _without_root(part)
+    part = _without_written_root(part)
     if not isinstance(part, node.Plus | node.Times | node.Over | node.Power) or terms(part) > 12:
         return part
     forms = [part, rearranging.multiply_out(part, lambda bracket: bracket is not part)]
     return min([*forms, rearranging.multiply_out(part, is_deviation)], key=length)
 
 
-def tidy(line: Expression, question: Question) -> Iterator[Move]:
+def tidy(line: Expression, query: Query) -> Iterator[Move]:
     """Cancel factors and gather like terms, wherever that shortens the line."""
     after = replace_parts(line, _shortened)
     if length(after) < length(line) - 0.5:

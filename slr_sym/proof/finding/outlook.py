@@ -13,7 +13,7 @@ from slr_sym.language.walk import contains, degree, random_sources, written
 from slr_sym.proof import moment_rules
 from slr_sym.proof.finding.moment_moves import is_assumed
 from slr_sym.proof.finding.moves import known_value
-from slr_sym.proof.finding.question import Question
+from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.surface import closed_parts, look, terms, width
 
 
@@ -26,8 +26,8 @@ def _together(costs: Iterable[float]) -> float:
 class Outlook:
     """Costs are in the units of `Move.cost`, in which a plain step is about 1."""
 
-    def __init__(self, goal: Expression, question: Question) -> None:
-        self.question, self._wanted = question, {look(part) for part in closed_parts(goal)}
+    def __init__(self, goal: Expression, query: Query) -> None:
+        self.query, self._wanted = query, {look(part) for part in closed_parts(goal)}
         self.remaining, self._difficulty = cache(self._remaining), cache(self._guess)
 
     def is_settled(self, name: Expression, has_moments: bool) -> bool:
@@ -35,16 +35,16 @@ class Outlook:
         is_plain = (
             isinstance(name, node.Named) and not random_sources(name) and not contains(name, node.Moment)
         )
-        return is_plain and (has_moments or (look(name) in self._wanted and not self.question.equations))
+        return is_plain and (has_moments or (look(name) in self._wanted and not self.query.equations))
 
     def _remaining(self, line: Expression) -> float:
         unwanted = (part for part in closed_parts(line) if look(part) not in self._wanted)
         return 0.6 + _together(map(self._difficulty, unwanted)) + 0.015 * width(line)
 
     def _guess(self, part: Expression) -> float:
-        question = self.question
-        is_average = part == E(mean(question.setting.response))
-        if is_average or known_value(part, question) or is_assumed(part, question):
+        query = self.query
+        is_average = part == E(mean(query.setting.response))
+        if is_average or known_value(part, query) or is_assumed(part, query):
             return 1.0
         inner = [self._difficulty(each) for operand in node.parts(part) for each in closed_parts(operand)]
         if isinstance(part, node.Moment):
@@ -70,6 +70,6 @@ class Outlook:
             return math.inf
         rule = moment_rules.linearity if isinstance(moment, node.Expect) else moment_rules.bilinearity
         pieces = [part for part in closed_parts(rule(moment)) if isinstance(part, node.Moment)]
-        if any(piece.size >= moment.size for piece in pieces):
+        if any(len(written(piece)) >= len(written(moment)) for piece in pieces):
             return math.inf
         return 1.0 + _together(map(self._difficulty, pieces))

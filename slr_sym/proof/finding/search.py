@@ -20,7 +20,7 @@ from slr_sym.proof.finding import moment_moves, moves
 from slr_sym.proof.finding.merging import merged
 from slr_sym.proof.finding.move import MAX_WIDTH, Move, read_backwards, rearrangement, replaced, written_alike
 from slr_sym.proof.finding.outlook import Outlook
-from slr_sym.proof.finding.question import Question
+from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.surface import closed_parts, look, width
 from slr_sym.proof.moment_rules import pull_constants
 from slr_sym.proof.rearranging import products
@@ -47,25 +47,25 @@ class _Route:
         return _Route(move.line, (*self.moves, move), self.cost + move.cost)
 
 
-def cheapest_chain(first: Expression, last: Expression, question: Question) -> list[Move]:
+def cheapest_chain(first: Expression, last: Expression, query: Query) -> list[Move]:
     """Moves from the first line to the last."""
-    return _Search(first, last, question, is_claim=True).run()
+    return _Search(first, last, query, is_claim=True).run()
 
 
-def cheapest_answer(expression: Expression, question: Question) -> list[Move]:
+def cheapest_answer(expression: Expression, query: Query) -> list[Move]:
     """Moves to its textbook form, or to another that is as good, such as one in the leverages."""
-    answer = question.value(expression)
-    values = {part: moves.special_value(part, question) for part in closed_parts(answer)}
+    answer = query.value(expression)
+    values = {part: moves.special_value(part, query) for part in closed_parts(answer)}
     special = {part: value for part, value in values.items() if value is not None}
     answer = rearranged(replaced(answer, special)) if special else answer
-    return _Search(expression, answer, question, is_claim=False).run()
+    return _Search(expression, answer, query, is_claim=False).run()
 
 
-class _Side:
+class _Frontier:
     """The lines that have been reached from one end, and those of them that are still to be tried."""
 
-    def __init__(self, goal: Expression, question: Question) -> None:
-        self.outlook = Outlook(goal, question)
+    def __init__(self, goal: Expression, query: Query) -> None:
+        self.outlook = Outlook(goal, query)
         self.reached: dict[float, list[_Route]] = {}
         self.waiting: list[_Route] = []
         self.tried = 0
@@ -88,9 +88,9 @@ class _Side:
 
 
 class _Search:
-    def __init__(self, first: Expression, last: Expression, question: Question, is_claim: bool) -> None:
-        self.first, self.last, self.question, self.is_claim = first, last, question, is_claim
-        self.forward, self.backward = _Side(last, question), _Side(first, question)
+    def __init__(self, first: Expression, last: Expression, query: Query, is_claim: bool) -> None:
+        self.first, self.last, self.query, self.is_claim = first, last, query, is_claim
+        self.forward, self.backward = _Frontier(last, query), _Frontier(first, query)
         self.best: list[Move] | None = None
         self.best_cost = math.inf
 
@@ -119,28 +119,28 @@ class _Search:
                 self._reach(side, route.then(move))
             allowed = allowed - 1 if had_chain or self.best_cost > GOOD_COST else MORE_LINES
 
-    def _choices(self, greed: float) -> Iterator[tuple[_Side, _Route]]:
+    def _choices(self, greed: float) -> Iterator[tuple[_Frontier, _Route]]:
         for side in (self.forward, self.backward):
             side.waiting = [each for each in side.waiting if side.promise(each, 1) < self.best_cost + 0.5]
             if side.waiting:
                 yield side, min(side.waiting, key=partial(side.promise, greed=greed))
 
-    def _moves(self, line: Expression, side: _Side) -> Iterator[Move]:
+    def _moves(self, line: Expression, side: _Frontier) -> Iterator[Move]:
         moments = [part for part in moves.parts_of(line) if isinstance(part, node.Moment)]
         rules = (*moment_moves.RULES, *moves.RULES) if moments else moves.RULES
         # Nobody does anything else while there is a moment that is simply known.
-        if any(moment_moves.is_assumed(each, self.question) for each in moments):
+        if any(moment_moves.is_assumed(each, self.query) for each in moments):
             rules = (moment_moves.use_model,)
-        elif moments and all(moves.known_value(each, self.question) for each in moments):
+        elif moments and all(moves.known_value(each, self.query) for each in moments):
             rules = (moves.quote_values,)
         for rule in rules:
             with suppress(Undecided):  # a rule that cannot go on has nothing more to offer
-                for move in rule(line, self.question):
+                for move in rule(line, self.query):
                     is_idle = move.opens is not None and side.outlook.is_settled(move.opens, bool(moments))
-                    if not is_idle and width(move.line) <= WIDEST and self.question.allows(move.line):
+                    if not is_idle and width(move.line) <= WIDEST and self.query.allows(move.line):
                         yield move
 
-    def _reach(self, side: _Side, route: _Route) -> None:
+    def _reach(self, side: _Frontier, route: _Route) -> None:
         others = (self.backward if side is self.forward else self.forward).reached.get(look(route.line), ())
         for other in others:
             self._join(*((route, other) if side is self.forward else (other, route)))
@@ -180,7 +180,7 @@ class _Search:
         if sums[0] > sums[1] or not all(map(self._is_finished, moves.parts_of(line))):
             return
         with suppress(Undecided):
-            answer = rearranged(pull_constants(self.question.with_rows_apart(line)))
+            answer = rearranged(pull_constants(self.query.with_rows_apart(line)))
             extra = length(answer) - length(usual)
             if extra < (LONGER_SUM if sums[0] else 0) and look(answer) == look(line):
                 self._join(route, _Route(answer), 0.4 * extra)
@@ -190,9 +190,14 @@ class _Search:
             return part.definition is None or part.column.arity == 2  # hᵢⱼ is worth keeping, and kᵢ is not
         if isinstance(part, node.Total):
             is_one_product = len(products(part.body, lambda bracket: bracket is not part.body)) == 1
-            parameters = set(self.question.model.parameters).intersection(written(part))
-            return is_one_product and not parameters and moves.elementary_value(part, self.question) is None
-        return moves.special_value(part, self.question) is moves.elementary_value(part, self.question) is None
+            parameters = set(self.query.model.parameters).intersection(written(part))
+            is_nested = any(isinstance(inner, node.Total) for inner in written(part.body))
+            return (
+                is_one_product
+                and not (parameters or is_nested)
+                and moves.elementary_value(part, self.query) is None
+            )
+        return moves.special_value(part, self.query) is moves.elementary_value(part, self.query) is None
 
 
 def leap(before: Expression, after: Expression, op: str = "=") -> Move:

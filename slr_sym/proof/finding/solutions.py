@@ -19,7 +19,7 @@ from slr_sym.proof.finding.inequalities import holds, inequality_chain
 from slr_sym.proof.finding.library import Instance, Known, Library, Place, placed
 from slr_sym.proof.finding.merging import shortened, without_loops
 from slr_sym.proof.finding.move import DEFINITION, QUOTATION, Lemma, Move, read_backwards
-from slr_sym.proof.finding.question import Question
+from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
 from slr_sym.proof.finding.surface import look
 from slr_sym.proof.rearranging import unordered
@@ -46,8 +46,8 @@ def work_out(page: Draft, subject: Any, given: Sequence[Any], library: Library) 
         sides = [goal]
     hypotheses, before, barred = relations(given), list(page.written), set[Known]()
     while True:
-        question = Question(sides, page.model, hypotheses, library, barred)
-        solution = _Solution(page, question)
+        query = Query(sides, page.model, hypotheses, library, barred)
+        solution = _Solution(page, query)
         try:
             return solution.write(goal)
         except StepError:
@@ -56,14 +56,14 @@ def work_out(page: Draft, subject: Any, given: Sequence[Any], library: Library) 
             if not solution.doubtful - barred:
                 break
             barred |= solution.doubtful
-    claim = goal if isinstance(goal, Relation) else Relation(goal, "=", question.value(goal))
+    claim = goal if isinstance(goal, Relation) else Relation(goal, "=", query.value(goal))
     step = leap(claim.lhs, claim.rhs, claim.op)
-    return page.start(claim.lhs, given=question.given).follow(claim.op, claim.rhs, say(step.reason))
+    return page.start(claim.lhs, given=query.given).follow(claim.op, claim.rhs, say(step.reason))
 
 
 class _Solution:
-    def __init__(self, page: Draft, question: Question) -> None:
-        self.page, self.question = page, question
+    def __init__(self, page: Draft, query: Query) -> None:
+        self.page, self.query = page, query
         self.doubtful: set[Known] = set()
         self.shown: dict[object, Result] = {}
         self._depth, self._start = 0, len(page.written)
@@ -77,16 +77,16 @@ class _Solution:
 
     def _find(self, goal: Expression | Relation) -> list[Move]:
         if not isinstance(goal, Relation):
-            return cheapest_answer(goal, self.question)
-        for instance in self.question.library.about(goal.lhs):
+            return cheapest_answer(goal, self.query)
+        for instance in self.query.library.about(goal.lhs):
             stated = instance.statement
             is_the_claim = (stated.op, look(stated.rhs)) == (goal.op, look(goal.rhs)) and goal.lhs != goal.rhs
-            if is_the_claim and self.question.holds(instance.known, instance.place):
+            if is_the_claim and self.query.holds(instance.known, instance.place):
                 return [Move(goal.rhs, QUOTATION, (instance,), op=goal.op)]
-        theorem = establish(goal, self.question.model, self.question.given)  # a false one has no chain
+        theorem = establish(goal, self.query.model, self.query.given)  # a false one has no chain
         if goal.op == "=":
-            return cheapest_chain(goal.lhs, goal.rhs, self.question)
-        steps = inequality_chain(goal, self.question)
+            return cheapest_chain(goal.lhs, goal.rhs, self.query)
+        steps = inequality_chain(goal, self.query)
         return [step if step.op == "=" else replace(step, using=(theorem,)) for step in steps]
 
     def _chain(self, first: Expression, moves: Sequence[Move], is_main: bool = False) -> Working:
@@ -98,9 +98,9 @@ class _Solution:
         reasons = [say(move.reason, *map(self._item, move.items)) for move in moves]
         if is_main and self.shown and not isinstance(self.page.written[-1], Paragraph):
             self.page.say("Putting these together," if len(self.shown) > 1 else "Therefore")
-        working = self.page.start(first, given=self.question.given)
+        working = self.page.start(first, given=self.query.given)
         for move, reason in zip(moves, reasons, strict=True):
-            is_plain = not move.using or holds(Relation(working.line, move.op, move.line), self.question)
+            is_plain = not move.using or holds(Relation(working.line, move.op, move.line), self.query)
             working.follow(move.op, move.line, reason, move.minor, () if is_plain else move.using)
         return working
 
@@ -203,7 +203,7 @@ class _Solution:
             words = "".join(part if isinstance(part, str) else "{}" for part in parts)
             items = tuple(here(part) for part in parts if not isinstance(part, str))
             # The certificate of an inequality is not kept, but its theorem serves as one.
-            is_usable = step.op != "=" and step.theorem.setting == self.question.setting
+            is_usable = step.op != "=" and step.theorem.setting == self.query.setting
             using = (step.theorem,) if is_usable and here(step.before) == step.before else ()
             moves.append(Move(here(step.expression), words, items, minor=step.minor, op=step.op, using=using))
         return moves

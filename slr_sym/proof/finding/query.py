@@ -14,7 +14,7 @@ from slr_sym.proof.finding.library import Instance, Known, Library, Place, place
 from slr_sym.proof.finding.surface import look
 from slr_sym.proof.hypotheses import on_data, restated
 from slr_sym.proof.model import Model
-from slr_sym.proof.rearranging import replace_parts
+from slr_sym.proof.rearranging import replace_parts, without_root
 
 
 def symbol_of(part: Expression) -> Expression:
@@ -36,7 +36,7 @@ def _looks(fact: Relation) -> tuple[float, str]:
     return (abs(look(fact.gap)), fact.op) if fact.op in ("=", "!=") else (look(fact.gap), fact.op)
 
 
-class Question:
+class Query:
     """`sides` are what is asked about. Results that are `barred` are not to be quoted."""
 
     def __init__(
@@ -82,7 +82,8 @@ class Question:
 
     def value(self, expression: Expression) -> Expression:
         """Its textbook form under the hypotheses."""
-        return self.with_rows_apart(self.model.collect(expression, given=self.given))
+        rootless = replace_parts(expression, without_root)
+        return self.with_rows_apart(self.model.collect(rootless, given=self.given))
 
     def with_rows_apart(self, expression: Expression) -> Expression:
         """With 0 for δᵢⱼ, if a hypothesis is that i ≠ j."""
@@ -99,7 +100,7 @@ class Question:
 
     def _instances(self, part: Expression) -> list[Instance]:
         """The known results about this part that hold here, and that need no new symbol."""
-        found = {}
+        found: dict[object, Instance] = {}
         for instance in self.library.about(part):
             other = instance.statement.rhs
             is_familiar = _symbols(written(other)) <= self._vocabulary or instance.known.given
