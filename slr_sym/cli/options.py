@@ -20,10 +20,30 @@ def _at_most_one(columns: list[str] | None) -> list[str] | None:
 
 
 _x = partial(Option, "--x", metavar="COL")
-XColumn = Annotated[list[str] | None, _x(help="The predictor: a name or a position.", callback=_at_most_one)]
-XColumns = Annotated[list[str] | None, _x(help="A predictor: a name or a position. May be repeated.")]
-YColumn = Annotated[str | None, Option("--y", metavar="COL", help="The response: a name or a position.")]
+XColumn = Annotated[
+    list[str] | None, _x(help="The predictor: a name, a position or log(COL).", callback=_at_most_one)
+]
+XColumns = Annotated[
+    list[str] | None, _x(help="A predictor: a name, a position or log(COL). May be repeated.")
+]
+YColumn = Annotated[str | None, Option("--y", metavar="COL", help="The response, given in the same ways.")]
 Weights = Annotated[str | None, Option("--weights", metavar="COL", help="A column of precision weights.")]
+Sigma = Annotated[str | None, Option("--sigma", metavar="COL", help="A column of known standard deviations.")]
+By = Annotated[
+    str | None, Option("--by", metavar="COL", help="Fit each group of rows that share this column.")
+]
+
+
+def _robust_name(name: str | None) -> str | None:
+    if name is not None and name.upper() not in ("HC0", "HC1", "HC2", "HC3"):
+        raise InputError(f"--se takes HC0, HC1, HC2 or HC3, not {name!r}")
+    return name and name.upper()
+
+
+Robust = Annotated[
+    str | None,
+    Option("--se", metavar="NAME", help="Robust standard errors: HC0 to HC3.", callback=_robust_name),
+]
 Intercept = Annotated[bool, Option("--intercept/--no-intercept", help="Fit an intercept, or go through 0.")]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from textwrap import shorten
 
+import numpy as np
 import polars as pl
 
 from slr_sym.datafiles.cells import ROW, CellGrid, is_missing, is_value, quoted
@@ -14,6 +15,7 @@ from slr_sym.datafiles.hints import Hints, Separator
 from slr_sym.errors import InputError
 
 _UNNAMED = re.compile(r"Unnamed: \d+|__index_level_\d+__")
+LOGARITHMS = {"log": np.log, "ln": np.log, "log10": np.log10, "log2": np.log2}
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,14 @@ def plain_name(name: str) -> str:
     return "" if _UNNAMED.fullmatch(name) else " ".join(unicodedata.normalize("NFC", name).split())
 
 
+def logarithm_in(wanted: str, names: Sequence[str]) -> tuple[str, str]:
+    """The two parts of `log(COL)`. A name that the table has, or any other, has no logarithm."""
+    found = re.fullmatch(rf"(?is)\s*({'|'.join(LOGARITHMS)})\s*\((.+)\)\s*", wanted)
+    if found is None or name_key(wanted) in map(name_key, names):
+        return "", wanted
+    return found[1].lower(), found[2]
+
+
 def find_table(grid: CellGrid, wanted: Sequence[str], hints: Hints) -> DataTable:
     """The header is the row that has the `wanted` names, or else the nearest above the values."""
     markers = {marker.strip().lower() for marker in hints.na if not is_value(marker)}
@@ -64,6 +74,10 @@ def find_table(grid: CellGrid, wanted: Sequence[str], hints: Hints) -> DataTable
     if not any(map(any, grid.top)):
         raise InputError("it is empty")
     outline = TableOutline(grid.top)
+    wanted = [
+        logarithm_in(name, [cell for row in grid.top[: outline.first + 1] for cell in row])[1]
+        for name in wanted
+    ]
     headed = None if hints.header is False else _with_header(grid, outline, wanted, hints)
     names, start, notes = headed or _without_header(grid, outline)
     sample = [row for row in grid.top[start:] if any(row)]

@@ -103,7 +103,7 @@ def _by_bits(keys: Array) -> tuple[Array, Array]:
     if keys.dtype.kind == "f":
         wide = np.add(keys, 0.0, dtype=float)  # -0.0 is 0.0
     else:
-        wide = keys if keys.itemsize == 8 else keys.astype(np.int64)
+        wide = np.ascontiguousarray(keys, keys.dtype if keys.itemsize == 8 else np.int64)
     codes = np.empty(len(keys), np.int32)
     distinct = load_group_kernels().number_keys()(wide.view(np.int64), codes)
     return codes, distinct.view(wide.dtype).astype(keys.dtype)

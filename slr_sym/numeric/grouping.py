@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import count
 
 import numpy as np
 
 from slr_sym.numeric.columns import MASKED, Array, DataColumn, DataError
 from slr_sym.numeric.engine import can_compile, load_group_kernels
 from slr_sym.numeric.engine.layout import ModelKind
-from slr_sym.numeric.engine.threads import share
+from slr_sym.numeric.engine.threads import share, thread_count
 from slr_sym.numeric.group_keys import Keys
 from slr_sym.numeric.kernel_input import Rescaling, kernel_arguments, rescaling
 from slr_sym.numeric.labels import common_axes
@@ -49,20 +50,20 @@ class Groups:
         rescaled = rescaling(sample, True) or rescaling(sample, False) or Rescaling()
         add_rows = kernels.add_rows(kind)
 
-        def begin() -> tuple[Array, Array]:
-            return _aligned_zeros(self.count * kernels.GROUP_SIZE), np.zeros(self.count, np.int64)
-
         step = _PIECE if sample.length > self.count * _ROWS_FOR_THREADS else sample.length
+        starts = range(0, sample.length, step)
+        threads = min(len(starts), thread_count())
+        sums = _aligned_zeros(threads * self.count * kernels.GROUP_SIZE).reshape(threads, -1)
+        skipped = np.zeros((threads, self.count), np.int64)
 
-        def add(state: tuple[Array, Array], start: int) -> None:
+        def add(thread: int, start: int) -> None:
             data = kernel_arguments(sample.rows(start, start + step), sample.omit, rescaled)[:5]
-            add_rows(*data, codes[start : start + step], *state)
+            add_rows(*data, codes[start : start + step], sums[thread], skipped[thread])
 
-        shares, skipped = zip(*share(range(0, sample.length, step), begin, add), strict=True)
-        sums = np.stack(shares) if len(shares) > 1 else shares[0][None]
+        share(starts, count().__next__, add)
         kernels.group_fits(kind)(sums, self.keys.order, rescaled.units, outcomes, records)
         added = sums[:, :: kernels.GROUP_SIZE].sum(0).astype(np.int64)
-        self._sizes = (added + sum(skipped))[self.keys.order]
+        self._sizes = (added + skipped.sum(0))[self.keys.order]
 
     def batches(self, chosen: Array) -> Iterator[tuple[Array, Array, Samples]]:
         """These groups, some of like size at a time: their numbers, their rows, and them as samples.

@@ -6,8 +6,8 @@ from slr_sym import course
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Prose, listed
 from slr_sym.document.writers.markdown import Markdown
-from slr_sym.publish.files import write_all
 from slr_sym.publish.writing import notes
+from slr_sym.safe_files import write_all
 from slr_sym.typeset import get_notation
 
 RENEW = "python -m slr_sym.publish derivations"

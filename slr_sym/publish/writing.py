@@ -12,7 +12,6 @@ from slr_sym.proof.exposition import is_brief
 from slr_sym.publish import front_matter
 from slr_sym.publish.attached import Illustrator
 from slr_sym.publish.deck import Deck
-from slr_sym.publish.files import refuse_to_overwrite, write_all
 from slr_sym.publish.fragment import Fragment
 from slr_sym.publish.lecture import Lecture
 from slr_sym.publish.output import Output
@@ -21,6 +20,7 @@ from slr_sym.publish.preamble import Preamble
 from slr_sym.publish.problem_sheet import sheets
 from slr_sym.publish.room import measured
 from slr_sym.publish.selection import Item, Selection
+from slr_sym.safe_files import refuse_to_overwrite, write_all
 from slr_sym.typeset import Notation
 from slr_sym.typeset.notation_file import load_notation
 from slr_sym.worked.sample import BUILT_IN, Sample

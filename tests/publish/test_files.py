@@ -4,7 +4,7 @@ import pytest
 
 from slr_sym.errors import InputError
 from slr_sym.publish import notes
-from slr_sym.publish.files import write_all
+from slr_sym.safe_files import write_all
 
 PDF = b"%PDF-1.4\nobjects\nstartxref\n9\n%%EOF\n"
 

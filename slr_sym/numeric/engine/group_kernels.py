@@ -1,8 +1,10 @@
 """The compiled loops for `by=`: numbering the keys, and summing each group's rows in the order they come.
 
 While rows are added, a lane is a monomial, and a group has three vectors: the sums' high parts, their low
-parts, and the sizes of all that was rounded. Each rounding errs by at most u times its result, so u times
-that total bounds the error. The groups then go eight at a time through the formulas of any other fit.
+parts, and the total size of the low parts so far. A row rounds twice: what it adds to the low part, and the
+new low part. Each errs by at most u times its result, and the first is no larger than the old and new low
+parts together. So 3u times that total bounds the error. A weight's product rounds once more, and its size
+joins the total. The groups then go eight at a time through the formulas of any other fit.
 """
 
 from collections.abc import Callable
@@ -37,13 +39,34 @@ helper(two_sum)
 
 
 @helper
-def _slot(table: Array, key: int, bits: int) -> int:
-    """Where a key stands, or should stand, in a table of rows (key, its number plus 1)."""
+def _slot(table: Array, distinct: Array, key: int, bits: int) -> int:
+    """Where a key's number stands, or should stand, in a hash table whose empty places hold -1."""
     word = np.uint64(key)
-    at = np.int64(((word ^ (word >> np.uint64(32))) * _GOLDEN) >> np.uint64(64 - bits))
-    while table[at, 1] and table[at, 0] != key:
-        at = (at + 1) & (len(table) - 1)
-    return int(at)
+    at = ((word ^ (word >> np.uint64(32))) * _GOLDEN) >> np.uint64(64 - bits)
+    while table[at] >= 0 and distinct[np.uint32(table[at])] != key:
+        at = (at + np.uint64(1)) & np.uint64(len(table) - 1)
+    return at  # type: ignore[return-value]
+
+
+@helper
+def _number_any(keys: Array, codes: Array) -> Array:
+    bits, count, row = 8, 0, 0
+    distinct = np.empty(0, np.int64)
+    while row < len(keys):
+        bits += 2
+        table, known = np.full(1 << bits, -1, np.int32), distinct
+        distinct = np.empty(len(table) // 4, np.int64)
+        for code in range(count):
+            distinct[code] = known[code]
+            table[_slot(table, distinct, known[code], bits)] = code
+        while row < len(keys) and count < len(distinct):
+            at = _slot(table, distinct, keys[row], bits)
+            if table[at] < 0:
+                table[at], distinct[count] = count, keys[row]
+                count += 1
+            codes[row] = table[at]
+            row += 1
+    return distinct[:count]
 
 
 @cache
@@ -51,25 +74,22 @@ def number_keys() -> Callable[[Array, Array], Array]:
     """A function `(keys, codes)` that numbers the keys as they first appear, and gives the distinct ones."""
 
     def number(keys: Array, codes: Array) -> Array:
-        bits, count, row = 8, 0, 0
-        distinct = np.empty(0, np.int64)
-        while row < len(keys):
-            bits += 2
-            table, known = np.zeros((1 << bits, 2), np.int64), distinct
-            distinct = np.empty(len(table) // 2, np.int64)
-            for code in range(count):
-                at = _slot(table, known[code], bits)
-                table[at, 0], table[at, 1], distinct[code] = known[code], code + 1, known[code]
-            while row < len(keys) and count < len(distinct):
-                at = _slot(table, keys[row], bits)
-                if not table[at, 1]:
-                    table[at, 0], table[at, 1], distinct[count] = keys[row], count + 1, keys[row]
-                    count += 1
-                codes[row] = table[at, 1] - 1
-                row += 1
+        low = high = keys[0]
+        for row in range(len(keys)):
+            low, high = min(low, keys[row]), max(high, keys[row])
+        if not 0 <= high - low < len(keys):
+            return _number_any(keys, codes)
+        # Keys that lie close together are their own places.
+        table, distinct, count = np.full(high - low + 1, -1, np.int32), np.empty(high - low + 1, np.int64), 0
+        for row in range(len(keys)):
+            at = np.uint64(keys[row] - low)
+            if table[at] < 0:
+                table[at], distinct[count] = count, keys[row]
+                count += 1
+            codes[row] = table[at]
         return distinct[:count]
 
-    return compiled(number, (types.Array(types.int64, 1, "A", readonly=True), types.int32[::1]))
+    return compiled(number, (types.Array(types.int64, 1, "C", readonly=True), types.int32[::1]))
 
 
 @cache
@@ -87,9 +107,10 @@ def sort_rows() -> Callable[[Array, Array, Array], None]:
 
 
 @_instructions(types.void)
-def _add_row(builder: Any, model: Any, _tier: Tier, sums_at: Any, later: Any, x: Any, y: Any, w: Any) -> None:
+def _add_row(builder: Any, model: Any, _tier: Tier, sums_at: Any, later: Any, row: Any, unit: Any) -> None:
     for k in range(3):
         prefetch(builder, stepped(builder, later, k, VECTOR_BYTES))
+    x, y, w = row
     one, idle = VECTOR.element(1.0), [(0, 0, 0)] * (WIDTH - len(model.MONOMIALS))
     monomials = [*model.MONOMIALS, *idle]
     pairs = [[*[x] * powers[0], *[y] * powers[1], one, one][:2] for powers in monomials]
@@ -104,9 +125,9 @@ def _add_row(builder: Any, model: Any, _tier: Tier, sums_at: Any, later: Any, x:
         lost = lost.fma(weight, product.fma(weight, -term))
         size += weight.fma(TINY, abs(lost))  # the weight magnifies any underflow in the product
     high, error = two_sum(high, term)
-    lost += error
-    low += lost
-    for lanes, place in zip((high, low, size + (abs(lost) + abs(low))), places, strict=True):
+    unit = Lanes.spread(builder, unit)  # 1, hidden from LLVM, so that the multipliers share the adding
+    low = lost.fma(unit, error).fma(unit, low)
+    for lanes, place in zip((high, low, abs(low).fma(unit, size)), places, strict=True):
         lanes.store(place)
 
 
@@ -121,14 +142,14 @@ def add_rows(kind: ModelKind) -> Callable[..., None]:
     def add(
         x: Array, y: Array, w: Any, omit: bool, limit: float, codes: Array, sums: Array, skipped: Array
     ) -> None:
-        start, last = np.int64(sums.ctypes.data), len(codes) - 1
+        start, last, unit = np.int64(sums.ctypes.data), len(codes) - 1, limit / limit
         for row in range(len(codes)):
             code, a, b, weight = codes[row], x[row], y[row], 1.0 if w is None else w[row]
             if code < 0:
                 continue
             if abs(a) < limit and abs(b) < limit and 0 < weight < limit:
                 later = start + 8 * GROUP_SIZE * codes[min(row + _AHEAD, last)]
-                _add_row(key, (start + 8 * GROUP_SIZE * code, later, a, b, weight))
+                _add_row(key, (start + 8 * GROUP_SIZE * code, later, (a, b, weight), unit))
                 continue
             skipped[code] += 1
             if weight != 0 and not (omit and (np.isnan(a) or np.isnan(b) or np.isnan(weight))):
@@ -159,8 +180,8 @@ def group_fits(kind: ModelKind) -> Callable[..., None]:
                         high, low = two_sum(sums[thread, group + k], sums[thread, group + WIDTH + k])
                         at = 3 * WIDTH * k + lane
                         totals[thread, at], totals[thread, at + WIDTH] = high, low
-                        # The factor 2 covers the rounding of the sizes' own sum.
-                        totals[thread, at + 2 * WIDTH] = 2 * U * sums[thread, group + 2 * WIDTH + k] + TINY
+                        # 3, and more for the rounding of the sizes' own sum.
+                        totals[thread, at + 2 * WIDTH] = 4 * U * sums[thread, group + 2 * WIDTH + k] + TINY
                 if thread:
                     _merge(key, (totals_at, totals_at + 8 * TOTALS_SIZE * thread))
             columns = records_at + 8 * fit, records.strides[0]

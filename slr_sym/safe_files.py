@@ -24,6 +24,7 @@ def _checksum(content: bytes) -> bytes:
 def stamped(content: bytes, suffix: str) -> bytes:
     """The content with its checksum in a comment at the end."""
     form = b"%% slr-sym checksum %s\n" if suffix in (".tex", ".pdf") else b"<!-- slr-sym checksum %s -->\n"
+    content += b"\n" if suffix == ".png" else b""  # readers stop at a PNG's last chunk
     # A PDF must end with its startxref lines. A comment just before them moves no object.
     end = content.rindex(b"startxref") if suffix == ".pdf" else len(content)
     return content[:end] + form % _checksum(content) + content[end:]
@@ -39,7 +40,7 @@ def _obstacle(path: Path) -> str | None:
         return None
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
-    if path.suffix.lower() != ".pdf":
+    if path.suffix.lower() not in (".pdf", ".png"):
         content = content.replace(b"\r\n", b"\n")  # Git on Windows changes line ends, which is no edit
     stamp = _STAMP.search(content)
     if stamp is None:
