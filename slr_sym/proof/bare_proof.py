@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from slr_sym.document.blocks import Block, Chain, Panel, Paragraph, stated
+from slr_sym.document.blocks import Block, Chain, Display, Panel, Paragraph, stated
 from slr_sym.document.numbering import Document
-from slr_sym.document.prose import Numbered, Prose, joined, listed, prose, say
-from slr_sym.language.nodes import Expression, Labelled, unfolded
+from slr_sym.document.prose import Prose, joined, listed, prose, say
+from slr_sym.language.nodes import Expression, Labelled, Relation, unfolded
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import provisos
 from slr_sym.proof.blocks import Cited, Proof, Result, Written, formulas_in
@@ -20,18 +20,25 @@ def _needs_defining(name: Expression) -> bool:
     return not (isinstance(name, Labelled) and name.label in _OPERATORS)
 
 
-def _cited_in(block: Block) -> list[Numbered]:
+def _words_of(block: object) -> Prose:
     match block:
         case Paragraph():
-            return block.text.references
+            return block.text
         case Chain():
-            return joined("", [block.proviso, *(step.reason for step in block.steps)]).references
-    return []
+            return joined("", [block.proviso, *(step.reason for step in block.steps)])
+    return Prose()
+
+
+def _shown(written: Sequence[Written]) -> Iterator[Expression]:
+    """The expressions of its displays, and then those in its sentences and reasons."""
+    yield from formulas_in(written)
+    for formula in (formula for block in written for formula in _words_of(block).formulas):
+        yield from (formula.lhs, formula.rhs) if isinstance(formula, Relation) else (formula,)
 
 
 def _with_needed_numbers(blocks: Sequence[Block]) -> Iterator[Block]:
     """A line keeps its number only if another refers to it."""
-    cited = {each for block in blocks for each in _cited_in(block)}
+    cited = {each for block in blocks for each in _words_of(block).references}
     for block in blocks:
         is_idle = isinstance(block, Chain) and block.result and block.result.source not in cited
         yield replace(block, result=None) if isinstance(block, Chain) and is_idle else block
@@ -54,7 +61,7 @@ class BareProof(Exposition):
     def _estimates(self, proof: Proof, written: Sequence[Written]) -> list[Expression]:
         """Those of the model's estimates that the page or its definitions show."""
         estimates = [in_row(each) for each in proof.model.estimates.values()]
-        names = list(dict.fromkeys(name for formula in formulas_in(written) for name in named_in(formula)))
+        names = list(dict.fromkeys(name for formula in _shown(written) for name in named_in(formula)))
         for name in names:  # which grows as it is read
             if name not in estimates:
                 names += [inner for inner in named_in(unfolded(name)) if inner not in names]
@@ -79,7 +86,8 @@ class BareProof(Exposition):
         written, covered = [*borrowed, *proof.blocks], proof.side_conditions
         blocks = list(self._opening(proof, written)) if proof.supported else []
         self._expect_definitions(proof)
-        blocks += self.definitions(written, _needs_defining)
+        if definitions := tuple(self._missing(_shown(written), _needs_defining)):
+            blocks += [Paragraph(prose("We write")), Display(definitions)]
         blocks += known_results(self, proof, borrowed)
         blocks += self.blocks(proof.blocks, covered)
         if proof.supported:

@@ -19,6 +19,7 @@ def test_a_bare_proof_defines_its_symbols_and_names_nothing_of_ours():
     for definition in (r"y_i = \beta_0 + \beta_1 x_i", r"\bar{x} = ", "S_{xx} = ", "k_i = ", r"= \sigma^2$"):
         assert definition in proof
     assert proof.index(r"\bar{x} = ") < proof.index("S_{xx} = ") < proof.index("k_i = ")
+    assert "e_i = y_i" in slr.derive("normal-equations").latex()  # which only its sentences use
     assert r"estimate $\hat{\beta}_1$" in proof
     assert not re.search(r"paragraph|section|\\label|ref\{|slr|slope-weights|Result", proof)
 
