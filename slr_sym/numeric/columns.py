@@ -152,7 +152,7 @@ def stacked(columns: Sequence[DataColumn], axis: int) -> DataColumn:
         len(c.parts) == 1 and c.scale == first.scale and c.parts[0].dtype == heads[0].dtype for c in columns
     ):
         scale, flaws = first.scale, [column.flaws for column in columns]
-    elif all(column.is_plain and _are_floats(column.parts[0]) for column in columns):
+    elif all(column.is_plain and are_floats(column.parts[0]) for column in columns):
         heads, flaws = [head.astype(float) for head in heads], [column.flaws for column in columns]
     else:
         flaws = [column.all_flaws() for column in columns]
@@ -172,7 +172,7 @@ def stacked(columns: Sequence[DataColumn], axis: int) -> DataColumn:
     )
 
 
-def _are_floats(values: Array) -> bool:
+def are_floats(values: Array) -> bool:
     """Whether float64 holds these machine numbers exactly."""
     return (
         values.dtype.kind == "f"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from slr_sym.numeric.columns import MASKED, MISSING, WHOLE_FLOATS, Array, DataColumn
+from slr_sym.numeric.columns import MASKED, MISSING, WHOLE_FLOATS, Array, DataColumn, are_floats
 from slr_sym.numeric.engine.ball import TINY, U, two_sum
 from slr_sym.numeric.rounding import doubled, rational
 from slr_sym.numeric.samples import Samples
@@ -113,18 +113,24 @@ def _shifted(values: Array, offset: Any) -> Array:
     return moved
 
 
-def as_doubles(column: DataColumn) -> list[Any]:
-    """The values and the scale, each as a high and a low part. A flawed value is NaN."""
-    head, scale = column.parts[0], column.scale
-    low: Any = 0.0
-    if head.dtype.kind == "f" or (head.itemsize < 8 and len(column.parts) == 1):
-        high = head.astype(float, copy=False)
-    elif head.dtype == object or len(column.parts) > 1:
+def as_doubles(column: DataColumn) -> dict[str, Any]:
+    """The values as floats, under the key "". A flawed one is NaN.
+
+    Only if they are needed, "_low" has what is to be added to those, and "_scale" and "_scale_low" have a
+    double-double that the sum is to be multiplied by.
+    """
+    head, scale, parts = column.parts[0], column.scale, {}
+    if head.dtype == object or len(column.parts) > 1:
         whole, factor = column.map(np.ravel).exact()
-        high, low = np.array([doubled(value * factor) for value in whole]).T.reshape(2, *head.shape)
-        scale = Fraction(1)
+        pairs = np.array([doubled(value * factor) for value in whole]).reshape(*head.shape, 2)
+        parts[""], parts["_low"], scale = pairs[..., 0], pairs[..., 1], 1
+    elif are_floats(head):
+        parts[""] = head.astype(float, copy=False)
     else:
-        high, low = two_sum((head >> 32).astype(float) * 2.0**32, (head & 0xFFFFFFFF).astype(float))
+        last_bits = head & 0x7FF
+        parts[""], parts["_low"] = (head - last_bits).astype(float), last_bits.astype(float)
     if column.flaws is not None:
-        high = np.where(column.flaws, np.nan, high)
-    return [high, low, *doubled(rational(scale))]
+        parts[""] = np.where(column.flaws, np.nan, parts[""])
+    if scale != 1:
+        parts["_scale"], parts["_scale_low"] = doubled(rational(scale))
+    return parts

@@ -1,4 +1,4 @@
-"""offset + factor × x - y at new points, from coefficients kept wider than float64."""
+"""A line, its residuals and its bands at new points, from coefficients kept wider than float64."""
 
 import math
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from flint import fmpq
 
 from slr_sym.numeric.columns import Array, DataColumn
-from slr_sym.numeric.engine import can_compile, load_kernels
+from slr_sym.numeric.engine import can_compile, load_points
 from slr_sym.numeric.engine.layout import with_room
 from slr_sym.numeric.kernel_input import as_doubles
 from slr_sym.numeric.rounding import rational, to_float
@@ -50,34 +50,81 @@ def affine_at(offset: Coefficient, factor: Coefficient, x: float) -> float:
     return 0.0 if offset.exact is None and abs(value) < offset.radius + abs(x) * factor.radius else value
 
 
-def affine(offset: Coefficient, factor: Coefficient, x: DataColumn, y: DataColumn = NOTHING) -> Array:
-    """offset + factor × x - y, broadcast together. It is NaN where x or y is not a finite number."""
-    shape = np.broadcast_shapes(*map(np.shape, (offset.high, factor.high, x.parts[0], y.parts[0])))
-    size = math.prod(shape)
-    is_exact = offset.exact is not None and factor.exact is not None
-    has_objects = x.parts[0].dtype == object or y.parts[0].dtype == object
-    if (is_exact and (size <= FEW or has_objects or factor.is_lost())) or not can_compile():
-        values = np.full(size, np.nan)
+def affine(offset: Coefficient, factor: Coefficient, x: DataColumn, y: DataColumn | None = None) -> Array:
+    """offset + factor × x, or y less that, broadcast together. It is NaN where x or y is not finite."""
+    points = {"x": x} if y is None else {"x": x, "y": y}
+    if _is_for_rationals(offset, factor, points):
+        columns = (column.parts[0] for column in points.values())
+        values = np.full(np.broadcast_shapes(*map(np.shape, (offset.high, factor.high, *columns))), np.nan)
     else:
-        values = _compiled(shape, [*offset[:3], *factor[:3], *as_doubles(x), *as_doubles(y)])
+        values, has_doubt = _compiled("line", 1, {"offset": offset, "factor": factor}, points)
+        values = values.reshape(values.shape[1:])
+        if not has_doubt:
+            return values
     # What the kernel could not do, or was not given, is done in rationals.
-    if (again := np.flatnonzero(np.isnan(values))).size:
-        for column in (x, y, *offset.columns(), *factor.columns()):
-            if (flaws := column.all_flaws()) is not None:
-                again = again[np.broadcast_to(flaws, shape).flat[again] == 0]
+    again, y = np.flatnonzero(np.isnan(values)), y or NOTHING
+    for column in (x, y, *offset.columns(), *factor.columns()):
+        if (flaws := column.all_flaws()) is not None:
+            again = again[np.broadcast_to(flaws, values.shape).flat[again] == 0]
 
-        def exactly(*columns: DataColumn) -> Any:
-            picked = (c.map(lambda a: np.broadcast_to(a, shape).flat[again]).exact() for c in columns)
-            return sum(whole * scale for whole, scale in picked)
+    def exactly(*columns: DataColumn) -> Any:
+        picked = (c.map(lambda a: np.broadcast_to(a, values.shape).flat[again]).exact() for c in columns)
+        return sum(whole * scale for whole, scale in picked)
 
-        exact = exactly(*offset.columns()) + exactly(*factor.columns()) * exactly(x) - exactly(y)
-        values[again] = list(map(to_float, exact))
-    return values.reshape(shape)
+    line = exactly(*offset.columns()) + exactly(*factor.columns()) * exactly(x)
+    values.flat[again] = list(map(to_float, exactly(y) - line if "y" in points else line))
+    return values
 
 
-def _compiled(shape: tuple[int, ...], parts: list[Any]) -> Array:
-    size = math.prod(shape)
-    flat = [np.broadcast_to(part, shape if np.ndim(part) else size).reshape(-1) for part in parts]
-    out = np.empty(with_room(size))
-    load_kernels().affine()(tuple(flat), out)
-    return out[:size]
+class Reach(NamedTuple):
+    """The root of floor² + (rate × (x - centre - shift))², to which a standard error at x is proportional."""
+
+    centre: Coefficient
+    rate: Any
+    floor: Any
+    shift: Any = 0.0
+
+    def at(self, x: DataColumn) -> Array:
+        """Its values, broadcast together."""
+        if not _is_for_rationals(self.centre, ONE, {"x": x}):
+            values, has_doubt = _compiled("reach", 1, self._asdict(), {"x": x})
+            if not has_doubt:
+                return values.reshape(values.shape[1:])
+        with np.errstate(all="ignore"):
+            return np.hypot(self.floor, self.rate * (affine(-self.centre, ONE, x) - self.shift))  # type: ignore[no-any-return]
+
+
+def band(offset: Coefficient, factor: Coefficient, reach: Reach, width: Any, x: DataColumn) -> list[Array]:
+    """offset + factor × x, less and plus the width times the reach."""
+    if not _is_for_rationals(offset, factor, {"x": x}):
+        operands = {"offset": offset, "factor": factor, "width": width, **reach._asdict()}
+        ends, has_doubt = _compiled("band", 2, operands, {"x": x})
+        if not has_doubt:
+            return list(ends)
+    middle = affine(offset, factor, x)
+    with np.errstate(all="ignore"):
+        half = width * reach.at(x)
+        return [middle - half, middle + half]
+
+
+def _is_for_rationals(offset: Coefficient, factor: Coefficient, points: dict[str, DataColumn]) -> bool:
+    if offset.exact is not None and factor.exact is not None:
+        heads = [column.parts[0] for column in points.values()]
+        if all(head.size <= FEW for head in heads) or any(head.dtype == object for head in heads):
+            return True
+        if factor.is_lost():
+            return True
+    return not can_compile()
+
+
+def _compiled(formula: str, results: int, given: dict[str, Any], points: dict[str, DataColumn]) -> tuple[Array, bool]:
+    operands = {}
+    for name, value in given.items():
+        if isinstance(value, Coefficient):
+            operands[name], operands[f"{name}_low"], operands[f"{name}_radius"] = value[:3]
+        else:
+            operands[name] = value
+    for name, column in points.items():
+        operands |= {name + part: values for part, values in as_doubles(column).items()}
+    kernels = load_points()
+    return kernels.at_each_point(getattr(kernels, formula), results, operands)  # type: ignore[no-any-return]

@@ -42,3 +42,9 @@ def load_group_kernels() -> Any:
 def load_sample_formula() -> Any:
     """The class `SampleFormula`."""
     return _load("slr_sym.numeric.formulas.sample_formula").SampleFormula
+
+
+@cache
+def load_points() -> Any:
+    """The module `line_points`."""
+    return _load("slr_sym.numeric.engine.line_points")

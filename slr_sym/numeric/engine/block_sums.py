@@ -24,19 +24,24 @@ FLOOR = 2.0**-300  # the least that a column's peak is taken to be, so that the 
 
 def gather(builder: Any, address: Any, stride: Any, valid: Any) -> Lanes:
     """Values `stride` bytes apart. Lanes past the first `valid` repeat the last of those."""
+
+    def scalar(place: Any) -> Any:
+        return builder.load(builder.inttoptr(place, VECTOR.element.as_pointer()), align=1)
+
     slot = on_stack(builder, VECTOR)
     is_full = builder.icmp_signed(">=", valid, WORD(WIDTH))
     is_adjacent = builder.and_(is_full, builder.icmp_signed("==", stride, WORD(8)))
     with builder.if_else(is_adjacent) as (adjacent, apart):
         with adjacent:
             builder.store(Lanes.load(builder, address).value, slot)
-        with apart:
-            scalars, last = [], builder.sub(valid, WORD(1))
-            for lane in map(WORD, range(WIDTH)):
-                step = builder.select(builder.icmp_signed("<", lane, last), lane, last)
-                place = builder.add(address, builder.mul(step, stride))
-                scalars.append(builder.load(builder.inttoptr(place, VECTOR.element.as_pointer()), align=1))
-            builder.store(Lanes.of(builder, scalars).value, slot)
+        with apart, builder.if_else(builder.icmp_signed("==", stride, WORD(0))) as (shared, strided):
+            with shared:
+                builder.store(Lanes.spread(builder, scalar(address)).value, slot)
+            with strided:
+                last = builder.sub(valid, WORD(1))
+                steps = (builder.select(builder.icmp_signed("<", k, last), k, last) for k in map(WORD, range(WIDTH)))
+                scalars = [scalar(stepped(builder, address, step, stride)) for step in steps]
+                builder.store(Lanes.of(builder, scalars).value, slot)
     return Lanes(builder, builder.load(slot))
 
 

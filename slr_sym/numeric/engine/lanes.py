@@ -33,6 +33,11 @@ class Mask:
     def __or__(self, other: "Mask") -> "Mask":
         return Mask(self.builder, self.builder.or_(self.value, other.value))
 
+    def anywhere(self) -> Any:
+        """Whether it holds in some lane, as one bit."""
+        bits = self.builder.bitcast(self.value, ir.IntType(WIDTH))
+        return self.builder.icmp_unsigned("!=", bits, bits.type(0))
+
     def __invert__(self) -> "Mask":
         return Mask(self.builder, self.builder.xor(self.value, ir.Constant(self.value.type, [1] * WIDTH)))
 

@@ -44,8 +44,7 @@ class ExactSample:
             column = self._column(leaf)
             unscaled = DataColumn(column.parts)
             if unscaled.is_plain:
-                high, low, *_ = as_doubles(unscaled)
-                parts = [high, low] if np.any(low) else [high]
+                parts = list(as_doubles(unscaled).values())
             else:
                 whole, _ = unscaled.exact()
                 parts = list(np.array([enclosed(fmpq(value)) for value in whole]).T)
