@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from slr_sym.numeric.columns import MASKED, MISSING, WHOLE_FLOATS, Array, DataColumn, are_floats
-from slr_sym.numeric.engine.ball import TINY, U, two_sum
+from slr_sym.numeric.engine.ball import TINY, U
 from slr_sym.numeric.rounding import doubled, rational
 from slr_sym.numeric.samples import Samples
 

@@ -1,6 +1,5 @@
 """A line, its residuals and its bands at new points, from coefficients kept wider than float64."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +7,6 @@ from flint import fmpq
 
 from slr_sym.numeric.columns import Array, DataColumn
 from slr_sym.numeric.engine import can_compile, load_points
-from slr_sym.numeric.engine.layout import with_room
 from slr_sym.numeric.kernel_input import as_doubles
 from slr_sym.numeric.rounding import rational, to_float
 
@@ -91,7 +89,7 @@ class Reach(NamedTuple):
             if not has_doubt:
                 return values.reshape(values.shape[1:])
         with np.errstate(all="ignore"):
-            return np.hypot(self.floor, self.rate * (affine(-self.centre, ONE, x) - self.shift))  # type: ignore[no-any-return]
+            return np.asarray(np.hypot(self.floor, self.rate * (affine(-self.centre, ONE, x) - self.shift)))
 
 
 def band(offset: Coefficient, factor: Coefficient, reach: Reach, width: Any, x: DataColumn) -> list[Array]:
@@ -117,7 +115,9 @@ def _is_for_rationals(offset: Coefficient, factor: Coefficient, points: dict[str
     return not can_compile()
 
 
-def _compiled(formula: str, results: int, given: dict[str, Any], points: dict[str, DataColumn]) -> tuple[Array, bool]:
+def _compiled(
+    formula: str, results: int, given: dict[str, Any], points: dict[str, DataColumn]
+) -> tuple[Array, bool]:
     operands = {}
     for name, value in given.items():
         if isinstance(value, Coefficient):

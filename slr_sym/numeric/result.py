@@ -20,7 +20,7 @@ from slr_sym.numeric.intervals import Interval, TTest, Value, plain
 from slr_sym.numeric.labels import against_results
 from slr_sym.numeric.latex_table import latex_table
 from slr_sym.numeric.p_values import Alternative, Tail, far_tail, one_sided, tails
-from slr_sym.numeric.predictions import NOTHING, ONE, ZERO, Coefficient, affine, affine_at
+from slr_sym.numeric.predictions import NOTHING, ONE, ZERO, Coefficient, Reach, affine, affine_at, band
 from slr_sym.numeric.robust import RobustErrors
 from slr_sym.numeric.rounding import value_of
 from slr_sym.numeric.samples import Samples
@@ -173,21 +173,24 @@ class Fit(RoundedStatistics):
 
     def residuals(self, x: Any, y: Any) -> Value:
         """y less the fitted value at x."""
-        return plain(0 - self._line(*self._points(x=x, y=y)))
+        return plain(self._line(*self._points(x=x, y=y)))
 
     def leverage(self, x: Any, weights: Any = None, *, sigma: Any = None) -> Value:
         """The leverage of rows at x. A weighted fit needs their `weights` or `sigma` too."""
         points, weight = self._weighted_points(x, self._precisions("the leverage", weights, sigma))
         with np.errstate(over="ignore"):
-            return plain((self._reach(points) * np.sqrt(weight)) ** 2)
+            reach = self._reach(len(points.shape)).at(points)
+            reach *= np.sqrt(weight)
+            return plain(np.square(reach, out=reach))
 
     def mean_ci(self, x0: Any, level: float = 0.95) -> Interval:
         """The confidence interval for the mean of y at x0."""
         (points,) = self._points(x=x0)
-        if self._robust:
-            rank = points.parts[0].ndim
-            return self._interval(self._line(points), self._robust_se(points), level, rank)
-        return self._band(points, self._reach(points), level)
+        rank = len(points.shape)
+        if not self._robust:
+            return self._band(points, self._reach(rank), self._scale, level)
+        floor, shift, rate = (self._spread(value, rank) for value in (*self._robust[1:], self.slope_se))
+        return self._band(points, Reach(self._wide("centre", rank), rate, floor, shift), 1.0, level)
 
     def prediction_interval(
         self, x0: Any, level: float = 0.95, *, weights: Any = None, sigma: Any = None
@@ -197,8 +200,10 @@ class Fit(RoundedStatistics):
         points, weight = self._weighted_points(
             x0, self._precisions("the prediction interval", weights, sigma)
         )
+        reach = self._reach(len(points.shape))
         with np.errstate(divide="ignore"):
-            return self._band(points, np.hypot(self._reach(points), 1 / np.sqrt(weight)), level)
+            reach = reach._replace(floor=np.hypot(reach.floor, 1 / np.sqrt(weight)))
+        return self._band(points, reach, self._scale, level)
 
     def calibrate(
         self, y0: Any, level: float = 0.95, *, weights: Any = None, sigma: Any = None
@@ -224,8 +229,8 @@ class Fit(RoundedStatistics):
             )
         )
         with np.errstate(all="ignore"):
-            estimate = 0 - self._line(NOTHING, response) / slope
-            offset = -self._line(DataColumn((np.asarray(centre.high),)), response) / slope - centre.low
+            estimate = 0 + self._line(NOTHING, response) / slope
+            offset = self._line(DataColumn((np.asarray(centre.high),)), response) / slope - centre.low
             # The formulas square their arguments, so y is measured in units of the slope.
             line = {
                 "doubt": (quantile * (se / slope)) ** 2,
@@ -396,15 +401,18 @@ class Fit(RoundedStatistics):
         distinct, which = np.unique(df, return_inverse=True)
         return np.array([student.critical(level, value) for value in distinct.tolist()])[which]
 
-    def _interval(self, middle: Value, se: Value, level: float, rank: int = 0) -> Interval:
+    def _interval(self, middle: Value, se: Value, level: float) -> Interval:
         with np.errstate(all="ignore"):
-            half = self._spread(self._quantile(level), rank) * se
+            half = self._quantile(level) * se
             return Interval(plain(middle - half), plain(middle + half))
 
-    def _band(self, points: DataColumn, reach: Array, level: float) -> Interval:
-        rank = points.parts[0].ndim
+    def _band(self, points: DataColumn, reach: Reach, scale: Value, level: float) -> Interval:
+        rank = len(points.shape)
         with np.errstate(all="ignore"):
-            return self._interval(self._line(points), self._spread(self._scale, rank) * reach, level, rank)
+            width = self._spread(self._quantile(level) * scale, rank)
+        return Interval(
+            *map(plain, band(self._wide("intercept", rank), self._wide("slope", rank), reach, width, points))
+        )
 
     def _spread(self, values: Value, rank: int) -> Value:
         """Make room, in an array with a value for each fit, for the axis that points run along."""
@@ -413,28 +421,21 @@ class Fit(RoundedStatistics):
         )
 
     def _wide(self, name: str, rank: int = 0) -> Coefficient:
-        parts = [self._spread(self._get(name + part), rank) for part in ("", "_low", "_radius")]
+        high, low, radius = self._get(name), self._get(f"{name}_low"), self._get(f"{name}_radius")
+        if type(high) is not float:
+            high, low, radius = (self._spread(part, rank) for part in (high, low, radius))
         is_exact = self._exact is not None and name in self._exact
-        return Coefficient(*parts)._replace(exact=value_of(self._exact[name]) if is_exact else None)
+        return Coefficient(high, low, radius, value_of(self._exact[name]) if is_exact else None)
 
     def _line(self, x: DataColumn, *y: DataColumn) -> Array:
+        """The fitted value at x, or y less that."""
         rank = max(column.parts[0].ndim for column in (x, *y))
         return affine(self._wide("intercept", rank), self._wide("slope", rank), x, *y)
 
-    def _reach(self, x: DataColumn) -> Array:
-        """The fitted value's standard error at x, in units of RSE."""
-        rank = x.parts[0].ndim
-        floor, rate = (self._spread(self._get(f"leverage_{part}"), rank) for part in ("floor", "rate"))
-        with np.errstate(all="ignore"):
-            return np.hypot(floor, rate * affine(-self._wide("centre", rank), ONE, x))  # type: ignore[no-any-return]
-
-    def _robust_se(self, x: DataColumn) -> Array:
-        """The fitted value's robust standard error at x."""
-        assert self._robust
-        rank = x.parts[0].ndim
-        floor, shift, rate = (self._spread(v, rank) for v in (*self._robust[1:], self.slope_se))
-        with np.errstate(all="ignore"):
-            return np.hypot(floor, rate * (affine(-self._wide("centre", rank), ONE, x) - shift))  # type: ignore[no-any-return]
+    def _reach(self, rank: int) -> Reach:
+        """The fitted value's standard error, in units of RSE."""
+        rate, floor = (self._spread(self._get(f"leverage_{part}"), rank) for part in ("rate", "floor"))
+        return Reach(self._wide("centre", rank), rate, floor)
 
     def _weighted_points(self, values: Any, weights: Any, name: str = "x") -> tuple[DataColumn, Value]:
         if weights is None:
@@ -447,4 +448,4 @@ class Fit(RoundedStatistics):
         return points.map(lambda array: np.broadcast_to(array, shape)), weight
 
     def _points(self, **given: Any) -> list[DataColumn]:
-        return self._variables.read(given, np.shape(self.slope))
+        return self._variables.read(given, getattr(self.slope, "shape", ()))

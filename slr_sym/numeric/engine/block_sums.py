@@ -39,7 +39,10 @@ def gather(builder: Any, address: Any, stride: Any, valid: Any) -> Lanes:
                 builder.store(Lanes.spread(builder, scalar(address)).value, slot)
             with strided:
                 last = builder.sub(valid, WORD(1))
-                steps = (builder.select(builder.icmp_signed("<", k, last), k, last) for k in map(WORD, range(WIDTH)))
+                steps = (
+                    builder.select(builder.icmp_signed("<", k, last), k, last)
+                    for k in map(WORD, range(WIDTH))
+                )
                 scalars = [scalar(stepped(builder, address, step, stride)) for step in steps]
                 builder.store(Lanes.of(builder, scalars).value, slot)
     return Lanes(builder, builder.load(slot))

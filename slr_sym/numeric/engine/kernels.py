@@ -1,6 +1,5 @@
 """The compiled loops around the instructions. Each is compiled, or read from the cache, on first use."""
 
-import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -11,8 +10,7 @@ from numba.extending import intrinsic
 
 from slr_sym.numeric import student
 from slr_sym.numeric.engine import ball_record, block_sums
-from slr_sym.numeric.engine.ball import TINY, Ball, U
-from slr_sym.numeric.engine.block_sums import ROWS, VECTOR_BYTES, gather, stepped
+from slr_sym.numeric.engine.block_sums import ROWS, VECTOR_BYTES, stepped
 from slr_sym.numeric.engine.compiling import compiled, helper
 from slr_sym.numeric.engine.lanes import VECTOR, Lanes
 from slr_sym.numeric.engine.layout import (
@@ -26,7 +24,6 @@ from slr_sym.numeric.engine.layout import (
     TierOutcome,
 )
 from slr_sym.numeric.engine.llvm import WORD, on_stack, packed
-from slr_sym.numeric.engine.sharp_ball import Sharp
 
 _FLAT, _GRID = (types.Array(types.float64, rank, "A", readonly=True) for rank in (1, 2))
 _ROW = types.float64[::1]

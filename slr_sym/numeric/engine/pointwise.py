@@ -11,7 +11,7 @@ import numpy as np
 from slr_sym.numeric.engine.block_sums import VECTOR_BYTES, gather, stepped
 from slr_sym.numeric.engine.lanes import VECTOR, Lanes, Mask
 from slr_sym.numeric.engine.layout import WIDTH, Array, with_room
-from slr_sym.numeric.engine.llvm import WORD, counting, on_stack
+from slr_sym.numeric.engine.llvm import WORD, counting, on_stack, prefetch
 from slr_sym.numeric.engine.machine_code import machine_code
 from slr_sym.numeric.engine.threads import share
 
@@ -20,6 +20,7 @@ Doubt = Callable[[Mask], None]
 PointFormula = Callable[[dict[str, Lanes], Doubt], list[Lanes]]
 _PIECE = 1 << 17  # points handed to a thread at a time
 _SHORT_ROW = 64
+_AHEAD = 256  # points
 
 
 def at_each_point(formula: PointFormula, results: int, operands: dict[str, Any]) -> tuple[Array, bool]:
@@ -67,24 +68,47 @@ def _source(array: Array, shape: tuple[int, ...], outer: int, inner: int) -> tup
 def _kernel(formula: PointFormula, numbers: tuple[str, ...], arrays: tuple[str, ...]) -> Callable[..., int]:
     def write(builder: Any, table: Any, constants: Any, out: Any) -> Any:
         def load(address: Any, at: int, kind: Any) -> Any:
-            return builder.load(builder.inttoptr(stepped(builder, address, at, 8), kind.as_pointer()), align=1)
+            return builder.load(
+                builder.inttoptr(stepped(builder, address, at, 8), kind.as_pointer()), align=1
+            )
 
         outer, inner, apart, out_down, *words = (load(table, at, WORD) for at in range(4 + 3 * len(arrays)))
-        values = {name: Lanes.spread(builder, load(constants, at, VECTOR.element)) for at, name in enumerate(numbers)}
+        values = {
+            name: Lanes.spread(builder, load(constants, at, VECTOR.element))
+            for at, name in enumerate(numbers)
+        }
         builder.store(WORD(0), has_doubt := on_stack(builder, WORD))
 
         def doubt(where: Mask) -> None:
-            builder.store(builder.or_(builder.load(has_doubt), builder.zext(where.anywhere(), WORD)), has_doubt)
+            builder.store(
+                builder.or_(builder.load(has_doubt), builder.zext(where.anywhere(), WORD)), has_doubt
+            )
 
-        vectors = builder.udiv(builder.add(inner, WORD(WIDTH - 1)), WORD(WIDTH))
-        with counting(builder, outer) as row, counting(builder, vectors) as vector:
+        def do_vector(row: Any, vector: Any, read: Callable[[Any, Any, Any], Lanes]) -> None:
             start = builder.mul(vector, WORD(WIDTH))
             for name, at, down, across in zip(arrays, words[::3], words[1::3], words[2::3], strict=True):
-                first = stepped(builder, stepped(builder, at, row, down), start, across)
-                values[name] = gather(builder, first, across, builder.sub(inner, start))
+                values[name] = read(stepped(builder, at, row, down), across, start)
             place = stepped(builder, stepped(builder, out, row, out_down), vector, VECTOR_BYTES)
             for k, result in enumerate(formula(values, doubt)):
                 result.store(stepped(builder, place, k, apart))
+
+        def adjacent(at: Any, _across: Any, start: Any) -> Lanes:
+            prefetch(builder, stepped(builder, at, builder.add(start, WORD(_AHEAD)), 8))
+            return Lanes.load(builder, stepped(builder, at, start, 8))
+
+        def anyhow(at: Any, across: Any, start: Any) -> Lanes:
+            return gather(builder, stepped(builder, at, start, across), across, builder.sub(inner, start))
+
+        vectors, plain = (
+            builder.udiv(builder.add(inner, WORD(more)), WORD(WIDTH)) for more in (WIDTH - 1, 0)
+        )
+        for across in words[2::3]:
+            plain = builder.select(builder.icmp_signed("==", across, WORD(8)), plain, WORD(0))
+        with counting(builder, outer) as row:
+            with counting(builder, plain) as vector:
+                do_vector(row, vector, adjacent)
+            with counting(builder, builder.sub(vectors, plain)) as vector:
+                do_vector(row, builder.add(plain, vector), anyhow)
         return builder.load(has_doubt)
 
     return machine_code(write)
