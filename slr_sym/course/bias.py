@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from slr_sym.course.least_squares import centred_sums, intercept_estimate, slope_estimate
 from slr_sym.course.quantities import Sxx, Syy, intercept, k, mean_only, slope, x_mean, y_mean
-from slr_sym.language.build import E, Var, mean, total
+from slr_sym.language.build import E, Eq, Var, mean, total
 from slr_sym.language.nodes import Expression, i, n
 from slr_sym.language.setting import epsilon, mu, sigma, x, y
 from slr_sym.proof import Page, derivation
@@ -15,6 +15,7 @@ from slr_sym.proof.blocks import Result
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("The sample mean is unbiased", model=mean_only)
@@ -33,7 +34,18 @@ def mean_unbiased(page: Page) -> None:
         .collect("{} equal terms", n)
         .result()
     )
-    page.say("One sample's mean may be too high or too low, but on average it is right.")
+    page.meaning("One sample's mean may be too high or too low, but on average it is right.")
+
+
+@mean_unbiased.slide
+def _mean_unbiased_slide(slide: SlideText) -> None:
+    slide.say("The bias of an estimator is its average over all possible samples, less the true value.")
+    mu_hat = mean_only.estimate(mu)
+    form = "The simplest case has no predictor: {}. There we estimate {} by {}."
+    slide.say(form, mean_only.setting.equation, mu, Eq(mu_hat, mu_hat.definition))
+    slide.explain(mu_hat)
+    slide.show()
+    slide.say(mean_unbiased.meaning)
 
 
 @mean_unbiased.example
@@ -75,14 +87,24 @@ def variance_estimate_biased(page: Page) -> None:
         .use(centred)
         .result()
     )
-    page.say(
-        """The estimate is too small on average, because squared deviations from the data's own mean
-        never sum to more than those from {}.
+    page.meaning(
+        """The estimate is too small on average, because the data lie closer to their own mean than to {}.
         Dividing by {} instead of {} removes the bias.""",
         mu,
         n - 1,
         n,
     )
+
+
+@variance_estimate_biased.slide
+def _variance_estimate_biased_slide(slide: SlideText) -> None:
+    slide.say(
+        "Not every natural estimator is unbiased. With {}, try the mean squared deviation for {}.",
+        mean_only.setting.equation,
+        sigma**2,
+    )
+    slide.show()
+    slide.say(variance_estimate_biased.meaning)
 
 
 def ignoring_x(example: WorkedExample) -> None:
@@ -97,6 +119,9 @@ def ignoring_x(example: WorkedExample) -> None:
 
 @variance_estimate_biased.example
 def _both_divisors(example: WorkedExample) -> None:
+    if example.on_slide:
+        example.say("For {}, {} and {}.", example.y_name, *map(example.equals, (Syy / n, Syy / (n - 1))))
+        return
     example.say(
         "The squared deviations of {} from its mean sum to {}. The two estimates are",
         example.y_name,
@@ -134,11 +159,28 @@ def slope_weights(page: Page) -> Result:
     page.start(total(k**2)).to(1 / Sxx**2 * total((x - x_mean) ** 2), "definition of {}", k[i]).collect(
         "definition of {}", Sxx
     ).result("squares")
+    page.meaning("The slope adds up the responses with fixed weights. Points far from {} count most.", x_mean)
     return weighted_sum
+
+
+@slope_weights.slide
+def _slope_weights_slide(slide: SlideText) -> None:
+    slide.say("To average the slope over samples, separate what is fixed from what is random. The weights")
+    slide.define(k)
+    slide.say("depend on the predictor alone.")
+    slide.show("sum", "total", "against-x", "squares")
+    slide.say(slope_weights.meaning)
 
 
 @slope_weights.example
 def _our_weights(example: WorkedExample) -> None:
+    if example.on_slide:
+        example.say(
+            "The first observation, at {}, has weight {}.",
+            example.where(x[1], example.value(x[1])),
+            example.equals(k[1]),
+        )
+        return
     example.say("The weight of the first observation, and the sum of all the squared weights, are")
     example.work(k[1])
     example.work(slope_weights["squares"])
@@ -146,7 +188,7 @@ def _our_weights(example: WorkedExample) -> None:
 
 @derivation("The slope is unbiased", on_sheet=True)
 def slope_unbiased(page: Page) -> None:
-    """Substituting the model shows that the estimate is the true slope plus a weighted sum of the errors."""
+    """The estimate is the true slope plus a weighted sum of the errors:"""
     plus_noise = (
         page.start(slope)
         .use(slope_weights)
@@ -157,13 +199,31 @@ def slope_unbiased(page: Page) -> None:
     )
     page.say("The errors average out:")
     page.start(E(slope)).use(plus_noise).linearity().use_assumptions().result()
-    page.say(
-        """Of the errors we needed only that they have mean zero. They may be correlated, have unequal
-        variances, or be far from normal."""
+    page.meaning(
+        """The slope is right on average. That needs only errors with mean zero: they may be correlated,
+        have unequal variances, or be far from normal."""
     )
 
 
+@slope_unbiased.slide
+def _slope_unbiased_slide(slide: SlideText) -> None:
+    slide.say("Substitute the model into the weighted sum. What is left over is noise, and it averages out.")
+    slide.show("plus-noise", "")
+    slide.say(slope_unbiased.meaning)
+    slide.prove()
+    slide.recap("it is right on average")
+
+
 def _on_average(example: WorkedExample, estimate: Expression, simulated: Any) -> None:
+    if example.on_slide:
+        from slr_sym.example import INTERCEPT, SLOPE  # it loads NumPy, which no proof needs
+
+        truth = SLOPE if estimate == slope else INTERCEPT
+        example.say(
+            "Our {} is one draw. In {} simulated samples whose true value is {}, the estimates average {}.",
+            *(example.equals(estimate), str(len(simulated)), truth, example.number(simulated.mean())),
+        )
+        return
     example.say(
         """Our {} is one draw, and may be too high or too low. In a simulation we know the truth: over {}
         samples from {}, the estimates average {}.""",
@@ -201,9 +261,15 @@ def intercept_unbiased(page: Page) -> None:
         .collect("cancel")
         .result()
     )
-    page.say(
+    page.meaning(
         "Lines fitted to many samples scatter around the population line, and their average is that line."
     )
+
+
+@intercept_unbiased.slide
+def _intercept_unbiased_slide(slide: SlideText) -> None:
+    slide.show()
+    slide.say(intercept_unbiased.meaning)
 
 
 @intercept_unbiased.example

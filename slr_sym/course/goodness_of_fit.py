@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
     from slr_sym.worked.questions import WorkedQuestion
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("What the residuals satisfy")
@@ -55,20 +56,23 @@ def residual_identities(page: Page) -> Result:
         .simplify("take out {}", slope)
         .lemma("centred-fit")
     )
-    page.say(
-        "These hold for any data with {}. They are properties of least squares, not signs of a good fit.",
-        Sxx > 0,
-    )
+    page.meaning("These hold for any data. They are properties of least squares, not signs of a good fit.")
     return zero
+
+
+@residual_identities.slide
+def _residual_identities_slide(slide: SlideText) -> None:
+    slide.say("The normal equations leave no straight-line trend in the residuals.")
+    slide.show("total", "against-x", "against-fitted", "through-means")
+    slide.say(residual_identities.meaning)
 
 
 @residual_identities.example
 def _first_residual(example: WorkedExample) -> None:
-    example.say("The first observation's fitted value and residual, and the line's height at {}, are", x_mean)
-    through = residual_identities["through-means"].statement
-    example.work(fitted[1])
-    example.work(e[1])
-    example.work(through.rhs, through.lhs)
+    example.say(
+        "The first observation has {} and {}. At {} the line's height is {}.",
+        *map(example.equals, (fitted[1], e[1], x_mean, y_mean)),
+    )
 
 
 @derivation("Splitting the total sum of squares", on_sheet=True)
@@ -95,13 +99,24 @@ def sum_of_squares_partition(page: Page) -> Result:
     )
     page.say("The explained part depends on the responses only through the slope:")
     page.start(ESS).unfold(ESS).use(identities["centred-fit"]).pull_constants().fold(Sxx).result("explained")
+    page.meaning(
+        "The total variation {} is the part {} that the line explains, plus what it leaves.", TSS, ESS
+    )
     return partition
+
+
+@sum_of_squares_partition.slide
+def _sum_of_squares_partition_slide(slide: SlideText) -> None:
+    slide.define(TSS, ESS)
+    slide.show("partition")
+    slide.say(sum_of_squares_partition.meaning)
 
 
 @sum_of_squares_partition.example
 def _our_split(example: WorkedExample) -> None:
-    example.say("The variation in {} splits as", example.y_name)
-    example.work(sum_of_squares_partition["explained"])
+    example.say("For {},", example.y_name)
+    if not example.on_slide:
+        example.work(ESS, Sxy**2 / Sxx)
     example.work(sum_of_squares_partition["partition"])
 
 
@@ -109,6 +124,13 @@ def _our_split(example: WorkedExample) -> None:
 def _partition(plot: Plot) -> None:
     from slr_sym.worked import figures
 
+    if plot.on_slide:
+        plot.draw(figures.partition, plot.sample)
+        form = "Each deviation from {} is the line's own, plus a residual.{}"
+        plot.caption(
+            form, y_mean, plot.thinned, alt=f"Scatter plot of {plot.variables}, with the deviations."
+        )
+        return
     for ax, part in zip(plot.canvas.subplots(1, 3, sharey=True), (TSS, ESS, RSS), strict=True):
         plot.draw(figures.partition, plot.sample, ax=ax, part=part.label)
         ax.set_title(plot.label(plot.equals(part)))
@@ -136,12 +158,24 @@ def r_squared_bounds(page: Page) -> Result:
     page.start(R_squared).use(share).at_least(0, "since {}", ESS >= 0).result("lower")
     page.say("and")
     upper = page.start(R_squared).unfold(R_squared).at_most(1, "since {}", RSS >= 0).result("upper")
-    page.say("It is 0 when the fitted line is flat, and 1 when every point lies on the line.")
+    page.meaning("{} is 0 when the fitted line is flat, and 1 when every point lies on the line.", R_squared)
     return upper
+
+
+@r_squared_bounds.slide
+def _r_squared_bounds_slide(slide: SlideText) -> None:
+    slide.say("What share of the variation in the response does the line explain?")
+    slide.define(R_squared)
+    slide.show("share", "lower", "upper")
+    slide.say(r_squared_bounds.meaning)
+    slide.recap("the share explained", R_squared)
 
 
 @r_squared_bounds.example
 def _our_share(example: WorkedExample) -> None:
+    if example.on_slide:
+        example.say("Here {}. {}", example.equals(R_squared), example.share_in_words())
+        return
     example.say("For {} on {},", example.y_name, example.x_name)
     example.work(R_squared)
     example.say(example.share_in_words())
@@ -182,24 +216,43 @@ def r_squared_correlation(page: Page) -> Result:
         .to(r * (s_y / s_x), "definition of {}, {} and {}", r, s_x, s_y)
         .result("slope")
     )
+    page.meaning(
+        "With one predictor, {} is the squared correlation. Only {} says which way the line slopes.",
+        R_squared,
+        r,
+    )
     return square
+
+
+@r_squared_correlation.slide
+def _r_squared_correlation_slide(slide: SlideText) -> None:
+    slide.say("The sample correlation of the predictor and the response is")
+    slide.define(r)
+    slide.show("square")
+    slide.say(r_squared_correlation.meaning)
 
 
 @r_squared_correlation.example
 def _our_correlation(example: WorkedExample) -> None:
+    if example.on_slide:
+        example.say("Here {}, and its square is {}.", example.equals(r), example.equals(R_squared))
+        return
     example.say("The correlation of {} and {}, and its square, are", example.x_name, example.y_name)
     example.work(r)
     example.work(r_squared_correlation["square"])
 
 
+a, c, d, f = map(constant, "acdf")
+new_x, new_y = define(r"<x:\mathrm{new}>", c * x + d), define(r"<y:\mathrm{new}>", a * y + f)
+
+
+def new(quantity: Expression) -> Expression:
+    """The quantity when both variables are measured in the new units."""
+    return on_other_data(quantity, {x: new_x, y: new_y}, r"\mathrm{new}")
+
+
 @derivation("Changing the units")
 def change_of_units(page: Page) -> Result:
-    a, c, d, f = map(constant, "acdf")
-    new_x, new_y = define(r"<x:\mathrm{new}>", c * x + d), define(r"<y:\mathrm{new}>", a * y + f)
-
-    def new(quantity: Expression) -> Expression:
-        return on_other_data(quantity, {x: new_x, y: new_y}, r"\mathrm{new}")
-
     given = [Ne(a, 0), Ne(c, 0)]
     page.say(
         """Suppose that we measure both variables on new scales, as from Celsius to Fahrenheit, with {} and
@@ -242,19 +295,29 @@ def change_of_units(page: Page) -> Result:
         .result("r-squared")
     )
     page.say(
-        """So a change of units changes {} and leaves {} alone. That does not make {} comparable between
-        studies: with the same line and the same errors, it tends to be larger where the predictor is more
-        spread out.""",
-        RSE,
-        R_squared,
+        """That does not make {} comparable between studies: with the same line and the same errors, it tends
+        to be larger where the predictor is more spread out.""",
         R_squared,
     )
+    page.meaning("The slope and {} carry units. {} has none.", RSE, R_squared)
     return ratio
+
+
+@change_of_units.slide
+def _change_of_units_slide(slide: SlideText) -> None:
+    slide.say("Measure both variables on new scales, as from Celsius to Fahrenheit, and fit the line again.")
+    slide.define(new_x, new_y)
+    slide.explain(new(slope), new(RSE), new(R_squared))
+    slide.show("slope", "rse", "r-squared")
+    slide.say(change_of_units.meaning)
 
 
 @change_of_units.example
 def _smaller_units(example: WorkedExample) -> None:
-    a, c = map(constant, "ac")
+    if example.on_slide:
+        form = "Measuring {} in units a tenth the size divides the slope {} by 10, and leaves {}."
+        example.say(form, example.x_name, example.number(slope), example.equals(R_squared))
+        return
     example.say(
         "Measuring {} in units a tenth the size, with {} and {}, gives", example.x_name, Eq(c, 10), Eq(a, 1)
     )

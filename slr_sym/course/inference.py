@@ -14,7 +14,7 @@ from slr_sym.course.standard_errors import (
     mean_variance,
     slope_variance,
 )
-from slr_sym.document.prose import say
+from slr_sym.document.prose import listed, say
 from slr_sym.language.build import SE, Eq, Ne, define, sqrt, total
 from slr_sym.language.laws import alpha
 from slr_sym.language.nodes import Expression, Phrase, i, n, substitute
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
     from slr_sym.worked.questions import WorkedQuestion
+    from slr_sym.worked.slide_text import SlideText
 
 SAMPLE_SIZES = (5, 10, 20, 30, 60, 200)
 standard_mean = define(r"\zeta_0", (y_mean - beta0 - beta1 * x_mean) / (sigma / sqrt(n)))
@@ -120,17 +121,42 @@ def t_statistic(page: Page) -> Cited:
     )
     page.define(normal.t)
     page.say(
-        """If the null hypothesis is true, this has the t distribution in {}. The p-value is the probability
-        that such a variable is at least as far from zero as the value that we observe. A small p-value is
-        evidence against the null hypothesis. It is not the probability that the hypothesis is true.""",
+        """If the null hypothesis is true, this has the t distribution in {}. The p-value comes from its
+        tails. It is not the probability that the hypothesis is true.""",
         for_slope,
+    )
+    page.meaning(
+        """The p-value is the chance of a {} at least as far from zero as ours, if the true slope is zero.
+        A small one is evidence of a slope.""",
+        normal.t,
     )
     return for_slope
 
 
+@t_statistic.slide
+def _t_statistic_slide(slide: SlideText) -> None:
+    slide.say(
+        """Means and variances are not enough for a test: we need a whole distribution. So from here we assume
+        that the errors are independent and normal."""
+    )
+    slide.show("slope", "intercept")
+    slide.say(
+        """Measured in its estimated standard errors, an estimate's miss has Student's t distribution. That is
+        like the normal, with heavier tails because {} is estimated too.""",
+        sigma,
+    )
+    slide.next("Testing for a slope")
+    slide.say("To test {} against {}, compute", Eq(beta1, 0), Ne(beta1, 0))
+    slide.define(normal.t)
+    slide.say(t_statistic.meaning)
+    slide.recap("the test of a zero slope", normal.t)
+
+
 @t_statistic.example
 def _our_test(example: WorkedExample) -> None:
-    if example.has_scatter:
+    if example.has_scatter and example.on_slide:
+        example.say("Here {}. {}", example.equals(normal.t), example.test_in_words(briefly=True))
+    elif example.has_scatter:
         example.say(
             "To test whether the mean of {} changes linearly with {}, we compute",
             example.y_name,
@@ -190,25 +216,45 @@ def confidence_interval(page: Page) -> Cited:
     for_slope = page.cite(laws.interval(t_statistic["slope"], slope, beta1), "slope")
     page.say("In the same way, from {},", t_statistic["intercept"])
     page.cite(laws.interval(t_statistic["intercept"], intercept, beta0), "intercept")
-    page.say(
-        """It is the interval that is random, not the coefficient. With {}, and if the model is right, the
-        intervals from 95% of samples contain the true value. With real data we cannot tell whether ours is
-        one of them.""",
+    page.meaning(
+        """It is the interval that is random, not the coefficient. With {}, and if the model is right, 95% of
+        samples give an interval that contains the true value.""",
         Phrase("#1 = 0.05", alpha),
     )
     return for_slope
 
 
+@confidence_interval.slide
+def _confidence_interval_slide(slide: SlideText) -> None:
+    slide.say(
+        "Let {} be the size that a t variable on {} degrees of freedom exceeds with probability {}.",
+        critical,
+        normal.df,
+        alpha,
+    )
+    slide.show("slope")
+    slide.say("In words: the estimate, give or take {} estimated standard errors.", critical)
+    slide.say("The same holds for the intercept. A wider interval is the price of more confidence.")
+    slide.next("What 95% means")
+    slide.say(confidence_interval.meaning)
+    slide.recap("the 95% interval", slope, (critical, normal.estimated_se(slope)))
+
+
 @confidence_interval.example
 def _our_intervals(example: WorkedExample) -> None:
-    if example.has_scatter:
+    if example.has_scatter and example.on_slide:
+        ends = (example.between(each(0.95)) for each in (example.fit.slope_ci, example.fit.intercept_ci))
+        form = "With {}, the 95% intervals are {} for the slope and {} for the intercept. {}"
+        example.say(form, example.equals(critical), *ends, example.caution("them"))
+    elif example.has_scatter:
         example.say(
-            "With {} degrees of freedom, {}. The 95% intervals are",
+            "With {} degrees of freedom, {}. The 95% interval for the slope is",
             example.where(normal.df, example.fit.df),
             example.equals(critical),
         )
-        for estimate in (slope, intercept):
-            example.interval(estimate, critical, normal.estimated_se(estimate))
+        example.interval(slope, critical, normal.estimated_se(slope))
+        other = example.between(example.fit.intercept_ci(0.95))
+        example.say("For the intercept it is {}. {}", other, example.caution("these intervals"))
 
 
 @confidence_interval.figure("What 95% means", inches=(6.2, 2.5))
@@ -246,32 +292,43 @@ def two_se_rule(page: Page) -> None:
     )
     page.table(
         "The true coverage of the rule of two standard errors.",
-        [n, "coverage of the rule", say("exact {} for 95%", critical)],
-        map(_coverage_row, SAMPLE_SIZES),
+        [n, "coverage of the rule"],
+        ([str(size), _coverage_of_the_rule(size)] for size in SAMPLE_SIZES),
     )
-    page.say("The rule is close from about 30 observations. In small samples its interval is much too short.")
+    page.meaning(
+        "The rule is close from about 30 observations. In small samples its interval is much too short."
+    )
 
 
-def _coverage_row(size: int) -> list[str]:
+@two_se_rule.slide
+def _two_se_rule_slide(slide: SlideText) -> None:
+    slide.say("A common shortcut for a 95% interval puts 2 in place of {}.", critical)
+    slide.show()
+    coverages = (say("{} at {}", _coverage_of_the_rule(size), Eq(n, size)) for size in (5, 10, 30))
+    slide.say("Computed numerically, that is {}.", listed(coverages))
+    slide.say(two_se_rule.meaning)
+
+
+def _coverage_of_the_rule(size: int) -> str:
     from slr_sym.numeric import student  # it loads NumPy, which no proof needs
 
-    df = size - len(normal.parameters)
-    return [
-        str(size),
-        f"{100 * (1 - student.two_sided(2.0, df)[0]):.1f}%",
-        f"{student.critical(0.95, df):.3f}",
-    ]
+    return f"{100 * (1 - student.two_sided(2.0, size - len(normal.parameters))[0]):.1f}%"
 
 
 @two_se_rule.example
 def _our_rough_intervals(example: WorkedExample) -> None:
     if not example.has_scatter:
         return
-    example.say("The rule gives")
-    for estimate in (slope, intercept):
-        example.interval(estimate, 2, normal.estimated_se(estimate))
+    if example.on_slide:
+        rule = example.ends(slope, 2 * normal.estimated_se(slope)).values()
+        form = "For the slope the rule gives {}, and the exact interval is {}."
+        example.say(form, example.between(rule), example.between(example.fit.slope_ci(0.95)))
+        return
+    example.say("For the slope the rule gives")
+    example.interval(slope, 2, normal.estimated_se(slope))
     example.say(
-        "The exact intervals are {} and {}. With {}, the rule's true coverage is {}.",
+        "and for the intercept, {}. The exact intervals are {} and {}. With {}, the rule covers {}.",
+        example.between(example.ends(intercept, 2 * normal.estimated_se(intercept)).values()),
         *(example.between(example.fit.slope_ci(0.95)), example.between(example.fit.intercept_ci(0.95))),
-        *(Eq(n, example.fit.n), _coverage_row(example.fit.n)[1]),
+        *(Eq(n, example.fit.n), _coverage_of_the_rule(example.fit.n)),
     )

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from slr_sym.course.quantities import RSS, Sxx, Sxy, Syy, e, intercept, slope, x_mean, y_mean
+from slr_sym.course.quantities import RSS, Sxx, Sxy, Syy, e, fitted, intercept, slope, x_mean, y_mean
 from slr_sym.course.sheet import BY_HAND, READING
+from slr_sym.document.prose import listed
 from slr_sym.language.build import E, Eq, add, define, total
 from slr_sym.language.nodes import i, j, n
 from slr_sym.language.setting import beta0, beta1, epsilon, x, y
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
     from slr_sym.worked.questions import WorkedQuestion
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("What the coefficients mean")
@@ -47,7 +49,20 @@ def coefficient_meaning(page: Page) -> Result:
         beta0,
         beta1,
     )
+    page.meaning(
+        """The intercept {} is the mean response where the predictor is zero. The slope {} is the difference
+        in the mean response between points one unit apart.""",
+        beta0,
+        beta1,
+    )
     return line
+
+
+@coefficient_meaning.slide
+def _coefficient_meaning_slide(slide: SlideText) -> None:
+    slide.say("The errors average out, and leave the population line. We never see it, and must estimate it.")
+    slide.show("population-line")
+    slide.say(coefficient_meaning.meaning)
 
 
 @coefficient_meaning.example
@@ -77,14 +92,34 @@ def centred_sums(page: Page) -> Result:
     page.start(Sxx).to(total((x - x_mean) * x), "as for {}", one_sided).lemma("sxx-one-sided")
     page.say("Opening the remaining bracket gives the shortcut for {}:", Sxy)
     page.start(Sxy).use(one_sided).split_sums(x).use(y_total).result("sxy-shortcut")
+    page.meaning(
+        "{} and {} measure spread. {} is positive if the two variables tend to rise together.", Sxx, Syy, Sxy
+    )
     return shortcut
+
+
+@centred_sums.slide
+def _centred_sums_slide(slide: SlideText) -> None:
+    slide.say(
+        "All that we need of the data is the two means, {} and {}, and three sums about them.", x_mean, y_mean
+    )
+    slide.explain(x_mean, y_mean)
+    slide.define(Sxx, Sxy, Syy)
+    slide.show("sxx-shortcut", "sxy-shortcut")
+    slide.say(centred_sums.meaning)
 
 
 @centred_sums.example
 def _our_sums(example: WorkedExample) -> None:
+    if example.on_slide:
+        example.say("{}, {}, {}, {} and {}.", *map(example.equals, (x_mean, y_mean, Sxx, Sxy, Syy)))
+        return
     example.say("The {} observations of {} and {} give", str(example.fit.n), example.x_name, example.y_name)
-    for subject in (x_mean, y_mean, centred_sums["sxx-shortcut"], centred_sums["sxy-shortcut"]):
-        example.work(subject)
+    example.work(x_mean)
+    example.work(y_mean)
+    example.say("The shortcuts lose least to rounding if they are written in the totals:")
+    example.work(Sxx, total(x**2) - total(x) ** 2 / n)
+    example.work(Sxy, total(x * y) - total(x) * total(y) / n)
 
 
 @centred_sums.exercise(BY_HAND)
@@ -98,21 +133,40 @@ def normal_equations(page: Page) -> None:
     """Least squares chooses the line whose vertical distances from the points have the smallest sum of
     squares."""
     list(least_squares.normal_equations(page, ordinary))
-    page.say(
-        """The bracket in each sum is the residual {}. So the residuals sum to zero, and they still do when
-        each is multiplied by its {}.""",
-        e[i],
-        x[i],
+    page.meaning(
+        "The residuals {} sum to zero, and they still do when each is multiplied by its {}.", e[i], x[i]
     )
+
+
+@normal_equations.slide
+def _normal_equations_slide(slide: SlideText) -> None:
+    a, b = ordinary.trials.values()
+    slide.say("Try a line with intercept {} and slope {}. Square its miss at each point, and add up:", a, b)
+    slide.define(ordinary.loss)
+    slide.say(
+        "Least squares picks the {} and {} that make this smallest. There both derivatives are zero.",
+        intercept,
+        slope,
+    )
+    slide.explain(intercept, slope)
+    slide.show("normal-1", "normal-2")
+    slide.say("These normal equations are two equations in the two unknowns.")
+    slide.next("The line and its residuals")
+    slide.say("Each point has a fitted value on the line, and a residual: what the line misses.")
+    slide.define(fitted, e, RSS)
+    slide.say(normal_equations.meaning)
 
 
 @normal_equations.example
 def _both_hold(example: WorkedExample) -> None:
+    if example.on_slide:
+        example.say("The line leaves {}. No other line leaves less.", example.equals(RSS))
+        return
+    sums = (example.equals(total(summand)) for summand in (x, y, x**2, x * y))
     example.say(
-        "Summed term by term, both equations hold at {} and {}:", *map(example.equals, (intercept, slope))
+        "Summed term by term, the equations need only {} and the totals {}. They give {} and {}.",
+        *(example.where(n, example.fit.n), listed(sums), example.equals(intercept), example.equals(slope)),
     )
-    example.work(total(y), n * intercept + slope * total(x))
-    example.work(total(x * y), intercept * total(x) + slope * total(x**2))
 
 
 @normal_equations.figure("The line and its residuals")
@@ -137,7 +191,15 @@ def intercept_estimate(page: Page) -> None:
         .solve(intercept)
         .result()
     )
-    page.say("Whatever the slope, the intercept makes the line pass through the two means.")
+    page.meaning("Whatever the slope, the intercept makes the line pass through the two means.")
+
+
+@intercept_estimate.slide
+def _intercept_estimate_slide(slide: SlideText) -> None:
+    slide.say("The first normal equation gives the intercept in terms of the slope.")
+    slide.show()
+    slide.say(intercept_estimate.meaning)
+    slide.recap("the intercept")
 
 
 @intercept_estimate.example
@@ -171,7 +233,19 @@ def slope_estimate(page: Page) -> Result:
         "shortcut"
     )
     page.say("The slope exists whenever {}, that is, unless all the {} are equal.", Sxx > 0, x[i])
+    page.meaning(
+        "The slope is how much the two variables vary together, for each unit of the predictor's own spread."
+    )
     return ratio
+
+
+@slope_estimate.slide
+def _slope_estimate_slide(slide: SlideText) -> None:
+    slide.say("With that intercept, the second normal equation has one unknown.")
+    slide.show("ratio", "centred")
+    slide.say(slope_estimate.meaning)
+    slide.prove()
+    slide.recap("the slope")
 
 
 @slope_estimate.example
@@ -236,13 +310,26 @@ def least_squares_minimum(page: Page) -> Result:
         Eq(b, slope),
         Eq(a, intercept),
     )
+    page.meaning("Any other line adds two squares to the residual sum of squares, so it does worse.")
     return identity
+
+
+@least_squares_minimum.slide
+def _least_squares_minimum_slide(slide: SlideText) -> None:
+    slide.say("A zero derivative does not show a minimum. So compare any other line with ours.")
+    slide.show("identity")
+    slide.say(least_squares_minimum.meaning)
 
 
 @least_squares_minimum.example
 def _a_rounded_line(example: WorkedExample) -> None:
     a, b = ordinary.trials.values()
     rounded = {a: float(f"{example.fit.intercept:.0e}"), b: float(f"{example.fit.slope:.0e}")}
+    if example.on_slide:
+        trials = [example.where(trial, value) for trial, value in rounded.items()]
+        form = "Our line has {}. The line with {} and {} has {}."
+        example.say(form, example.equals(RSS), *trials, example.number(ordinary.loss, rounded))
+        return
     example.say(
         "Our line has {}. Rounding its coefficients to {} and {} cannot do better:",
         example.equals(RSS),
@@ -255,6 +342,12 @@ def _a_rounded_line(example: WorkedExample) -> None:
 def _rss(plot: Plot) -> None:
     from slr_sym.worked import figures
 
+    if plot.on_slide:
+        plot.draw(figures.rss_contours, plot.sample)
+        plot.caption(
+            "Contours of {}. The dot marks our line.", ordinary.loss, alt="Nested ellipses around a dot."
+        )
+        return
     plot.draw(figures.rss_contours, plot.sample, ax=plot.canvas.add_subplot(1, 2, 1))
     plot.draw(figures.rss_surface, plot.sample, ax=plot.canvas.add_subplot(1, 2, 2, projection="3d"))
     plot.caption(

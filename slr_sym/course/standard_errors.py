@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
     from slr_sym.worked.questions import WorkedQuestion
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("The variance of the sample mean", model=mean_only)
@@ -48,15 +49,32 @@ def mean_variance(page: Page) -> None:
         .collect("{} equal terms", n)
         .result()
     )
-    page.say(
-        """Halving the standard error takes four times the data. The means of the {} played no part, so the
-        result also holds with a fixed predictor.""",
-        y[i],
+    page.say("The means of the {} played no part, so the result also holds with a fixed predictor.", y[i])
+    page.meaning("Halving the standard error takes four times the data.")
+
+
+@mean_variance.slide
+def _mean_variance_slide(slide: SlideText) -> None:
+    slide.say(
+        """An unbiased estimate can still be far off in one sample. Its standard error, the square root of its
+        variance, says how far it typically is. Again we start with {}.""",
+        mean_only.setting.equation,
     )
+    slide.show()
+    slide.say(mean_variance.meaning)
 
 
 @mean_variance.example
 def _mean_precision(example: WorkedExample) -> None:
+    if example.on_slide:
+        size = example.where(n, example.fit.n)
+        example.say(
+            "With {}, the standard error of the mean is {} times {}.",
+            size,
+            example.number(1 / sqrt(n)),
+            sigma,
+        )
+        return
     example.say("Whatever {} is, the sample size fixes the standard error as a multiple of it:", sigma)
     example.work(SE(y_mean) / sigma, 1 / sqrt(n))
 
@@ -74,12 +92,24 @@ def slope_variance(page: Page) -> Result:
     )
     page.say("Its standard error is the square root:")
     page.start(SE(slope)).collect("by {}", variance).result("standard-error")
-    page.say("The slope is more precise when the errors are small and the {} are spread out.", x[i])
+    page.meaning("The slope is more precise when the errors are small and the {} are spread out.", x[i])
     return variance
+
+
+@slope_variance.slide
+def _slope_variance_slide(slide: SlideText) -> None:
+    slide.show("variance", "standard-error")
+    slide.say(slope_variance.meaning)
+    slide.prove()
+    slide.recap("its precision", minor=True)
 
 
 @slope_variance.example
 def _slope_precision(example: WorkedExample) -> None:
+    if example.on_slide:
+        form = "With {}, the standard error is {} times {}."
+        example.say(form, example.equals(Sxx), example.number(1 / sqrt(Sxx)), sigma)
+        return
     example.say("Our values of {} fix the variance as a multiple of {}:", example.x_name, sigma**2)
     example.work(Var(slope) / sigma**2)
 
@@ -124,9 +154,16 @@ def estimates_covariance(page: Page) -> None:
         .use(uncorrelated, slope_variance)
         .result("intercept-and-slope")
     )
-    page.say(
+    page.meaning(
         "If {}, a sample whose slope is too high tends to have an intercept that is too low.", x_mean > 0
     )
+
+
+@estimates_covariance.slide
+def _estimates_covariance_slide(slide: SlideText) -> None:
+    slide.say("The line pivots about the point of means. Its height there and its slope are uncorrelated.")
+    slide.show("mean-and-slope", "intercept-and-slope")
+    slide.say(estimates_covariance.meaning)
 
 
 @estimates_covariance.example
@@ -149,7 +186,7 @@ def intercept_variance(page: Page) -> None:
         .collect("take out {}", sigma**2)
         .result()
     )
-    page.say("The second term is the price of following an uncertain slope from {} back to zero.", x_mean)
+    page.meaning("The second term is the price of following an uncertain slope from {} back to zero.", x_mean)
 
 
 @intercept_variance.example
@@ -190,16 +227,33 @@ def spread_and_precision(page: Page) -> Result:
         .at_least(sigma**2 / n, "a square is not negative")
         .result("centred")
     )
-    page.say(
-        "The two are equal when {}: the line's height is best known in the middle of the data.",
+    page.meaning(
+        "Spread the predictor out to pin the slope down. The intercept is best known when {}.",
         Eq(x_mean, 0),
     )
     return for_slope
 
 
+@spread_and_precision.slide
+def _spread_and_precision_slide(slide: SlideText) -> None:
+    slide.say(
+        "These formulas say how to design a study. Suppose that {} grows by {}.",
+        Sxx,
+        constant("Delta", positive=True) > 0,
+    )
+    slide.show("slope", "centred")
+    slide.say(spread_and_precision.meaning)
+
+
 @spread_and_precision.example
 def _twice_the_spread(example: WorkedExample) -> None:
     now = ordinary.collect(Var(slope) / sigma**2)
+    if example.on_slide:
+        example.say(
+            "Putting each value of {} twice as far from {} would cut {} from {} to {}.",
+            *(example.x_name, x_mean, Var(slope) / sigma**2, example.number(now), example.number(now / 4)),
+        )
+        return
     example.say(
         "Putting each value of {} twice as far from {} would quadruple {}. Then {} would fall from {} to",
         *(example.x_name, x_mean, Sxx, Var(slope) / sigma**2, example.number(now)),
@@ -268,16 +322,44 @@ def error_variance_unbiased(page: Page) -> Result:
         sigma,
     )
     page.define(ordinary.estimated_se(slope), ordinary.estimated_se(intercept))
+    page.meaning(
+        "Two coefficients cost two degrees of freedom, so dividing by {} makes {} right on average.",
+        n - 2,
+        s_squared,
+    )
     return expected
+
+
+@error_variance_unbiased.slide
+def _error_variance_unbiased_slide(slide: SlideText) -> None:
+    slide.say("The standard errors involve {}, which is unknown. We estimate it from the residuals:", sigma)
+    slide.define(s_squared, RSE)
+    slide.show("rss", "unbiased")
+    slide.say(error_variance_unbiased.meaning)
+    slide.say(
+        "The residual standard error {} is a typical distance from the line, in the response's units.", RSE
+    )
+    slide.next("Estimated standard errors")
+    slide.say("Put {} in place of {}, and mark the result with a hat.", s_squared, sigma**2)
+    slide.define(ordinary.estimated_se(slope), ordinary.estimated_se(intercept))
+    slide.recap("the typical miss", RSE, minor=True)
+    slide.recap("the slope's standard error", ordinary.estimated_se(slope))
 
 
 @error_variance_unbiased.example
 def _our_standard_errors(example: WorkedExample) -> None:
     if not example.has_scatter:
         return
+    if example.on_slide:
+        form = "Here {}, so {} is typically about {} from the line."
+        example.say(form, example.equals(s_squared), example.y_name, example.equals(RSE))
+        example.work(ordinary.estimated_se(slope))
+        example.say("Likewise {}.", example.equals(ordinary.estimated_se(intercept)))
+        return
     example.say("For our data,")
-    for subject in (error_variance_unbiased["shortcut"], s_squared, RSE):
-        example.work(subject)
+    example.work(RSS, Syy - Sxy**2 / Sxx)
+    example.work(s_squared)
+    example.work(RSE)
     example.say(
         "So {} is typically about {} away from the line. The estimated standard errors are",
         example.y_name,

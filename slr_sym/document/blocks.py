@@ -47,7 +47,7 @@ class Pointer(Paragraph):
     """A paragraph that only guides a reader, as to a table or a figure. Slides do without."""
 
 
-class Question(Paragraph):
+class Headline(Paragraph):
     """What a lecture sets out to answer. A slide sets it large."""
 
 
@@ -122,11 +122,15 @@ class Chain:
 
 @dataclass(frozen=True)
 class Summary:
-    """The conclusions of a derivation, restated. `note` is small print on what they rest on."""
+    """The conclusions of a derivation, restated, and their `meaning`. `note` is what they rest on.
+
+    It has no `results` where they stand just above it.
+    """
 
     title: Prose
     results: tuple[Statement, ...]
     note: Prose
+    meaning: Prose = field(default_factory=Prose)
 
 
 @dataclass(frozen=True)

@@ -216,6 +216,11 @@ class Proof(ABC):
         """All that it writes, from top to bottom."""
 
     @property
+    def meaning(self) -> Prose:
+        """What its author said that it means, if anything."""
+        return Prose()
+
+    @property
     def results(self) -> list[Result | Cited]:
         """Its numbered statements: lemmas, conclusions and cited laws."""
         return [block for block in self.blocks if isinstance(block, Result | Cited)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from slr_sym.document.blocks import Block, Chain, Display, Panel, Paragraph, Statement, Summary, stated
+from slr_sym.document.blocks import Block, Chain, Display, Panel, Paragraph, Statement, Step, Summary, stated
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Prose, joined, listed, prose, say
 from slr_sym.errors import InputError
@@ -29,6 +29,7 @@ from slr_sym.typeset.notation import ISLR
 # These need no definition beforehand: they are standard, or the first step of their chain gives it.
 _SELF_EXPLAINING = (r"\bar{#1}", "<SE>(#1)", "<mse>(#1)", r"\operatorname{Bias}(#1)")
 _LONG = 240  # characters
+_IN_VIEW = 4  # lines of mathematics
 
 NameFilter = Callable[[Expression], bool]
 
@@ -74,6 +75,20 @@ def _shared_setting(model: Model, supported: Iterable[Supported]) -> Setting | N
     """The model as the hypotheses restate it, if they all agree."""
     settings = {each.setting for each in supported if each.assumptions} or {model.setting}
     return settings.pop() if len(settings) == 1 else None
+
+
+def _are_in_view(proof: Proof) -> bool:
+    """Whether its conclusions stand so near its end that a box of them would only repeat them."""
+    after = proof.blocks[proof.blocks.index(proof.conclusions[0]) + 1 :]
+    steps = sum(len(block.steps) for block in after if isinstance(block, CheckedChain))
+    return steps + sum(isinstance(block, Cited | Display) for block in after) <= _IN_VIEW
+
+
+def _plain(block: Block) -> Block:
+    """A chain of one step that has no reason is just its statement."""
+    if isinstance(block, Chain) and block.result and len(block.steps) == 1 and not block.steps[0].reason:
+        return replace(block, first=None, steps=(Step("", block.result.formula),))
+    return block
 
 
 class Exposition:
@@ -159,6 +174,10 @@ class Exposition:
                     self._functions[name.label] = name
                 yield from self._missing([unfolded(name)], wanted)
                 yield Relation(name, "=", unfolded(name))
+
+    def undefined(self, formulas: Iterable[Expression]) -> tuple[Relation, ...]:
+        """The definitions that the reader lacks for these formulas, and from now on has."""
+        return tuple(self._missing(formulas, _is_obscure))
 
     def definitions(self, blocks: Iterable[Written], wanted: NameFilter = _is_obscure) -> Iterator[Block]:
         """Define each `wanted` name in the blocks that has not been defined yet."""
@@ -250,7 +269,7 @@ class Exposition:
         return Summary(prose("Results" if len(results) > 1 else "Result"), results, note)
 
     def derivation(self, proof: Proof) -> Iterator[Block]:
-        """A derivation under its model, and a box of its conclusions that says what they rest on."""
+        """A derivation under its model, and a box that says what its conclusions mean and rest on."""
         yield from self.under(proof.model, proof.supported, bool(proof.assumptions))
         self._expect_definitions(proof)
         solved = {getattr(result.statement, "lhs", None) for result in proof.results}
@@ -259,9 +278,15 @@ class Exposition:
         # The course introduces its own names, but a selection may have skipped a standard one.
         yield from self.definitions(proof.blocks, _is_standard if proof.topic else _is_obscure)
         conditions = provisos.needs(proof.conclusions or proof.supported, proof.model.setting)
-        yield from self.blocks(proof.blocks, conditions)
+        written, meaning = proof.blocks, Prose()
+        if proof.conclusions and written[-1] == Paragraph(proof.meaning):
+            written, meaning = written[:-1], proof.meaning
+        yield from map(_plain, self.blocks(written, conditions))
         if proof.conclusions:
-            yield self._summary(proof, conditions, provisos.small_print(proof, conditions))
+            box = self._summary(proof, conditions, provisos.small_print(proof, conditions))
+            if _are_in_view(proof):
+                box = Summary(prose(box.title, " ", listed(proof.conclusions)), (), box.note)
+            yield replace(box, meaning=meaning)
         elif proof.supported:
             yield Paragraph(provisos.small_print(proof, conditions))
 

@@ -12,30 +12,34 @@ from slr_sym.publish.selection import located_in
 from slr_sym.typeset import Notation
 from slr_sym.worked.examples import WorkedExample
 from slr_sym.worked.questions import WorkedQuestion
+from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
 
 
-def _located(function: Callable[[Any], object]) -> AbstractContextManager[None]:
+def located(function: Callable[[Any], object]) -> AbstractContextManager[None]:
+    """Report whatever an author's function raises at its file and line."""
     code = getattr(function, "__code__", None)
     return located_in(code.co_filename if code else repr(function))
 
 
-def worked_example(derivation: Derivation, sample: Sample, digits: int) -> Panel | None:
+def worked_example(
+    derivation: Derivation, sample: Sample, digits: int | Rounding, on_slide: bool = False
+) -> Panel | None:
     """Its example on these data, if it has one and they give it a value."""
     if derivation.write_example is None:
         return None
-    example = WorkedExample(sample, digits, derivation.model)
-    with _located(derivation.write_example):
+    example = WorkedExample(sample, digits, derivation.model, on_slide)
+    with located(derivation.write_example):
         is_written = example.written_by(derivation.write_example)
     return Panel("example", prose("Example"), tuple(example.blocks)) if is_written else None
 
 
 def question(
-    exercise: Exercise, derivation: Derivation, sample: Sample, digits: int
+    exercise: Exercise, derivation: Derivation, sample: Sample, digits: int | Rounding
 ) -> WorkedQuestion | None:
     """One of its exercises, asked and solved on these data, if they give it a value."""
     asked = WorkedQuestion(sample, digits, derivation.model)
-    with _located(exercise.write):
+    with located(exercise.write):
         return asked if asked.written_by(exercise.write) and asked.tasks else None
 
 
@@ -46,16 +50,20 @@ class Illustrator:
         self,
         suffix: Literal["pdf", "svg"],
         slides: bool,
-        digits: int,
+        digits: int | Rounding,
         progress: Callable[[str], None],
     ) -> None:
         self._suffix, self._slides, self._digits, self._progress = suffix, slides, digits, progress
+
+    def rounded_as(self, rounding: Rounding) -> "Illustrator":
+        """The same, with the numbers in its figures rounded as the document rounds them."""
+        return Illustrator(self._suffix, self._slides, rounding, self._progress)
 
     def _shown(self, illustration: Illustration, sample: Sample, notation: Notation) -> Iterator[Block]:
         from slr_sym.worked import plots
 
         self._progress(f"Drawing: {illustration.title}")
-        with _located(illustration.draw):
+        with located(illustration.draw):
             figure = plots.drawn(
                 illustration, sample, self._digits, plots.Medium(notation, self._suffix, self._slides)
             )
@@ -72,15 +80,38 @@ class Illustrator:
             blocks.setdefault(derivation, []).extend(self._shown(illustration, sample, notation))
         return blocks
 
-    def comparing(self, samples: Sequence[Sample], notation: Notation) -> Iterator[Block]:
+    def of_data(self, sample: Sample, notation: Notation) -> list[Block]:
+        """The points alone, after a pointer to them."""
+        from slr_sym.worked.plots import THE_DATA
+
+        return list(self._shown(THE_DATA, sample, notation))
+
+    def of_line(self, sample: Sample, notation: Notation) -> list[Block]:
+        """The points and their line, after a pointer to them."""
+        from slr_sym.worked.plots import THE_LINE
+
+        return list(self._shown(THE_LINE, sample, notation))
+
+    def of_residuals(self, sample: Sample, notation: Notation) -> list[Block]:
+        """The residual plot, after a pointer to it."""
+        from slr_sym.worked.plots import THE_RESIDUALS
+
+        return list(self._shown(THE_RESIDUALS, sample, notation))
+
+    def comparing(self, samples: Sequence[Sample], notation: Notation, with_share: bool) -> Iterator[Block]:
         """The fit on each predictor, three to a figure."""
         from slr_sym.worked.plots import side_by_side
 
         for number, start in enumerate(range(0, len(samples), 3), 1):
-            yield from self._shown(side_by_side(samples[start : start + 3], number), samples[start], notation)
+            figure = side_by_side(samples[start : start + 3], number, with_share)
+            yield from self._shown(figure, samples[start], notation)
+
+
+def in_lower_case(title: str) -> str:
+    """A title for the middle of a sentence. RSS and R² keep their capitals, and so does Cook's."""
+    first, space, rest = title.partition(" ")
+    return (first.lower() if first.istitle() and first.isalpha() else first) + space + rest
 
 
 def _pointer(figure: Figure) -> Pointer:
-    first, *rest = figure.title.rstrip(".").split(" ")
-    opening = first.lower() if first.istitle() and first.isalpha() else first  # not RSS or R²
-    return Pointer(say("{} shows {}.", figure, " ".join([opening, *rest])))
+    return Pointer(say("{} shows {}.", figure, in_lower_case(figure.title.rstrip("."))))

@@ -5,6 +5,7 @@ from slr_sym.worked.figures import (
     coverage,
     partition,
     repeated_fits,
+    residuals,
     rss_contours,
     rss_surface,
     scatter,
@@ -13,6 +14,6 @@ from slr_sym.worked.figures import (
 )
 
 __all__ = [
-    "bands", "coverage", "partition", "repeated_fits", "rss_contours", "rss_surface", "scatter",
-    "slope_distribution", "t_densities",
+    "bands", "coverage", "partition", "repeated_fits", "residuals", "rss_contours", "rss_surface",
+    "scatter", "slope_distribution", "t_densities",
 ]  # fmt: skip

@@ -16,6 +16,7 @@ from slr_sym.proof.derivation import OutOfReach
 
 Item = str | Path | Derivation
 _TITLE = "Simple linear regression"
+GENERAL_SUBTITLE = "Derivations, step by step"
 
 
 def _proved(derivation: Derivation, source: str) -> Derivation:
@@ -93,7 +94,7 @@ class Selection:
         self.title = own[0] if len(own) == 1 else _TITLE
         only = sections[0] if len(sections) == 1 and len(self.chosen) > 1 else ""
         one = self.chosen[0].title if len(self.chosen) == 1 else only
-        self.subtitle = "" if own else one or "Derivations, step by step"
+        self.subtitle = "" if own else one or GENERAL_SUBTITLE
         self.proofs = (
             self._named(proofs.split(",") if isinstance(proofs, str) else proofs) if proofs else None
         )

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from slr_sym.document.blocks import Block, Chain, Paragraph, Step
@@ -18,17 +19,30 @@ from slr_sym.proof.blocks import Cited, Result
 from slr_sym.proof.conditions import readable
 from slr_sym.worked import simulation
 from slr_sym.worked.numerals import Number, as_given, interval, interval_digits
+from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
 from slr_sym.worked.values import NoNumber, Values, signed
 from slr_sym.worked.words import FitInWords
 
 
-class WorkedExample(FitInWords):
-    """What the function under `@d.example` writes on. Each equation that it works is proved first."""
+@lru_cache(maxsize=512)
+def _conditions(line: Relation, model: Model) -> tuple[Relation, ...]:
+    """Prove a line, once however often its example is written, and return what it needs."""
+    verdict = judge(line, model)
+    if verdict.theorem is None:
+        raise StepError(f"this line of an example is {verdict}", verdict)
+    return readable(verdict.theorem.conditions, model.setting)
 
-    def __init__(self, sample: Sample, digits: int, model: Model) -> None:
+
+class WorkedExample(FitInWords):
+    """What the function under `@d.example` writes on. Each equation that it works is proved first.
+
+    One that is `on_slide` has room for a sentence and about three lines.
+    """
+
+    def __init__(self, sample: Sample, digits: int | Rounding, model: Model, on_slide: bool = False) -> None:
         super().__init__(sample, digits)
-        self.model = model
+        self.model, self.on_slide = model, on_slide
         self.blocks: list[Block] = []
 
     def say(self, text: str | Prose, *items: Any) -> None:
@@ -44,8 +58,8 @@ class WorkedExample(FitInWords):
         left, right, needs = self._equation(subject, formula)
         unchecked = [need for need in needs if not self._is_met(need, subject, values)]
         value = self._finite(left if left in self._known else right, values)
-        numerals = self.numerals({right: value}, self.digits, values)
-        stages = dict.fromkeys([left, right, substitute(right, numerals), signed(self._written(value))])
+        numerals = self.numerals({right: value}, self.rounding.digits_of(value), values)
+        stages = dict.fromkeys([left, right, substitute(right, numerals), signed(self.written(value))])
         reason = say("if {}", listed(unchecked)) if unchecked else Prose()
         self._add(Step("=", equalities(*[*stages][1:]), reason, left))
 
@@ -100,10 +114,7 @@ class WorkedExample(FitInWords):
             definition = definition_of(left)
             return left, left if definition is None else definition, ()
         right = self.model.collect(left) if formula is None else in_row(term(formula))
-        verdict = judge(Relation(left, "=", right), self.model)
-        if verdict.theorem is None:
-            raise StepError(f"this line of an example is {verdict}", verdict)
-        return left, right, readable(verdict.theorem.conditions, self.model.setting)
+        return left, right, _conditions(Relation(left, "=", right), self.model)
 
     def _is_met(self, need: Relation, subject: Any, values: Values | None) -> bool:
         """False if the data cannot tell. If they fail it, there is no example."""

@@ -8,15 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
 from slr_sym.document.blocks import Figure
+from slr_sym.document.printer import Numeral, equalities
 from slr_sym.document.prose import Prose, joined, prose, say
-from slr_sym.language.nodes import Phrase
+from slr_sym.document.slides import SMALL_FIGURE
 from slr_sym.proof import ordinary
 from slr_sym.proof.attachments import PAGE_FIGURE, Illustration
 from slr_sym.typeset import Notation
 from slr_sym.worked import figures
 from slr_sym.worked.figures import style
-from slr_sym.worked.figures.fitted import MAX_POINTS, dots, shown_points
-from slr_sym.worked.numerals import numeral
+from slr_sym.worked.figures.fitted import MAX_POINTS, dots, points, shown_points
+from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Floats, Sample
 from slr_sym.worked.values import NoNumber
 from slr_sym.worked.words import FitInWords
@@ -34,8 +35,16 @@ class Medium:
 class Plot(FitInWords):
     """What the function under `@d.figure` draws on. `canvas` is matplotlib's figure."""
 
-    def __init__(self, sample: Sample, digits: int, notation: Notation, canvas: Canvas) -> None:
+    def __init__(
+        self,
+        sample: Sample,
+        digits: int | Rounding,
+        notation: Notation,
+        canvas: Canvas,
+        on_slide: bool = False,
+    ) -> None:
         super().__init__(sample, digits)
+        self.on_slide = on_slide
         self.notation, self.canvas = notation, canvas
         self.x, self.y = sample.points
         self._caption, self._alt = Prose(), ""
@@ -79,37 +88,70 @@ class Plot(FitInWords):
         return f" A random {MAX_POINTS} of the points are drawn." if self.fit.n > MAX_POINTS else ""
 
 
-def drawn(illustration: Illustration, sample: Sample, digits: int, medium: Medium) -> Figure | None:
+def drawn(
+    illustration: Illustration, sample: Sample, digits: int | Rounding, medium: Medium
+) -> Figure | None:
     """The figure, unless its function drew nothing, or the data give one of its values no number."""
     with style.canvas(illustration.inches, medium.slide) as canvas:
-        plot = Plot(sample, digits, medium.notation, canvas)
+        plot = Plot(sample, digits, medium.notation, canvas, medium.slide)
         try:
             illustration.draw(plot)
         except NoNumber:
             return None
         if not canvas.axes:
             return None
+        inches = illustration.inches
+        if medium.slide and len(canvas.axes) == 1:
+            inches = SMALL_FIGURE
+            style.shrink(canvas, inches)
         image = style.saved(canvas, medium.suffix)
     title = illustration.title
     caption = plot._caption or prose(f"{title}.")
-    return Figure(illustration.label, title, caption, plot._alt or title, image, illustration.inches[0])
+    return Figure(illustration.label, title, caption, plot._alt or title, image, inches[0])
 
 
-def side_by_side(samples: Sequence[Sample], number: int) -> Illustration:
-    """The fit on each of a few predictors, with its R²."""
+def _the_data(plot: Plot) -> None:
+    plot.draw(points, plot.sample)
+    plot.caption(f"Each point is one observation.{plot.thinned}", alt=f"Scatter plot of {plot.variables}.")
+
+
+def _the_line(plot: Plot) -> None:
+    plot.scatter()
+    plot.caption(
+        f"The least squares line.{plot.thinned}", alt=f"Scatter plot of {plot.variables}, with its line."
+    )
+
+
+def _the_residuals(plot: Plot) -> None:
+    plot.draw(figures.residuals, plot.sample)
+    plot.caption(
+        "The residuals against {}. If the model is right, they form an even band about zero.{}",
+        *(plot.x_name, plot.thinned),
+        alt=f"The residuals of the line for {plot.variables}.",
+    )
+
+
+THE_DATA = Illustration("The data", _the_data, "data")
+THE_LINE = Illustration("The fitted line", _the_line, "line")
+THE_RESIDUALS = Illustration("The residuals", _the_residuals, "residuals")
+
+
+def side_by_side(samples: Sequence[Sample], number: int, with_share: bool) -> Illustration:
+    """The fit on each of a few predictors, with its R² or, if that was not taught, its slope."""
 
     def draw(plot: Plot) -> None:
         panels = plot.canvas.subplots(1, len(samples), sharey=True, squeeze=False)[0]
         for ax, sample in zip(panels, samples, strict=True):
-            share = numeral(sample.fit.r_squared, 2 if sample.fit.r_squared < 0.99 else plot.digits)
             plot.draw(figures.scatter, sample, ax=ax, residuals=False)
-            ax.set_title(plot.label(Phrase(f"#1 = {share}", ordinary.r_squared)))
+            shown = ordinary.r_squared if with_share else ordinary.slope
+            value = plot.written(sample.fit.r_squared if with_share else sample.fit.slope)
+            ax.set_title(plot.label(equalities(shown, Numeral(value))))
             ax.set_xlabel(style.literal(sample.x_name, 24))
             ax.label_outer()
         names = joined(", ", (sample.x_name for sample in samples)).words
         plot.caption(
-            "{} against each predictor, with its own line and {}.{}",
-            *(plot.y_name, ordinary.r_squared, plot.thinned),
+            "{} against each predictor, with its own line. Each is fitted without the others.{}",
+            *(plot.y_name, plot.thinned),
             alt=f"Scatter plots with fitted lines for {names}.",
         )
 

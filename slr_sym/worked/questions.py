@@ -15,6 +15,7 @@ from slr_sym.language.nodes import Expression, i
 from slr_sym.language.setting import x, y
 from slr_sym.proof import Model, ordinary
 from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
 from slr_sym.worked.tables import hand_table
 from slr_sym.worked.values import CRITICAL, MOMENTS, Values
@@ -33,7 +34,7 @@ class LetteredPart:
 class WorkedQuestion(WorkedExample):
     """What the function under `@d.exercise` writes on. `ask` sets a part; what follows is its solution."""
 
-    def __init__(self, sample: Sample, digits: int, model: Model) -> None:
+    def __init__(self, sample: Sample, digits: int | Rounding, model: Model) -> None:
         super().__init__(sample, digits, model)
         self.uses_data = False
         self._asked: list[tuple[Prose, int]] = []

@@ -20,7 +20,8 @@ from slr_sym.language.walk import in_row
 from slr_sym.numeric import student
 from slr_sym.proof import ordinary
 from slr_sym.proof.verdict import establish
-from slr_sym.worked.numerals import WIDE, Number, as_given, decimal, numeral, shown
+from slr_sym.worked.numerals import WIDE, Number, as_given, decimal, shown
+from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Floats, Sample
 
 Values = Mapping[Any, Any]
@@ -169,8 +170,9 @@ class OnData:
     `sample` is the data and `fit` their fit. `x_name` and `y_name` name the columns in a sentence.
     """
 
-    def __init__(self, sample: Sample, digits: int = 4) -> None:
-        self.sample, self.fit, self.digits = sample, sample.fit, digits
+    def __init__(self, sample: Sample, digits: int | Rounding = 4) -> None:
+        self.rounding = digits if isinstance(digits, Rounding) else Rounding(digits)
+        self.sample, self.fit, self.digits = sample, sample.fit, self.rounding.digits
         self.x_name: Prose = prose(Emphasis(sample.x_name) if sample.x_name else x)
         self.y_name: Prose = prose(Emphasis(sample.y_name) if sample.y_name else y)
 
@@ -248,13 +250,14 @@ class OnData:
         """What the formula comes to. `values` gives numbers for constants, as in `{sigma: 2}`."""
         return float(self._finite(formula, values))
 
-    def _written(self, value: Number, digits: int = 0) -> str:
+    def written(self, value: Number) -> str:
+        """LaTeX for a value, as the whole document rounds it."""
         is_exact = self.sample.tidy and shown(value, self.digits) == decimal(value)
-        return as_given(value) if is_exact else numeral(value, digits or self.digits)
+        return as_given(value) if is_exact else self.rounding.numeral(value)
 
     def number(self, formula: Any, values: Values | None = None) -> Expression:
         """The value of a formula, or a float, rounded for printing: an item for a sentence."""
-        return signed(self._written(formula if isinstance(formula, float) else self._finite(formula, values)))
+        return signed(self.written(formula if isinstance(formula, float) else self._finite(formula, values)))
 
     def equals(self, quantity: Expression, values: Values | None = None) -> Expression:
         """`quantity = its value`, as an item for a sentence."""
@@ -265,11 +268,11 @@ class OnData:
     ) -> dict[Expression, Expression]:
         """Each operand, with the fewest digits from which a calculator takes each formula to its target.
 
-        The data, and the `values` that were passed, are printed as they are.
+        It keeps those digits wherever it is printed. The data, and the `values`, are printed as they are.
         """
         exact = {q: self._finite(q, values) for formula in targets for q in _operands(formula)}
         data = {q for q in exact if isinstance(q, node.Entry) and q.definition is None}
-        kept = {q: digits for q in exact if q not in {n, *data, *(values or {})}}
+        kept = {q: self.rounding.digits_of(exact[q]) for q in exact if q not in {n, *data, *(values or {})}}
 
         def reached(formula: Expression, rounded: Mapping[Expression, int]) -> Decimal:
             keyed_in = exact | {q: shown(exact[q], d) for q, d in rounded.items()}
@@ -290,6 +293,6 @@ class OnData:
             if kept[worst] >= _MOST_DIGITS:
                 break
             kept[worst] += 1
-        return {
-            q: signed(self._written(exact[q], kept[q]) if q in kept else as_given(exact[q])) for q in exact
-        }
+        for operand, figures in kept.items():
+            self.rounding.need(exact[operand], figures)
+        return {q: signed(self.written(exact[q]) if q in kept else as_given(exact[q])) for q in exact}

@@ -4,12 +4,13 @@ import re
 
 from slr_sym import example
 from slr_sym.document.printer import Numeral, equalities
-from slr_sym.document.prose import Prose, prose, say
+from slr_sym.document.prose import Prose, joined, prose, say
 from slr_sym.language.build import Eq
 from slr_sym.language.nodes import Expression, Phrase, i
 from slr_sym.language.setting import beta1, epsilon, sigma, x, y
 from slr_sym.proof import ordinary
-from slr_sym.worked.numerals import numeral, p_value
+from slr_sym.worked.numerals import p_value
+from slr_sym.worked.residual_words import caution
 from slr_sym.worked.values import OnData
 
 P_VALUE = Phrase("p")
@@ -29,7 +30,7 @@ class FitInWords(OnData):
         fit, sample = self.fit, self.sample
         terms = [self.number(float(value)) for value in (fit.intercept, abs(fit.slope))]
         if with_errors:
-            errors = (Numeral(numeral(error, self.digits)) for error in (fit.intercept_se, fit.slope_se))
+            errors = (Numeral(self.written(error)) for error in (fit.intercept_se, fit.slope_se))
             terms = [Phrase(r"\underset{(#1)}{#2}", *pair) for pair in zip(errors, terms, strict=True)]
         sign = "-" if fit.slope < 0 else "+"
         if _SAFE_NAME.fullmatch(sample.x_name) and _SAFE_NAME.fullmatch(sample.y_name):
@@ -43,7 +44,7 @@ class FitInWords(OnData):
         step, zero = say("extra unit of {}", self.x_name), say("Where {} is zero", self.x_name)
         if self.sample.dated:
             step, zero = prose("day that passes"), prose("On 1 January 1970")
-        change = Numeral(numeral(abs(fit.slope), self.digits)), "lower" if fit.slope < 0 else "higher"
+        change = Numeral(self.written(abs(fit.slope))), "lower" if fit.slope < 0 else "higher"
         slope = say("On average, {} is {} {} for each {}.", self.y_name, *change, step)
         outside = "" if across.min() <= 0 <= across.max() else ", which is outside the range of the data"
         return say(
@@ -61,19 +62,27 @@ class FitInWords(OnData):
         p, log10_p = (getattr(self.fit, f"{coefficient}_{part}") for part in ("p", "log10_p"))
         return Numeral(p_value(p, log10_p, self.digits))
 
-    def test_in_words(self) -> Prose:
+    def test_in_words(self, briefly: bool = False) -> Prose:
         """The t test of a zero slope, and its conclusion."""
         verdict = say("We reject {} at the 5% level.", Eq(beta1, 0))
         if self.fit.slope_p >= 0.05:
             verdict = say(
                 "We cannot reject {} at the 5% level, which does not show that it is true.", Eq(beta1, 0)
             )
+        p = equalities(P_VALUE, self.p_value("slope"))
         freedom = "1 degree" if self.fit.df == 1 else f"{self.fit.df} degrees"
-        return say(
+        chance = say(
             """If the true slope were zero and the errors independent and normal, the chance of a statistic at
-            least as far from zero as {}, on {} of freedom, would be {}. {}""",
-            *(self.equals(ordinary.t), freedom, equalities(P_VALUE, self.p_value("slope")), verdict),
+            least as far from zero as {}, on {} of freedom, would be {}.""",
+            *(self.equals(ordinary.t), freedom, p),
         )
+        if briefly:
+            chance = say("On {} of freedom, {}.", freedom, p)
+        return joined(" ", [chance, verdict, self.caution("this p-value")])
+
+    def caution(self, doubted: str) -> Prose:
+        """If the residuals visibly break the model, a sentence that says not to trust what is `doubted`."""
+        return caution(self, doubted)
 
     def share_in_words(self) -> Prose:
         """What R² says."""

@@ -99,7 +99,7 @@ def test_a_quoted_or_borrowed_result_keeps_what_it_needs(written, name):
 
 def test_a_slide_has_the_conditions_of_its_chains_and_of_what_it_recalls(written):
     (page,) = written("s.tex", later)
-    slides = page.split("frame")
+    slides = page.split("frametitle")
     for number in (1, 2, 3):
         (slide,) = (slide for slide in slides if f"reason{number}" in slide)
         assert f"h{number}={number}" in slide and f"p{number}>0" in slide

@@ -12,6 +12,7 @@ from slr_sym.document.layout import broken
 from slr_sym.document.measure import Typesetter
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Numbered, Prose, prose
+from slr_sym.document.text_block import FRAME
 from slr_sym.symbols import constant, group, total, x, y
 from slr_sym.typeset import NOTATIONS, latex
 from tests import expressions
@@ -62,8 +63,7 @@ def test_a_line_breaks_outside_brackets_where_it_can():
 
 
 def dealt(*blocks):
-    _, *found = slides.deal(Document(Prose(), [Heading(2, prose("A"), "a"), *blocks]), SETTER)
-    return found
+    return slides.deal(Document(Prose(), [Heading(2, prose("A"), "a"), *blocks]), SETTER, FRAME).main
 
 
 def numbered(steps, proviso=""):
@@ -73,9 +73,9 @@ def numbered(steps, proviso=""):
 
 
 def test_a_chain_over_two_slides_restates_where_it_stands_and_keeps_its_proviso():
-    chain = numbered((Step("<=" if k == 1 else "=", total(x**k)) for k in range(8)), "if so")
+    chain = numbered((Step("<=" if k == 1 else "=", total(x**k)) for k in range(7)), "if so")
     first, second = dealt(chain)
-    ((_, before),), ((_, after),) = first.blocks, second.blocks
+    (before,), (after,) = first.blocks, second.blocks
     assert (*before.steps, *after.steps[1:]) == chain.steps
     assert after.steps[0] == Step("<=", before.steps[-1].expression, prose("so far"))
     assert (before.result, after.result) == (None, chain.result)
@@ -87,8 +87,8 @@ def test_the_sentence_that_leads_into_a_chain_shares_its_slide():
     first, second = dealt(
         Paragraph(prose("This sentence takes up room on the slide. " * 14 + "Hence")), chain
     )
-    (_, lead), (_, shown) = second.blocks
-    assert first.blocks[-1][1].text.words.endswith(".")
+    lead, shown = second.blocks
+    assert first.blocks[-1].text.words.endswith(".")
     assert lead.text.words.endswith("Hence") and shown == chain
 
 

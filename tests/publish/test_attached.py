@@ -27,7 +27,7 @@ def ratio():
 def example_of(write, subject, work, **options):
     subject.example(work)
     text = write("n.tex", subject, **{"data": DATA, **options})
-    return "".join(re.findall(r"\{slrexample\}\{Example\.\}(.*?)\\end\{slrpanel\}", text, re.DOTALL))
+    return "".join(re.findall(r"\\begin\{slrexample\}\{Example\}(.*?)\\end\{slrexample\}", text, re.DOTALL))
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,10 @@ def test_a_figure_is_drawn_captioned_and_follows_the_notation(tmp_path, ratio):
     assert labels == [r"$\frac{\bar{Y}}{\bar{X}}$"]
     assert "shows RSS and the ratio." in text and "![Two lines.](n-md-figures/through-zero.svg)" in text
     assert r"$\bar{Y}/\bar{X} = 2.000$" in text
-    assert [each.name for each in (tmp_path / "n-md-figures").iterdir()] == ["through-zero.svg"]
+    assert {each.name for each in (tmp_path / "n-md-figures").iterdir()} == {
+        "through-zero.svg",
+        "residuals.svg",
+    }
 
 
 def test_an_exercise_is_on_the_sheet_and_only_the_solutions_have_its_answer(tmp_path, ratio):

@@ -28,14 +28,13 @@ def test_the_whole_course_fits_on_slides(tmp_path, compiles, notation):
     (path,) = notes(tmp_path / "s.tex", everything=True, slides=True, notation=notation, title=TITLE)
     source = path.read_text(encoding="utf-8")
     assert r"\pause" not in source and "[shrink]" not in source
-    path.write_text(
-        source.replace("[10pt,", "[handout,10pt,"), encoding="utf-8"
-    )  # the same frames, once each
     assert "What was proved" in compiles(path)
 
 
 def test_a_slide_reveals_one_step_at_a_click(tmp_path, compiles):
-    (path,) = notes(tmp_path / "s.tex", "slope-variance", slides=True, quote_lemmas=True, examples=False)
+    (path,) = notes(
+        tmp_path / "s.tex", "slope-variance", slides=True, clicks=True, quote_lemmas=True, examples=False
+    )
     reasons = ["the errors are uncorrelated", "their variance is constant"]
     seen = [
         sum(reason in page for reason in reasons) for page in compiles(path).split("\f") if "Recall" in page

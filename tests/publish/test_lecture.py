@@ -58,7 +58,7 @@ def test_the_advertising_lecture(shared, write):
     samples = [Sample(table[name], table["Sales"], name, "Sales") for name in ("TV", "Radio", "Newspaper")]
     text = write("n.tex", data=samples)
     for expected in (
-        r"\widehat{\text{Sales}} = \underset{(0.4578)}{7.033} + \underset{(0.002691)}{0.04754}",
+        r"\widehat{\text{Sales}} = \underset{(0.4578)}{7.033} + \underset{(0.002691)}{0.047537}",
         r"[6.130,\; 7.935]",
         r"[6.117,\; 7.948]",
         r"1.467 \times 10^{-42}",
@@ -70,9 +70,9 @@ def test_the_advertising_lecture(shared, write):
 
 def test_a_falling_line_is_written_with_a_minus(write):
     text = write("n.tex", data=Sample([1, 2, 3, 5], [9, 8.5, 6, 2]))
-    assert r"\hat{y} = 11.44 - 1.843 \, x" in text
+    assert r"\hat{y} = 11.44 - 1.8429 \, x" in text
     assert not re.search(r"[+-] +-|\de[-+]\d", re.sub("%.*", "", text))
-    assert r"Sum & $11$ & $25.5$ & $0.00$ & $0.000$ & $8.7500$ & $-16.125$ & $30.69$" in text
+    assert r"Sum & $11$ & $25.5$ & $0.00$ & $0.000$ & $8.750$ & $-16.125$ & $30.6875$" in text
 
 
 @pytest.mark.parametrize("y", [[1, 3], [2, 4, 6], [5, 5, 5]])
@@ -106,7 +106,8 @@ def test_cited_is_never_shown_as_proved(write):
     boxes = re.findall(r"\\begin\{slrresult\}.*?\\end\{slrresult\}", text, re.DOTALL)
     for derivation, box in zip(course.everything(), boxes, strict=True):
         assert ("Cited:" in box) == bool(derivation.cited) != ("Proved" in box)
-        assert box.count(r"cited\end{slrreason}") == sum(bool(r.cited) for r in derivation.results if r.key)
+        restated = derivation.conclusions if r"\begin{gather*}" in box else []
+        assert box.count(r"cited\end{slrreason}") == sum(bool(result.cited) for result in restated)
 
 
 def test_a_cited_law_keeps_its_hypothesis(write):

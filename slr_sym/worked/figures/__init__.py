@@ -5,6 +5,7 @@ Lines differ in dash or weight as well as in colour, so that they read in grey. 
 
 from slr_sym.worked.figures.fitted import bands as bands
 from slr_sym.worked.figures.fitted import partition as partition
+from slr_sym.worked.figures.fitted import residuals as residuals
 from slr_sym.worked.figures.fitted import rss_contours as rss_contours
 from slr_sym.worked.figures.fitted import rss_surface as rss_surface
 from slr_sym.worked.figures.fitted import scatter as scatter

@@ -50,9 +50,10 @@ def _sample(x: Any, y: Any, labels: Labels) -> Sample:
     return x if isinstance(x, Sample) else Sample(x, y, *labels)
 
 
-def _frame(ax: Axes, sample: Sample, notation: str | Notation) -> Floats:
-    """Draw the points and label the axes. Returns a grid over the range of x."""
-    dots(ax, *shown_points(sample))
+def _frame(ax: Axes, sample: Sample, notation: str | Notation, up: Floats | None = None) -> Floats:
+    """Draw the points, at their own heights or at `up`, and label the axes. Returns a grid over x."""
+    across, heights = shown_points(sample)
+    dots(ax, across, heights if up is None else up)
     ax.set_xlabel(literal(sample.x_name) or symbol("x", notation))
     ax.set_ylabel(literal(sample.y_name) or symbol("y", notation))
     if sample.dated:
@@ -65,6 +66,28 @@ def _frame(ax: Axes, sample: Sample, notation: str | Notation) -> Floats:
 def _line(ax: Axes, sample: Sample, grid: Floats) -> None:
     ends = grid[[0, -1]]
     ax.plot(ends, sample.fit.predict(ends), color=BLUE, linewidth=1.7, label="least squares line", zorder=4)
+
+
+def points(sample: Sample, ax: Axes, notation: str | Notation) -> None:
+    """The data alone, before any line is fitted."""
+    _frame(ax, sample, notation)
+
+
+def residuals(
+    x: Any,
+    y: Any = None,
+    ax: Axes | None = None,
+    *,
+    labels: Labels = ("", ""),
+    notation: str | Notation = "islr",
+) -> Axes:
+    """The residuals against the predictor."""
+    ax, sample = axes(ax), _sample(x, y, labels)
+    across, up = shown_points(sample)
+    _frame(ax, sample, notation, up - sample.fit.predict(across))
+    ax.axhline(0, color=BLUE, linewidth=1.2)
+    ax.set_ylabel("residual")
+    return ax
 
 
 def scatter(

@@ -46,13 +46,13 @@ def slope_distribution(
     ax.hist(
         fits.slope, list(grid[::5]), density=True, color=PALE, edgecolor="white", label="simulated slopes"
     )
-    ax.plot(grid, _normal(z) / se, color=BLUE, linewidth=1.5, label="normal curve, derived standard error")
+    ax.plot(grid, _normal(z) / se, color=BLUE, linewidth=1.5, label="normal curve from the formula")
     centre, height = example.SLOPE, float(_normal(np.ones(1))[0] / se)
     ax.vlines(centre, 0, _normal(z).max() / se, VERMILION, "--", linewidth=1.2)
     arrow = {"arrowstyle": "<->", "shrinkA": 0, "shrinkB": 0, "linewidth": 0.8}
     ax.annotate("", (centre, height), (centre + se, height), arrowprops=arrow)
     label = formula(SE(Named("slope", ZERO)), notation)
-    ax.text(centre + se / 2, height * 0.93, label, ha="center", va="top", size=8.5)
+    ax.text(centre + se * 1.15, height, label, ha="left", va="center", size=8.5)
     ax.text(centre + se / 12, height / 12, symbol("beta1", notation))
     ax.set(xlabel=symbol("slope", notation), ylabel="density")
     legend(ax, 2)

@@ -40,8 +40,8 @@ _PAGE: dict[str, Any] = {
     "legend.fontsize": 9,
     "svg.hashsalt": "slr-sym",
 }
-_SLIDE = _PAGE | {"font.family": ["DejaVu Sans"], "font.size": 9, "legend.fontsize": 8.5}
-_SLIDE |= {"xtick.labelsize": 8, "ytick.labelsize": 8}
+_SLIDE = _PAGE | {"font.family": ["DejaVu Sans"], "font.size": 8.5, "legend.fontsize": 7.5}
+_SLIDE |= {"xtick.labelsize": 7.5, "ytick.labelsize": 7.5}
 _UNDATED = {"pdf": ["CreationDate", "Creator", "Producer"], "svg": ["Date", "Creator", "Format", "Type"]}
 
 
@@ -92,6 +92,18 @@ def legend(ax: Axes, columns: int) -> None:
         handletextpad=0.6,
         borderaxespad=1.5 if has_scale_factor(ax.yaxis) else 0.2,
     )
+
+
+def shrink(figure: Canvas, inches: tuple[float, float]) -> None:
+    """Make a figure of one plot smaller, and give its legend no more columns than then fit."""
+    figure.set_size_inches(inches)
+    (ax,) = figure.axes
+    columns = len(ax.get_legend_handles_labels()[1])
+    while (
+        (key := ax.get_legend()) and columns > 1 and key.get_window_extent().width > 0.82 * figure.bbox.width
+    ):
+        columns -= 1
+        legend(ax, columns)
 
 
 @contextmanager

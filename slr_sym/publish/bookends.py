@@ -1,0 +1,174 @@
+"""How a deck opens and closes: its question, the names that it takes as known, and its recap."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from slr_sym import course
+from slr_sym.course.quantities import ESS, GLOSSARY, RSE, TSS, R_squared, intercept, s_squared, slope
+from slr_sym.document.blocks import Block, Chain, Display, Headline, Panel, Paragraph, SmallPrint, Step, Terms
+from slr_sym.document.printer import equalities
+from slr_sym.document.prose import Emphasis, Prose, joined, prose, say
+from slr_sym.errors import InputError
+from slr_sym.language.nodes import Expression, Phrase, Relation, unfolded
+from slr_sym.language.setting import Assumption
+from slr_sym.language.walk import in_row, named_in
+from slr_sym.proof import Derivation, ordinary, provisos
+from slr_sym.proof.blocks import Cited, Result, formulas_in
+from slr_sym.publish import stating
+from slr_sym.publish.attached import in_lower_case
+from slr_sym.publish.selection import Selection
+from slr_sym.worked import report
+from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.slide_text import Shown, Takeaway
+from slr_sym.worked.values import NoNumber
+
+_QUESTIONS = {
+    "least-squares": "Which line fits the points best?",
+    "bias": "Is that line right on average?",
+    "standard-errors": "How far off might it be?",
+    "inference": "Could the trend be chance?",
+    "goodness-of-fit": "How much does the line explain?",
+    "optimality": "Could another method do better?",
+    "distributions": "How do the estimates vary between samples?",
+    "prediction": "What should we expect at a new value, and how surely?",
+    "diagnostics": "Which points have most say in the line?",
+    "model-checking": "Do the data bear the model out?",
+    "through-origin": "What if the line must pass through zero?",
+    "unequal-variances": "What if some points are noisier than others?",
+    "other-estimators": "How else could we estimate the slope?",
+    "two-predictors": "What changes with a second predictor?",
+}
+_EARLIER = {name: GLOSSARY[name] for name in list(GLOSSARY)[:5]} | {
+    slope: "the estimated slope",
+    intercept: "the estimated intercept",
+    **GLOSSARY,
+    s_squared: "the estimated error variance",
+    RSE: "the residual standard error",
+    TSS: "the total sum of squares",
+    ESS: "the explained sum of squares",
+    R_squared: "the proportion explained",
+}
+_MOST_ITEMS = 7
+
+
+def _plan(selection: Selection, presented: Sequence[Derivation]) -> list[str]:
+    """A whole topic is one question. Part of one is its results, while the list stays short."""
+    brief, full = [], []
+    for title, group in groupby(presented, key=selection.section):
+        derivations = list(group)
+        topic = derivations[0].topic if selection.is_built_in(derivations[0]) else ""
+        is_whole = topic and len(derivations) == len(course.topic(topic).derivations)
+        asked = _QUESTIONS.get(topic, title)
+        brief.append(asked)
+        full += [asked] if is_whole and len(derivations) < len(presented) else [d.title for d in derivations]
+    return full if len(full) <= _MOST_ITEMS else brief
+
+
+def question(
+    selection: Selection, presented: Sequence[Derivation], data: WorkedExample | None
+) -> Iterator[Block]:
+    """What the lecture asks of the data, and the steps by which it answers."""
+    plan, topics = _plan(selection, presented), {d.topic for d in presented}
+    if data:
+        names = (data.y_name, data.x_name) if data.sample.is_own else ("a response", "a predictor")
+        yield Headline(say("How does {} change with {}?", *names))
+        yield report.description(data)
+    else:
+        yield Headline(prose("What can we say of the estimates in this model?"))
+    asked = _QUESTIONS.get(presented[0].topic, "") if len(topics) == 1 else ""
+    if asked and asked not in plan:
+        yield Paragraph(prose(Emphasis(asked)))
+    yield Terms(
+        tuple((prose(f"{k}." if len(plan) > 1 else "Today:"), prose(each)) for k, each in enumerate(plan, 1))
+    )
+
+
+def _names(formulas: Iterable[Expression]) -> set[Expression]:
+    return {name for formula in formulas for name in named_in(formula)}
+
+
+def recalled(
+    presented: Sequence[Derivation], in_class: Collection[Derivation], examples: Sequence[Panel]
+) -> list[Expression]:
+    """The standard names that the slides use and none of them introduces."""
+    texts = [stating.slide_text(derivation) for derivation in presented]
+    parts = [part for text in texts for part in text.parts]
+    formulas = [
+        *formulas_in(result for part in parts if isinstance(part, Shown) for result in part.results),
+        *formulas_in(part for part in parts if isinstance(part, Display)),
+        *formulas_in(block for d in presented if d in in_class for block in (*d.blocks, *d.references)),
+        *stating.spoken([*parts, *(block for example in examples for block in example.blocks)]),
+    ]
+    used, own = _names(formulas), {name for text in texts for name in stating.introduced(text)}
+    while more := _names(map(unfolded, used - own)) - used:
+        used |= more
+    return [name for name in _EARLIER if in_row(name) in used - own]
+
+
+def reminder(names: Sequence[Expression]) -> Block:
+    """Their definitions: one to a line with its meaning or, if they are many, side by side."""
+    if len(names) > _MOST_ITEMS:
+        return Display(tuple(Relation(in_row(name), "=", unfolded(in_row(name))) for name in names))
+    return Chain(None, tuple(Step("=", unfolded(in_row(q)), prose(_EARLIER[q]), in_row(q)) for q in names))
+
+
+def _takeaways(selection: Selection, presented: Sequence[Derivation]) -> list[Takeaway]:
+    """What authors marked, or else each main result. If those are many, only each section's chief ones."""
+    brief, full = [], []
+    for _, group in groupby(presented, key=selection.section):
+        derivations = [derivation for derivation in group if derivation.results]
+        marked = [each for derivation in derivations for each in stating.slide_text(derivation).takeaways]
+        mains = [Takeaway(prose(in_lower_case(d.title)), d.main) for d in derivations]
+        brief += [each for each in marked if not each.minor] or mains[:1]
+        full += marked or mains
+    return full if len(full) <= _MOST_ITEMS else brief
+
+
+def _with_number(takeaway: Takeaway, data: WorkedExample) -> Expression | None:
+    """Its value in the example, if it has one."""
+    subject = takeaway.subject
+    try:
+        if isinstance(subject, Cited) or (isinstance(subject, Result) and subject.given):
+            return None
+        if isinstance(subject, Result):
+            is_valued = subject.statement.op == "=" and subject.statement.lhs in named_in(
+                subject.statement.lhs
+            )
+            return data.number(subject.statement.lhs) if is_valued else None
+        if takeaway.margin:
+            multiple, error = takeaway.margin
+            return data.between(data.ends(subject, multiple * error).values()) if data.has_scatter else None
+        return data.number(subject)
+    except (NoNumber, InputError):  # it holds a parameter, or has a value in each row
+        return None
+
+
+def _line(takeaway: Takeaway, standing: Sequence[Relation], data: WorkedExample | None) -> Step:
+    subject, proviso = takeaway.subject, Prose()
+    if isinstance(subject, Result | Cited):
+        proviso = provisos.proviso_elsewhere(subject, standing, ordinary.setting, tuple(Assumption))
+        formula = subject.statement
+    else:
+        formula = Relation(in_row(subject), "=", unfolded(in_row(subject)))
+    value = _with_number(takeaway, data) if data else None
+    words = joined("; ", [takeaway.words, proviso])
+    if takeaway.margin:
+        interval = Phrase(r"#1 \pm #2", subject, takeaway.margin[0] * takeaway.margin[1])
+        return Step("=", value, words, interval) if value is not None else Step("", interval, words)
+    if not isinstance(formula, Relation):
+        return Step("", formula, words)
+    return Step(
+        formula.op, formula.rhs if value is None else equalities(formula.rhs, value), words, formula.lhs
+    )
+
+
+def recap(
+    selection: Selection,
+    presented: Sequence[Derivation],
+    standing: Sequence[Relation],
+    data: WorkedExample | None,
+) -> Iterator[Block]:
+    """The formulas to take away, each with what it is and the example's number."""
+    if lines := tuple(_line(each, standing, data) for each in _takeaways(selection, presented)):
+        yield Chain(None, lines)
+        yield SmallPrint(prose("Each result needs the assumptions on its own slide."))

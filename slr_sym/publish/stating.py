@@ -1,0 +1,127 @@
+"""A result stated without its proof: a few words, the names that it needs, its box, and what it means."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from slr_sym.document.blocks import Block, Chain, Display, Paragraph, Statement, Summary
+from slr_sym.document.prose import Prose, prose
+from slr_sym.language.nodes import Constant, Delta, Expression, Relation, Variate, definition_of, n
+from slr_sym.language.setting import sigma
+from slr_sym.language.walk import contents
+from slr_sym.proof import Derivation, provisos
+from slr_sym.proof.blocks import Cited, Result, formulas_in
+from slr_sym.proof.exposition import Exposition
+from slr_sym.publish.attached import located
+from slr_sym.worked.slide_text import NextSlide, Shown, SlideText
+
+_MOST_SENTENCES = 2
+_LEANS_ON_THE_PROOF = re.compile(r"(So|Hence|Thus|Then|Now|This|These|That|It|The proof|We) ")
+
+
+def _whole_sentences(text: Prose) -> list[Prose]:
+    """Those that neither lead into a display, nor carry on from one, nor cite a numbered line."""
+    found = []
+    for sentence in text.sentences() if text else []:
+        first, *rest = sentence.parts
+        sentence = prose(first.lstrip() if isinstance(first, str) else first, *rest)
+        is_closed = bool(sentence) and str(sentence.parts[-1]).endswith((".", "?"))
+        if is_closed and not sentence.references and not Paragraph(sentence).mid_sentence:
+            found.append(sentence)
+    return found
+
+
+def _spaced(sentences: Iterable[Prose]) -> Prose:
+    return prose(*(prose(" " if k else "", sentence) for k, sentence in enumerate(sentences)))
+
+
+def _lead(derivation: Derivation) -> Prose:
+    """Its opening words, and the first sentence on each letter that no model or formula defines."""
+    texts = [b.text for b in derivation.blocks if isinstance(b, Paragraph) and b.text != derivation.meaning]
+    opens = texts and isinstance(derivation.blocks[0], Paragraph)
+    opening = _whole_sentences(texts[0])[:_MOST_SENTENCES] if opens else []
+    sentences = [each for each in opening if not _LEANS_ON_THE_PROOF.match(each.words)]
+    known = {n, sigma, *contents(derivation.model.setting.equation.rhs)}
+    letters = {part for formula in formulas_in(derivation.conclusions) for part in contents(formula)}
+    for letter in sorted(letters - known, key=str):
+        if isinstance(letter, Constant | Variate | Delta):
+            naming = (s for text in texts for s in _whole_sentences(text) if letter in s.formulas)
+            if (first := next(naming, None)) and first not in sentences:
+                sentences.append(first)
+    return _spaced(sentences)
+
+
+def meaning(derivation: Derivation) -> Prose:
+    """What its author said that it means, or else the words that close it."""
+    closing = derivation.blocks[-1] if derivation.blocks else None
+    if derivation.meaning or not isinstance(closing, Paragraph) or len(derivation.blocks) == 1:
+        return derivation.meaning
+    return _spaced(_whole_sentences(closing.text)[:_MOST_SENTENCES])
+
+
+@cache
+def slide_text(derivation: Derivation) -> SlideText:
+    """What its author put on its slide, or else its opening words, its conclusions and its meaning."""
+    text = SlideText(derivation)
+    if derivation.write_slide:
+        with located(derivation.write_slide):
+            derivation.write_slide(text)
+    if not text.parts:
+        lead, closing = _lead(derivation), meaning(derivation)
+        text.say(lead)
+        if results := derivation.conclusions or derivation.results[-1:]:
+            text.parts.append(Shown(tuple(results)))
+        text.say(closing if closing != lead else "")
+    return text
+
+
+def introduced(text: SlideText) -> list[Expression]:
+    """The names that a slide defines, or that its results give a formula for."""
+    displayed = [each for part in text.parts if isinstance(part, Display) for each in part.formulas]
+    stated = [each.statement for part in text.parts if isinstance(part, Shown) for each in part.results]
+    estimates = [each.lhs for each in stated if isinstance(each, Relation) and _is_estimate(each, text)]
+    return [*(each.lhs for each in displayed if isinstance(each, Relation)), *estimates, *text.explained]
+
+
+def _is_estimate(statement: Relation, text: SlideText) -> bool:
+    if statement.op != "=" or definition_of(statement.lhs) is None:
+        return False
+    is_definition = statement.rhs == definition_of(statement.lhs)
+    return is_definition or statement.lhs in text.derivation.model.estimates.values()
+
+
+def spoken(blocks: Iterable[object]) -> Iterator[Expression]:
+    """The mathematics in these paragraphs and worked lines."""
+    for block in blocks:
+        said = block.text.formulas if isinstance(block, Paragraph) else []
+        worked = [step.expression for step in block.steps] if isinstance(block, Chain) else []
+        for formula in (*said, *worked):
+            if isinstance(formula, Relation):
+                yield from (formula.lhs, formula.rhs)
+            elif formula is not None:
+                yield formula
+
+
+def box(results: Sequence[Result | Cited], standing: Sequence[Relation]) -> Summary:
+    """Results of one derivation, each with its hypotheses, over the small print of them all."""
+    derivation = results[0].owner
+    conditions = provisos.needs([*derivation.conclusions, *results], derivation.model.setting)
+    covered = [*standing, *conditions]
+    statements = tuple(Statement(each, each.statement, provisos.proviso(each, covered)) for each in results)
+    title = prose("Results" if len(results) > 1 else "Result")
+    return Summary(title, statements, provisos.small_print(derivation, conditions))
+
+
+def stated(derivation: Derivation, exposition: Exposition) -> Iterator[Block | NextSlide]:
+    """Its slide's text for this reader, who is told each name that they lack before it is used."""
+    text = slide_text(derivation)
+    exposition.take_as_defined(introduced(text))
+    for part in text.parts:
+        match part:
+            case Shown():
+                yield from exposition.definitions(part.results)
+                yield box(part.results, exposition.standing)
+            case Display():
+                yield Display((*part.formulas, *exposition.undefined(formulas_in([part]))))
+            case _:
+                yield part
