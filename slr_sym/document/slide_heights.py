@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
-from slr_sym.document.blocks import Block, Chain, Display, Panel, Paragraph, Headline, Summary, Table, Terms
+from slr_sym.document.blocks import Block, Chain, Display, Headline, Panel, Paragraph, Summary, Table, Terms
 from slr_sym.document.boxes import Box, beside
 from slr_sym.document.layout import lay_out, side_by_side
 from slr_sym.document.measure import SAFETY, Typesetter

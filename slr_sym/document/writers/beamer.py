@@ -9,9 +9,9 @@ from slr_sym.document.blocks import (
     Chain,
     Figure,
     Heading,
+    Headline,
     Paragraph,
     ProofHeading,
-    Headline,
     Summary,
     Table,
 )
