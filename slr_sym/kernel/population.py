@@ -39,11 +39,13 @@ class Population:
         self.used: set[Assumption] = set()
         self._rules: list[_SolvedMoment] = []
         self._unknowns: dict[Expression, tuple[Monomial, Known]] = {}
+        self._worked: dict[Expression, Expression] = {}
         self._pending: set[tuple[Monomial, Known]] = set()
 
     def assume(self, fact: Relation, assumption: Assumption | None = None) -> bool:
         """Take on an equation about a draw. Whether it could be used up."""
         algebra, gap = self.algebra, self.value(fact.gap)
+        self._worked.clear()
         moments = [atom for atom in algebra.atoms_in(gap.num) if atom in self._unknowns]
         if not moments and algebra.is_random(gap.num):
             algebra.assume_zero(gap)
@@ -68,6 +70,11 @@ class Population:
 
     def worked(self, part: Expression) -> Expression:
         """A draw, or a moment of draws, in the indeterminates."""
+        if part not in self._worked:
+            self._worked[part] = self._work(part)
+        return self._worked[part]
+
+    def _work(self, part: Expression) -> Expression:
         setting = self.algebra.setting
         if isinstance(part, Draw):
             if not self._with_model or part.column != setting.response:

@@ -179,7 +179,16 @@ class Averaging:
         return replaced(expression, Limit, self._limit)
 
     def _limit(self, limit: Limit) -> Expression:
-        found = expansion(limit.args[0], self._fixed)
+        def of_sample(part: Expression) -> Expression:
+            if not any(map(is_sampled, contents(part))):
+                return part
+            worked = self._moment(part)
+            if any(type(each) is Variate for each in contents(worked)):
+                raise Undecided(f"{part} has no formula, so its limit is not known")
+            self._needs += (need for need in domain(part) if need not in domain(worked))
+            return worked
+
+        found = expansion(replaced(limit.args[0], (Moment, Given), of_sample), self._fixed)
         self._needs += found.needs
         self._used |= {Assumption.SAMPLING, *found.used}
         self._cited |= {Fact.LARGE_NUMBERS, Fact.CONTINUOUS_MAPPING}

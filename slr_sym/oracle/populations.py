@@ -88,6 +88,8 @@ class Outcome(Evaluator):
                 if expression not in members.known:
                     members.known[expression] = self._limit(expression)
                 return self._rounded(members.known[expression])
+            case Given() | node.Moment() if self._shares and contains(expression, node.Entry):
+                raise NoValue("enormous samples cannot be listed")
             case Given():
                 return self._average(expression.moment, expression.known, at)
             case node.Moment():

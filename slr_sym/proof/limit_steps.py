@@ -6,7 +6,7 @@ the population. The model then goes into those moments.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
@@ -17,7 +17,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.build import add, divide, multiply, signed, split_sign
 from slr_sym.language.nodes import ONE, ZERO, Expect, Expression, Moment, Relation, definition_of, i, n
 from slr_sym.language.population import ERROR
-from slr_sym.language.sampling import Draw, Limit, Plim, drawn, is_sampled, replaced
+from slr_sym.language.sampling import Draw, Given, Limit, Plim, drawn, is_sampled, replaced
 from slr_sym.language.walk import contents, random_sources, rewrite, written
 from slr_sym.proof.model import Model
 from slr_sym.proof.population_form import PopulationForm, in_order, length
@@ -28,6 +28,7 @@ from slr_sym.typeset import text
 
 MAX_LINE = 62
 """Characters in a line that is only a stage on the way."""
+_COLLECTED = "write it in means and sums of products"
 _BY_NORMAL_LIMIT = "central limit theorem, and delta method"
 
 
@@ -45,21 +46,18 @@ def advance(working: Working, line: Expression, reason: str | Prose, *items: obj
 def to_moments(working: Working) -> Working:
     """From a line with plims to one in the moments of the population."""
     model = with_predictors(working.model, "fixed")
-
-    def in_plims(rule: Callable[[Expression], Expression]) -> Expression:
-        return replaced(working.line, Plim, lambda limit: rule(limit.args[0]))
-
+    advance(working, replaced(working.line, Given, lambda m: _as_if_fixed(m, model)), "the model's moments")
     for limit in (part for part in contents(working.line) if isinstance(part, Limit)):
         expansion(limit.args[0], model.setting)  # what is out of reach says so before any step is tried
     names = [part for part in written(working.line) if isinstance(part, node.Named) and not _is_plain(part)]
-    opened = in_plims(lambda estimator: Plim(_in_plain_sums(estimator, model)))
-    if names and all(definition_of(name) in written(opened) for name in names):
-        advance(working, opened, "definition of {}", listed(dict.fromkeys(names)))
-    else:
-        advance(working, opened, "write it in means and sums of products")
+    opened = replaced(working.line, Plim, lambda limit: Plim(_in_plain_sums(limit.args[0], model)))
+    is_defined = names and all(definition_of(name) in written(opened) for name in names)
+    how = say("definition of {}", listed(dict.fromkeys(names))) if is_defined else _COLLECTED
+    if fits(opened):
+        advance(working, opened, how)
     both = "law of large numbers, and continuous mapping"
     try:
-        apart = in_plims(_apart)
+        apart = replaced(opened, Plim, lambda limit: _apart(limit.args[0]))
         moments = replaced(apart, Plim, lambda limit: _expected(limit.args[0]))
         if fits(apart):
             advance(working, apart, "continuous mapping")
@@ -68,6 +66,14 @@ def to_moments(working: Working) -> Working:
         form = PopulationForm(working.line, working.model.setting, (), with_model=False)
         advance(working, form.of(working.line), both)
     return working
+
+
+def _as_if_fixed(moment: Given, model: Model) -> Expression:
+    if not any(map(is_sampled, contents(moment))):
+        return moment
+    if not moment.known:
+        raise Undecided(f"the limit of {moment} is found only given the predictors")
+    return model.collect(moment.moment)
 
 
 def by_the_model(working: Working) -> Working:
@@ -94,7 +100,7 @@ def by_the_model(working: Working) -> Working:
 
 def finish(working: Working, final: Expression) -> Working:
     """The last step, whose reason names what it needs."""
-    if working.steps and length(final) >= length(working.line) and not _has_response(working):
+    if working.steps and _is_finished(working) and _bulk(final) >= _bulk(working.line):
         return working
     setting, given = working.model.setting, working.given
 
@@ -113,6 +119,17 @@ def finish(working: Working, final: Expression) -> Working:
     if final != working.line or not working.steps:
         working.follow("=", final, reason)
     return working
+
+
+def _bulk(line: Expression) -> tuple[int, int]:
+    return length(line), sum(isinstance(part, Moment) for part in written(line))
+
+
+def _is_finished(working: Working) -> bool:
+    """Whether no moment is still to be taken term by term."""
+    sums = (part for part in written(working.line) if isinstance(part, node.Plus))
+    is_apart = all(sum(bool(random_sources(term)) for term in each.args) < 2 for each in sums)
+    return is_apart and not _has_response(working)
 
 
 def _has_response(working: Working) -> bool:
@@ -203,9 +220,13 @@ def _opened(value: Expression, model: Model) -> Expression:
     if (definition := definition_of(value)) is not None:
         return _opened(definition, model)
     if isinstance(value, node.Total):
-        collected = model.collect(value)
+        collected = model.collect(value) if model.weight == 1 else value  # a weighted sum has no plain form
         return value if value in written(collected) else _opened(collected, model)
-    return node.rebuilt(value, (_opened(part, model) for part in node.parts(value)))
+    match node.rebuilt(value, (_opened(part, model) for part in node.parts(value))):
+        case node.Power(args=(node.Sqrt(args=(radicand,)), power)) if power == 2:
+            return radicand
+        case opened:
+            return opened
 
 
 def _apart(estimator: Expression) -> Expression:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
 import sympy
 
@@ -15,11 +16,12 @@ from slr_sym.kernel.ring import Monomial, Poly, written_out
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import factor_order, term_order
 from slr_sym.language.build import add, divide, multiply, split_sign
-from slr_sym.language.nodes import ONE, ZERO, Expect, Expression, Relation
+from slr_sym.language.nodes import ZERO, Expect, Expression, Relation
 from slr_sym.language.sampling import Draw, columns_in, is_sampled
 from slr_sym.language.setting import Setting, epsilon, x
 from slr_sym.language.walk import contains, contents, random_sources, written
 
+MAX_GROUPS = 4
 _ROOTS = (node.Sqrt, node.Abs, node.Log)
 
 
@@ -57,6 +59,7 @@ class PopulationForm:
         self._averaging = Averaging(setting, claim, given, with_model, with_errors=with_model)
         self.population = self._averaging.population
         self.algebra = self.population.algebra
+        self._power, self._raw = cache(self._written_power), cache(self._monomial_of)
 
     def value(self, expression: Expression) -> Ratio:
         """Its normal form."""
@@ -66,12 +69,20 @@ class PopulationForm:
         """Its shortest form. Roots stay where they stand."""
         if not any(isinstance(part, _ROOTS) for part in written(expression)):
             return self.written(self.value(expression))
-        return node.rebuilt(expression, map(self.of, node.parts(expression)))
+        match node.rebuilt(expression, map(self.of, node.parts(expression))):
+            case node.Power(args=(node.Sqrt(args=(radicand,)), power)) if power == 2:
+                return radicand
+            case node.Sqrt(args=(node.Power(args=(base, power)),)) if power == 2 and _is_size(base):
+                return base
+            case worked:
+                return worked
 
     def written(self, value: Ratio) -> Expression:
         """In factors, or as a sum with one term for each product of the parameters."""
         algebra = self.algebra
         groups = algebra.split(value.num, lambda atom: type(atom) is node.Constant and atom != node.n)
+        if not 1 < len(groups) <= MAX_GROUPS:
+            return self.factored(value)
         terms = [
             self.factored(Ratio(algebra, c, value.den) * algebra.value(written_out(m))) for m, c in groups
         ]
@@ -91,14 +102,12 @@ class PopulationForm:
         number, factors = self.algebra.factors(value)
         found = []
         for factor, power in factors:
-            plain, flipped = (self._polynomial(sign * factor) for sign in (1, -1))
+            shortest = min(self._centred(factor), factor, key=lambda poly: length(self._as_sum(poly)))
+            plain, flipped = self._as_sum(shortest), self._as_sum(-shortest)
             flips = _minus_signs(flipped) < _minus_signs(plain)
             number *= (-1) ** abs(power) if flips else 1
             found.append((flipped if flips else plain, power))
         return sympy.Rational(int(number.p), int(number.q)), found
-
-    def _polynomial(self, poly: Poly) -> Expression:
-        return min(self._as_sum(self._centred(poly)), self._as_sum(poly), key=length)
 
     def _as_sum(self, poly: Poly) -> Expression:
         terms = [
@@ -107,7 +116,7 @@ class PopulationForm:
         ]
         return add(sorted(terms, key=_term_place))
 
-    def _power(self, factor: tuple[Expression, int]) -> Expression:
+    def _written_power(self, factor: tuple[Expression, int]) -> Expression:
         atom, power = factor
         if isinstance(atom, _ROOTS):
             atom = type(atom)(self.written(self.algebra.value(atom.args[0])))
@@ -115,7 +124,7 @@ class PopulationForm:
             atom = Expect(self._product(monomial, centred=False))
         return atom if power == 1 else atom**power
 
-    def _raw(self, atom: Expression) -> Monomial:
+    def _monomial_of(self, atom: Expression) -> Monomial:
         """What an indeterminate is the mean of, if it is that of a monomial in draws."""
         if not isinstance(atom, Expect) or contains(atom.args[0], node.Plus) or not contains(atom, Draw):
             return ()
@@ -152,11 +161,20 @@ class PopulationForm:
                 poly = algebra.composed(poly, {atom: image.num})
 
 
-def _minus_signs(value: Expression) -> tuple[int, bool]:
-    """Fewer is better; then x - E[x] is better than E[x] - x."""
-    terms = value.args if isinstance(value, node.Plus) else [value]
-    negative = [each for each in terms if split_sign(each)[0]]
-    return len(negative), any(isinstance(split_sign(each)[1], Draw | node.Constant) for each in negative)
+def _minus_signs(value: Expression) -> tuple[int, int]:
+    """Fewer is better. Then the lesser term has the minus: x - E[x], E[ε⁴] - σ⁴, Var(x) Var(z) - Cov(x, z)²."""
+
+    def weight(term: Expression) -> int:
+        moments = [part for part in written(term) if isinstance(part, node.Moment)]
+        if random_sources(term):
+            return 4
+        if contains(term, node.Covariance):
+            return 1
+        return 0 if not moments else 3 if isinstance(term, node.Moment) else 2
+
+    terms = map(split_sign, value.args if isinstance(value, node.Plus) else [value])
+    negative = [rest for is_negative, rest in terms if is_negative]
+    return len(negative), sum(map(weight, negative))
 
 
 def _term_place(value: Expression) -> tuple[object, ...]:
@@ -188,7 +206,8 @@ def population_conditions(
             with suppress(Undecided):  # Var(y) > 0 may come again, with the model put in
                 key = PopulationForm(part.gap, setting, given).of(part.gap), part.op
         said.setdefault(key, part)
-    return tuple(condition for condition in said.values() if condition not in given)
+    known = {*given, *(replace(c, op=op) for c in said.values() if c.op == ">" for op in (">=", "!="))}
+    return tuple(condition for condition in said.values() if condition not in known)
 
 
 @lru_cache(maxsize=2000)
@@ -202,14 +221,18 @@ def _said(condition: Relation, setting: Setting, given: tuple[Relation, ...]) ->
 def _on_factors(condition: Relation, form: PopulationForm) -> Iterator[Relation]:
     value = form.value(condition.lhs)
     number, factors = form.factors(value)
-    are_sizes = number > 0 and all(_is_size(factor) for factor, _ in factors)
-    if number == 0 or (condition.op != "!=" and not are_sizes):
+    signed = [factor for factor, power in factors if power % 2 and not _is_size(factor)]
+    if number == 0 or (condition.op != "!=" and (number < 0 or len(signed) > 1)):
         yield Relation(form.written(value), condition.op, ZERO)
-    elif condition.op != ">=":
+    elif condition.op == ">=":  # it is enough that the one factor with a sign is not negative
+        yield from (Relation(factor, ">=", ZERO) for factor in signed)
+    else:
         for factor, _ in factors:
-            base = factor.args[0] if isinstance(factor, node.Sqrt) else factor
-            if not evident_sign(base, strict=True) and base != ONE:
-                yield Relation(base, ">" if _is_size(base) else "!=", ZERO)
+            if isinstance(factor, node.Sqrt | node.Abs):
+                yield from _on_factors(Relation(factor.args[0], "!=", ZERO), form)
+            elif not evident_sign(factor, strict=True):
+                is_positive = _is_size(factor) or (condition.op == ">" and factor in signed)
+                yield Relation(factor, ">" if is_positive else "!=", ZERO)
 
 
 def _is_size(value: Expression) -> bool:

@@ -61,7 +61,9 @@ def as_meant(expression: Expression) -> Expression:
     """With each plain moment marked as unconditional; that of one row is the population's."""
 
     def marked(part: Expression) -> Expression:
-        if isinstance(part, Limit) or not any(map(is_sampled, contents(part))):
+        if isinstance(part, Limit):
+            return rebuilt(part, map(as_meant, part.args))
+        if not any(map(is_sampled, contents(part))):
             return part
         moment, known = (part.moment, part.known) if isinstance(part, Given) else (part, ())
         if not known and is_of_one_row(part) and NEW not in rows(part) and not contains(part, WholeColumn):
@@ -92,7 +94,10 @@ def _resolved(
     predictors = predictors_in(claims, model.setting)
     kind = model.setting.predictors
     if kind == "fixed":
-        kind = "endogenous" if any(contains(side, Limit) for side in sides_of(claims)) else "random"
+        limits = [part for side in sides_of(claims) for part in contents(side) if isinstance(part, Limit)]
+        kind = (
+            "endogenous" if limits and not any(contains(each, WholeColumn) for each in limits) else "random"
+        )
     of_errors = [fact for fact in given if _is_about_errors(fact)]
     weaker = [fact for fact in of_errors if not _is_given(predictors, fact)]
     is_implied = model.setting.predictors == "random" and all(_follows(fact, model) for fact in weaker)

@@ -71,7 +71,8 @@ def work_out_sampled(
     """The steps for an expression or a claim. With `fixed`, a page's plain moments read as conditional."""
     if isinstance(subject, Relation):
         return _claim(page, subject, given, fixed).result(label)
-    if isinstance(subject, Limit) and len(text(subject)) > MAX_UNNAMED:
+    subject = as_meant(subject)
+    if isinstance(subject, Limit) and len(text(subject)) > MAX_UNNAMED and not contains(subject, Given):
         subject = type(subject)(_named(page, subject.args[0]))
     if isinstance(subject, AsymptoticVariance):
         return _asymptotic_variance(page, subject, label, given)
@@ -238,7 +239,7 @@ def _iterated(
     )
     plain = replaced(as_meant(known), Given, _without_constants)
     plain = add(plain.args) if isinstance(plain, node.Plus) else plain
-    advance(working, plain, "constants do not vary")
+    advance(working, plain, "take out the constants")
     with suppress(Undecided):
         final = _form(working).of(working.line)
         if all(isinstance(p, Draw) for p in contents(final) if isinstance(p, node.Variate)):
@@ -260,7 +261,11 @@ def _without_constants(part: Given) -> Expression:
         return part
     inside, outside = reversed(factored(part.moment.args[0]).partition(varies))
     top, bottom = limit_steps.as_fraction(outside.written())
-    return divide(multiply([top, as_meant(Given(Expect(inside.written()), *part.known))]), bottom)
+    if isinstance(terms := inside.written(), node.Plus):
+        mean = add(_without_constants(Given(Expect(term), *part.known)) for term in terms.args)
+    else:
+        mean = as_meant(Given(Expect(terms), *part.known))
+    return divide(multiply([top, mean]), bottom)
 
 
 def needs_delta_method(subject: Expression | Relation) -> bool:
@@ -291,11 +296,11 @@ def approximate(page: Sheet, subject: Expression, label: str, fixed: FixedFinder
     )
     exact = inner = fixed(Variance(linear))
     if scale.written() != ONE:
-        squared = (scale**2).written()
+        squared = model.collect((scale**2).written())
         page.say("The tangent therefore has the variance")
         chain = page.start(Variance(tangent), given=inner.given)
         chain.follow("=", _times(squared, Variance(linear)), say("take out the constant"))
-        value = (scale**2 * factored(inner.statement.rhs)).written()
+        value = (factored(squared) * factored(inner.statement.rhs)).written()
         exact = chain.follow("=", value, say("by {}", inner)).lemma()
     page.say("So to first order, which is good when the standard errors are small,")
     return page.cite(Inference(delta_method.approximate_variance(estimator, exact.theorem), (exact,)), label)

@@ -52,7 +52,7 @@ def test_a_bar_stays_on_every_line():
     [
         (E(slope), "β₁", "iterated expectations"),
         (Var(slope), "σ² E[1/Sxx]", "law of total variance"),
-        (E(Sxx), "(n - 1) Var(x)", "average over independent rows"),
+        (Var(y_mean), "(β₁² Var(x) + σ²)/n", "average over independent rows"),
     ],
     ids=str,
 )
