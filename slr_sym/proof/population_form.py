@@ -101,12 +101,17 @@ class PopulationForm:
         """Its number, and its factors with their powers."""
         number, factors = self.algebra.factors(value)
         found = []
+        either_way: tuple[int, Expression] | None = None
         for factor, power in factors:
             shortest = min(self._centred(factor), factor, key=lambda poly: length(self._as_sum(poly)))
             plain, flipped = self._as_sum(shortest), self._as_sum(-shortest)
             flips = _minus_signs(flipped) < _minus_signs(plain)
             number *= (-1) ** abs(power) if flips else 1
             found.append((flipped if flips else plain, power))
+            if power == 1 and _minus_signs(flipped)[0] == _minus_signs(plain)[0]:
+                either_way = len(found) - 1, plain if flips else flipped
+        if number < 0 and either_way:  # (b - a)/c, not -(a - b)/c
+            number, found[either_way[0]] = -number, (either_way[1], 1)
         return sympy.Rational(int(number.p), int(number.q)), found
 
     def _as_sum(self, poly: Poly) -> Expression:
@@ -162,13 +167,13 @@ class PopulationForm:
 
 
 def _minus_signs(value: Expression) -> tuple[int, int]:
-    """Fewer is better. Then the lesser term has the minus: x - E[x], E[ε⁴] - σ⁴, Var(x) Var(z) - Cov(x, z)²."""
+    """Fewer is better. Then the lesser term has the minus, as in x - E[x] and E[ε⁴] - σ⁴."""
 
     def weight(term: Expression) -> int:
         moments = [part for part in written(term) if isinstance(part, node.Moment)]
         if random_sources(term):
             return 4
-        if contains(term, node.Covariance):
+        if contains(term, node.Covariance) or (moments and isinstance(term, node.Power)):
             return 1
         return 0 if not moments else 3 if isinstance(term, node.Moment) else 2
 
@@ -221,6 +226,8 @@ def _said(condition: Relation, setting: Setting, given: tuple[Relation, ...]) ->
 def _on_factors(condition: Relation, form: PopulationForm) -> Iterator[Relation]:
     value = form.value(condition.lhs)
     number, factors = form.factors(value)
+    if condition.op == "!=" and number != 0:  # each factor the way round that a denominator has it
+        number, factors = form.factors(value**-2)
     signed = [factor for factor, power in factors if power % 2 and not _is_size(factor)]
     if number == 0 or (condition.op != "!=" and (number < 0 or len(signed) > 1)):
         yield Relation(form.written(value), condition.op, ZERO)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Protocol
 
-from slr_sym.document.prose import listed, say
+from slr_sym.document.prose import joined, listed, say
 from slr_sym.kernel import Undecided, delta_method, random_rows
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import differentiate
@@ -211,11 +211,13 @@ def _iterated(
     inner = [
         p for p in dict.fromkeys(written(staged)) if isinstance(p, Given) and set(p.known) == set(behind)
     ]
+    subject_moment = next(part for part in contents(subject)[::-1] if isinstance(part, Moment))
     values: dict[Expression, Expression] = {}
     lemmas: list[Result] = []
     for moment in inner if model.setting.predictors == "random" else ():
         plain = without_conditions(moment)
-        if fixed is None:
+        # Beside a variance, the conditional means are quoted without their steps.
+        if fixed is None or (isinstance(plain, Expect) and not isinstance(subject_moment, Expect)):
             values[moment] = with_predictors(model, "fixed").collect(plain)
         else:
             page.say(
@@ -228,15 +230,13 @@ def _iterated(
         page.say("Now average over {}:", listed(behind))
     working = page.start(subject, given=given)
     law = "iterated expectations"
-    if not isinstance(getattr(subject, "moment", None), Expect):
+    if not isinstance(subject_moment, Expect):
         law = "law of total covariance" if contains(subject, node.Covariance) else "law of total variance"
     advance(working, staged, law)
     known = node.substitute(staged, values)
-    advance(
-        working,
-        known,
-        say("by {}", listed(lemmas)) if lemmas else say("given {}, as if fixed", listed(behind)),
-    )
+    quoted = [Eq(moment, values[moment]) for moment in values if not any(_gives(r, moment) for r in lemmas)]
+    reasons = [say("by {}", listed(lemmas)) if lemmas else "", listed(quoted) if len(quoted) < 3 else ""]
+    advance(working, known, joined(", and ", reasons) or say("the moments given {}", listed(behind)))
     plain = replaced(as_meant(known), Given, _without_constants)
     plain = add(plain.args) if isinstance(plain, node.Plus) else plain
     advance(working, plain, "take out the constants")
@@ -247,6 +247,10 @@ def _iterated(
     if not working.steps:
         raise Undecided(f"the model gives no formula for {subject}")
     return working
+
+
+def _gives(lemma: Result, moment: Expression) -> bool:
+    return lemma.statement.lhs == without_conditions(moment)
 
 
 def _without_constants(part: Given) -> Expression:
