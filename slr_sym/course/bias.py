@@ -134,7 +134,7 @@ def _both_divisors(example: WorkedExample) -> None:
 
 @derivation("The slope is a weighted sum")
 def slope_weights(page: Page) -> Result:
-    """To average the slope over samples, we first separate its random part from its fixed part. Define the
+    """To average the slope over samples, we first separate the responses from the predictor. Define the
     weights"""
     page.define(k)
     page.say("which depend on the predictor alone. Then")

@@ -49,7 +49,9 @@ def mean_variance(page: Page) -> None:
         .collect("{} equal terms", n)
         .result()
     )
-    page.say("The means of the {} played no part, so the result also holds with a fixed predictor.", y[i])
+    page.say(
+        "The means of the {} played no part, so the result also holds when they depend on a predictor.", y[i]
+    )
     page.meaning("Halving the standard error takes four times the data.")
 
 

@@ -221,7 +221,7 @@ def _iterated(
             values[moment] = with_predictors(model, "fixed").collect(plain)
         else:
             page.say(
-                "Given {}, the predictors are as good as fixed:" if not lemmas else "Likewise given {},",
+                "Given {}, the predictors are as good as fixed." if not lemmas else "Likewise given {},",
                 listed(behind),
             )
             lemmas.append(fixed(plain))

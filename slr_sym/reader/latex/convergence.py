@@ -14,10 +14,12 @@ _TO_INFINITY = re.compile(r"[nN]\\(?:to|rightarrow)\\infty")
 
 
 def with_limits(tokens: list[Token]) -> list[Token]:
-    """Cleaned tokens, where p lim is one name, and a marked arrow is a relation of its own."""
+    """Cleaned tokens, where p lim and Avar are one name each, and a marked arrow is a relation of its own."""
     out: list[Token] = []
     for token in tokens:
         out.append(token)
+        if token.text == "var" and out[-2:-1] and out[-2].text == "A" and out[-2].end == token.start:
+            out[-2:] = [out[-2]._replace(text="Avar", end=token.end)]
         if token.text not in (r"\lim", "lim", "in", "}"):
             continue
         texts = [each.text for each in out[-5:]]
