@@ -37,7 +37,7 @@ def as_weights(sigma: Any, omit: bool) -> DataColumn:
     if column.is_plain and column.flaws is None:
         values = column.parts[0]
     else:
-        values = as_doubles(column._replace(scale=1))[0] * (1 if column.scale > 0 else -1)
+        values = as_doubles(column._replace(scale=1))[""] * (1 if column.scale > 0 else -1)
         scale = Fraction(column.scale) ** -2
     if values.size and not 1 / _WIDEST < float(values.min()) <= float(values.max()) < _WIDEST:
         values, power = _in_range(values.astype(float), column, omit)

@@ -114,12 +114,12 @@ def _shifted(values: Array, offset: Any) -> Array:
 
 
 def as_doubles(column: DataColumn) -> dict[str, Any]:
-    """The values as floats, under the key "". A flawed one is NaN.
+    """The nearest floats, under the key "". A flawed one is NaN.
 
     Only if they are needed, "_low" has what is to be added to those, and "_scale" and "_scale_low" have a
     double-double that the sum is to be multiplied by.
     """
-    head, scale, parts = column.parts[0], column.scale, {}
+    head, scale, parts = column.parts[0], column.scale, dict[str, Any]()
     if head.dtype == object or len(column.parts) > 1:
         whole, factor = column.map(np.ravel).exact()
         pairs = np.array([doubled(value * factor) for value in whole]).reshape(*head.shape, 2)
@@ -127,8 +127,8 @@ def as_doubles(column: DataColumn) -> dict[str, Any]:
     elif are_floats(head):
         parts[""] = head.astype(float, copy=False)
     else:
-        last_bits = head & 0x7FF
-        parts[""], parts["_low"] = (head - last_bits).astype(float), last_bits.astype(float)
+        parts[""], last_bits = head.astype(float), head & 0x7FF
+        parts["_low"] = ((head - last_bits).astype(float) - parts[""]) + last_bits
     if column.flaws is not None:
         parts[""] = np.where(column.flaws, np.nan, parts[""])
     if scale != 1:

@@ -6,7 +6,7 @@ Each formula reads its operands by name. `offset` and `factor` are balls, with `
 
 import math
 
-from slr_sym.numeric.engine.ball import TINY, two_sum
+from slr_sym.numeric.engine.ball import TINY
 from slr_sym.numeric.engine.lanes import Lanes, LoopLanes, Mask
 from slr_sym.numeric.engine.loose import Loose
 from slr_sym.numeric.engine.pointwise import Doubt
@@ -26,8 +26,6 @@ def _double(operands: Operands, name: str) -> Loose:
 
 def _point(operands: Operands, name: str) -> Loose:
     value = _double(operands, name)
-    if value.low is not None:
-        value.high, value.low = two_sum(value.high, value.low)
     return value * _double(operands, f"{name}_scale") if f"{name}_scale" in operands else value
 
 
@@ -64,7 +62,7 @@ def _is_defined(operands: Operands) -> Mask:
 def _reach(operands: Operands, doubt: Doubt) -> Lanes:
     x, floor = _point(operands, "x"), operands["floor"]
     distance = (x.high - operands["centre"]) + (x.low_part() - operands["centre_low"]) - operands["shift"]
-    rise = distance * operands["rate"]
+    rise: Lanes = distance * operands["rate"]
     square = rise.fma(rise, floor * floor)
     is_sound = (square.constant(_LEAST_SQUARE) < square) & (square < math.inf)
     with square.builder.if_then((~is_sound).anywhere(), likely=False):
