@@ -13,8 +13,8 @@ from slr_sym.language.sampling import Draw
 from slr_sym.language.setting import Assumption, Setting
 from slr_sym.language.walk import contains, in_row
 from slr_sym.proof.blocks import Cited, Computed, Proof, Result, labelled
+from slr_sym.proof.designs.choosing import work_out
 from slr_sym.proof.finding.library import Library
-from slr_sym.proof.finding.solutions import work_out
 from slr_sym.proof.laws import Inference
 from slr_sym.proof.random_models import is_sampling
 from slr_sym.proof.random_steps import approximate, work_out_sampled

@@ -18,6 +18,7 @@ from slr_sym.kernel import Algebra, Ratio, Undecided
 from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.ring import Poly
 from slr_sym.kernel.summation import Rows
+from slr_sym.kernel.supposing import Supposing
 from slr_sym.kernel.theorem import check_size, needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import factor_order, term_order
@@ -28,6 +29,7 @@ from slr_sym.language.walk import contents, written
 from slr_sym.proof.rearranging import Product, factored, is_deviation, replace_parts, unfold, unordered
 
 _FUNCTIONS = (node.Sqrt, node.Abs, node.Log)
+_COUNTS = (["n"], ["m"], ["k"])
 MAX_SPLIT_TERMS, MAX_PRINTED_TERMS = 8, 400
 
 
@@ -63,10 +65,8 @@ def _collect(
     given: Sequence[node.Relation],
 ) -> Expression:
     check_size(expression)
-    algebra = Algebra(setting)
-    for fact in (fact for fact in given if fact.op == "=" and not fact.compares_rows):
-        for row in [node.Index("#0"), *rows(expression) - {node.NEW}] if fact.every else [node.i]:
-            algebra.assume_zero(algebra.value(fact.gap, {node.i: row}))
+    algebra = Supposing(setting, sorted(rows(expression), key=str))
+    algebra.assume([fact for fact in given if not fact.compares_rows])
     value = algebra.value(expression)
 
     def again(part: Expression) -> Expression:
@@ -311,10 +311,16 @@ class _Collector:
                 flip = self._awkwardness(negated) < self._awkwardness(as_is)
                 self._best_sign[key] = Product(-ONE if flip else ONE, ((negated if flip else as_is, 1),))
             product *= self._best_sign[key] ** int(power)
+        for power in (1, -1, 2, -2):
+            if {(n + 1, power), (n - 1, power)} <= set(product.powers):
+                product *= Product(powers=((n**2 - 1, power), (n + 1, -power), (n - 1, -power)))
         return product.sign_absorbed(lambda bracket: unordered(bracket) in self.brackets or n in bracket.args)
 
     def _polynomial(self, poly: Poly) -> Expression:
         terms = [Product(number, monomial).written() for monomial, number in self.algebra.terms(poly)]
+        if [getattr(key, "label", "") for key in self.algebra.atoms_in(poly)] in _COUNTS:  # n + 1, not 1 + n
+            terms.reverse()
+            return add(sorted(terms, key=lambda each: split_sign(each)[0]))
         return add(sorted(terms, key=term_order))
 
     def _awkwardness(self, value: Expression) -> tuple[object, ...]:

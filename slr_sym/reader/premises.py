@@ -13,6 +13,7 @@ from slr_sym.language.build import Var, add, relations
 from slr_sym.language.nodes import Entry, Expression, Index, Plus, Relation, definition_of, free_indices, i
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, y
 from slr_sym.language.walk import written
+from slr_sym.proof.designs.stated_x import TWO_GROUPS, binary_x
 from slr_sym.proof.hypotheses import restated
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.random_models import is_sampling
@@ -100,6 +101,8 @@ def premises(
             stated, shown = restated(passed, shown)
         own = replace(context, own={**context.own})
         own.adopt(side for fact in read for side in (fact.lhs, fact.rhs))
+        if binary_x([replace(fact, every=True) for fact in shown]) is not None:
+            own.adopt(TWO_GROUPS)
         if stated is not context.regression.model:
             own.regression, own.is_binding = Regression(stated), True
         notes = (f"reading {term} as {how}" for term, how in reading.notes.items() if "no index" not in term)
