@@ -159,13 +159,16 @@ def slope_weights(page: Page) -> Result:
     page.start(total(k**2)).to(1 / Sxx**2 * total((x - x_mean) ** 2), "definition of {}", k[i]).collect(
         "definition of {}", Sxx
     ).result("squares")
-    page.meaning("The slope adds up the responses with fixed weights. Points far from {} count most.", x_mean)
+    page.meaning(
+        "The slope adds up the responses with weights from the predictor. Points far from {} count most.",
+        x_mean,
+    )
     return weighted_sum
 
 
 @slope_weights.slide
 def _slope_weights_slide(slide: SlideText) -> None:
-    slide.say("To average the slope over samples, separate what is fixed from what is random. The weights")
+    slide.say("To average the slope over samples, separate the predictor from the responses. The weights")
     slide.define(k)
     slide.say("depend on the predictor alone.")
     slide.show("sum", "total", "against-x", "squares")

@@ -48,9 +48,8 @@ def population_examples(
         rng = random.Random(1000 * seed + attempt)
         with suppress(NoValue):
             is_free = setting.predictors == "endogenous" and setting.errors != "normal" and attempt % 3 != 2
-            count = (3 + attempt // 6 if lists_samples else 4 + attempt // 3) + (
-                is_free and not lists_samples
-            )
+            # Listing every sample takes few members, and free errors need more to meet the hypotheses.
+            count = 3 + attempt % 2 if lists_samples else 4 + attempt // 3 + is_free
             members = _drawn(predictors, [claim, *facts], setting, count, rng, attempt)
             members = _with_errors(members, facts, setting, rng, is_free)
             if all(_holds(fact, members, setting) for fact in facts):
