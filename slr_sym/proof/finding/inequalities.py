@@ -83,13 +83,16 @@ def _by_values(claim: Relation, query: Query) -> list[Move]:
     )
     values = Relation(left[-1].line if left else claim.lhs, claim.op, right[-1].line if right else claim.rhs)
     middle = _by_surplus(values, query) or _by_two_bounds(values, query)
+    if len(right) > 1:  # such a chain reads badly from right to left
+        right = [Move(values.rhs, QUOTATION, (Lemma(Relation(claim.rhs, "=", values.rhs)),))]
     return middle and [*left, *middle, *read_backwards(claim.rhs, right)]
 
 
 def _by_surplus(claim: Relation, query: Query) -> list[Move]:
     is_lower = "<" in claim.op
     gap = claim.reversed.gap if is_lower else claim.gap
-    shortest = sorted(dict.fromkeys(_surpluses(gap, query)), key=lambda each: length(each.value))
+    distinct = {each.value: each for each in reversed(list(_surpluses(gap, query)))}
+    shortest = sorted(distinct.values(), key=lambda each: length(each.value))
     chains = (_through(surplus, claim, query) for surplus in shortest[:MAX_SURPLUSES])
     return min(chains, key=lambda steps: sum(step.cost for step in steps), default=[])
 
@@ -129,7 +132,7 @@ def _why_not_negative(value: Expression, claim: Relation) -> str:
 def _surpluses(gap: Expression, query: Query) -> Iterator[_Surplus]:
     """The gap as something of plain sign, perhaps times what a theorem says is not negative."""
     value = query.value(gap)
-    for form in (rearranged(gap), value):
+    for form in (rearranged(gap), _with_numerator_worked_out(gap, query), value):
         if _plain_sign(form, query) == 1:
             used = tuple(fact for fact in query.given if fact.op not in ("=", "!="))
             is_needed = _plain_sign(form, query, supposing=False) != 1
@@ -142,6 +145,13 @@ def _surpluses(gap: Expression, query: Query) -> Iterator[_Surplus]:
                 scales = [rearranged(gap / bound.value), query.value(value / bound.value)]
                 for scale in [each for each in scales if _plain_sign(each, query) == 1][:1]:
                     yield bound._replace(value=(factored(scale) * factored(bound.value)).written())
+
+
+def _with_numerator_worked_out(gap: Expression, query: Query) -> Expression:
+    """Over the common denominator that the two sides already have."""
+    whole = factored(rearranged(gap))
+    top = Product(whole.number, tuple(item for item in whole.powers if item[1] > 0))
+    return (factored(query.value(top.written())) * whole * top**-1).written() if top.number else ZERO
 
 
 def _plain_sign(expression: Expression, query: Query, supposing: bool = True) -> int:

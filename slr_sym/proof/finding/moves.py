@@ -101,6 +101,19 @@ def quote_forms(line: Expression, query: Query) -> Iterator[Move]:
         yield replace(_quoting(line, uses, query), opens=next(iter(uses)))
 
 
+def quote_solved_forms(line: Expression, query: Query) -> Iterator[Move]:
+    """Use a known formula, or the definition of a residual, solved for something else."""
+    names = [part for part in parts_of(line) if isinstance(part, node.Named) and random_sources(part)]
+    for name in names:
+        for solved, instance in query.solved_forms.get(look(name), ()):
+            yield Move(replaced(line, {name: solved.rhs}), "{}, by {}", (solved, instance), effort=1.1)
+    for residual in (part for part in parts_of(line) if _is_derived(part)):
+        match definition_of(residual):
+            case node.Plus(args=(node.Entry() as response, node.Neg(args=(node.Entry() as fitted,)))):
+                parted = Relation(response, "=", fitted + residual)
+                yield Move(replaced(line, {response: parted.rhs}), "{}", (parted,), effort=0.9)
+
+
 def open_names(line: Expression, query: Query) -> Iterator[Move]:
     """Write out one definition."""
     kinds: dict[object, list[Expression]] = {}
@@ -309,6 +322,7 @@ def tidy(line: Expression, query: Query) -> Iterator[Move]:
 RULES: tuple[Rule, ...] = (
     quote_values,
     quote_forms,
+    quote_solved_forms,
     open_names,
     recognise_names,
     split_sums,

@@ -36,6 +36,17 @@ def _looks(fact: Relation) -> tuple[float, str]:
     return (abs(look(fact.gap)), fact.op) if fact.op in ("=", "!=") else (look(fact.gap), fact.op)
 
 
+def _solved(fact: Relation) -> Iterator[Relation]:
+    pieces = fact.rhs.args if isinstance(fact.rhs, node.Plus | node.Over) and fact.op == "=" else ()
+    if len(pieces) != 2 or not all(isinstance(each, node.Named) for each in pieces):
+        return
+    first, second = pieces
+    if isinstance(fact.rhs, node.Over):
+        yield Relation(first, "=", fact.lhs * second)
+    else:
+        yield from (Relation(first, "=", fact.lhs - second), Relation(second, "=", fact.lhs - first))
+
+
 class Query:
     """`sides` are what is asked about. Results that are `barred` are not to be quoted."""
 
@@ -79,6 +90,16 @@ class Query:
         """The named quantities whose definition this is."""
         for general, place in placings(part):
             yield from (placed(name, place) for name in self._names_by_definition.get(look(general), ()))
+
+    @cached_property
+    def solved_forms(self) -> dict[float, list[tuple[Relation, Instance]]]:
+        """Known formulas for a name, each solved for a random name in it: Sxy = β̂₁ Sxx, RSS = TSS - ESS."""
+        forms: dict[float, list[tuple[Relation, Instance]]] = {}
+        for name in (name for name in self.library.names if isinstance(name, node.Named)):
+            for instance in self.instances(name):
+                for solved in _solved(instance.statement):
+                    forms.setdefault(look(solved.lhs), []).append((solved, instance))
+        return forms
 
     def value(self, expression: Expression) -> Expression:
         """Its textbook form under the hypotheses."""

@@ -34,8 +34,13 @@ MAX_NESTED_LEMMAS = 3
 _ROUTINE = (DEFINITION, "simplify", "rearrange", "take out the constant", "take the constant inside", "{}")
 
 
-def work_out(page: Draft, subject: Any, given: Sequence[Any], library: Library) -> Working:
-    """Write the steps for an expression or a claim. The last chain starts from it, and is left open."""
+def work_out(
+    page: Draft, subject: Any, given: Sequence[Any], library: Library, *, may_quote: bool = False
+) -> Working:
+    """Write the steps for an expression or a claim. The last chain starts from it, and is left open.
+
+    If it is itself a known result, the course's proof is written out, unless it `may_quote` that result.
+    """
     goal: Expression | Relation
     if isinstance(subject, Relation):
         goal = replace(relation(subject), every=False)
@@ -49,7 +54,7 @@ def work_out(page: Draft, subject: Any, given: Sequence[Any], library: Library) 
         query = Query(sides, page.model, hypotheses, library, barred)
         solution = _Solution(page, query)
         try:
-            return solution.write(goal)
+            return solution.write(goal, may_quote)
         except StepError:
             # The course's proof may not carry over to this model, and then its result is no use here.
             page.written[:] = before
@@ -68,10 +73,10 @@ class _Solution:
         self.shown: dict[object, Result] = {}
         self._depth, self._start = 0, len(page.written)
 
-    def write(self, goal: Expression | Relation) -> Working:
+    def write(self, goal: Expression | Relation, may_quote: bool) -> Working:
         first = goal.lhs if isinstance(goal, Relation) else goal
         moves = self._find(goal)
-        if (place := _sole_quotation(first, moves)) is not None:
+        if not may_quote and (place := _sole_quotation(first, moves)) is not None:
             moves = self._with_its_proof(first, moves, place)
         return self._chain(first, moves, is_main=True)
 
