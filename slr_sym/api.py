@@ -3,19 +3,22 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import sympy
 
 from slr_sym import course
 from slr_sym.course.index import LIBRARY
+from slr_sym.document.prose import say
 from slr_sym.errors import InputError
-from slr_sym.kernel import Undecided
+from slr_sym.kernel import Theorem, Undecided
 from slr_sym.language.build import relations
 from slr_sym.language.nodes import Relation, term
 from slr_sym.language.walk import in_row
 from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_squares, ordinary
 from slr_sym.proof.derivation import OutOfReach, Refutation
+from slr_sym.proof.finding.estimator_law import has_normal_law, write_law
 from slr_sym.proof.page import Page
 from slr_sym.proof.random_questions import posing
 from slr_sym.proof.random_steps import needs_delta_method
@@ -33,6 +36,7 @@ def derive(
     """A checked derivation of a built-in result (by name), an expression, a claim, or a model.
 
     An expression is worked out, and an equation or an inequality is shown step by step. Either may be LaTeX.
+    Under normal errors, a linear estimator gets its law, its t test and its confidence interval.
     For a false claim `status` is "refuted", with a `counterexample`, and for what is out of reach it is
     "undecided", with a `reason`.
     The model is the ordinary one unless it is passed. `given` are hypotheses, as expressions or LaTeX, and
@@ -66,6 +70,8 @@ def derive(
             return Refutation(verdict)
         if verdict.theorem is None or not verdict:
             return OutOfReach(verdict.reason, verdict.model)
+        if verdict.links:
+            return _link_by_link(verdict.links, verdict.model)
         return _found(verdict.theorem.statement, verdict.model, verdict.theorem.given)
     expression = subject if isinstance(subject, str) else term(subject)
     if _has_latex(subject, given):
@@ -95,11 +101,30 @@ def _found(subject: Any, model: Model, given: Sequence[Any]) -> Derivation:
     def write(page: Page) -> object:
         if needs_delta_method(posed.subject) and posed.model.setting.predictors == "fixed":
             return page.approximate(term(posed.subject), given=posed.given)
+        if has_normal_law(posed.subject, posed.model):
+            return write_law(page, term(posed.subject), posed.given)
         return page.derive(posed.subject, given=posed.given)
 
     derivation = Derivation(write, "derivation", "Derivation", posed.model, library=LIBRARY)
     derivation.conditional_on = posed.conditional_on
     return _checked(derivation)
+
+
+def _link_by_link(links: Sequence[Theorem], model: Model) -> Derivation:
+    """For a = b = c, or for several claims."""
+
+    def write(page: Page) -> None:
+        results = [page.derive(link.statement, given=link.given) for link in links]
+        claims = [result.statement for result in results]
+        is_chain = all(first.rhs == second.lhs for first, second in pairwise(claims))
+        if is_chain and not (claims[0].lhs.is_Rational and claims[-1].rhs.is_Rational):
+            page.say("Together,")
+            chain = page.start(claims[0].lhs, given=[fact for result in results for fact in result.given])
+            for result, claim in zip(results, claims, strict=True):
+                certificates = [] if claim.op == "=" else [result]
+                chain.follow(claim.op, claim.rhs, say("by {}", result), using=certificates)
+
+    return _checked(Derivation(write, "derivation", "Derivation", model, library=LIBRARY))
 
 
 def _checked(derivation: Derivation) -> Derivation:

@@ -1,7 +1,9 @@
 """Everything that a derivation is written with."""
 
+import functools as _functools
 from typing import Any
 
+from slr_sym.course.index import LIBRARY as _LIBRARY
 from slr_sym.course.quantities import (
     ESS,
     RSE,
@@ -58,10 +60,12 @@ from slr_sym.language.indicators import indicator, subset
 from slr_sym.language.nodes import Delta, i, j, n
 from slr_sym.language.sampling import Avar, plim
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, mu, sigma, w, x, y, z
-from slr_sym.proof import Model, derivation, ordinary
+from slr_sym.proof import Model, ordinary
+from slr_sym.proof import derivation as _derivation
 from slr_sym.typeset.notation import literal as _literal
 
 estimated_se = ordinary.estimated_se
+derivation = _functools.wraps(_derivation)(_functools.partial(_derivation, library=_LIBRARY))
 
 
 def define(label: str, value: _build.Summand) -> Any:

@@ -31,6 +31,12 @@ ModelEquation = Annotated[
 Hypotheses = Annotated[
     list[str] | None, typer.Option("--given", metavar="LATEX", help="A hypothesis. Repeat it for several.")
 ]
+Errors = Annotated[
+    Literal["uncorrelated", "independent", "normal"] | None,
+    typer.Option(
+        help="What is assumed of the errors. If normal, an estimator gets its law, test and interval."
+    ),
+]
 Conditional = Annotated[
     bool | None,
     typer.Option(
@@ -52,14 +58,17 @@ def _notation(name: str, preamble: Path | None) -> "Notation":
 
 
 def _read_options(
-    model: str | None, notation: str | None, preamble: Path | None = None
+    model: str | None, errors: Errors, notation: str | None, preamble: Path | None = None
 ) -> "tuple[Model | None, Notation | None]":
-    symbols = None if notation is None else _notation(notation, preamble)
-    if model is None:
-        return None, symbols
-    from slr_sym.reader import read_model
+    from slr_sym.proof import ordinary
 
-    return read_model(model, symbols), symbols
+    symbols = None if notation is None else _notation(notation, preamble)
+    stated = None
+    if model is not None:
+        from slr_sym.reader import read_model
+
+        stated = read_model(model, symbols)
+    return (stated if errors is None else (stated or ordinary).assuming(errors=errors)), symbols
 
 
 def derive(
@@ -68,6 +77,7 @@ def derive(
     ],
     latex: Annotated[bool, typer.Option("--latex", help="Print the inside of a LaTeX proof.")] = False,
     model: ModelEquation = None,
+    errors: Errors = None,
     given: Hypotheses = None,
     notation: NotationName = None,
     detail: Annotated[Literal["full", "brief"], typer.Option(help="full, or brief: fewer steps.")] = "full",
@@ -80,7 +90,7 @@ def derive(
     from slr_sym import api
     from slr_sym.typeset import get_notation
 
-    stated, symbols = _read_options(model, notation, preamble)
+    stated, symbols = _read_options(model, errors, notation, preamble)
     derivation = api.derive(subject, stated, given=given or (), notation=symbols)
     shown = (symbols or get_notation("islr")).conditioned(conditional)
     print((derivation.latex if latex else derivation.text)(shown, detail), end="")
@@ -88,6 +98,10 @@ def derive(
 
 
 def list_results(
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="[NAME]", help="A result or a topic, to see its labelled statements."),
+    ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Prove each, and print JSON with its statement.")
     ] = False,
@@ -99,6 +113,7 @@ def list_results(
     def in_latex(conditions: Iterable[Any]) -> list[str]:
         return [latex(each) + (r" \text{ in every row}" if each.every else "") for each in conditions]
 
+    chosen = course.everything() if name is None else course.select(name)
     if as_json:
         entries = [
             {
@@ -111,7 +126,7 @@ def list_results(
                 "cited": list(map(str, derivation.cited)),
                 "results": [
                     {
-                        "label": result.label.partition(":")[2],
+                        "label": result.own_label,
                         "statement": latex(result.statement),
                         "conditions": in_latex([*result.given, *result.conditions]),
                         "status": "cited" if result.cited else "proved",
@@ -119,9 +134,14 @@ def list_results(
                     for result in derivation.results
                 ],
             }
-            for derivation in course.everything()
+            for derivation in chosen
         ]
         print(json.dumps(entries, indent=2))
+        return
+    if name is not None:
+        for derivation in chosen:
+            print(f"{derivation.name}: {derivation.title}")
+            print("".join(f"  {label:20} {says}\n" for label, says in derivation.labels.items()), end="")
         return
     for topic in map(course.topic, course.TOPICS):
         print(topic.name + " (core lecture)" * (topic.name in course.CORE_TOPICS))
@@ -132,13 +152,14 @@ def list_results(
 def prove(
     claim: Annotated[str, typer.Argument(metavar="LATEX", help="An equation or an inequality.")],
     model: ModelEquation = None,
+    errors: Errors = None,
     given: Hypotheses = None,
     notation: NotationName = None,
 ) -> None:
     """Decide one claim: proved, refuted with a small data set, or undecided."""
     from slr_sym import api
 
-    stated, symbols = _read_options(model, notation)
+    stated, symbols = _read_options(model, errors, notation)
     verdict = api.prove(claim, stated, given=given or (), notation=symbols)
     if verdict.status == "undecided" and not re.search(
         r"[=<>≤≥≠]|\\(le|ge|ne|lt|gt|equiv|approx|sim)", claim

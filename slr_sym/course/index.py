@@ -91,9 +91,7 @@ def source() -> str:
         return numbers[value]
 
     for derivation in course.everything():
-        named = (
-            each for each in derivation.results if each.key or not each.label.partition(":")[2].isdigit()
-        )
+        named = (each for each in derivation.results if each.key or not each.own_label.isdigit())
         for result in (each for each in named if _is_scalar(each.statement)):
             entry = {
                 "result": result.label,
@@ -107,15 +105,14 @@ def source() -> str:
     return "".join(json.dumps(line) + "\n" for line in lines)
 
 
-LIBRARY = Library(
-    _read,
-    names=(
-        *quantities.GLOSSARY,
-        *(quantities.intercept, quantities.slope, quantities.k, quantities.h, mean(epsilon)),
-        *(quantities.ESS, quantities.TSS, quantities.s_squared, quantities.r, quantities.R_squared),
-        *(ordinary.t, ordinary.f),
-    ),
-)
+def _names() -> Iterator[Expression]:
+    yield from quantities.GLOSSARY
+    yield from (ordinary.intercept, ordinary.slope, quantities.k, ordinary.leverage, mean(epsilon))
+    yield from (ordinary.ess, ordinary.tss, ordinary.s_squared, ordinary.r, ordinary.r_squared)
+    yield from (ordinary.t, ordinary.f)
+
+
+LIBRARY = Library(_read, _names)
 """The course's results, for `Page.derive` to quote."""
 
 if __name__ == "__main__":

@@ -121,6 +121,11 @@ class _NumberedTheorem(Numbered, Supported, Generic[_Grounds]):
         """Its one theorem."""
         return [self.theorem]
 
+    @property
+    def own_label(self) -> str:
+        """What its derivation calls it, as in `derivation["total"]`."""
+        return self.label.partition(":")[2]
+
 
 class Result(_NumberedTheorem[Theorem]):
     """A proved equation or inequality."""
@@ -178,9 +183,10 @@ def slug(name: str) -> str:
 
 def labelled(label: str, blocks: Iterable[object], owner: str) -> Result | Cited:
     """The result with this label."""
-    results = {b.label.partition(":")[2]: b for b in blocks if isinstance(b, Result | Cited)}
+    results = {block.own_label: block for block in blocks if isinstance(block, Result | Cited)}
     if slug(label) not in results:
-        raise InputError(f"{owner} has no result labelled {label!r}: it has {', '.join(results)}")
+        listing = "".join(f"\n  {name}: {result.statement}" for name, result in results.items())
+        raise InputError(f"{owner} has no result labelled {label!r}. It has:{listing}")
     return results[slug(label)]
 
 
@@ -234,6 +240,11 @@ class Proof(ABC):
     def supported(self) -> list[Supported]:
         """Its results and its chains, with or without a number."""
         return [block for block in self.blocks if isinstance(block, Supported)]
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        """What each of its results says, by the label that `derivation[label]` takes."""
+        return {result.own_label: result.statement for result in self.results}
 
     def __getitem__(self, label: str) -> Any:
         """Its result with this label, to `use` or to refer to."""

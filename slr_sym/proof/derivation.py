@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar, overload
 
+from slr_sym.document.blocks import Paragraph
 from slr_sym.document.numbering import Document
-from slr_sym.document.prose import Prose
+from slr_sym.document.prose import Prose, joined, say
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.language.nodes import Column
@@ -167,7 +168,12 @@ class Derivation(Proof):
         """The steps as plain text. With `detail="brief"`, routine steps are merged."""
         from slr_sym.document.writers.terminal import Terminal
 
-        return Terminal(*self._alone(notation, detail, TextPrinter)).render()
+        document, symbols = self._alone(notation, detail, TextPrinter)
+        labels = [say("{} {}", each, each.own_label) for each in self.results if not each.own_label.isdigit()]
+        if labels:
+            key = Paragraph(say("Labels: {}.", joined(", ", labels)))
+            document = Document(document.title, [*document.blocks, key])
+        return Terminal(document, symbols).render()
 
     def latex(self, notation: str | Notation = "islr", detail: str = "full") -> str:
         """The inside of a `proof` environment. It defines its symbols, and needs only amsmath and amssymb."""
@@ -219,23 +225,28 @@ class Refutation(OutOfReach):
 def derivation(title: Callable[[Page], Any]) -> Derivation: ...
 @overload
 def derivation(
-    title: str = "", *, model: Model = ordinary, on_sheet: bool = False
+    title: str = "", *, model: Model = ordinary, on_sheet: bool = False, library: Library = NO_RESULTS
 ) -> Callable[[Callable[[Page], Any]], Derivation]: ...
 def derivation(
-    title: str | Callable[[Page], Any] = "", *, model: Model = ordinary, on_sheet: bool = False
+    title: str | Callable[[Page], Any] = "",
+    *,
+    model: Model = ordinary,
+    on_sheet: bool = False,
+    library: Library = NO_RESULTS,
 ) -> Any:
     """Make a derivation of a function that takes a `Page`. Its docstring opens the page.
 
     Expectations are taken under `model`. A built-in derivation that is `on_sheet` is a question of the
-    problem sheet that has no selection.
+    problem sheet that has no selection. The steps that `page.derive` finds may quote from the `library`.
     """
     if not isinstance(title, str):  # used without brackets
-        return derivation()(title)
+        return derivation(library=library)(title)
 
     def decorate(write: Callable[[Page], Any]) -> Derivation:
         name, (package, _, module) = write.__name__, write.__module__.rpartition(".")
         topic = write.__globals__.get("TOPIC", slug(module)) if package == "slr_sym.course" else ""
-        return Derivation(write, name, title or name.replace("_", " ").capitalize(), model, topic, on_sheet)
+        heading = title or name.replace("_", " ").capitalize()
+        return Derivation(write, name, heading, model, topic, on_sheet, library)
 
     return decorate
 

@@ -58,6 +58,12 @@ def _is_standard(name: Expression) -> bool:
     return _label(name) in ISLR.symbols
 
 
+def _is_familiar(name: Expression) -> bool:
+    """Whether anyone who asks about regression knows it, which kᵢ, hᵢⱼ and a page's own names are not."""
+    is_usual = _is_standard(name) and _label(name) not in ("slope_weight", "leverage")
+    return is_usual or not _is_obscure(name) or _label(name) in ("S_{#1 #2}", r"\widehat{<SE>}(#1)")
+
+
 def _fit(model: Model) -> object:
     return model.setting.equation, model.weight
 
@@ -305,7 +311,12 @@ class Exposition:
         here = self.setting_of(proof)
 
         def is_unexpected(name: Expression) -> bool:
-            return _symbol(name) in primed or (self._fit != _fit(ordinary) and _is_of_the_line(name))
+            is_foreign = not proof.topic and not _is_familiar(name)
+            return (
+                is_foreign
+                or _symbol(name) in primed
+                or (self._fit != _fit(ordinary) and _is_of_the_line(name))
+            )
 
         blocks += self.definitions([*borrowed, *proof.blocks], is_unexpected)
         if borrowed:

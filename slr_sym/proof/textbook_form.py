@@ -126,6 +126,12 @@ def rearranged(expression: Expression) -> Expression:
     return _Collector(algebra, expression, (), rearranged).shortest(algebra.value(expression))
 
 
+def as_one_fraction(expression: Expression) -> Product:
+    """Over a common denominator and in factors, by school algebra alone."""
+    algebra = _ClosedNames(Setting())
+    return _Collector(algebra, expression, (), rearranged).in_factors(algebra.value(expression))
+
+
 def _outside_root(value: Expression) -> Expression:
     """√(σ² a) as σ√a."""
     if not isinstance(value, node.Sqrt):
@@ -276,7 +282,7 @@ class _Collector:
     def _forms(self, value: Ratio) -> Iterator[Expression]:
         """Factored; and with its longest factor split into fractions."""
         algebra = self.algebra
-        yield self._factored(value).written()
+        yield self.in_factors(value).written()
         above = [factor for factor, power in algebra.factors(value)[1] if power == 1 and len(factor) > 1]
         longest = max(above, key=len, default=None)
         if longest is not None and len(longest) <= MAX_SPLIT_TERMS and not value.den.is_constant():
@@ -286,9 +292,9 @@ class _Collector:
             inner = value / front
             for pieces in self._splits(inner):
                 for sign in (algebra.of(1), algebra.of(-1)):
-                    terms = (self._factored(piece * sign).written() for piece in pieces)
+                    terms = (self.in_factors(piece * sign).written() for piece in pieces)
                     yield multiply(
-                        [self._factored(front * sign).written(), add(sorted(terms, key=term_order))]
+                        [self.in_factors(front * sign).written(), add(sorted(terms, key=term_order))]
                     )
 
     def _splits(self, value: Ratio) -> Iterator[list[Ratio]]:
@@ -302,7 +308,7 @@ class _Collector:
                 for monomial, c in algebra.split(value.num, chosen.__contains__)
             ]
 
-    def _factored(self, value: Ratio) -> Product:
+    def in_factors(self, value: Ratio) -> Product:
         number, factors = self.algebra.factors(value)
         product = Product(sympy.Rational(int(number.p), int(number.q)))
         for factor, power in factors:

@@ -119,6 +119,8 @@ class Verdict:
     counterexample: Counterexample | PopulationCounterexample | None = None
     model: Model = ordinary
     notation: Notation = ISLR
+    links: tuple[Theorem, ...] = ()
+    """Each part of a proved claim that has several, as a = b = c has."""
 
     @cached_property
     def conditions(self) -> tuple[Relation, ...]:

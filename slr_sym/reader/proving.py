@@ -233,6 +233,7 @@ def _proved(trial: _Trial) -> Verdict:
     except kernel.Undecided as problem:
         return Verdict("undecided", reason=f"each link holds by itself, but {problem}")
     verdict = Verdict("proved", whole.statement, f"all {len(links)} links hold", whole, model=links[0].model)
+    verdict = replace(verdict, links=tuple(link for chain in theorems for link in chain))
     return _noting(verdict, [*trial.notes, *counts])
 
 

@@ -228,7 +228,7 @@ def test_the_model_that_is_stated_is_the_one_that_the_hypotheses_leave(written):
         page.derive(Var(y_mean))
         page.derive(Var(y_mean), given=wider)
 
-    (page,) = written("n.md", mixed, slr.derive(Var(slope), given=wider), slr.derive(E(slope)))
+    (page,) = written("n.md", mixed, slr.derive(Var(total(y)), given=wider), slr.derive(E(total(y))))
     first, second, third = re.findall(r"Model\.\*\*(.*?)\.", page)
     assert first.endswith("unlessahypothesissaysotherwise")
     assert second.endswith("=4^2") and third.endswith("=^2")

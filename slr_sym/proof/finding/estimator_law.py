@@ -8,7 +8,7 @@ from typing import Any
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
-from slr_sym.language.build import SE, Cov, E, Var, add, group, multiply, signed, sqrt
+from slr_sym.language.build import SE, Cov, E, Var, add, multiply, signed, sqrt
 from slr_sym.language.laws import ChiSquared, Distributed, alpha, critical_t
 from slr_sym.language.nodes import NEW, ZERO, Expression, i, n, substitute
 from slr_sym.language.setting import epsilon, sigma
@@ -49,8 +49,8 @@ def write_law(page: Page, estimator: Expression, given: Sequence[Any]) -> Cited:
     except (Undecided, InputError, StepError):
         page.written[:] = before
         page.say(
-            """No exact t law is found for it under this model. If its variance is known, {} is standard normal,
-            which gives a test, and the interval {} plus or minus a normal critical value times {}.""",
+            """No exact t law is found for it under this model. If its variance is known, {} is standard
+            normal. That gives a test, and the interval {} plus or minus a normal critical value times {}.""",
             _less(estimator, mean.statement.rhs) / SE(estimator),
             estimator,
             SE(estimator),
@@ -70,6 +70,7 @@ def _with_estimated_error(page: Page, estimator: Expression, mean: Result, varia
         raise Undecided("s does not estimate its variance")
     if sigma in written(scale) or scale == ZERO:
         raise Undecided("its variance is no multiple of σ²")
+    mean_square: Expression
     any_row = next(index for index in node.index_names() if index not in node.rows(estimator))
     if model.collect(Cov(estimator, model.residual[any_row])) == ZERO:
         chi_squared, mean_square = _rss_law(page), model.s_squared
@@ -137,7 +138,7 @@ def _rss_law(page: Page) -> Cited:
 
 
 def _reduced_law(page: Page, unexplained: Expression) -> tuple[Cited, Expression]:
-    """The law of what is left of RSS, without the part of an estimator that least squares does not explain."""
+    """The law of what is left of RSS, without the part of an estimator that the fit does not explain."""
     model = page.model
     scale = model.collect(Var(unexplained) / sigma**2)
     rest = node.Named("<RSS:*>", model.rss - unexplained**2 / scale)
@@ -161,7 +162,7 @@ def _cochran(page: Page, remainder: Expression, further: Sequence[Expression]) -
         "These are uncorrelated and standard normal:" if len(standard) > 1 else "This is standard normal:"
     )
     page.define(*standard)
-    fitting = model.total((model.fitted[i] - group(model.mean)) ** 2)
+    fitting = model.total((model.fitted[i] - model.mean) ** 2)
     split = (
         page.start(model.total(epsilon**2) / sigma**2)
         .to((model.rss + fitting) / sigma**2, "the normal equations remove the cross term")

@@ -22,7 +22,7 @@ from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
 from slr_sym.proof.finding.surface import look
 from slr_sym.proof.rearranging import Product, factored, unordered
-from slr_sym.proof.textbook_form import length, rearranged
+from slr_sym.proof.textbook_form import as_one_fraction, length, rearranged
 from slr_sym.proof.verdict import establish
 
 MAX_SURPLUSES = 3
@@ -149,7 +149,7 @@ def _surpluses(gap: Expression, query: Query) -> Iterator[_Surplus]:
 
 def _with_numerator_worked_out(gap: Expression, query: Query) -> Expression:
     """Over the common denominator that the two sides already have."""
-    whole = factored(rearranged(gap))
+    whole = as_one_fraction(gap)
     top = Product(whole.number, tuple(item for item in whole.powers if item[1] > 0))
     return (factored(query.value(top.written())) * whole * top**-1).written() if top.number else ZERO
 

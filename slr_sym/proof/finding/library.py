@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -72,15 +72,24 @@ def _renamed(part: Expression, names: Place) -> Expression:
 
 
 class Library:
-    """Known results in the order that they are taught, and the `names` that a reader of them has met."""
+    """Known results in the order that they are taught. They are loaded when they are first wanted."""
 
-    def __init__(self, load: Callable[[], Iterable[Known]] = tuple, names: Sequence[Expression] = ()) -> None:
-        self._load, self.names = load, tuple(names)
+    def __init__(
+        self,
+        results: Callable[[], Iterable[Known]] = tuple,
+        names: Callable[[], Iterable[Expression]] = tuple,
+    ) -> None:
+        self._results, self._names = results, names
+
+    @cached_property
+    def names(self) -> tuple[Expression, ...]:
+        """The quantities that a reader of these results has met."""
+        return tuple(self._names())
 
     @cached_property
     def position(self) -> dict[Known, int]:
         """Each result, with the number of those before it."""
-        return {known: count for count, known in enumerate(self._load())}
+        return {known: count for count, known in enumerate(self._results())}
 
     @cached_property
     def laws(self) -> list[Known]:

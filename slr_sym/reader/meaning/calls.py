@@ -7,6 +7,7 @@ import re
 from slr_sym.language.nodes import (
     Abs,
     Expression,
+    Named,
 )
 from slr_sym.language.setting import beta0, beta1
 from slr_sym.reader.latex import symbols
@@ -71,6 +72,8 @@ def call(reading: Naming, first: Node, rest: list[Node]) -> Expression | None:
             return None
         value = applied
         del rest[0]
+    if operator == "SD" and power is not None and isinstance(value, Named):
+        value = value.definition  # σ²{b₁} is a variance, and no squared standard error
     for exponent in (power, outer):
         value = value if exponent is None else reading.raised(value, exponent, named=True)
     return value
