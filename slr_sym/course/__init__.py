@@ -31,7 +31,7 @@ TOPICS = CORE_TOPICS | {
 }
 FURTHER_FILES: dict[str, tuple[str, ...]] = {
     "prediction": ("calibration",),
-    "model-checking": ("remedies",),
+    "model-checking": ("remedies", "departures"),
 }
 """Where a long topic goes on after its own file. Each of these files names the topic, as `TOPIC`."""
 

@@ -137,7 +137,7 @@ def _test_of_the_line(example: WorkedExample) -> None:
     from slr_sym.worked.examples import WorkedExample
 
     data = _with_repeats(example.sample)
-    worked = example if data is example.sample else WorkedExample(data, 4, example.model)
+    worked = example if data is example.sample else WorkedExample(data, 4, example.model, example.on_slide)
     groups, rows = round(worked.value(c)), data.fit.n
     if worked is example:
         worked.say("Our data have {} groups.", Eq(c, groups))
@@ -147,7 +147,6 @@ def _test_of_the_line(example: WorkedExample) -> None:
             "Take two responses at each of {} values of {}, from 1 to {}: {}.",
             *(Eq(c, groups), x, str(groups), "; ".join(pairs)),
         )
-    worked.work(SSLF, RSS - SSPE)
     worked.work(F)
     chance = float(fdtrc(groups - 2, rows - groups, worked.value(F)))
     worked.say(

@@ -1,5 +1,6 @@
 """The values that one data set gives to formulas, and the digits that they are printed with."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from decimal import Context, Decimal, localcontext
 from functools import cache, cached_property, partial
@@ -13,6 +14,8 @@ from slr_sym.document.prose import Emphasis, Prose, prose
 from slr_sym.errors import InputError
 from slr_sym.language import nodes as node
 from slr_sym.language.build import Eq, centred_sum, mean, total
+from slr_sym.language.groups import group_count
+from slr_sym.language.indicators import restriction, same_group
 from slr_sym.language.laws import critical_t
 from slr_sym.language.nodes import NEW, Expression, Neg, Relation, free_indices, n, rows, term
 from slr_sym.language.setting import x, y
@@ -115,6 +118,8 @@ class _Lookup(Mapping[Expression, Any]):
             if part in _plain_sums():
                 return self.worked_out(_plain_sums()[part])
             return sum(np.broadcast_to(self.worked_out(part.body), size))
+        if isinstance(part, node.Total) and (sums := self._within_groups(part)) is not None:
+            return sums
         if isinstance(part, node.Entry) and NEW not in rows(part):
             (row,) = part.parts
             if isinstance(row, node.Index):
@@ -124,6 +129,17 @@ class _Lookup(Mapping[Expression, Any]):
                 raise NoNumber
             return self._column(part.column, number)[number - 1]
         raise NotSupplied(f"the data give {part} no value")
+
+    def _within_groups(self, part: node.Total) -> Any:
+        """In each row, the sum over its group. None for any other sum."""
+        taken, summand = restriction(part.body, part.index)
+        pair = same_group(taken[0]) if len(taken) == 1 and rows(summand) <= {part.index} else None
+        if pair is None:
+            return None
+        keys, sums = self._column(pair[0].column, self._sample.fit.n), defaultdict[Decimal, Decimal](Decimal)
+        for key, value in zip(keys, np.broadcast_to(self.worked_out(summand), len(keys)), strict=True):
+            sums[key] += value
+        return np.array([sums[key] for key in keys], dtype=object)
 
     def _column(self, column: Expression, count: int) -> Any:
         if column in self._known:
@@ -272,7 +288,8 @@ class OnData:
         """
         exact = {q: self._finite(q, values) for formula in targets for q in _operands(formula)}
         data = {q for q in exact if isinstance(q, node.Entry) and q.definition is None}
-        kept = {q: self.rounding.digits_of(exact[q]) for q in exact if q not in {n, *data, *(values or {})}}
+        whole = {n, group_count(), *data, *(values or {})}
+        kept = {q: self.rounding.digits_of(exact[q]) for q in exact if q not in whole}
 
         def reached(formula: Expression, rounded: Mapping[Expression, int]) -> Decimal:
             keyed_in = exact | {q: shown(exact[q], d) for q, d in rounded.items()}
