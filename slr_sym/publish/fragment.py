@@ -5,20 +5,21 @@ from dataclasses import replace
 from itertools import groupby
 
 from slr_sym.course.quantities import intercept, normal, slope
-from slr_sym.document.blocks import Block, Heading, Panel
+from slr_sym.document.blocks import Block, Heading, Panel, Paragraph, Summary, stated
 from slr_sym.document.numbering import Document
-from slr_sym.document.prose import Prose, prose
+from slr_sym.document.prose import Numbered, Prose, prose
 from slr_sym.proof import Derivation
 from slr_sym.proof.bare_proof import known_results
-from slr_sym.proof.blocks import Cited, Result
 from slr_sym.proof.exposition import Exposition
-from slr_sym.publish import front_matter
+from slr_sym.publish import front_matter, stating
 from slr_sym.publish.attached import Illustrator, worked_example
 from slr_sym.publish.selection import Selection
 from slr_sym.typeset import Notation
 from slr_sym.worked import report
 from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
+from slr_sym.worked.slide_text import NextSlide
 
 
 class Fragment:
@@ -40,16 +41,25 @@ class Fragment:
         by_topic: bool,
     ) -> None:
         self._selection, self._by_topic = selection, by_topic
-        self._chosen = [d for d in selection.in_order if d in selection.chosen]
+        wanted = {*selection.chosen, *(selection.proofs or ())}
+        self._chosen = [d for d in selection.in_order if d in wanted]
+        self._proved = [
+            d for d in self._chosen if selection.proofs is None or d in selection.proofs or not d.results
+        ]
         self.notation = front_matter.notation_for(self._chosen, notation, front_matter.ALL_SYMBOLS)
-        self._figures = illustrator.of(self._chosen, sample, self.notation) if illustrator else {}
-        worked = {d: worked_example(d, sample, digits) for d in self._chosen if examples}
+        rounding = Rounding(digits)
+        worked = rounding.settled(
+            lambda: {d: worked_example(d, sample, rounding) for d in self._chosen if examples}
+        )
+        self._figures = (
+            illustrator.rounded_as(rounding).of(self._chosen, sample, self.notation) if illustrator else {}
+        )
         self._examples: dict[Derivation, Panel] = {d: panel for d, panel in worked.items() if panel}
         if first := next(iter(self._examples), None):  # no section has introduced the data
-            data, panel = report.description(WorkedExample(sample, digits, normal)), self._examples[first]
+            data, panel = report.description(WorkedExample(sample, rounding, normal)), self._examples[first]
             self._examples[first] = replace(panel, blocks=(data, *panel.blocks))
         self._exposition = Exposition(brief, (intercept, slope))
-        self._stated: set[Result | Cited] = {result for d in self._chosen for result in d.results}
+        self._stated: set[Numbered] = {result for d in self._proved for result in d.results}
 
     def document(self) -> Document:
         """The fragment, which has no title."""
@@ -63,14 +73,32 @@ class Fragment:
 
     def _section(self, derivation: Derivation) -> Iterator[Block]:
         yield Heading(2 if self._by_topic else 1, prose(derivation.title), derivation.name)
-        lemmas = sorted(set(derivation.references) - self._stated, key=self._selection.position)
-        self._stated.update(lemmas)
         yield from self._exposition.under(
             derivation.model, derivation.supported, bool(derivation.assumptions)
         )
-        yield from self._exposition.definitions(lemmas)
-        yield from known_results(self._exposition, derivation, lemmas)
-        yield from self._exposition.derivation(derivation)
+        if derivation in self._proved:
+            yield from self._proof(derivation)
+        else:
+            yield from self._statement(derivation)
         if example := self._examples.get(derivation):
             yield example
         yield from self._figures.get(derivation, [])
+
+    def _statement(self, derivation: Derivation) -> Iterator[Block]:
+        """With no proof to number its results, their statements do that."""
+        for block in stating.stated(derivation, self._exposition):
+            if isinstance(block, Summary):
+                self._stated.update(each.source for each in block.results)
+                yield from map(stated, block.results)
+                yield Paragraph(block.note)
+            elif not isinstance(block, NextSlide):
+                yield block
+
+    def _proof(self, derivation: Derivation) -> Iterator[Block]:
+        lemmas = sorted(
+            {r for r in derivation.references if r not in self._stated}, key=self._selection.position
+        )
+        self._stated.update(lemmas)
+        yield from self._exposition.definitions(lemmas)
+        yield from known_results(self._exposition, derivation, lemmas)
+        yield from self._exposition.derivation(derivation)

@@ -16,6 +16,7 @@ from slr_sym.publish.preamble import Preamble
 _WORDS = "the errors are uncorrelated, and their variance is constant"
 _FORMULA, _FORMULA_EMS = r"S_{xy}=\sum_{i=1}^n(x_i-\bar{x})(y_i-\bar{y})+\beta_1\sigma^2", 15.4
 _RULE = 2000  # points, which overfill any frame
+_FOOT = 1.0  # ems of a frame that stay clear, since navigation symbols are drawn over its text
 _LEADING = 1.24  # the most ems from line to line that our estimates of height allow for
 _POINT_MM = 25.4 / 72.27
 _NARROWEST = 16
@@ -30,7 +31,7 @@ def _text_block(log: str, slides: bool) -> TextBlock:
         raise TexError("it ends the run before the document begins")
     width, height, em, leading, words, formula, columns = map(float, report[1].replace("pt", " ").split())
     if slides and (excess := re.search(r"Overfull \\vbox \(([\d.]+)pt", log[report.end() :])):
-        height = _RULE - float(excess[1])
+        height = _RULE - float(excess[1]) - _FOOT * em
     # Our estimates are for Computer Modern, so a wider font has fewer of its ems to a line.
     broader = max(1.0, words / em / text_width(_WORDS), formula / em / _FORMULA_EMS)
     looser = max(1.0, leading / em / _LEADING)

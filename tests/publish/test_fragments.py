@@ -51,6 +51,13 @@ def test_a_fragment_holds_only_what_was_asked_for(write):
     assert "30$ points simulated" in text  # the example says what its data are
 
 
+def test_a_fragment_may_state_a_result_that_another_then_cites(write):
+    text = write("f.md", "slope-variance", "intercept-variance", proofs="intercept-variance", **PLAIN)
+    slope, intercept = text.split("## The variance of the intercept")
+    assert "their variance is constant" not in slope and r"\text{(1)}" in slope
+    assert "by (1)" in intercept
+
+
 @pytest.mark.parametrize(
     ("name", "level", "top", "below"),
     [

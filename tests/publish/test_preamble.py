@@ -61,7 +61,7 @@ def test_macros_are_written_out_for_formats_that_lack_them(save):
 
 def test_latex_keeps_the_macros_and_html_has_none(save, write):
     options = {"preamble": save("mine.tex", MACROS), "notation": save("mine.toml", NOTATION)}
-    assert r"\Var{{\bhat}} = " in write("f.tex", "slope-variance", fragment=True, **options)
+    assert r"\Var{{\bhat}} &= " in write("f.tex", "slope-variance", fragment=True, **options)
     assert not re.search(r"\\(Var|bhat|E)\b", write("n.html", "slope-variance", **options))
 
 
