@@ -19,6 +19,7 @@ from slr_sym.proof.random_steps import limiting_law
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
+    from slr_sym.worked.slide_text import SlideText
 
 v = column("v")
 X, Y, Z, V, ERROR = map(Draw, (x, y, z, v, epsilon))
@@ -70,6 +71,17 @@ def conditional_unbiasedness(page: Page) -> Result:
     return unbiased
 
 
+@conditional_unbiasedness.slide
+def _unbiasedness_slide(slide: SlideText) -> None:
+    slide.say(
+        "In a survey the predictor is drawn too. Suppose that {}, and average over its values.",
+        Eq(E(ERROR, given=X), 0),
+    )
+    slide.show("mean", "variance")
+    slide.say(conditional_unbiasedness.meaning)
+    slide.recap("a random predictor leaves the slope unbiased")
+
+
 @conditional_unbiasedness.figure("Two kinds of error with mean zero")
 def _conditional_means(plot: Plot) -> None:
     from slr_sym.worked.figures import large_samples
@@ -113,6 +125,17 @@ def consistency(page: Page) -> Result:
         data make it more precise about the wrong number."""
     )
     return limit
+
+
+@consistency.slide
+def _consistency_slide(slide: SlideText) -> None:
+    slide.say(
+        "Now the error may be related to the predictor. As the sample grows, the slope settles to its plim."
+    )
+    slide.show("limit")
+    slide.say(consistency.meaning)
+    slide.recap("where the slope settles")
+    slide.prove()
 
 
 @consistency.figure("The slope as the sample grows")
@@ -179,6 +202,18 @@ def asymptotic_normality(page: Page) -> Result:
     return general
 
 
+@asymptotic_normality.slide
+def _normality_slide(slide: SlideText) -> None:
+    slide.say("Magnify the slope's error, and write {} for the predictor's mean.", x_centre)
+    slide.explain(x_centre)
+    slide.show("law")
+    slide.say(asymptotic_normality.meaning)
+    slide.next("With a constant variance")
+    slide.say("Avar is the variance of the limiting law.")
+    slide.show("constant")
+    slide.recap("its variance in large samples, times the sample size", "constant")
+
+
 @asymptotic_normality.example
 def _both_estimates(example: WorkedExample) -> None:
     example.say(
@@ -205,13 +240,13 @@ def _towards_the_normal(plot: Plot) -> None:
 
 
 measured = define(r"\tilde{<x>}", x + v)
+naive = define(r"<slope:\mathrm{obs}>", centred_sum(measured, y) / centred_sum(measured, measured))
 PURE_NOISE = [Eq(Cov(X, V), 0), Eq(Cov(V, ERROR), 0), UNCORRELATED]
 
 
 @derivation("Measurement error in the predictor", model=endogenous)
 def measurement_error(page: Page) -> Result:
-    above, below = centred_sum(measured, y), centred_sum(measured, measured)
-    naive = define(r"<slope:\mathrm{obs}>", above / below)
+    above, below = naive.definition.args
     page.say(
         "Suppose that we see the predictor only with some noise {}, and fit the line to what we see:", v[i]
     )
@@ -235,6 +270,14 @@ def measurement_error(page: Page) -> Result:
     return attenuated
 
 
+@measurement_error.slide
+def _noise_slide(slide: SlideText) -> None:
+    slide.say("We see only {}, with noise, and fit the slope {} to it.", Eq(measured[i], x[i] + v[i]), naive)
+    slide.explain(measured, naive)
+    slide.show()
+    slide.say(measurement_error.meaning)
+
+
 @measurement_error.figure("How noise in the predictor flattens the line")
 def _attenuation(plot: Plot) -> None:
     from slr_sym.worked.figures import large_samples as figures
@@ -249,22 +292,24 @@ def _attenuation(plot: Plot) -> None:
     )
 
 
+instrumental = define(r"<slope:\mathrm{IV}>", centred_sum(z, y) / centred_sum(x, z))
+
+
 @derivation("Instrumental variables", model=endogenous)
 def instrumental_variables(page: Page) -> Result:
-    above, below = centred_sum(z, y), centred_sum(x, z)
-    estimate = define(r"<slope:\mathrm{IV}>", above / below)
+    above, below = instrumental.definition.args
     is_valid, is_relevant = Eq(Cov(Z, ERROR), 0), Ne(Cov(X, Z), 0)
     page.say(
         """When the predictor is correlated with the error, {} shows that least squares fails. An instrument
         {} moves with the predictor, so that {}, but not with the error, so that {}. It gives the estimate""",
         *(consistency["limit"], Z, is_relevant, is_valid),
     )
-    page.define(estimate)
+    page.define(instrumental)
     page.say(
         "Its sums of products about the means compare how the response and the predictor move with {}:", Z
     )
     general = (
-        page.start(plim(estimate))
+        page.start(plim(instrumental))
         .to(plim(above / n) / plim(below / n), "continuous mapping")
         .to(Cov(Z, Y) / Cov(X, Z), "law of large numbers")
         .to(Cov(Z, beta0 + beta1 * X + ERROR) / Cov(X, Z), "substitute the model")
@@ -272,13 +317,24 @@ def instrumental_variables(page: Page) -> Result:
         .result("limit")
     )
     page.say("Nothing was assumed of {}. For a valid instrument,", Cov(X, ERROR))
-    consistent = page.start(plim(estimate), given=[is_valid]).use(general).use_given().result("consistent")
+    consistent = (
+        page.start(plim(instrumental), given=[is_valid]).use(general).use_given().result("consistent")
+    )
     page.meaning(
         """A valid instrument gives a consistent slope where least squares does not. A weak one has a small
         {}, which magnifies any correlation with the error.""",
         Cov(X, Z),
     )
     return consistent
+
+
+@instrumental_variables.slide
+def _instrument_slide(slide: SlideText) -> None:
+    slide.say("An instrument {} moves with the predictor, but not with the error.", Z)
+    slide.define(instrumental)
+    slide.show("consistent")
+    slide.say(instrumental_variables.meaning)
+    slide.recap("a valid instrument")
 
 
 @instrumental_variables.figure("Least squares against an instrument")

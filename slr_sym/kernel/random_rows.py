@@ -25,6 +25,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.build import Eq
 from slr_sym.language.nodes import NEW, ZERO, Expect, Expression, Moment, Relation, Variate, n, rows
 from slr_sym.language.population import (
+    exogenous_in,
     is_of_one_row,
     model_facts,
     of_a_draw,
@@ -40,6 +41,7 @@ from slr_sym.language.sampling import (
     Plim,
     TendsInLaw,
     WholeColumn,
+    columns_in,
     drawn,
     is_sampled,
     replaced,
@@ -136,7 +138,8 @@ class Averaging:
     ) -> None:
         self._setting, self._claim, self._given = setting, claim, given
         self._fixed = replace(setting, predictors="fixed")
-        self._is_exogenous = with_errors and setting.predictors == "random"
+        exogenous = exogenous_in([claim, *given], setting)
+        self._exogenous = set(exogenous) if with_errors and setting.predictors == "random" else None
         self.population = Population(self._fixed, with_model)
         self._needs: list[Relation] = []
         self._used: set[Assumption] = {Assumption.FINITE}
@@ -147,7 +150,7 @@ class Averaging:
             if (of_population := of_a_draw(fact)) is None:
                 raise Undecided(f"{fact} is about one sample, and would change the law of the rows")
             stated.append(of_population)
-        known = model_facts(setting, predictors_in([claim, *given], setting), stated) if with_errors else ()
+        known = model_facts(setting, exogenous, stated) if with_errors else ()
         equations = [*known, *((fact, None) for fact in stated if fact.op == "=")]
         self._facts = [fact for fact in stated if fact.op != "="]
         for fact, assumption in sorted(equations, key=lambda pair: _place(pair[0])):
@@ -229,7 +232,8 @@ class Averaging:
         def varies(ratio: Ratio) -> bool:
             return any(is_open(atom) for poly in (ratio.num, ratio.den) for atom in algebra.atoms_in(poly))
 
-        if random_sources(value) and self._is_exogenous and not random_sources(_written_out(known)):
+        held = {*columns_in(known), *(column for column in columns_in([value]) if column.kind != "observed")}
+        if random_sources(value) and self._exogenous is not None and held <= self._exogenous:
             premise = prove(Eq(Expect(value), Expect(value)), self._fixed)
             self._needs += premise.conditions
             self._used |= premise.assumptions
@@ -273,12 +277,6 @@ class Averaging:
                 raise Undecided("its average over the predictors may differ from row to row")
             terms.append(mean * Ratio(algebra, coefficient, outside))
         return algebra.sum(terms)
-
-
-def _written_out(known: Sequence[Expression]) -> Expression:
-    return node.Plus(
-        ZERO, *(each.column[node.i] if isinstance(each, WholeColumn) else each for each in known)
-    )
 
 
 def _is_constant(fact: Relation) -> bool:

@@ -65,6 +65,14 @@ def predictors_in(claims: Sequence[Relation], setting: Setting) -> list[Column]:
     return [column for column in columns if column.kind != "observed"]
 
 
+def exogenous_in(claims: Sequence[Relation], setting: Setting) -> list[Column]:
+    """The columns given which the errors' assumptions hold: the model's, and any behind a bar with them."""
+    own = predictors_in([], setting)
+    bars = (columns_in(p.known) for side in sides_of(claims) for p in contents(side) if isinstance(p, Given))
+    others = (column for bar in bars if set(own) <= set(bar) for column in bar if column.kind != "observed")
+    return list(dict.fromkeys([*own, *others]))
+
+
 def model_facts(
     setting: Setting, predictors: Sequence[Column], stated: Sequence[Relation]
 ) -> Iterator[tuple[Relation, Assumption]]:

@@ -131,7 +131,7 @@ class Outcome(Evaluator):
             slopes = [(nudged(k, _NUDGE) - centre) / _NUDGE for k in range(len(chances))]
             if abs(float(sum(p * slope for p, slope in zip(chances, slopes, strict=True)))) > 1e-9:
                 raise NoValue("it has a kink there")
-            value = sum((p * slope**2 for p, slope in zip(chances, slopes, strict=True)), Fraction())
+            value = sum((p * slope * slope for p, slope in zip(chances, slopes, strict=True)), Fraction())
         short = Fraction(round(Fraction(value) * 10**24), 10**24)
         return rounding.widened(short, (1 + abs(short)) / 10**15)
 

@@ -100,6 +100,8 @@ def _resolved(
         )
     of_errors = [fact for fact in given if _is_about_errors(fact)]
     weaker = [fact for fact in of_errors if not _is_given(predictors, fact)]
+    if model.setting.errors == "normal":  # εᵢ ~ N(0, σ²) states a model, and its mean is part of that
+        weaker = [fact for fact in weaker if fact.lhs != node.Expect(epsilon[node.i])]
     is_implied = model.setting.predictors == "random" and all(_follows(fact, model) for fact in weaker)
     if kind == "endogenous" or (weaker and not is_implied):
         return with_predictors(model, "endogenous"), tuple(map(_of_population, given))
@@ -152,8 +154,11 @@ def _of_population(fact: Relation) -> Relation:
 
 
 def _follows(fact: Relation, model: Model) -> bool:
+    """Whether it would hold if all its columns were among the model's predictors."""
+    behind = map(Draw, predictors_in([fact], model.setting))
+    exogenous = Relation(Given(node.Expect(Draw(epsilon)), *behind), "=", drawn(model.setting.error_mean))
     try:
-        prove_sampled(_of_population(fact), model.setting)
+        prove_sampled(_of_population(fact), model.setting, [exogenous])
     except Undecided:
         return False
     return True
@@ -185,7 +190,7 @@ def usual_readings(
     moments = (part for part in contents(claim.gap) if isinstance(part, node.Covariance))
     allows_for_it = any(epsilon in columns_in([moment]) for moment in moments)
     if are_on_x and not contains(claim.gap, (Limit, Draw)):
-        reason = "it holds with x fixed, but a bar makes x random: put the bar in every moment, or in none"
+        reason = "it holds with x fixed, but a bar makes x random: put it in every moment and hypothesis"
         yield reason, claim.map(without_conditions), passed, [_in_row(fact) for fact in given]
     elif stated.setting.predictors == "endogenous" and contains(claim.gap, Limit) and not allows_for_it:
         reason = "it holds if the errors have the model's mean and variance given the predictors: state that"

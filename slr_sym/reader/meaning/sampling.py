@@ -20,8 +20,8 @@ from slr_sym.language.nodes import (
     rows,
 )
 from slr_sym.language.population import predictors_in
-from slr_sym.language.sampling import AsymptoticVariance, Draw, Plim, WholeColumn
-from slr_sym.language.setting import mu, x
+from slr_sym.language.sampling import AsymptoticVariance, Draw, Plim, WholeColumn, columns_in
+from slr_sym.language.setting import mu, x, y
 from slr_sym.language.walk import contents, random_sources
 from slr_sym.reader.latex.convergence import has_limit, limit_named
 from slr_sym.reader.latex.symbols import DOTS, SIZES, key, operator, split_rows, symbols_in
@@ -73,10 +73,10 @@ def indexed_in(trees: Iterable[Node]) -> frozenset[str]:
 
 
 def limit(reading: ColumnScope, function: Node, rest: list[Node]) -> Expression:
-    """plim or Avar of what follows, which is taken from `rest`. It reaches to the next operator."""
+    """plim or Avar of what follows, which is taken from `rest`. It reaches to the next such sign."""
     if "_" in key(function) and not re.search(r"_[nN]\b", key(function)):
         raise Unreadable("a limit is taken as n grows, and in no other way")
-    end = next((k for k, part in enumerate(rest) if limit_named(key(part)) or operator(key(part))), len(rest))
+    end = next((k for k, part in enumerate(rest) if limit_named(key(part))), len(rest))
     is_closed = rest[0].kind == "brackets" and (end == 1 or rest[1].kind == "op")
     end = 1 if is_closed or limit_named(key(function)) == "Avar" else end or len(rest)
     while rest[end - 1].kind == "op":
@@ -124,9 +124,8 @@ def of_population(reading: ColumnScope, node: Node) -> Expression | None:
         if reading.summing and not reading.averaging:
             return None if reading.is_column(node) else column[reading.summing[0]]
         return Draw(column)
-    if key(node) == "mu" and not any(mu in contents(part) for part in reading.model.setting.formulas):
-        reading.notes[str(node)] = "the mean of x"
-        return Expect(Draw(x))
+    if key(node) in ("mu", "sigma"):
+        return _unlabelled(reading, node)
     if node.kind != "sub" or key(node.parts[0]) not in ("mu", "sigma", "rho"):
         return None
     below = node.parts[1]
@@ -145,6 +144,22 @@ def of_population(reading: ColumnScope, node: Node) -> Expression | None:
     return None
 
 
+def _unlabelled(reading: ColumnScope, node: Node) -> Expression | None:
+    """μ is the mean of x, or of y where there is no x. σ is the errors', unless all is about x alone."""
+    keys = {key(symbol) for side in reading.sides for symbol in symbols_in(side)}
+    of_x = {spelled for spelled in keys if re.fullmatch(r"(bar )?[xX](_.)?|S_xx", spelled)}
+    others = {k for k in keys - of_x - {"n", "N", "mu", "sigma"} if not (operator(k) or limit_named(k))}
+    if key(node) == "sigma":
+        if others or not of_x or not has_limit(reading.sides):
+            return None
+        reading.notes[str(node)] = "the standard deviation of x"
+        return Sqrt(Variance(Draw(x)))
+    if any(mu in contents(part) for part in reading.model.setting.formulas):
+        return None
+    reading.notes[str(node)] = f"the mean of {'x' if of_x else 'y'}"
+    return Expect(Draw(x if of_x else y))
+
+
 def behind_bar(reading: ColumnScope, given: Node, operands: Sequence[Expression]) -> list[Expression]:
     """What a moment of these operands is conditional on."""
     whole = Plus(*operands)
@@ -160,7 +175,10 @@ def behind_bar(reading: ColumnScope, given: Node, operands: Sequence[Expression]
                 key(base) == "X" and reading.context.notation["x"] != "X"
             )
             columns = predictors_in([], reading.model.setting) if is_design and not marks else []
-            columns = columns or [x]
+            # Weights, and constants such as cᵢ, are taken to be computed from x.
+            in_play = [*predictors_in([], reading.model.setting), *columns_in(operands)]
+            weights = [c for c in in_play if c.kind != "observed" and c.label not in ("x", "z", "v")]
+            columns = [*(columns or [x]), *weights]
         elif column := _column(reading, base):
             columns = [column]
         else:
