@@ -9,8 +9,10 @@ from itertools import groupby
 
 from slr_sym.reader import limits
 from slr_sym.reader.latex.convergence import with_limits
+from slr_sym.reader.latex.matrix_marks import bold_macro, emboldened, grid_terminals
 from slr_sym.reader.latex.spellings import (
     ARITY,
+    BOLD_FONTS,
     BREAKS,
     DROP_ARGUMENT,
     FONTS,
@@ -101,7 +103,13 @@ class _Cleaner:
         elif text in (r"\rm", r"\sf", r"\tt"):
             self.lettering(token, list(stream))
         elif text in (r"\bf", r"\boldmath", r"\bfseries"):
-            self.bold(token, list(stream))
+            self.out += emboldened(self.inner(list(stream)))
+        elif text in BOLD_FONTS and stream.peek() == "{":
+            self.bold_group(token, stream.argument())
+        elif letter := bold_macro(text):
+            stream.push([token.becomes(r"\mathbf"), token.becomes(letter)])
+        elif text == r"\set" and stream.peek() == "{":  # KaTeX's braces
+            stream.push([token.becomes(r"\{"), *stream.argument(), self.here(r"\}", "")])
         elif text == r"\cal":
             stream.push([token.becomes(r"\mathcal")])
         elif text in BREAKS:
@@ -156,13 +164,15 @@ class _Cleaner:
         else:
             self.stream.push(base)
 
-    def bold(self, token: Token, content: list[Token]) -> None:
-        """A bold letter is a vector, and a bold name, such as Var, is only a name."""
-        for part in self.inner(content):
-            if part.kind == "NAME" and (len(part.text) == 1 or part.text.startswith("\\")):
-                self.out += [token.becomes(r"\mathbf", "ACCENT"), *self.braced([part], token)]
-            else:
-                self.out.append(part)
+    def bold_group(self, token: Token, content: list[Token]) -> None:
+        """One group may hold a product, or a whole equation."""
+        inner = self.inner(content)
+        if _is_one_symbol(inner) or len(inner) == 1:
+            self.out += [token.becomes(r"\mathbf", "ACCENT"), *self.braced(inner, token)]
+        elif inner:
+            inner[0] = inner[0]._replace(start=token.start)
+            inner[-1] = inner[-1]._replace(end=self.stream.reached)
+            self.out += emboldened(inner)
 
     def terminal(self, token: Token) -> None:
         stream, last = self.stream, self.out[-1] if self.out else None
@@ -193,6 +203,8 @@ class _Cleaner:
             if not inner and token.kind in ("SUB", "SUP"):  # an empty script, as a macro may leave
                 self.out.pop()
                 return
+            if token.kind == "SUP" and [t.kind for t in inner] in (["PRIME"], ["SIGN"]):  # X^{'}, A^-
+                inner = [inner[0].becomes(inner[0].text.replace("'", r"\prime"), "NAME")]
             if token.kind == "SUB" and [t.text.lower() for t in inner[:2]] in (["y", "|"], ["y", "*"]):
                 inner[1] = inner[1].becomes("|", "NAME")  # part of the name, as in s_{y|x}
             stop = token.kind != "SUB" or len(inner) > 2  # the sentence's full stop, shut in by a brace
@@ -263,7 +275,7 @@ class _Cleaner:
         apart = token.text in TEXTS and content and content[0].spaced and re.fullmatch("[a-z]{4,}", word)
         mathematics = [t for t in content if t.text not in _FENCES]
         if is_bold and not _has_words(content):
-            self.bold(token, mathematics)
+            self.out += emboldened(self.inner(mathematics))
         elif token.text in SCRIPT_FONTS and re.fullmatch("[^EVCNLPFtT]", word):
             self.out.append(token.becomes(rf"\mathcal{{{word}}}", "NAME"))
         elif re.fullmatch("[A-Za-z]+", word) and not (CONNECTIVES.fullmatch(word) or apart):
@@ -288,7 +300,7 @@ class _Cleaner:
             elif not fenced:
                 self.out.append(token.becomes(spell(run), "PROSE"))
             elif is_bold:
-                self.bold(token, run)
+                self.out += emboldened(self.inner(run))
             else:
                 self.out += self.inner(run)
         self.out.append(self.here("", "PROSE"))
@@ -330,6 +342,8 @@ class _Cleaner:
         )
         if name.endswith(("array", "cases")) and leading and any(t.kind == "REL" for t in content):
             self.out += [*content, self.here("", "ROW")]
+        elif re.fullmatch("array|[pb]?(?:small)?matrix", name) and (cells := grid_terminals(content)):
+            self.out += [token.becomes("", "GRID"), *self.braced(cells, token)]
         else:
             what = "a formula by cases" if "cases" in name else "a matrix"
             self.out.append(token._replace(text=what, end=self.stream.reached, kind="CODE"))

@@ -22,11 +22,21 @@ KEEP_ARGUMENT = _commands(
     lefteqn shoveleft shoveright cancel bcancel xcancel alert only onslide uncover visible action bbox
     underbrace overbrace underbracket overbracket Uunderbracket Uoverbracket substack Aboxed"""
 )
-FONTS = _commands("mathrm mathsf mathtt mathit mathbb mathcal mathscr operatorname Bbb mathnormal")
-SCRIPT_FONTS = _commands("mathbb mathcal mathscr Bbb")  # 𝕏 is not X
+FONTS = _commands(
+    "mathrm mathsf mathtt mathit mathbb mathcal mathscr operatorname Bbb mathnormal mathds mathbbm"
+)
+BOLD_FONTS = _commands(
+    """mathbf boldsymbol bm symbf vec pmb underline bold mathbfit
+    utilde undertilde Vec Mat vect mat matr bs mb ve"""
+)  # the second line has macros that a chapter often leaves undefined
+SCRIPT_FONTS = _commands("mathbb mathcal mathscr Bbb mathds mathbbm")  # 𝕏 is not X
 TEXTS = _commands("text textrm textit textbf textsf texttt textsc textup textnormal mbox hbox emph")
 BREAKS = _commands("intertext shortintertext eqref ref cref Cref autoref footnote")
 STACKED = {r"\sim": r"\tilde", r"\wedge": r"\hat", r"\land": r"\hat", "-": r"\bar"}
+GREEK = _commands(
+    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho
+    sigma tau phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"""
+)
 ARITY = {"FRAC": 2, "SQRT": 1, "ACCENT": 1, "SUB": 1, "SUP": 1}
 
 _TERMINALS = {
@@ -34,10 +44,10 @@ _TERMINALS = {
         "=": r"= \equiv",
         ":=": r"\coloneqq \triangleq \doteq \defeq \eqqcolon",
         "!=": r"\ne \neq",
-        "<": r"< \lt",
-        ">": r"> \gt",
-        "<=": r"\le \leq \leqslant",
-        ">=": r"\ge \geq \geqslant",
+        "<": r"< \lt \prec",
+        ">": r"> \gt \succ",
+        "<=": r"\le \leq \leqslant \preceq",
+        ">=": r"\ge \geq \geqslant \succeq",
         "~": r"\sim",
         "approx": r"\approx \simeq \cong \propto \ll \gg",
         "in": r"\in \notin \to \rightarrow \mapsto \leftarrow \subset \subseteq \perp \longrightarrow",
@@ -51,7 +61,7 @@ _TERMINALS = {
     "OP": {"*": r"* \cdot \times \ast \star", "/": r"/ \div"},
     "OPEN": {"(": r"( \lparen", "[": r"[ \lbrack", r"\{": r"\{ \lbrace"},
     "CLOSE": {")": r") \rparen", "]": r"] \rbrack", r"\}": r"\} \rbrace"},
-    "BAR": {"|": r"| \vert", r"\lvert": r"\lvert", r"\rvert": r"\rvert"},
+    "BAR": {"|": r"| \vert", r"\|": r"\| \Vert"} | {bar: bar for bar in _commands("lvert rvert lVert rVert")},
     "GIVEN": {"|": r"\mid \given"},
     "FRAC": {"": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac"},
     "SQRT": {"": r"\sqrt"},
@@ -62,7 +72,7 @@ _TERMINALS = {
         r"\check": r"\check",
         r"\dot": r"\dot",
         r"\breve": r"\breve",
-        r"\mathbf": r"\mathbf \boldsymbol \bm \symbf \vec \pmb \underline",
+        r"\mathbf": " ".join(BOLD_FONTS),
     },
     "NAME": {
         r"\dots": r"\dots \ldots \cdots \dotsb \dotsc",

@@ -14,7 +14,8 @@ from slr_sym.reader.limits import Unreadable
 
 class Node(NamedTuple):
     """kind is one of: number, name, accent, sub, sup, sum, signed, product, op, fraction, root, absolute,
-    brackets, given, items, relation. A name with both scripts is sup(sub(name, below), above)."""
+    norm, brackets, given, items, relation, grid. A name with both scripts is sup(sub(name, below), above).
+    """
 
     kind: str
     text: str = ""
@@ -49,8 +50,11 @@ class Node(NamedTuple):
                 return f"{text} {shown[0]}"
             case "product":
                 return " ".join(f"({p})" if p.kind == "sum" else s for p, s in zip(parts, shown, strict=True))
-            case "brackets" | "absolute":
-                return text + ", ".join(shown) + _CLOSERS[text]
+            case "brackets" | "absolute" | "norm":
+                return text + " " * (kind == "norm") + ", ".join(shown) + _CLOSERS[text]
+            case "grid":
+                lines = r" \\ ".join(" & ".join(map(str, line.parts)) for line in parts)
+                return rf"\begin{{pmatrix}} {lines} \end{{pmatrix}}"
             case "items":
                 return ", ".join(shown)
             case "given" | "relation":
@@ -58,7 +62,9 @@ class Node(NamedTuple):
         return text or " ".join(shown)
 
 
-_CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "|": "|"}
+_CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "|": "|", r"\|": r"\|"}
+_DOUBLE = r"\|"
+_IS_CLOSING = {r"\lvert": False, r"\rvert": True, r"\lVert": False, r"\rVert": True}
 
 
 def name(text: str) -> Node:
@@ -159,8 +165,14 @@ class _Builder(lark.Transformer[Any, Node]):
         given = Node("given", "|", (self.brackets(opener, inner, closer)._replace(kind="items"), condition))
         return Node("brackets", str(opener), (given,))
 
-    def absolute(self, _: str, inner: Node, __: str) -> Node:
-        return Node("absolute", "|", (inner,))
+    def absolute(self, bar: str, inner: Node, __: str) -> Node:
+        return Node("norm", _DOUBLE, (inner,)) if bar == _DOUBLE else Node("absolute", "|", (inner,))
+
+    def line(self, _: str, cells: Node, __: str) -> Node:
+        return cells
+
+    def grid(self, *parts: Node | str) -> Node:
+        return Node("grid", "", tuple(part for part in parts if isinstance(part, Node)))
 
     def fraction(self, _: str, above: Node, below: Node) -> Node:
         return Node("fraction", r"\frac", (above, below))
@@ -211,8 +223,8 @@ def _parse(terminals: tuple[tuple[str, str], ...]) -> Node:
 
 
 def _with_bars(tokens: list[Token]) -> Iterator[tuple[str, str]]:
-    """Tell the bars of |r| from the bar of E(y | x): the second is alone in its brackets."""
-    kinds = [token.kind for token in tokens]
+    """Tell the bars of |r| and ‖v‖ from the bar of E(y | x): the last is alone in its brackets."""
+    kinds, texts = [token.kind for token in tokens], [token.text for token in tokens]
     levels: list[list[int]] = [[]]
     signs = 0
     for place, kind in enumerate([*kinds, "CLOSE"]):
@@ -222,10 +234,22 @@ def _with_bars(tokens: list[Token]) -> Iterator[tuple[str, str]]:
         elif kind == "BAR":
             levels[-1].append(place)
         elif kind in ("CLOSE", "RBRACE"):
-            bars = levels.pop() if len(levels) > 1 else levels[0]
-            for count, bar in enumerate(bars):
-                closes = {r"\lvert": 0, r"\rvert": 1}.get(tokens[bar].text, count % 2)
-                kinds[bar] = "GIVEN" if len(bars) == 1 else ("LBAR", "RBAR")[closes]
+            for bar, bar_kind, text in _paired(tokens, levels.pop() if len(levels) > 1 else levels[0]):
+                kinds[bar], texts[bar] = bar_kind, text
         if len(levels) + signs > limits.NESTING:
             raise Unreadable(f"past the limit of {limits.NESTING} nested brackets")
-    return zip(kinds, (token.text for token in tokens), strict=True)
+    return ((kind, text) for kind, text in zip(kinds, texts, strict=True) if kind)
+
+
+def _paired(tokens: list[Token], bars: list[int]) -> Iterator[tuple[int, str, str]]:
+    """The place, kind and text of each bar inside one pair of brackets. Half of a || has no kind."""
+    double = [bar for bar in bars if tokens[bar].text in (_DOUBLE, r"\lVert", r"\rVert")]
+    single = [bar for bar in bars if bar not in double]
+    twins = list(zip(single[::2], single[1::2], strict=False))
+    if len(twins) % 2 == 0 and all(second == first + 1 for first, second in twins):
+        yield from ((second, "", "") for _, second in twins)
+        double, single = sorted(double + [first for first, _ in twins]), single[2 * len(twins) :]
+    for alike, text in ((single, "|"), (double, _DOUBLE)):
+        for count, bar in enumerate(alike):
+            is_closing = _IS_CLOSING.get(tokens[bar].text, count % 2)
+            yield bar, "GIVEN" if len(alike) == 1 else "RBAR" if is_closing else "LBAR", text

@@ -1,0 +1,53 @@
+"""The terminals of what marks a matrix: a bold face, and entries set out in rows."""
+
+import re
+from collections.abc import Iterator
+
+from slr_sym.reader.latex.spellings import GREEK
+from slr_sym.reader.latex.tokens import Token
+
+_LETTER = "|".join(["[A-Za-z]", *sorted(letter[1:] for letter in GREEK)])
+_BOLD_MACRO = re.compile(rf"\\(?!beta$|b[bef]$|bi$|bm$|bs$)(?:bf?({_LETTER})|({_LETTER})(?:mat|vec))")
+_DOTS = (r"\dots", r"\vdots", r"\ddots")
+
+
+def bold_macro(command: str) -> str:
+    r"""The letter that an undefined \by, \bbeta or \Hmat sets in bold, or the empty string."""
+    found = _BOLD_MACRO.fullmatch(command)
+    letter = (found[1] or found[2]) if found else ""
+    return "\\" + letter if len(letter) > 1 else letter
+
+
+def emboldened(tokens: list[Token]) -> Iterator[Token]:
+    """A bold letter is a vector, and so is a 1 outside any script. A bold word, such as Var, is not."""
+    depth = 0
+    for token in tokens:
+        depth += (token.kind == "LBRACE") - (token.kind == "RBRACE")
+        is_letter = token.kind == "NAME" and (len(token.text) == 1 or token.text.startswith("\\"))
+        if is_letter or (token.text == "1" and not depth):
+            yield from (token.becomes(r"\mathbf", "ACCENT"), token.becomes("{", "LBRACE"))
+            yield from (token, token.becomes("}", "RBRACE"))
+        else:
+            yield token
+
+
+def grid_terminals(content: list[Token]) -> list[Token]:
+    """Each row in braces, with commas between its entries. Empty unless every entry is written out."""
+    lines: list[list[list[Token]]] = [[[]]]
+    for token in content:
+        if token.kind == "ROW":
+            lines.append([[]])
+        elif token.kind == "TAB":
+            lines[-1].append([])
+        elif token.kind != "GAP":
+            lines[-1][-1].append(token)
+    lines = [line for line in lines if line != [[]]]
+    is_whole = len({len(line) for line in lines}) == 1 and all(cell for line in lines for cell in line)
+    if not is_whole or any(token.text in _DOTS or token.kind in ("REL", "PROSE") for token in content):
+        return []
+    out: list[Token] = []
+    for line in lines:
+        for place, cell in enumerate(line):
+            out += [cell[0].becomes(",", "COMMA") if place else cell[0].becomes("{", "LBRACE"), *cell]
+        out.append(out[-1].becomes("}", "RBRACE"))
+    return out
