@@ -19,6 +19,7 @@ from slr_sym.language.walk import in_row
 from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_squares, ordinary
 from slr_sym.proof.derivation import OutOfReach, Refutation
 from slr_sym.proof.finding.estimator_law import has_normal_law, write_law
+from slr_sym.proof.matrices.model import MatrixModel, model_for
 from slr_sym.proof.page import Page
 from slr_sym.proof.random_questions import posing
 from slr_sym.proof.random_steps import needs_delta_method
@@ -93,13 +94,15 @@ def _is_claim(subject: Any) -> bool:
 
 
 def _found(subject: Any, model: Model, given: Sequence[Any]) -> Derivation:
+    model = model_for(model, subject, *relations(given))
     try:
         posed = posing(subject if isinstance(subject, Relation) else in_row(subject), model, relations(given))
     except Undecided as failure:
         return OutOfReach(str(failure), model)
 
     def write(page: Page) -> object:
-        if needs_delta_method(posed.subject) and posed.model.setting.predictors == "fixed":
+        is_fixed = posed.model.setting.predictors == "fixed" and not isinstance(posed.model, MatrixModel)
+        if is_fixed and needs_delta_method(posed.subject):
             return page.approximate(term(posed.subject), given=posed.given)
         if has_normal_law(posed.subject, posed.model):
             return write_law(page, term(posed.subject), posed.given)

@@ -36,6 +36,12 @@ class Fact(StrEnum):
         "The ratio of two independent chi-squared variables, each over its degrees of freedom, has the "
         "F distribution with those degrees of freedom.",
     )
+    QUADRATIC_FORM = (
+        "the law of a normal quadratic form",
+        "The squared length of the projection of a standard normal vector is chi-squared, with the trace of "
+        "the projection for its degrees of freedom. It is independent of whatever is jointly normal with the "
+        "projection and uncorrelated with it.",
+    )
     BONFERRONI = (
         "Bonferroni's inequality",
         "The probability that at least one of several events happens is at most the sum of their "

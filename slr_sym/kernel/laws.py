@@ -14,6 +14,8 @@ from slr_sym.kernel.ring import Undecided
 from slr_sym.kernel.theorem import Grounds, Theorem, _grounds, is_about_random, prove
 from slr_sym.language import laws
 from slr_sym.language.build import Cov, Var, add
+from slr_sym.language.matrices import split_product
+from slr_sym.language.matrix_setting import error_vector
 from slr_sym.language.nodes import (
     NEW,
     ONE,
@@ -162,7 +164,11 @@ def _require(holds: object, otherwise: str) -> None:
 
 
 def _require_linear(value: Expression, under: Grounds) -> None:
-    is_linear = degree(value) <= 1 and random_sources(value) <= {epsilon, under.setting.response}
+    is_linear = degree(value) <= 1 and random_sources(value) <= {
+        epsilon,
+        error_vector,
+        under.setting.response,
+    }
     _require(is_linear, f"{value} is not linear in the errors")
 
 
@@ -193,7 +199,11 @@ def _chi_squared(theorem: LawTheorem) -> tuple[Expression, Expression]:
 
 def _random_factors(value: Expression) -> list[Expression]:
     """Chance can make the value zero only through one of these."""
-    if isinstance(value, Named | Sqrt | Times | Over):
+    if isinstance(value, Times):
+        numbers, matrices = split_product(value)
+        if not matrices:
+            return [factor for part in numbers for factor in _random_factors(part)]
+    elif isinstance(value, Named | Sqrt | Over):
         return [factor for part in value.meaning for factor in _random_factors(part)]
     return [value] if random_sources(value) else []
 

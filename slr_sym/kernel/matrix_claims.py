@@ -23,6 +23,10 @@ from slr_sym.language.walk import contains, contents
 _ROOTS = (node.Sqrt, node.Abs, node.Log, matrices.Norm)
 
 
+class NotShown(Undecided):
+    """The certificates that were offered do not show the claim. Others might."""
+
+
 def degrees_of_freedom(needs: Iterable[Relation]) -> Iterator[Relation]:
     """A divisor such as n - p counts degrees of freedom, and so is taken to be positive."""
     for part in (part for need in needs for part in contents(need.lhs) if isinstance(part, node.Plus)):
@@ -55,7 +59,10 @@ class MatrixClaims(MatrixAlgebra):
         for value in (self.matrix(surplus(fact)) for fact in ordered if fact.shape):
             self.assume_equation(value - value.transposed())
         is_possible = all(self.assume_equation(self.matrix(zero)) for zero in equations)
-        for fact in (fact for fact in facts if fact.op == "!=" and not fact.compares_rows):
+        unequal = [fact for fact in facts if fact.op == "!=" and not fact.compares_rows]
+        for fact in sorted(
+            unequal, key=lambda fact: (isinstance(fact.lhs, Determinant), len(contents(fact.lhs)))
+        ):
             if isinstance(fact.lhs, Determinant) and fact.rhs == ZERO:
                 self.matrix(matrices.Inverse(fact.lhs.args[0]))
             elif fact.shape in (None, UNSIZED) and not contains(fact.gap, _ROOTS):
@@ -103,12 +110,21 @@ class MatrixClaims(MatrixAlgebra):
         value = self.matrix(matrix)
         if set(value.terms) <= {""}:
             return self.signs.is_nonzero(value.number)
-        return any(self.equal(value, known) for pair in self.inverted for known in pair)
+        return any(
+            self.equal(v, known)
+            for v in (value, value.transposed())
+            for pair in self.inverted
+            for known in pair
+        )
 
     def shows_sign(self, form: Expression, strict: bool = False) -> bool:
         """Whether it is evidently symmetric and positive semi-definite; if `strict`, definite."""
         value = self.matrix(form)
-        if any(self.equal(value, known) for known, is_strict in self._nonnegative if is_strict or not strict):
+        if any(
+            self._is_multiple(value, known, strict)
+            for known, definite in self._nonnegative
+            if definite or not strict
+        ):
             return True
         if strict and self._is_invertible(form):
             return self.shows_sign(form)
@@ -133,6 +149,15 @@ class MatrixClaims(MatrixAlgebra):
                 is_symmetric = self.equal(self.matrix(base), self.matrix(base).transposed())
                 return (is_symmetric and exponent % 2 == 0) or self.shows_sign(base)
         return not strict and isinstance(form, node.Variance | node.Sqrt | node.Abs | matrices.Norm)
+
+    def _is_multiple(self, value: Words, known: Words, strict: bool) -> bool:
+        """Whether it is the known one times a number that is not negative, or if `strict`, is positive."""
+        word = next(iter(value.terms), "")
+        if word not in value.terms or word not in known.terms:
+            return False
+        ratio = value.terms[word] / known.terms[word]
+        has_value = self.signs.is_nonzero(self.of(ratio.den)) and (not strict or self.signs.is_nonzero(ratio))
+        return has_value and self.signs.of_value(ratio) == 1 and self.equal(value, known.scaled(ratio))
 
     def _is_sandwich(self, chain: Sequence[Expression], strict: bool) -> bool:
         """Whether the product is D V Dᵀ, with or without the V."""

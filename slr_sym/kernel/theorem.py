@@ -9,14 +9,14 @@ from typing import Any
 
 from slr_sym.kernel.cited import Fact
 from slr_sym.kernel.evident_signs import evident_sign
-from slr_sym.kernel.matrix_claims import MatrixClaims, degrees_of_freedom
+from slr_sym.kernel.matrix_claims import MatrixClaims, NotShown, degrees_of_freedom
 from slr_sym.kernel.ring import Undecided
 from slr_sym.kernel.summation import Rows
 from slr_sym.kernel.supposing import Supposing
 from slr_sym.kernel.words import Advice
 from slr_sym.language import nodes as node
 from slr_sym.language.entries import entrywise, without_matrices
-from slr_sym.language.matrices import Norm
+from slr_sym.language.matrices import Letter, Norm
 from slr_sym.language.matrix_setting import MatrixSetting, error_vector, has_letters
 from slr_sym.language.nodes import NEW, ZERO, Expression, Relation, free_indices, n, rows, term
 from slr_sym.language.setting import Assumption, Setting, epsilon, is_declared_positive
@@ -159,21 +159,32 @@ def _require_fixed(hypotheses: Iterable[Relation]) -> None:
         raise Undecided("a hypothesis about random quantities would change the expectations")
 
 
-def _between_matrices(
-    algebra: MatrixClaims, claim: Relation, facts: list[Relation], hints: list[Expression]
+def prepare(
+    algebra: MatrixClaims, formulas: Sequence[Expression], facts: Sequence[Relation]
 ) -> list[Relation]:
-    """The conditions on which the claim holds."""
-    sides = [*hints, *(side for r in (*facts, claim) for side in (r.lhs, r.rhs))]
-    model = algebra.setting.formulas if any(map(uses_model, sides)) else ()
+    """Have it take on the facts, and the conditions on which all has a value. Returns those conditions."""
+    sides = [*formulas, *(side for fact in facts for side in (fact.lhs, fact.rhs))]
+    in_variance = {part for part in contents(algebra.setting.variance) if isinstance(part, Letter)}
+    is_modelled = any(uses_model(side) or not in_variance.isdisjoint(contents(side)) for side in sides)
+    model = algebra.setting.formulas if is_modelled else ()
     needs = [need for side in (*sides, *model) for need in domain(side)]
     needs += [Relation(algebra.setting.variance, ">", ZERO)] if model else []
     needs += [*_declared_signs([*sides, *model]), *degrees_of_freedom(needs)]
     if not algebra.assume([*facts, *(need for need in dict.fromkeys(needs) if not need.every)]):
         raise Undecided("its hypotheses contradict each other")
+    return needs
+
+
+def _between_matrices(
+    algebra: MatrixClaims, claim: Relation, facts: list[Relation], hints: list[Expression]
+) -> list[Relation]:
+    """The conditions on which the claim holds."""
+    sides = [claim.lhs, claim.rhs, *hints]
+    needs = prepare(algebra, sides, facts)
     if claim.op != "=" or any(map(needs_signs, sides)):
         algebra.find_signs(sides, claim.rows)
     if not algebra.holds(claim, hints):
-        raise Undecided("its sides were not reduced to one form" if claim.op == "=" else "no sign was found")
+        raise NotShown("its sides were not reduced to one form" if claim.op == "=" else "no sign was found")
     return [*needs, *(Relation(divisor, "!=", ZERO) for divisor in algebra.book.divisors)]
 
 

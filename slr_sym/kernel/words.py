@@ -88,7 +88,7 @@ class Adviser(Protocol):
 Advice = Callable[["Book"], Adviser]
 
 
-class Equation(NamedTuple):
+class Zero(NamedTuple):
     """A polynomial that is zero, wherever none of the `divisors` is."""
 
     zero: Words
@@ -105,7 +105,7 @@ class Book:
         self.rows: set[Word] = set()
         self.columns: set[Word] = set()
         self._flipped: dict[int, Word] = {}
-        self.equations: list[Equation] = []
+        self.equations: list[Zero] = []
         self.divisors: dict[Expression, None] = {}
         self.word_of_atom: dict[Expression, Word] = {}
         self._adviser = advice(self) if advice else None
@@ -190,7 +190,7 @@ class Book:
                 return self.trace(simpler)
         return self._atom(rank(word)[1])
 
-    def _sum(self, multiples: Sequence[Multiple], shape: Shape) -> Equation:
+    def _sum(self, multiples: Sequence[Multiple], shape: Shape) -> Zero:
         """The check of a certificate: it is multiplied out."""
         terms: list[tuple[Word, Ratio]] = []
         divisors: list[Expression] = []
@@ -204,7 +204,7 @@ class Book:
             divisors += needed
             if not factor.den.is_constant() and not self.ring.signs.is_nonzero(self.ring.of(factor.den)):
                 divisors.append(self.ring.expression(factor.den))
-        return Equation(Words(self, shape, terms), tuple(dict.fromkeys(divisors)))
+        return Zero(Words(self, shape, terms), tuple(dict.fromkeys(divisors)))
 
     def simplified(self, value: Words) -> Words:
         """The same value, less what the adviser offers."""
@@ -217,9 +217,11 @@ class Book:
 
     def conclude(self, multiples: Sequence[Multiple], shape: Shape) -> int:
         """Add a consequence of the known equations to them, and give its place."""
-        self.equations.append(self._sum(multiples, shape))
+        self.equations.append(found := self._sum(multiples, shape))
+        if shape == NUMBER and found.zero.terms and not found.divisors:
+            self.ring.assume_zero(found.zero.number)
         return len(self.equations) - 1
 
     def assume(self, zero: Words) -> None:
         """Add an equation, and its transpose. For the kernel alone."""
-        self.equations += [Equation(each, ()) for each in (zero, zero.transposed())]
+        self.equations += [Zero(each, ()) for each in (zero, zero.transposed())]

@@ -416,7 +416,7 @@ class Entrywise(Term):
 
     @cached_property
     def shape(self) -> Shape | None:
-        return common_shape("add", [shape(part) for part in self.args if part != ZERO])
+        return common_shape("add", [shape(part) for part in self.args if not is_zero(part)])
 
 
 class Plus(Entrywise):
@@ -589,6 +589,11 @@ class Relation:
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {HOOKS['latex'](self)}$"
+
+
+def is_zero(expression: Expression) -> bool:
+    """Whether it is written 0 or -0, which stands for a matrix of any shape too."""
+    return is_zero(expression.args[0]) if isinstance(expression, Neg) else expression == ZERO
 
 
 def rows(expression: Expression) -> frozenset[Expression]:

@@ -133,7 +133,7 @@ class MatrixEvaluator(Evaluator):
     def sized(self, expression: Expression, sizes: tuple[int, int], at: Rows | None = None) -> Matrix:
         """Its value where 0 and I take these sizes."""
         value = self.matrix(expression, at)
-        if expression == 0:
+        if node.is_zero(expression):
             return fmpq_mat(*sizes)
         return _identity(sizes[0]) * value[0, 0] if shape(expression) == UNSIZED else value
 

@@ -15,11 +15,11 @@ from fractions import Fraction
 from flint import fmpq, fmpq_mat
 
 from slr_sym.language import nodes as node
-from slr_sym.language.matrices import Letter, Standard, p
-from slr_sym.language.matrix_setting import MatrixSetting, error_vector
+from slr_sym.language.matrices import Determinant, Letter, Standard, p
+from slr_sym.language.matrix_setting import MatrixSetting, design, error_vector
 from slr_sym.language.nodes import NEW, Expression, Relation, free_indices, n
 from slr_sym.language.setting import epsilon
-from slr_sym.language.walk import contents
+from slr_sym.language.walk import contents, random_sources
 from slr_sym.oracle.evaluate import Data, NoValue
 from slr_sym.oracle.matrices import Comparison, Matrix, MatrixEvaluator
 
@@ -34,6 +34,10 @@ def comparisons(
     facts = [fact for fact in given if not fact.compares_rows]
     parts = _parts([claim, *facts], setting)
     letters = [part for part in parts if isinstance(part, Letter) and part != error_vector]
+    if not any(random_sources(fact.gap) for fact in (claim, *facts)):
+        letters = [letter for letter in letters if letter.kind == "fixed"]
+    if design in letters:  # the model takes it to have full rank
+        facts.append(Relation(Determinant(design.T @ design), "!=", node.ZERO))
     sizes = [size for part in parts if isinstance(part, Letter | Standard) for size in part.args[:3]]
     dimensions = _constants(
         [part for size in sizes if isinstance(size, node.Term) for part in contents(size)]

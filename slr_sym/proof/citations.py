@@ -22,9 +22,11 @@ from slr_sym.language import nodes as node
 from slr_sym.language.build import add
 from slr_sym.language.entries import entrywise
 from slr_sym.language.matrices import Element, Trace
+from slr_sym.language.matrix_setting import MatrixSetting
 from slr_sym.language.nodes import Expression, Index, Relation, free_indices, rows, shape, substitute
 from slr_sym.language.setting import Setting
 from slr_sym.language.walk import contents, random_sources, written
+from slr_sym.proof.matrices import unopened
 from slr_sym.proof.other_columns import on_other_columns
 
 MAX_TRIES = 200
@@ -51,6 +53,9 @@ class CitingStep:
 
 def uses_its_citations(step: CitingStep) -> bool:
     """Whether the step needs each cited result, as it stands or applied to other columns."""
+    if isinstance(step.setting, MatrixSetting):
+        facts = step.given, step.mentioned, step.stated, step.certificates
+        return unopened.needs_each(step.claim, step.cited, step.setting, *facts)
     if any(map(_has_matrix, (step.claim, *step.cited))):
         return all(_holds_subject(step.claim, fact) for fact in step.cited)
     if _scales(step):

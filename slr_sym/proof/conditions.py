@@ -13,9 +13,11 @@ from slr_sym.kernel.theorem import uses_model
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum
 from slr_sym.language.indicators import IsCount
+from slr_sym.language.matrix_setting import MatrixSetting, has_letters
 from slr_sym.language.nodes import ZERO, Expression, Relation, definition_of, free_indices, n
 from slr_sym.language.setting import Setting, is_declared_positive, x, y
 from slr_sym.language.walk import contains
+from slr_sym.proof.matrices import conditions as matrix_conditions
 from slr_sym.proof.population_form import population_conditions
 from slr_sym.proof.textbook_form import collect
 
@@ -27,8 +29,11 @@ def readable(
     conditions: Iterable[Relation], setting: Setting, given: Sequence[Relation] = ()
 ) -> tuple[Relation, ...]:
     """Conditions that, with the hypotheses, imply all of these."""
+    conditions = tuple(conditions)
+    if isinstance(setting, MatrixSetting) or has_letters(*conditions):
+        return _in_matrix_form(conditions, setting, given)
     if setting.predictors != "fixed":
-        return _with_random_rows(tuple(conditions), setting, tuple(given))
+        return _with_random_rows(conditions, setting, tuple(given))
     parts = list(dict.fromkeys(part for condition in conditions for part in _simple(condition, setting)))
     parts.sort(key=lambda part: not isinstance(part.lhs, IsCount))  # then m ≠ 0 is said as m > 0
     least_n = _least_n(parts)
@@ -48,6 +53,15 @@ def readable(
         c.op == ">" and definition_of(c.lhs) in [s.definition for s in _SPREADS] for c in kept
     )
     return tuple(kept) if says_so else (*kept, *size)
+
+
+def _in_matrix_form(
+    conditions: tuple[Relation, ...], setting: Setting, given: Sequence[Relation]
+) -> tuple[Relation, ...]:
+    """A document may gather those of results in matrix form and of results about the line."""
+    of_line = [each for each in conditions if not has_letters(each) and contains(each.gap, node.Total)]
+    of_matrices = matrix_conditions.readable((each for each in conditions if each not in of_line), given)
+    return *readable(of_line, Setting() if isinstance(setting, MatrixSetting) else setting), *of_matrices
 
 
 def _with_random_rows(

@@ -25,7 +25,7 @@ from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.namesakes import kept_apart
 from slr_sym.proof.page import Page
 from slr_sym.proof.verdict import Verdict
-from slr_sym.proof.working import StepError
+from slr_sym.proof.working import NeedsMatrices, StepError
 from slr_sym.typeset import LatexPrinter, Notation, get_notation
 from slr_sym.typeset.text import TextPrinter
 
@@ -69,6 +69,9 @@ class Derivation(Proof):
         page = Page(self, inspect.getdoc(self._write), self.library)
         try:
             main = self._write(page)
+        except NeedsMatrices as needed:
+            (self.model,) = needed.args
+            return self.blocks
         except Undecided as reason:
             raise StepError(str(reason), raised=reason.__traceback__) from None
         self._assumed, self._meant = page.assumed, page.meant

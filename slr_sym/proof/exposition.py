@@ -7,7 +7,9 @@ from slr_sym.document.blocks import Block, Chain, Display, Panel, Paragraph, Sta
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Prose, joined, listed, prose, say
 from slr_sym.errors import InputError
+from slr_sym.language.matrix_setting import MatrixSetting
 from slr_sym.language.nodes import (
+    ZERO,
     Constant,
     Entry,
     Expression,
@@ -74,6 +76,8 @@ def _is_of_the_line(name: Expression) -> bool:
 
 
 def _errors(setting: Setting) -> Setting:
+    if isinstance(setting, MatrixSetting):
+        return replace(setting, mean=ZERO)
     return replace(setting, mean=ordinary.mean, response=ordinary.response)
 
 

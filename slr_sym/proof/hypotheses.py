@@ -18,9 +18,11 @@ from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.build import Cov, E, Var
 from slr_sym.language.indicators import lag
+from slr_sym.language.matrix_setting import MatrixSetting
 from slr_sym.language.nodes import Expression, Relation, free_indices, i, j, rows, substitute
 from slr_sym.language.setting import Setting, epsilon, sigma
 from slr_sym.language.walk import contains, contents, degree, random_sources, rewrite
+from slr_sym.proof.matrices import model as in_matrices
 from slr_sym.proof.model import Model
 from slr_sym.proof.rearranging import factored, replace_parts
 from slr_sym.proof.textbook_form import collect
@@ -28,6 +30,8 @@ from slr_sym.proof.textbook_form import collect
 
 def restated(model: Model, given: Sequence[Relation]) -> tuple[Model, tuple[Relation, ...]]:
     """The model that the hypotheses describe, and the hypotheses as they should be shown."""
+    if isinstance(model, in_matrices.MatrixModel):
+        return in_matrices.restated(model, given)
     for fact in on_data(given, model.setting):
         if (forced := _forced_constant(fact, model.setting)) is not None:
             raise Undecided(f"the model contradicts {fact}, except for special values of {forced}")
@@ -38,6 +42,8 @@ def restated(model: Model, given: Sequence[Relation]) -> tuple[Model, tuple[Rela
 
 def on_data(given: Sequence[Relation], setting: Setting) -> tuple[Relation, ...]:
     """Those hypotheses that `restated` has not built into the setting."""
+    if isinstance(setting, MatrixSetting):
+        return in_matrices.on_data(given)
     return tuple(fact for fact in given if not _is_about_errors(fact, setting))
 
 

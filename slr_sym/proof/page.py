@@ -16,10 +16,13 @@ from slr_sym.proof.blocks import Cited, Computed, Proof, Result, labelled
 from slr_sym.proof.designs.choosing import work_out
 from slr_sym.proof.finding.library import Library
 from slr_sym.proof.laws import Inference
+from slr_sym.proof.matrices.chain import MatrixWorking
+from slr_sym.proof.matrices.model import MatrixModel
+from slr_sym.proof.matrices.steps import find_steps
 from slr_sym.proof.random_models import is_sampling
 from slr_sym.proof.random_steps import approximate, work_out_sampled
 from slr_sym.proof.verdict import establish, require_example
-from slr_sym.proof.working import Draft, StepError
+from slr_sym.proof.working import Draft, StepError, Working
 
 
 class Page(Draft):
@@ -30,6 +33,9 @@ class Page(Draft):
         self.library = library
         self.assumed: set[Assumption] = set()
         self.meant = Prose()
+
+    def _kind_of_chain(self) -> type[Working]:
+        return MatrixWorking if isinstance(self.model, MatrixModel) else Working
 
     def meaning(self, text: str, *items: Any) -> None:
         """What the result means, in a sentence or two. It is a paragraph here, and stands on its slide."""
@@ -55,6 +61,8 @@ class Page(Draft):
         """Find the steps that work out an expression, or that show an equation or an inequality."""
         facts = relations(given)
         subject = expression if isinstance(expression, Relation) else in_row(term(expression))
+        if isinstance(self.model_for(subject, *facts), MatrixModel):
+            return find_steps(self, subject, facts).result(label)
         formula = subject.gap if isinstance(subject, Relation) else subject
         if not is_sampling(self.model, [formula], facts):
             return work_out(self, expression, given, self.library).result(label)

@@ -5,14 +5,18 @@ A condition, such as Sxx > 0, does too, unless it follows from those that are `c
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from slr_sym import kernel
 from slr_sym.document.prose import Prose, joined, listed, prose, say
 from slr_sym.language.build import Cov, E, Eq, Ne, Var
-from slr_sym.language.nodes import Relation, i, j
+from slr_sym.language.matrices import Letter
+from slr_sym.language.matrix_setting import MatrixSetting, error_vector
+from slr_sym.language.nodes import Phrase, Relation, i, j
 from slr_sym.language.population import model_facts, predictors_in
 from slr_sym.language.setting import Assumption, Setting, epsilon
+from slr_sym.language.walk import contents
 from slr_sym.proof.blocks import Cited, Proof, Result, Supported
 from slr_sym.proof.conditions import readable
 from slr_sym.proof.model import Model
@@ -36,8 +40,19 @@ def _kind(setting: Setting) -> str:
     return _KINDS[setting.errors]
 
 
+def _matrices_of(setting: MatrixSetting) -> list[Letter]:
+    return [part for part in contents(setting.mean) if isinstance(part, Letter) and part.shape.width != 1]
+
+
 def errors_of(setting: Setting) -> Prose:
     """All that a model assumes of its errors, as a clause."""
+    if isinstance(setting, MatrixSetting):
+        stated = listed([Eq(E(error_vector), setting.error_mean), Eq(Var(error_vector), setting.variance)])
+        sizes = [
+            say("{} is {}", each, Phrase(r"#1 \times #2", *each.shape)) for each in _matrices_of(setting)
+        ]
+        kind = "are normal, with" if setting.errors == "normal" else "have"
+        return listed([*sizes, say("the errors {} {}", kind, stated)])
     if setting.predictors != "fixed":
         stated = listed(fact for fact, _ in islice(model_facts(setting, predictors_in([], setting), []), 2))
         kind = "" if setting.errors == "uncorrelated" else f"are {_kind(setting)}, and "
@@ -79,6 +94,9 @@ def proviso(supported: Supported, covered: Sequence[Relation], *more: Prose | st
 def _model_apart(result: Result | Cited, here: Setting) -> Prose:
     """What the result uses of its own model, where that is not the model in force."""
     there, used = result.setting, result.assumptions - _hypothesised(result, result.owner.model)
+    if isinstance(there, MatrixSetting):
+        is_same = not used or there in (here, replace(here, errors="uncorrelated"))
+        return Prose() if is_same else say("in the model {}, where {}", there.equation, errors_of(there))
     errors: list[Relation | Prose] = []
     if there.mean_assumption in used and there.error_mean != here.error_mean:
         errors.append(Eq(E(epsilon[i]), there.error_mean))

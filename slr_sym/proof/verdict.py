@@ -17,6 +17,8 @@ from slr_sym.kernel.moments import NeedsIndependence
 from slr_sym.kernel.theorem import Grounds, check_size, is_about_random, needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.build import relation, relations
+from slr_sym.language.matrices import Letter
+from slr_sym.language.matrix_setting import MatrixSetting
 from slr_sym.language.nodes import ZERO, Expression, Relation
 from slr_sym.language.population import without_conditions
 from slr_sym.language.setting import Assumption, Setting, epsilon
@@ -24,6 +26,8 @@ from slr_sym.language.walk import contains, contents, domain, in_row
 from slr_sym.proof.certificates import certificates
 from slr_sym.proof.conditions import is_declared, is_implied, readable
 from slr_sym.proof.hypotheses import lost_sigma, on_data, restated, without_moments
+from slr_sym.proof.matrices.deciding import established
+from slr_sym.proof.matrices.model import model_for
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.population_example import (
     PopulationCounterexample,
@@ -55,7 +59,13 @@ class Counterexample(Mapping[str, Any]):
         self._values: dict[node.Leaf | node.Entry, Any] = {node.n: data.n}
         for symbol, values in data.values.items():
             self._values[symbol] = values[0] if isinstance(symbol, node.Constant) else list(values[: data.n])
-            if isinstance(symbol, node.Variate) or getattr(symbol, "kind", "") == "symmetric":
+            if isinstance(symbol, Letter):
+                width = oracle.MatrixEvaluator(data, MatrixSetting()).sizes(symbol.shape)[1]
+                lines = [list(values[k : k + width]) for k in range(0, len(values), width)]
+                self._values[symbol] = lines if width > 1 else list(values)
+            elif symbol == epsilon:  # in matrix form, that of a new observation
+                self._values[epsilon[node.NEW]] = self._values.pop(symbol)[0]
+            elif isinstance(symbol, node.Variate) or getattr(symbol, "kind", "") == "symmetric":
                 self._values[symbol] = list(values)
             elif isinstance(symbol, node.Column) and len(values) > data.n:
                 self._values[symbol[node.NEW]] = values[-1]
@@ -63,6 +73,7 @@ class Counterexample(Mapping[str, Any]):
         self._named: dict[str, Any] = {}
         for symbol, value in self._values.items():
             name = f"{symbol.column.label}0" if isinstance(symbol, node.Entry) else symbol.label
+            name = text(symbol) if isinstance(symbol, Letter) else name
             while name in self._named:  # a constant may have the label of a column
                 name += "'"
             self._named[name] = value
@@ -77,10 +88,9 @@ class Counterexample(Mapping[str, Any]):
         return len(self._named)
 
     def describe(self, notation: str | Notation = "islr") -> str:
-        has_column = any(isinstance(symbol, node.Column) for symbol in self._values)
+        has_column = any(isinstance(symbol, node.Column | Letter) for symbol in self._values)
         data = ", ".join(
-            f"{text(symbol, notation)} = "
-            + (f"({', '.join(map(_number, value))})" if isinstance(value, list) else _number(value))
+            f"{text(symbol, notation)} = {_numbers(value)}"
             + " (its lower triangle, row by row)" * (getattr(symbol, "kind", "") == "symmetric")
             for symbol, value in self._values.items()
             if symbol != node.n or not has_column
@@ -90,6 +100,11 @@ class Counterexample(Mapping[str, Any]):
             (d for d in range(6, 17) if f"{_real(self.lhs):.{d}g}" != f"{_real(self.rhs):.{d}g}"), 6
         )
         left, right = (_number(side, digits) for side in (self.lhs, self.rhs))
+        found = self.example.of_matrices
+        if found and found.entry:
+            errors += ", in row {} and column {}".format(*found.entry)
+        elif found and found.direction:
+            errors += f", between vᵀ and v = {_numbers(list(found.direction))}"
         return f"with {data}{errors}, the left side is {left} and the right side is {right}"
 
     __str__ = __repr__ = describe
@@ -97,6 +112,15 @@ class Counterexample(Mapping[str, Any]):
 
 def _real(value: Fraction | int) -> Any:
     return Decimal(value.numerator) / value.denominator
+
+
+def _numbers(value: Any) -> str:
+    """A number, a column, or a matrix row by row."""
+    if not isinstance(value, list):
+        return _number(value)
+    if isinstance(value[0], list):
+        return "[" + "; ".join(", ".join(map(_number, line)) for line in value) + "]"
+    return f"({', '.join(map(_number, value))})"
 
 
 def _number(value: Fraction | int, digits: int = 6) -> str:
@@ -189,6 +213,7 @@ def judge(
     claim: Any, model: Model = ordinary, given: Sequence[Any] = (), using: Sequence[Any] = ()
 ) -> Verdict:
     """Decide a claim under a model and hypotheses. `using` offers certificates for signs."""
+    model = model_for(model, claim, *(given if isinstance(given, list | tuple | set) else [given]))
     return replace(_judged(claim, model, given, using), model=model)
 
 
@@ -256,8 +281,8 @@ def _with_random_rows(
     verdict = _sampled(claim, stated, hypotheses, using)
     if not verdict and conditional is not None:
         verdict = _with_random_rows(conditional, model, given, using)
-        reading = "reading each moment as conditional, as the hypotheses are"
-        return replace(verdict, reason="; ".join(filter(None, [verdict.reason, reading])))
+        how = "reading each moment as conditional, as the hypotheses are"
+        return replace(verdict, reason="; ".join(filter(None, [verdict.reason, how])))
     if not verdict and lost_its_sigma(model, stated, claim, hypotheses):
         return Verdict(
             "undecided", claim, "the stated variance is not written with σ, so it does not say what σ is"
@@ -312,6 +337,8 @@ def establish(
     for certificate in using:
         if (smuggled := _smuggled(certificate, claim, model, given)) is not None:
             raise Undecided(f"its certificate has a value only if {smuggled}, which is not known")
+    if isinstance(model.setting, MatrixSetting):
+        return established(claim, model.setting, given, using)
     try:
         return kernel.prove(claim, model.setting, given, using)
     except Undecided:
@@ -351,14 +378,14 @@ def _require_distinct(claims: Sequence[Relation], model: Model) -> None:
         *model.setting.formulas,
         model.weight,
         epsilon[node.i],
-        model.response[node.i],
+        in_row(model.response),
         *(side for claim in claims for side in (claim.lhs, claim.rhs)),
     ]
     seen: dict[object, Expression] = {}
     for part in dict.fromkeys(part for side in sides for part in contents(side)):
         symbol = part.column if isinstance(part, node.Entry) and part.definition is None else part
         if (
-            isinstance(symbol, node.Column | node.Constant)
+            isinstance(symbol, node.Column | node.Constant | Letter)
             and seen.setdefault((type(symbol), _appearance(symbol.label)), symbol) != symbol
         ):
             raise Undecided(f"two different symbols are both written {symbol}")
@@ -370,6 +397,8 @@ def _appearance(label: str) -> str:
 
 
 def _for_oracle(given: Sequence[Relation], setting: Setting) -> list[Relation]:
+    if isinstance(setting, MatrixSetting):
+        return list(on_data(given, setting))
     return [without_moments(fact, setting) for fact in on_data(given, setting)]
 
 
@@ -397,5 +426,7 @@ def require_example(theorem: Grounds) -> None:
 @lru_cache(maxsize=2000)
 def _can_be_met(conditions: tuple[Relation, ...], setting: Setting) -> bool:
     # Only some covariances are possible, and the oracle finds no value for a variance under any other.
-    probe = node.Variance(epsilon[1]) if setting.correlated else ZERO
+    probe = (
+        node.Variance(epsilon[1]) if setting.correlated and not isinstance(setting, MatrixSetting) else ZERO
+    )
     return oracle.has_example(Relation(probe, "=", probe), setting, conditions)

@@ -25,6 +25,7 @@ from slr_sym.language.walk import in_row, random_sources, written
 from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.blocks import CheckedChain, CheckedStep, Cited, Proof, Result, Written, slug
 from slr_sym.proof.citations import CitingStep, uses_its_citations
+from slr_sym.proof.matrices.model import model_for
 from slr_sym.proof.model import Model
 from slr_sym.proof.random_models import as_meant, resolved
 from slr_sym.proof.rearranging import is_deviation
@@ -48,6 +49,10 @@ class StepError(Exception):
         self.file, self.line = frame.filename, frame.lineno
         self.problem, self.verdict = problem, verdict
         super().__init__(f"{self.file}:{self.line}: {problem}")
+
+
+class NeedsMatrices(Exception):
+    """A page under the model of a line has come to a formula in matrices. Its operand is the model to use."""
 
 
 def _deviations_except(columns: Sequence[node.Column]) -> rearranging.Keep:
@@ -88,11 +93,20 @@ class Draft:
         else:
             self.written.append(Paragraph(say(text, *items)))
 
+    def model_for(self, *formulas: object) -> Model:
+        """The page's model. If the formulas need it in matrix form, the page must be begun again."""
+        if (model := model_for(self.model, *formulas)) is not self.model:
+            raise NeedsMatrices(model)
+        return model
+
     def start(self, first: Any, *, given: Sequence[Any] = ()) -> Working:
         """Begin a chain of steps at an expression, under the hypotheses `given`."""
-        working = Working(self, first, relations(given))
+        working = self._kind_of_chain()(self, first, relations(given))
         self.written.append(working)
         return working
+
+    def _kind_of_chain(self) -> type[Working]:
+        return Working
 
     def show(self, working: Working) -> None:
         """Put a chain on the page again, if it goes on after a result has ended it."""
@@ -130,7 +144,7 @@ class Working:
 
     def __init__(self, page: Draft, first: Any, given: Sequence[Relation]) -> None:
         self._page = page
-        self.model, self.given = resolved(page.model, [in_row(term(first))], given)
+        self.model, self.given = resolved(page.model_for(first, *given), [in_row(term(first))], given)
         self.first = self.line = self._read(first)
         self.steps: list[CheckedStep] = []
 
@@ -166,6 +180,7 @@ class Working:
         self, op: str, line: Any, reason: Prose, minor: bool = False, using: Sequence[Any] = ()
     ) -> Self:
         claim = Relation(self.line, op, self._read(line))
+        self._page.model_for(claim)
         try:
             theorem = establish(claim, self.model, self.given, using)
         except Undecided as failure:
@@ -212,6 +227,9 @@ class Working:
             )
         return self
 
+    def _rewritten(self, equations: Sequence[Relation]) -> Expression:
+        return rearranging.apply_equations(self.line, equations)
+
     def _rule(self, line: Expression, reason: Prose, minor: bool = False) -> Self:
         if line == self.line:
             raise StepError(f"this rule finds nothing to change in {self.line}")
@@ -235,9 +253,7 @@ class Working:
     def fold(self, *names: Expression) -> Self:
         """Recognise the definitions of these quantities."""
         shown = [in_row(name) for name in names]
-        line = rearranging.apply_equations(
-            self.line, [Relation(node.unfolded(name), "=", name, True) for name in shown]
-        )
+        line = self._rewritten([Relation(node.unfolded(name), "=", name, True) for name in shown])
         return self._rule(line, say("definition of {}", listed(shown)), minor=True)
 
     def use(self, *lemmas: Result | Proof, backwards: bool = False, at: Any = None) -> Self:
@@ -255,16 +271,16 @@ class Working:
             for s in stated
         ]
         for equation in equations:
-            if rearranging.apply_equations(self.line, [equation]) == self.line:
+            if self._rewritten([equation]) == self.line:
                 raise StepError(f"{equation.lhs} does not occur in {self.line}")
-        return self._rule(rearranging.apply_equations(self.line, equations), say("by {}", listed(results)))
+        return self._rule(self._rewritten(equations), say("by {}", listed(results)))
 
     def use_given(self) -> Self:
         """Use the equations among the hypotheses."""
         equations = [fact for fact in self.given if fact.op == "="]
-        used = [fact for fact in equations if rearranging.apply_equations(self.line, [fact]) != self.line]
+        used = [fact for fact in equations if self._rewritten([fact]) != self.line]
         reason = say("since {}", listed(used or equations)) if equations else say("")
-        return self._rule(rearranging.apply_equations(self.line, used), reason)
+        return self._rule(self._rewritten(used), reason)
 
     def multiply_out(self, *centred: node.Column) -> Self:
         """Open the brackets, in each summand too. One like (x - x̄) stays, unless its column is named."""

@@ -14,18 +14,24 @@ from itertools import count
 from typing import NamedTuple
 
 from slr_sym.kernel import Ratio
+from slr_sym.kernel.matrix_claims import NotShown
 from slr_sym.kernel.words import NUMBER, Book, Multiple, Word, Words
+from slr_sym.language.matrices import Inverse, extent
+
+MAX_REWRITES = 3_000
 
 
 @dataclass(frozen=True)
 class Effort:
     """How far to go: the longest overlap of two rules, and how many overlaps in all.
 
+    If it `eliminates`, the newest inverse is written in the others wherever it can be, however long that is.
     With `divides`, a rule may divide by what is not known to be nonzero, which then becomes a condition.
     """
 
     longest: int
     overlaps: int
+    eliminates: bool = False
     divides: bool = False
 
     def __call__(self, book: Book) -> Completion:
@@ -33,15 +39,18 @@ class Effort:
 
 
 DIRECT = Effort(0, 0)
-EFFORTS = (DIRECT, Effort(7, 80), Effort(14, 600, divides=True))
+THOROUGH = Effort(7, 80)
+EFFORTS = (
+    DIRECT,
+    THOROUGH,
+    Effort(14, 150, eliminates=True),
+    Effort(14, 400),
+    Effort(14, 400, eliminates=True, divides=True),
+)
 """Tried in turn. A claim that the last does not prove is undecided."""
 
 
-def size(word: Word) -> tuple[int, Word]:
-    return len(word), word
-
-
-class Rule(NamedTuple):
+class Rewrite(NamedTuple):
     """The equation at `place` in the kernel's list, whose largest word has the coefficient 1/`scale`."""
 
     place: int
@@ -53,11 +62,12 @@ class Completion:
 
     def __init__(self, book: Book, effort: Effort) -> None:
         self._book, self._effort = book, effort
-        self._rules: dict[Word, Rule] = {}
+        self._rules: dict[Word, Rewrite] = {}
         self._seen = self._tried = 0
         self._pending: list[tuple[int, int, list[Multiple]]] = []
         self._serial = count()
         self._is_busy = False
+        self._heavy: set[Word] = set()
 
     def multiples(self, value: Words) -> Sequence[Multiple]:
         """Those that take the value to its normal form."""
@@ -65,14 +75,23 @@ class Completion:
             self._complete()
         return self._reduced(value)[1]
 
+    def _size(self, word: Word) -> tuple[int, int, Word]:
+        """Without overlaps, a column times a row must stay: in a longer product it may be no word at all."""
+        if not self._effort.overlaps:
+            return self._book.columns.isdisjoint(word[:-1]) and bool(word), len(word), word
+        return sum(map(word.count, self._heavy)), len(word), word
+
     def _reduced(self, value: Words) -> tuple[dict[Word, Ratio], list[Multiple]]:
-        todo, normal, used = dict(value.terms), {}, []
+        todo, normal = dict(value.terms), {}
+        used: list[Multiple] = []
         while todo:
-            word = max(todo, key=size)
+            word = max(todo, key=self._size)
             lead = next((lead for lead in self._rules if lead in word), None)
             if lead is None:
                 normal[word] = todo.pop(word)
                 continue
+            if len(used) == MAX_REWRITES:
+                raise NotShown(f"it is past the limit of {MAX_REWRITES} rewritings")
             left, _, right = word.partition(lead)
             rule = self._rules[lead]
             used.append(Multiple(todo.pop(word) * rule.scale, left, rule.place, right))
@@ -92,13 +111,17 @@ class Completion:
 
     def _complete(self) -> None:
         book, self._is_busy = self._book, True
+        inverses = [letter for letter, matrix in book.matrices.items() if isinstance(matrix, Inverse)]
+        if self._effort.eliminates and inverses and inverses[-1] not in self._heavy:
+            self._heavy = {inverses[-1], book.flip(inverses[-1])}
+            self._rules, self._pending, self._seen = {}, [], 0  # they were made for another order
         try:
             for place in range(self._seen, len(book.equations)):
                 self._postpone(0, [Multiple(book.ring.of(1), "", place, "")])
             while self._pending and (self._pending[0][0] == 0 or self._tried < self._effort.overlaps):
                 length, _, multiples = heapq.heappop(self._pending)
                 self._tried += length > 0
-                self._consider(multiples)
+                self._consider(multiples, is_new=length > 0)
             self._seen = len(book.equations)
         finally:
             self._is_busy = False
@@ -107,7 +130,7 @@ class Completion:
         if length <= self._effort.longest:
             heapq.heappush(self._pending, (length, next(self._serial), multiples))
 
-    def _consider(self, multiples: list[Multiple]) -> None:
+    def _consider(self, multiples: list[Multiple], is_new: bool) -> None:
         """Make a rule of their sum, unless the rules already show that it is zero."""
         book = self._book
         _, left, place, right = multiples[0]
@@ -115,18 +138,23 @@ class Completion:
         shape = shape._replace(height=book.product(left).shape.height) if left else shape
         shape = shape._replace(width=book.product(right).shape.width) if right else shape
         if shape == NUMBER:
+            book.conclude(multiples, shape)
             return
         normal, used = self._reduced(Words(book, shape, (t for each in multiples for t in self._terms(each))))
-        if not normal or not (lead := max(normal, key=size)):
+        if not normal or not (lead := max(normal, key=self._size)):
+            return
+        # A number such as xᵀKx may be rewritten once K is, and an old coefficient would not follow.
+        atoms = (key for c in normal.values() for part in (c.num, c.den) for key in book.ring.atoms_in(part))
+        if is_new and any(max(lead) in book.word_of_atom.get(key, "") for key in atoms):
             return
         coefficient = normal[lead]
         is_safe = coefficient.num.is_constant() or book.ring.signs.is_nonzero(coefficient)
         if is_safe or self._effort.divides:
             place = book.conclude([*multiples, *(each._replace(factor=-each.factor) for each in used)], shape)
-            if max(book.equations[place].zero.terms, key=size, default="") == lead:
-                self._adopt(lead, Rule(place, book.ring.of(1) / book.equations[place].zero.terms[lead]))
+            if max(book.equations[place].zero.terms, key=self._size, default="") == lead:
+                self._adopt(lead, Rewrite(place, book.ring.of(1) / book.equations[place].zero.terms[lead]))
 
-    def _adopt(self, lead: Word, rule: Rule) -> None:
+    def _adopt(self, lead: Word, rule: Rewrite) -> None:
         for old in [old for old in self._rules if lead in old]:
             replaced = self._rules.pop(old)
             self._postpone(0, [Multiple(replaced.scale, "", replaced.place, "")])
@@ -145,18 +173,22 @@ class Completion:
                 late = Multiple(-two.scale, first[:-shared], two.place, "")
                 self._postpone(len(first) + len(second) - shared, [early, late])
 
-    def _close_up(self, lead: Word, rule: Rule) -> None:
-        """A word c·r, of a column and a row, is shortened by a row before it or a column after it.
+    def _close_up(self, lead: Word, rule: Rewrite) -> None:
+        """A word c·r, of a column and a row, is shortened by rA⁻¹ before it, or by A⁻¹c after it.
 
         That is how the inverse of A - xxᵀ is found from the inverse of A.
         """
         joint = next((k + 1 for k, letter in enumerate(lead[:-1]) if letter in self._book.columns), None)
         if joint is None:
             return
-        height, width = self._book.equations[rule.place].zero.shape
-        for row in (lead[joint:end] for end in range(joint + 1, len(lead) + 1)):
-            if self._book.product(row).shape.width == height:
-                self._postpone(len(lead) + 1, [Multiple(rule.scale, row, rule.place, "")])
-        for column in (lead[start:joint] for start in range(joint)):
-            if self._book.product(column).shape.height == width:
-                self._postpone(len(lead) + 1, [Multiple(rule.scale, "", rule.place, column)])
+        book = self._book
+        height, width = book.equations[rule.place].zero.shape
+        inverses = [letter for letter, matrix in book.matrices.items() if isinstance(matrix, Inverse)]
+        for row in (lead[joint:end] for end in range(joint + 1, len(lead))):
+            if book.product(row).shape.width == height:
+                for inverse in (each for each in inverses if extent(book.matrices[each]).height == height):
+                    self._postpone(len(lead) + 1, [Multiple(rule.scale, row + inverse, rule.place, "")])
+        for column in (lead[start:joint] for start in range(1, joint)):
+            if book.product(column).shape.height == width:
+                for inverse in (each for each in inverses if extent(book.matrices[each]).width == width):
+                    self._postpone(len(lead) + 1, [Multiple(rule.scale, "", rule.place, inverse + column)])

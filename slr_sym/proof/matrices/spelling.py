@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import reduce
 
+import sympy
+
 from slr_sym.kernel import Ratio
 from slr_sym.kernel.matrix_algebra import MatrixAlgebra
 from slr_sym.kernel.words import NUMBER, Word, Words
 from slr_sym.language import nodes as node
-from slr_sym.language.build import add, divide, multiply, split_sign
-from slr_sym.language.matrices import Element, Identity, Inverse, Trace, Transpose, Unit, split_product
-from slr_sym.language.nodes import ONE, Expression, shape
+from slr_sym.language.bridge import Bridge
+from slr_sym.language.build import add, divide, multiply, signed, split_sign
+from slr_sym.language.matrices import Element, Identity, Inverse, Norm, Trace, Transpose, Unit, split_product
+from slr_sym.language.matrix_setting import has_letters
+from slr_sym.language.nodes import ONE, ZERO, Expression, shape
 from slr_sym.language.walk import contents, rewrite
+from slr_sym.proof.matrices.quantities import full
 from slr_sym.proof.rearranging import factorised
 
 
@@ -26,6 +31,53 @@ def transposed(value: Expression) -> Expression:
         scalars, chain = split_product(value)
         return multiply([*scalars, *map(transposed, reversed(chain))])
     return Transpose(value)
+
+
+def _tidied(part: Expression) -> Expression:
+    match part:
+        case node.Plus():
+            return add(part.args)
+        case node.Neg(args=(operand,)):
+            return signed(True, operand)
+        case node.Over(args=(top, bottom)):
+            return divide(top, bottom)
+        case node.Times():
+            negative, flat = split_sign(multiply(part.args))
+            if not isinstance(flat, node.Times):
+                return signed(negative, flat)
+            if fraction := next((f for f in flat.args if isinstance(f, node.Over) and shape(f)), None):
+                top = node.Times(
+                    *(fraction.args[0] if factor is fraction else factor for factor in flat.args)
+                )
+                return signed(negative, divide(_tidied(top), fraction.args[1]))
+            scalars, chain = split_product(flat)
+            numbers = [each for each in scalars if not isinstance(each, node.Times | Identity)]
+            if len(numbers) > 1:  # in textbook order, and σ⁴ for σ²σ²
+                bridge = Bridge(lambda each: isinstance(each, node.Plus) or has_letters(each))
+                numbers = [bridge.back(sympy.Mul(*map(bridge.out, numbers)))]
+            runs = [_tidied(each) for each in scalars if isinstance(each, node.Times)]
+            kept = [each for each in chain if not isinstance(each, Identity)]
+            if not kept and shape(flat) is not None:
+                kept = [next((each for each in flat.args[::-1] if isinstance(each, Identity)), ONE)]
+            if len(runs) + bool(kept) > 1:
+                runs = [node.Plus(run) for run in runs]
+            return signed(negative, multiply([*numbers, *runs, *kept]))
+        case Transpose(args=(operand,)) if shape(operand) is None or isinstance(operand, Identity):
+            return operand
+        case Transpose(args=(Transpose(args=(operand,)),)):
+            return operand
+        case Element(args=(matrix, row, column)) if matrix == full.hat:
+            return full.leverage(row, column)
+        case Trace() | Element() | Norm() | node.Moment() if (
+            ZERO in part.args[: 1 + isinstance(part, node.Moment)]
+        ):
+            return ZERO
+    return part
+
+
+def tidied(line: Expression) -> Expression:
+    """Without zeros and needless identities, and with numbers in front. Nobody writes a line for that."""
+    return rewrite(line, _tidied)
 
 
 class Speller:
@@ -74,7 +126,9 @@ class Speller:
         first = factors[0].args[0] if isinstance(factors[0], Transpose) else None
         if isinstance(first, Unit) and isinstance(last := factors[-1], Unit):
             places = first.args[1], last.args[1]
-            return Element(multiply(factors[1:-1]), *places) if factors[1:-1] else node.Delta(*places)
+            return (
+                _tidied(Element(multiply(factors[1:-1]), *places)) if factors[1:-1] else node.Delta(*places)
+            )
         if isinstance(first, Unit):
             return Element(multiply(factors[1:]), first.args[1])
         if isinstance(last := factors[-1], Unit):

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
-from slr_sym.kernel import Undecided
+from slr_sym.kernel import Ratio, Undecided
 from slr_sym.kernel.matrix_claims import MatrixClaims, surplus
-from slr_sym.kernel.words import NUMBER, Words
+from slr_sym.kernel.words import NUMBER, Word, Words
 from slr_sym.language import nodes as node
 from slr_sym.language.build import add, multiply, signed
-from slr_sym.language.matrices import Inverse, Trace, Transpose, split_product
+from slr_sym.language.matrices import Inverse, Norm, Trace, Transpose, split_product
 from slr_sym.language.nodes import ONE, Expression, Relation, shape
 from slr_sym.language.sorts import Shape
 from slr_sym.language.walk import contents
-from slr_sym.proof.matrices.spelling import Speller, transposed
+from slr_sym.proof.matrices.spelling import Speller, tidied, transposed
 
 MAX_HALVES = 12
 
@@ -63,7 +63,9 @@ class Squares:
         yield self._spell.sandwiches(value)
         weights = [each for each in self._weights if algebra.matrix(each).shape == value.shape]
         for middle in ([], *([each] for each in weights)):  # a projection is its own square
-            yield node.Times(written, *middle, transposed(written))
+            square, word = node.Times(written, *middle, transposed(written)), next(iter(value.terms), "")
+            if (multiple := algebra.matrix(square).terms.get(word)) is not None:
+                yield multiply([self._spell.number(value.terms[word] / multiple), square])
         for inverse in (each for each in self._inverses if algebra.matrix(each).shape == value.shape):
             inverted = algebra.matrix(inverse.args[0])
             inner = algebra.book.simplified(inverted * value * inverted.transposed())
@@ -106,36 +108,44 @@ class Squares:
                 yield multiply([book.matrices[first], form, book.matrices[book.flip(first)]])
 
     def _of_number(self, value: Words) -> Iterator[Expression]:
-        """A number that is cᵀQc or tr Q, perhaps over a denominator, for a Q that has a certificate."""
+        """A number that is vᵀQv or tr Q, perhaps over a denominator, for a Q that has a certificate."""
         algebra, book, number = self._algebra, self._algebra.book, value.number
-        terms = algebra.split(number.num, book.word_of_atom.__contains__)
-        shared = set.intersection(*({*monomial} for monomial, _ in terms)) if len(terms) > 1 else set()
-        outside = algebra.product(algebra.atom(key) ** power for key, power in shared)
-        denominator = algebra.of(number.den)
-        terms = [(tuple(each for each in monomial if each not in shared), c) for monomial, c in terms]
-        if any(sum(power for _, power in monomial) > 1 for monomial, _ in terms):
-            yield from self._cauchy_schwarz(value)
-            return
-        words = [(book.word_of_atom[m[0][0]] if m else "", algebra.of(c) / denominator) for m, c in terms]
-        ends = {word[-1] for word, _ in words if word and word[-1] in book.columns}
-        scale = self._spell.number(outside)
-        if len(ends) == 1:
-            (column,) = ends
-            side, vector = book.product(column).shape.height, book.matrices[column]
-            length = book.product(book.flip(column) + column).number
-            inner = [(word[1:-1], c) if word else ("", c / length) for word, c in words]
-            if all(word[:1] in ("", book.flip(column)) for word, _ in words):
-                matrix = Words(book, Shape(side, side), inner)
-                if form := self._form(
-                    book.simplified(matrix + matrix.transposed()).scaled(algebra.of(ONE / 2))
-                ):
-                    yield multiply([scale, Transpose(vector), form, vector])
-        elif not ends and (sized := [word for word, _ in words if word]):
-            shape_ = book.product(sized[0]).shape
-            size = algebra.value(shape_.height)
-            matrix = Words(book, shape_, ((word, c if word else c / size) for word, c in words))
-            if all(book.product(word).shape == shape_ for word in sized) and (form := self._form(matrix)):
-                yield multiply([scale, Trace(form)])
+        terms = [
+            (
+                [book.word_of_atom[key] for key, power in monomial for _ in range(power)],
+                Ratio(algebra, c, number.den),
+            )
+            for monomial, c in algebra.split(number.num, book.word_of_atom.__contains__)
+        ]
+        words = [word for factors, _ in terms for word in factors]
+        ends = dict.fromkeys(end for word in words for end in (word[-1], book.flip(word[0])))
+        for column in (end for end in ends if end in book.columns):
+            yield from self._quadratic_form(terms, column)
+        if words and book.columns.isdisjoint(ends) and all(len(factors) <= 1 for factors, _ in terms):
+            square = book.product(words[0]).shape
+            size = algebra.value(square.height)
+            matrix = Words(
+                book, square, ((factors[0], c) if factors else ("", c / size) for factors, c in terms)
+            )
+            if all(book.product(word).shape == square for word in words) and (form := self._form(matrix)):
+                yield Trace(form)
+        yield from self._cauchy_schwarz(value)
+
+    def _quadratic_form(self, terms: list[tuple[list[Word], Ratio]], column: Word) -> Iterator[Expression]:
+        algebra, book = self._algebra, self._algebra.book
+        row, side = book.flip(column), book.product(column).shape.height
+        inner = []
+        for factors, coefficient in terms:
+            turns = product(*((word, book.flip(word)) for word in factors))
+            whole = next((w for turn in turns if (w := "".join(turn))[:1] == row and w[-1] == column), None)
+            if factors and (whole is None or column in whole[:-1] or row in whole[1:]):
+                return
+            length = algebra.of(1) if factors else book.product(row + column).number
+            inner.append((whole[1:-1] if whole else "", coefficient / length))
+        matrix = Words(book, Shape(side, side), inner)
+        form = self._form(book.simplified(matrix + matrix.transposed()).scaled(algebra.of(ONE / 2)))
+        if form is not None:
+            yield tidied(multiply([Transpose(book.matrices[column]), form, book.matrices[column]]))
 
     def _cauchy_schwarz(self, value: Words) -> Iterator[Expression]:
         """(aᵀa)(bᵀb) - (aᵀb)² is half the sum of the squares of the entries of abᵀ - baᵀ."""
@@ -149,7 +159,21 @@ class Squares:
 
 
 def _differences(claim: Relation) -> Iterator[Expression]:
-    """Var(a) - Var(b) is Var(a - b) when b is uncorrelated with a - b."""
+    """Var(a) - Var(b) is Var(a - b) when b is uncorrelated with a - b, and so for squared lengths."""
     larger, smaller = (claim.rhs, claim.lhs) if "<" in claim.op else (claim.lhs, claim.rhs)
     if isinstance(larger, node.Variance) and isinstance(smaller, node.Variance):
         yield node.Variance(node.Plus(larger.args[0], node.Neg(smaller.args[0])))
+    first, second = _squared_vector(larger), _squared_vector(smaller)
+    if first is not None and second is not None and shape(first) == shape(second):
+        yield Norm(node.Plus(first, node.Neg(second))) ** 2
+
+
+def _squared_vector(value: Expression) -> Expression | None:
+    match value:
+        case node.Named():
+            return _squared_vector(value.definition)
+        case node.Power(args=(Norm(args=(vector,)), exponent)) if exponent == 2:
+            return vector
+        case node.Times(args=(row, column)) if row == Transpose(column):
+            return column
+    return None
