@@ -27,10 +27,13 @@ TOPICS = CORE_TOPICS | {
     "unequal-variances": "Unequal variances",
     "other-estimators": "Other estimators of the slope",
     "two-predictors": "Two predictors",
+    "multiple-regression": "Multiple regression",
+    "beyond-least-squares": "Beyond least squares",
     "random-predictors": "Random predictors",
 }
 FURTHER_FILES: dict[str, tuple[str, ...]] = {
     "prediction": ("calibration",),
+    "multiple-regression": ("multiple_inference",),
     "model-checking": ("remedies", "departures"),
 }
 """Where a long topic goes on after its own file. Each of these files names the topic, as `TOPIC`."""
