@@ -37,6 +37,12 @@ Errors = Annotated[
         help="What is assumed of the errors. If normal, an estimator gets its law, test and interval."
     ),
 ]
+Predictors = Annotated[
+    Literal["fixed", "random", "endogenous"] | None,
+    typer.Option(
+        help="random: the errors' assumptions hold given x. endogenous: errors may be related to x."
+    ),
+]
 Conditional = Annotated[
     bool | None,
     typer.Option(
@@ -58,7 +64,11 @@ def _notation(name: str, preamble: Path | None) -> "Notation":
 
 
 def _read_options(
-    model: str | None, errors: Errors, notation: str | None, preamble: Path | None = None
+    model: str | None,
+    errors: Errors,
+    predictors: Predictors,
+    notation: str | None,
+    preamble: Path | None = None,
 ) -> "tuple[Model | None, Notation | None]":
     from slr_sym.proof import ordinary
 
@@ -68,7 +78,9 @@ def _read_options(
         from slr_sym.reader import read_model
 
         stated = read_model(model, symbols)
-    return (stated if errors is None else (stated or ordinary).assuming(errors=errors)), symbols
+    if errors or predictors:
+        stated = (stated or ordinary).assuming(errors=errors, predictors=predictors)
+    return stated, symbols
 
 
 def derive(
@@ -78,6 +90,7 @@ def derive(
     latex: Annotated[bool, typer.Option("--latex", help="Print the inside of a LaTeX proof.")] = False,
     model: ModelEquation = None,
     errors: Errors = None,
+    predictors: Predictors = None,
     given: Hypotheses = None,
     notation: NotationName = None,
     detail: Annotated[Literal["full", "brief"], typer.Option(help="full, or brief: fewer steps.")] = "full",
@@ -90,7 +103,7 @@ def derive(
     from slr_sym import api
     from slr_sym.typeset import get_notation
 
-    stated, symbols = _read_options(model, errors, notation, preamble)
+    stated, symbols = _read_options(model, errors, predictors, notation, preamble)
     derivation = api.derive(subject, stated, given=given or (), notation=symbols)
     shown = (symbols or get_notation("islr")).conditioned(conditional)
     print((derivation.latex if latex else derivation.text)(shown, detail), end="")
@@ -153,16 +166,17 @@ def prove(
     claim: Annotated[str, typer.Argument(metavar="LATEX", help="An equation or an inequality.")],
     model: ModelEquation = None,
     errors: Errors = None,
+    predictors: Predictors = None,
     given: Hypotheses = None,
     notation: NotationName = None,
 ) -> None:
     """Decide one claim: proved, refuted with a small data set, or undecided."""
     from slr_sym import api
 
-    stated, symbols = _read_options(model, errors, notation)
+    stated, symbols = _read_options(model, errors, predictors, notation)
     verdict = api.prove(claim, stated, given=given or (), notation=symbols)
     if verdict.status == "undecided" and not re.search(
-        r"[=<>≤≥≠]|\\(le|ge|ne|lt|gt|equiv|approx|sim)", claim
+        r"[=<>≤≥≠→]|\\(le|ge|ne|lt|gt|equiv|approx|sim|to|\w*arrow)", claim
     ):
         raise InputError("a claim needs a relation sign, such as = or <")
     print(verdict)
