@@ -17,6 +17,7 @@ from slr_sym.proof.blocks import Result
 
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("Leverage")
@@ -67,16 +68,31 @@ def leverage(page: Page) -> Result:
     )
     page.say("is a sum of squares, so")
     page.start(h[i, i]).at_most(1, "by {}", complement, using=[squares]).result("upper")
-    page.say(
-        """A point that supplies nearly all of {} has leverage near 1, and drags the line almost through
-        itself.""",
-        Sxx,
+    page.meaning(
+        """A point's leverage {} is its say in its own fitted value. A lone point far from {} has leverage
+        near 1, and drags the line almost through itself.""",
+        h[i, i],
+        x_mean,
     )
     return weighted_sum
 
 
+@leverage.slide
+def _leverage_slide(slide: SlideText) -> None:
+    slide.say("Each fitted value is a weighted sum of all the responses, with weights")
+    slide.define(h)
+    slide.show("weights", "total", "lower", "upper")
+    slide.say(leverage.meaning)
+    slide.recap("a point's leverage", "diagonal")
+
+
 @leverage.example
 def _first_leverage(example: WorkedExample) -> None:
+    if example.on_slide:
+        example.say(
+            "The first observation has {}. The average is {}.", example.equals(h[1, 1]), example.equals(2 / n)
+        )
+        return
     example.say("The leverage of the first observation is")
     example.work(h[1, 1], 1 / n + (x[1] - x_mean) ** 2 / Sxx)
 
@@ -144,7 +160,21 @@ def residual_moments(page: Page) -> Result:
         .use(centred_sums["deviations"])
         .result("with-intercept")
     )
+    page.meaning("A residual varies less than its error, most of all where the leverage is high.")
     return variance
+
+
+@residual_moments.slide
+def _residual_moments_slide(slide: SlideText) -> None:
+    slide.say("The residuals stand in for the errors, but they do not behave quite like them.")
+    slide.show("mean", "variance", "covariance")
+    slide.say(residual_moments.meaning)
+    slide.recap("a residual's variance")
+
+
+@residual_moments.example
+def _residual_moments_in_numbers(example: WorkedExample) -> None:
+    example.say("The first residual's variance is {} times {}.", example.number(1 - h[1, 1]), sigma**2)
 
 
 slope_without = Named(
@@ -198,5 +228,25 @@ def leave_one_out(page: Page) -> Result:
         .solve(deleted[i], factor=True)
         .result("deleted")
     )
-    page.say("So all {} deleted residuals, and with them cross-validation, come from a single fit.", n)
+    page.meaning("All {} deleted residuals, and with them cross-validation, come from a single fit.", n)
     return result
+
+
+@leave_one_out.slide
+def _leave_one_out_slide(slide: SlideText) -> None:
+    slide.say(
+        "Fit the line again without point {}, and let it predict that point by {}. The deleted residual is",
+        i,
+        predicted,
+    )
+    slide.explain(predicted)
+    slide.define(deleted)
+    slide.show()
+    slide.say(leave_one_out.meaning)
+    slide.recap("the deleted residual")
+
+
+@leave_one_out.example
+def _leave_one_out_in_numbers(example: WorkedExample) -> None:
+    example.say("For the first observation,")
+    example.work(deleted[1], e[1] / (1 - h[1, 1]))

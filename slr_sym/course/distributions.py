@@ -38,6 +38,7 @@ from slr_sym.proof.blocks import Cited, Result
 
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("The joint distribution of the estimates", model=normal)
@@ -67,8 +68,27 @@ def estimates_distribution(page: Page) -> Cited:
     )
     page.say("Linear combinations of independent normal variables are jointly normal. Hence")
     law = page.cite(laws.normal(means, matrix))
-    page.say("Each is therefore normal on its own, with the variance on the diagonal.")
+    page.meaning("With normal errors each estimate is exactly normal, with its variance on the diagonal.")
     return law
+
+
+@estimates_distribution.slide
+def _estimates_distribution_slide(slide: SlideText) -> None:
+    slide.say("Both estimates are weighted sums of the responses, so they inherit the errors' normality.")
+    slide.show()
+    slide.say(estimates_distribution.meaning)
+
+
+@estimates_distribution.example
+def _estimates_distribution_in_numbers(example: WorkedExample) -> None:
+    correlation = normal.collect(Cov(intercept, slope) / sigma**2) / sqrt(
+        normal.collect(Var(intercept) * Var(slope) / sigma**4)
+    )
+    example.say(
+        "For our values of {}, the two estimates have correlation {}.",
+        example.x_name,
+        example.number(correlation),
+    )
 
 
 @derivation("The distribution of the residual sum of squares", model=normal)
@@ -109,7 +129,27 @@ def rss_distribution(page: Page) -> Result:
         .lemma("scaled-variance")
     )
     page.say("Multiplying by {},", sigma**4)
-    return page.start(Var(RSS)).collect("by {}", scaled).result("variance")
+    main = page.start(Var(RSS)).collect("by {}", scaled).result("variance")
+    page.meaning("The scatter about the line says nothing about where the line lies.")
+    return main
+
+
+@rss_distribution.slide
+def _rss_distribution_slide(slide: SlideText) -> None:
+    slide.say("The residuals are the errors, less the two directions that the line has used up.")
+    slide.show("chi-squared", "independent", "variance")
+    slide.say(rss_distribution.meaning)
+
+
+@rss_distribution.example
+def _rss_distribution_in_numbers(example: WorkedExample) -> None:
+    example.say(
+        "With {}, the standard deviation of {} is {} times {}.",
+        example.where(n, example.fit.n),
+        s_squared,
+        example.number(sqrt(normal.collect(Var(s_squared) / sigma**4))),
+        sigma**2,
+    )
 
 
 @derivation("Expected mean squares")
@@ -128,11 +168,18 @@ def expected_mean_squares(page: Page) -> None:
         .collect("multiply out")
         .result()
     )
-    page.say(
-        "The two mean squares agree on average only if {}. So a large value of {} is evidence of a slope.",
+    page.meaning(
+        """The two mean squares agree on average only if {}. A large value of {} is evidence of a
+        slope.""",
         Eq(beta1, 0),
         ESS / s_squared,
     )
+
+
+@expected_mean_squares.example
+def _expected_mean_squares_in_numbers(example: WorkedExample) -> None:
+    if example.has_scatter:
+        example.say("Here {}, against {}.", example.equals(ESS), example.equals(s_squared))
 
 
 @derivation("The F test", model=normal)
@@ -181,11 +228,26 @@ def f_test(page: Page) -> Result:
         hypothesis"""
     )
     page.cite(laws.fisher(ratio, t_statistic["chi-squared"]), "law")
+    page.meaning("With one predictor, the F test, the t test and the test of the correlation are one test.")
     return square
+
+
+@f_test.slide
+def _f_test_slide(slide: SlideText) -> None:
+    slide.say(
+        "The analysis of variance compares the two mean squares by their ratio, {}.",
+        Eq(normal.f, normal.f.definition),
+    )
+    slide.explain(normal.f)
+    slide.show("t-squared", "r-squared", "law")
+    slide.say(f_test.meaning)
 
 
 @f_test.example
 def _our_f(example: WorkedExample) -> None:
+    if example.on_slide:
+        example.say("Here {}, the square of {}.", example.equals(normal.f), example.equals(normal.t))
+        return
     example.say("For our data,")
     example.work(normal.f)
     example.work(f_test["t-squared"])

@@ -1,5 +1,9 @@
 """The same line, seen in other ways."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.goodness_of_fit import r_squared_correlation
 from slr_sym.course.least_squares import centred_sums, intercept_estimate, slope_estimate
 from slr_sym.course.quantities import (
@@ -23,6 +27,10 @@ from slr_sym.proof import Page, derivation, ordinary
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.least_squares import minimiser
 from slr_sym.proof.rearranging import on_other_data
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("Centring the predictor")
@@ -55,12 +63,31 @@ def centring(page: Page) -> Result:
         .result("intercept")
     )
     page.say("The two estimates are now uncorrelated:")
-    return (
+    main = (
         page.start(Cov(new_intercept, new_slope))
         .use(moved, same)
         .use(estimates_covariance["mean-and-slope"])
         .result("uncorrelated")
     )
+    page.meaning(
+        "Centring leaves the slope alone. The intercept becomes the height in the middle of the data."
+    )
+    return main
+
+
+@centring.slide
+def _centring_slide(slide: SlideText) -> None:
+    centred = define(r"<x:\mathrm{c}>", x - x_mean)
+    slide.say("Fit the line to the centred predictor, and mark its estimates with a c.")
+    slide.define(centred)
+    slide.explain(*(centring[label].statement.lhs for label in ("slope", "intercept")))
+    slide.show("slope", "intercept", "uncorrelated")
+    slide.say(centring.meaning)
+
+
+@centring.example
+def _centring_in_numbers(example: WorkedExample) -> None:
+    example.say("The intercept moves from {} to {}.", example.equals(intercept), example.equals(y_mean))
 
 
 @derivation("The variation left over")
@@ -73,7 +100,12 @@ def residual_variance(page: Page) -> None:
         .to((1 - r**2) * Syy, "since {}", Eq(TSS, Syy), minor=True)
         .result()
     )
-    page.say("A correlation of 0.5 leaves three quarters of it unexplained.")
+    page.meaning("A correlation of 0.5 still leaves three quarters of the spread unexplained.")
+
+
+@residual_variance.example
+def _residual_variance_in_numbers(example: WorkedExample) -> None:
+    example.say("Here {}, which leaves the share {}.", example.equals(r), example.equals(1 - r**2))
 
 
 @derivation("Regressing the other way")
@@ -107,7 +139,28 @@ def reverse_regression(page: Page) -> Result:
     page.define(other_rss, other_t)
     page.say("but the correlation treats {} and {} alike, so the two regressions share one test:", x, y)
     page.start(other_t).to(in_r.statement.rhs, "as for {}", in_r).use(in_r, backwards=True).result("same-t")
+    page.meaning(
+        "The two regressions give different lines, unless the points lie on one. But they share one test."
+    )
     return product
+
+
+@reverse_regression.slide
+def _reverse_regression_slide(slide: SlideText) -> None:
+    slide.say("Exchange the roles of {} and {}, and mark what results with rev.", x, y)
+    slide.define(reverse_regression["product"].statement.lhs.args[1])
+    slide.explain(reverse_regression["same-t"].statement.lhs)
+    slide.show("product", "same-t")
+    slide.say(reverse_regression.meaning)
+
+
+@reverse_regression.example
+def _reverse_regression_in_numbers(example: WorkedExample) -> None:
+    example.say(
+        "The reverse slope is {}, where the reciprocal would be {}.",
+        example.equals(Sxy / Syy),
+        example.equals(1 / slope),
+    )
 
 
 @derivation("The nearest point of the line")
@@ -139,18 +192,30 @@ def projection_on_line(page: Page) -> Result:
         .at_least(least, "a square is not negative", using=[excess])
         .result("nearest")
     )
-    page.say("The nearest point has coordinates {} and {}.", foot, intercept + slope * foot)
+    page.meaning(
+        "A residual is a vertical distance. The shortest way to the line is shorter, unless the line is flat."
+    )
     return position
+
+
+@projection_on_line.example
+def _projection_on_line_in_numbers(example: WorkedExample) -> None:
+    p, q = map(constant, "pq")
+    point = {p: example.value(x[1]), q: example.value(y[1])}
+    example.say("For the first observation, {} and {}, so", *(example.where(*each) for each in point.items()))
+    example.work(projection_on_line, values=point)
+
+
+ones, zeros = define("<n:1>", total(x)), define("<n:0>", total(1 - x))
+high, low = (
+    define(r"\bar{<y>}_{1}", total(x * y) / ones),
+    define(r"\bar{<y>}_{0}", total((1 - x) * y) / zeros),
+)
 
 
 @derivation("A predictor with two values")
 def binary_predictor(page: Page) -> Result:
     given = [Eq(x**2, x)]
-    ones, zeros = define("<n:1>", total(x)), define("<n:0>", total(1 - x))
-    high, low = (
-        define(r"\bar{<y>}_{1}", total(x * y) / ones),
-        define(r"\bar{<y>}_{0}", total((1 - x) * y) / zeros),
-    )
     page.say(
         "Let every {} be 0 or 1, so that {}. The two groups have sizes and means", x[i], Eq(x[i] ** 2, x[i])
     )
@@ -187,5 +252,15 @@ def binary_predictor(page: Page) -> Result:
         .to(low, "cancel")
         .result("intercept")
     )
-    page.say("Comparing the means of two groups is a special case of regression.")
+    page.meaning("Comparing the means of two groups is a special case of regression.")
     return difference
+
+
+@binary_predictor.slide
+def _binary_predictor_slide(slide: SlideText) -> None:
+    slide.say(
+        "Let every {} be 0 or 1. Write {} and {} for the mean responses of the two groups.", x[i], low, high
+    )
+    slide.explain(low, high)
+    slide.show("slope", "intercept")
+    slide.say(binary_predictor.meaning)

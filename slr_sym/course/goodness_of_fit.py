@@ -110,6 +110,7 @@ def _sum_of_squares_partition_slide(slide: SlideText) -> None:
     slide.define(TSS, ESS)
     slide.show("partition")
     slide.say(sum_of_squares_partition.meaning)
+    slide.prove()
 
 
 @sum_of_squares_partition.example

@@ -24,6 +24,7 @@ from slr_sym.proof.blocks import Result
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
+    from slr_sym.worked.slide_text import SlideText
 
 
 # These three serve any model's line, and `fit.diagnostics` is generated from them.
@@ -109,6 +110,21 @@ def standardised_residuals(page: Page) -> Result:
         *(r**2, n - 2, studentised[i] ** 2),
     )
     return unit
+
+
+@standardised_residuals.slide
+def _standardised_residuals_slide(slide: SlideText) -> None:
+    slide.say("Residuals have unequal variances even when the errors do not. So we put them on one scale:")
+    slide.define(standardised, studentised)
+    slide.say(
+        "The studentised residual {} uses {}, from the line fitted without point {}.",
+        studentised[i],
+        rse_without,
+        i,
+    )
+    slide.explain(rse_without)
+    slide.show("studentised")
+    slide.say(standardised_residuals.meaning)
 
 
 def _without_refitting(page: Page) -> Result:

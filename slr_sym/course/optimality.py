@@ -1,8 +1,12 @@
 """Three senses in which least squares is the right thing to do."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.bias import slope_weights
 from slr_sym.course.least_squares import intercept_estimate, least_squares_minimum
-from slr_sym.course.quantities import RSS, intercept, k, normal, s_squared, slope, x_mean
+from slr_sym.course.quantities import RSS, Sxx, Sxy, intercept, k, normal, s_squared, slope, x_mean
 from slr_sym.course.standard_errors import error_variance_unbiased, intercept_variance, slope_variance
 from slr_sym.kernel import log_bound
 from slr_sym.language.build import Cov, E, Eq, Var, add, column, constant, define, log, total
@@ -11,6 +15,10 @@ from slr_sym.language.setting import Assumption, beta0, beta1, sigma, x, y
 from slr_sym.proof import Derivation, Page, derivation, ordinary
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.least_squares import minimiser
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("The Gauss-Markov theorem")
@@ -62,11 +70,30 @@ def gauss_markov(page: Page) -> Result:
     )
     page.say("The argument is now the same:")
     _compare(page, d, g, given, overlap, intercept_variance, "intercept")
-    page.say(
-        """Among linear unbiased estimators, least squares has the smallest variance. The proof used
-        uncorrelated errors with one variance, but not normality."""
+    page.meaning(
+        """Among linear unbiased estimators, least squares has the smallest variance. That needs uncorrelated
+        errors with one variance, but not normality."""
     )
     return for_slope
+
+
+@gauss_markov.slide
+def _gauss_markov_slide(slide: SlideText) -> None:
+    c = column("c")
+    slide.say(
+        "Could other weights do better? Any fixed weights {} give a linear estimator {}.", c[i], total(c * y)
+    )
+    slide.say("It is unbiased for the slope if {} and {}.", Eq(total(c), 0), Eq(total(c * x), 1))
+    slide.show("slope")
+    slide.say(gauss_markov.meaning)
+    slide.recap("no linear unbiased rival does better")
+
+
+@gauss_markov.example
+def _gauss_markov_in_numbers(example: WorkedExample) -> None:
+    if example.value(x[n] - x[1]):
+        form = "Joining the first and last points is unbiased too, but has {} times the variance."
+        example.say(form, example.number(ordinary.collect(Var((y[n] - y[1]) / (x[n] - x[1])) / Var(slope))))
 
 
 def _compare(
@@ -133,7 +160,30 @@ def maximum_likelihood(page: Page) -> Result:
     page.say("So maximum likelihood gives the least squares line. Its estimate of the variance is biased:")
     page.start(E(best_v)).unfold(best_v).linearity().use(error_variance_unbiased["rss"]).result("biased")
     page.say("That is why we divide by {} in {}.", normal.df, s_squared)
+    page.meaning("""With normal errors the least squares line is the most likely one.
+        But the likeliest variance is too small.""")
     return maximum
+
+
+@maximum_likelihood.slide
+def _maximum_likelihood_slide(slide: SlideText) -> None:
+    slide.say(
+        "With normal errors, a line and an error variance {} have the log-likelihood",
+        constant("v", positive=True),
+    )
+    slide.define(
+        maximum_likelihood["maximum"].statement.lhs, maximum_likelihood["biased"].statement.lhs.args[0]
+    )
+    slide.show("maximum", "biased")
+    slide.say(maximum_likelihood.meaning)
+
+
+@maximum_likelihood.example
+def _maximum_likelihood_in_numbers(example: WorkedExample) -> None:
+    if example.has_scatter:
+        example.say(
+            "Dividing by {} gives {}, against {}.", n, example.equals(RSS / n), example.equals(s_squared)
+        )
 
 
 @derivation("The best line for a population")
@@ -175,5 +225,23 @@ def population_line(page: Page) -> Result:
     )
     page.say("The best linear predictor therefore has slope")
     best = page.start(best_b).unfold(best_b).result("slope")
-    page.say("The least squares slope is this same ratio, with the sample in place of the population.")
+    page.meaning("The least squares slope is the same ratio, with the sample in place of the population.")
     return best
+
+
+@population_line.slide
+def _population_line_slide(slide: SlideText) -> None:
+    X, Y = Variate("X"), Variate("Y")
+    slide.say("Draw a pair {} and {} from a population. The relationship need not be straight.", X, Y)
+    slide.say("The line that predicts {} with the least mean squared error has the slope", Y)
+    slide.show()
+    slide.say(population_line.meaning)
+
+
+@population_line.example
+def _population_line_in_numbers(example: WorkedExample) -> None:
+    example.say(
+        "For our data the covariance is {} and the variance {}. Their ratio is {}.",
+        *(example.equals(each / (n - 1)) for each in (Sxy, Sxx)),
+        example.equals(slope),
+    )

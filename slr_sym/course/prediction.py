@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from slr_sym.course.bias import intercept_unbiased, slope_unbiased
 from slr_sym.course.inference import studentise, t_statistic
 from slr_sym.course.least_squares import intercept_estimate
-from slr_sym.course.quantities import RSS, Sxx, critical, fitted, normal, slope, x0, x_mean, y0, y_mean
+from slr_sym.course.quantities import RSS, critical, fitted, normal, slope, x0, x_mean, y0, y_mean
 from slr_sym.course.standard_errors import estimates_covariance, mean_variance, slope_variance
 from slr_sym.language.build import Cov, E, Eq, Var
-from slr_sym.language.nodes import NEW, Expression, n
+from slr_sym.language.nodes import NEW, Expression, Phrase
 from slr_sym.language.setting import sigma
 from slr_sym.proof import Page, derivation, laws
 from slr_sym.proof.blocks import Result
@@ -18,6 +18,7 @@ from slr_sym.proof.blocks import Result
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
+    from slr_sym.worked.slide_text import SlideText
 
 prediction = fitted[NEW]
 
@@ -62,14 +63,45 @@ def mean_response(page: Page) -> Result:
     pivot = page.cite(laws.student(ratio, t_statistic["chi-squared"]), "pivot")
     page.say("This gives a confidence interval for the mean response at that one point:")
     page.cite(laws.interval(pivot, prediction, target), "interval")
-    page.say("The interval is narrowest at {}, and widens on either side.", Eq(x0, x_mean))
+    page.meaning("The line is best known at {}. Its interval widens on either side.", Eq(x0, x_mean))
     return variance
+
+
+@mean_response.slide
+def _mean_response_slide(slide: SlideText) -> None:
+    slide.say(
+        "At a new value {}, we estimate the mean response by the line's height, {}.",
+        x0,
+        Eq(prediction, prediction.definition),
+    )
+    slide.show("unbiased", "variance")
+    slide.say(
+        "With {} in place of {}, the same t distribution gives a confidence interval for that mean.",
+        normal.s_squared,
+        sigma**2,
+    )
+    slide.define(normal.estimated_se(prediction))
+    slide.next("The interval for the mean response")
+    slide.say(
+        "By the cited t distribution, it is {}.",
+        Phrase(r"#1 \pm #2", prediction, critical * normal.estimated_se(prediction)),
+    )
+    slide.say(mean_response.meaning)
+    slide.recap("the line's uncertainty", "variance")
 
 
 def _at_a_new_point(example: WorkedExample, target: str, uncertain: Expression) -> None:
     if not example.has_scatter:
         return
     at, error = {x0: example.new_point}, normal.estimated_se(uncertain)
+    if example.on_slide:
+        ends = example.between(example.ends(prediction, critical * error, at).values())
+        example.say(
+            "At {}, {}. The 95% interval for {} of {} is {}. {}",
+            *(example.where(x0, at[x0]), example.equals(prediction, at), target, example.y_name, ends),
+            example.caution("it"),
+        )
+        return
     example.say(
         "At {}, the 95% interval for {} of {} comes from", example.where(x0, at[x0]), target, example.y_name
     )
@@ -132,14 +164,26 @@ def prediction_interval(page: Page) -> Result:
     pivot = page.cite(laws.student(ratio, t_statistic["chi-squared"]), "pivot")
     page.say("This gives the prediction interval")
     page.cite(laws.interval(pivot, prediction, y0), "interval")
-    page.say(
-        """As {} and {} grow, the interval for the mean shrinks to a point. This one does not, since the new
-        error keeps its variance {} however much data we have.""",
-        n,
-        Sxx,
+    page.meaning(
+        "More data can pin the line down, but not a new observation: its own error keeps the variance {}.",
         sigma**2,
     )
     return variance
+
+
+@prediction_interval.slide
+def _prediction_interval_slide(slide: SlideText) -> None:
+    slide.say("A new observation {} at {} has an error of its own, so two variances add.", y0, x0)
+    slide.show("variance")
+    slide.say("The prediction interval uses the estimated standard error")
+    slide.define(normal.estimated_se(y0 - prediction))
+    slide.next("The prediction interval")
+    slide.say(
+        "By the cited t distribution, it is {}.",
+        Phrase(r"#1 \pm #2", prediction, critical * normal.estimated_se(y0 - prediction)),
+    )
+    slide.say(prediction_interval.meaning)
+    slide.recap("a new point's, which is larger", "variance")
 
 
 @prediction_interval.example

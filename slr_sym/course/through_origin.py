@@ -1,12 +1,21 @@
 """The model with no intercept."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.quantities import origin
+from slr_sym.course.quantities import slope as ordinary_slope
 from slr_sym.language.build import E, Eq, Var, bias, sqrt, total
 from slr_sym.language.nodes import i, n
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma, x, y
 from slr_sym.proof import Page, derivation, least_squares
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.rearranging import on_other_data
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("The line through the origin", model=origin)
@@ -50,7 +59,22 @@ def origin_estimate(page: Page) -> Result:
     page.say("The two slopes differ by")
     page.start(slope - reverse).unfold(slope, reverse).collect("take out {}", total(x * y)).lemma("reverse")
     page.say("So they agree exactly when {} or {}.", Eq(total(x**2), total(y**2)), Eq(total(x * y), 0))
+    page.meaning("""Without an intercept, sums about zero replace sums about the mean,
+        and only one degree of freedom is lost.""")
     return estimate
+
+
+@origin_estimate.slide
+def _origin_estimate_slide(slide: SlideText) -> None:
+    slide.say("Sometimes the mean response must be zero when the predictor is: {}.", origin.setting.equation)
+    slide.show("slope", "unbiased", "variance")
+    slide.say(origin_estimate.meaning)
+
+
+@origin_estimate.example
+def _origin_estimate_in_numbers(example: WorkedExample) -> None:
+    example.say("Least squares with an intercept gave {}. Without one,", example.equals(ordinary_slope))
+    example.work(origin_estimate)
 
 
 @derivation("The t statistic without an intercept", model=origin)
@@ -92,7 +116,25 @@ def origin_t_statistic(page: Page) -> Result:
     page.start(reverse).to(result.statement.rhs, "as for {}", result).use(result, backwards=True).result(
         "symmetric"
     )
+    page.meaning("The formula treats the two variables alike, so either regression gives the same test.")
     return result
+
+
+@origin_t_statistic.slide
+def _origin_t_statistic_slide(slide: SlideText) -> None:
+    slide.say(
+        "In the model {}, the statistic {} is again the slope over its standard error.",
+        origin.setting.equation,
+        origin.t,
+    )
+    slide.explain(origin.t)
+    slide.show()
+    slide.say(origin_t_statistic.meaning)
+
+
+@origin_t_statistic.example
+def _origin_t_statistic_in_numbers(example: WorkedExample) -> None:
+    example.say("For our data, {}.", example.equals(origin.t))
 
 
 @derivation("Dropping a real intercept")
@@ -104,5 +146,22 @@ def origin_bias(page: Page) -> Result:
         beta0,
     )
     result = page.derive(bias(origin.slope, beta1), "bias")
-    page.say("The slope tilts to make up for the missing intercept, unless the predictor has mean zero.")
+    page.meaning("The slope tilts to make up for the missing intercept, unless the predictor has mean zero.")
     return result
+
+
+@origin_bias.slide
+def _origin_bias_slide(slide: SlideText) -> None:
+    slide.say("Suppose that we force the line through the origin, although the true intercept is {}.", beta0)
+    slide.show()
+    slide.say(origin_bias.meaning)
+
+
+@origin_bias.example
+def _origin_bias_in_numbers(example: WorkedExample) -> None:
+    example.say(
+        "For our values of {}, the bias is {} times {}.",
+        example.x_name,
+        example.number(origin_bias.result, {beta0: 1}),
+        beta0,
+    )

@@ -1,11 +1,20 @@
 """A first step into multiple regression."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.quantities import Sxx, slope, two_predictors
-from slr_sym.language.build import Cov, E, Var, add, bias, centred_sum, define, mean, sqrt, total
+from slr_sym.language.build import Cov, E, Var, add, bias, centred_sum, constant, define, mean, sqrt, total
 from slr_sym.language.nodes import i, n
 from slr_sym.language.setting import beta1, beta2, epsilon, sigma, x, y, z
 from slr_sym.proof import Page, derivation, least_squares
 from slr_sym.proof.blocks import Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.slide_text import SlideText
+
 
 Sxz, Szz, Szy = centred_sum(x, z), centred_sum(z, z), centred_sum(z, y)
 
@@ -77,14 +86,30 @@ def two_predictor_estimates(page: Page) -> Result:
         .collect("simplify")
         .result("rss")
     )
+    page.meaning("Each slope now compares points that agree in the other predictor.")
     return estimate
+
+
+@two_predictor_estimates.slide
+def _two_predictor_estimates_slide(slide: SlideText) -> None:
+    slide.say(
+        "A second predictor {} brings its own sums, {}, {} and {}: the model is {}.",
+        z,
+        Szz,
+        Sxz,
+        Szy,
+        two_predictors.setting.equation,
+    )
+    slide.explain(Szz, Sxz, Szy)
+    slide.show("slope-1", "unbiased", "variance")
+    slide.say(two_predictor_estimates.meaning)
 
 
 @derivation("Leaving a predictor out", model=two_predictors)
 def omitted_variable_bias(page: Page) -> Result:
     page.say("Suppose that {} matters, but that we regress on {} alone, with the slope {}.", z, x, slope)
     result = page.derive(bias(slope, beta1), "bias")
-    page.say(
+    page.meaning(
         """The slope takes credit for the part of {} that moves with {}. There is no bias if {} has no effect,
         or if the two predictors are uncorrelated in the sample.""",
         z,
@@ -108,7 +133,14 @@ def variance_inflation(page: Page) -> None:
         .to(sigma**2 / (Sxx * (1 - correlation**2)), "definition of {}", correlation)
         .result()
     )
-    page.say(
+    page.meaning(
         "The factor {} is the variance inflation. It has no bound as the predictors become collinear.",
         1 / (1 - correlation**2),
     )
+
+
+@variance_inflation.example
+def _variance_inflation_in_numbers(example: WorkedExample) -> None:
+    correlation = constant("r")
+    form = "A correlation of 0.9 between the predictors would multiply the variance by {}."
+    example.say(form, example.number(1 / (1 - correlation**2), {correlation: 0.9}))

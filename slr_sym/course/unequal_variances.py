@@ -1,13 +1,21 @@
 """Errors that are not all equally precise."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from slr_sym.course.bias import slope_weights
-from slr_sym.course.quantities import heteroscedastic, k, slope, weighted
+from slr_sym.course.quantities import Sxx, e, heteroscedastic, k, slope, weighted, x_mean
 from slr_sym.language.bridge import Partial
-from slr_sym.language.build import E, Var, add, constant, define
+from slr_sym.language.build import E, Var, add, constant, define, sqrt, total
 from slr_sym.language.nodes import Named, Phrase, i, substitute
 from slr_sym.language.setting import beta0, beta1, sigma, w, x, y
 from slr_sym.proof import Page, derivation, least_squares, ordinary
 from slr_sym.proof.blocks import Result
+
+if TYPE_CHECKING:
+    from slr_sym.worked.examples import WorkedExample
+    from slr_sym.worked.slide_text import SlideText
 
 
 @derivation("Least squares with unequal variances", model=heteroscedastic)
@@ -19,11 +27,18 @@ def heteroscedastic_variance(page: Page) -> None:
     page.start(Var(slope)).use(slope_weights).variance_of_sum().use_assumptions().unfold(k).collect(
         "take out the constant"
     ).result()
-    page.say(
-        """The usual standard error tends to be too small if the noisiest points are those far from the mean
-        of the predictor. Robust standard errors estimate this formula, with squared residuals for the
-        variances."""
+    page.meaning(
+        """The usual standard error tends to be too small if the noisiest points lie far from the mean of the
+        predictor. Robust standard errors put squared residuals in place of the variances."""
     )
+
+
+@heteroscedastic_variance.example
+def _heteroscedastic_variance_in_numbers(example: WorkedExample) -> None:
+    if example.has_scatter:
+        robust = sqrt(total((x - x_mean) ** 2 * e**2)) / Sxx
+        form = "With squared residuals the standard error is {}. The usual formula gives {}."
+        example.say(form, example.number(robust), example.number(ordinary.estimated_se(slope)))
 
 
 @derivation("Weighted least squares", model=weighted)
@@ -55,8 +70,19 @@ def weighted_estimates(page: Page) -> Result:
     )
     page.say("The variance of the slope is")
     page.derive(Var(weighted.slope), "variance")
-    page.say("With every {} equal to 1 this is the ordinary result.", w[i])
+    page.meaning(
+        "Precise points count for more. With every {} equal to 1, these are the ordinary formulas.", w[i]
+    )
     return estimate
+
+
+@weighted_estimates.slide
+def _weighted_estimates_slide(slide: SlideText) -> None:
+    slide.say("If the variances are known up to a factor, weight each mean and each sum:")
+    slide.define(weighted.average(x), weighted.cross(x, x))
+    slide.explain(weighted.average(y), weighted.cross(x, y))
+    slide.show("slope", "intercept", "variance")
+    slide.say(weighted_estimates.meaning)
 
 
 @derivation("Generalised least squares")
@@ -100,5 +126,20 @@ def generalised_estimates(page: Page) -> Result:
         .at_least(least, "a square is not negative", using=[excess])
         .result("minimum")
     )
-    page.say("A diagonal matrix gives weighted least squares, and the identity gives the ordinary line.")
+    page.meaning(
+        "A diagonal covariance matrix gives weighted least squares, and the identity gives the ordinary line."
+    )
     return estimate
+
+
+@generalised_estimates.slide
+def _generalised_estimates_slide(slide: SlideText) -> None:
+    slide.say(
+        """Let the errors have a known covariance matrix {}. Write {} for {}, and so on for each pair of the
+        vectors of ones, of predictors and of responses.""",
+        Phrase(r"#1 \mathbf{V}", sigma**2),
+        constant("q_{1<x>}"),
+        Phrase(r"\mathbf{1}^{\top} \mathbf{V}^{-1} \mathbf{<x>}"),
+    )
+    slide.show("intercept", "slope")
+    slide.say(generalised_estimates.meaning)

@@ -1,6 +1,7 @@
 """How tall a slide's blocks will be, in ems, estimated without TeX."""
 
 from collections.abc import Sequence
+from enum import Enum
 from functools import lru_cache
 from itertools import groupby
 
@@ -10,13 +11,19 @@ from slr_sym.document.layout import lay_out, side_by_side
 from slr_sym.document.measure import SAFETY, Typesetter
 from slr_sym.document.prose import Prose, joined, prose
 
-LARGE = 1.2
-"""How much bigger `\\large` is than the normal size."""
 BUTTON_WIDTH = 4.5
 
 _LINE = 1.2
 _SANS = 0.95  # how wide the slides' font is, beside the article's
 _BOX_INSET, _PANEL_INSET, _PROVISO_GAP = 1.6, 1.4, 2
+
+
+class Size(Enum):
+    """The sizes of type on a slide, beside the normal one."""
+
+    SMALL = 0.92
+    NORMAL = 1.0
+    LARGE = 1.2
 
 
 def text_height(text: Prose, width: float, setter: Typesetter) -> float:
@@ -55,7 +62,7 @@ def height(block: Block, width: float, setter: Typesetter) -> float:
     """Of any block but a heading or a figure."""
     match block:
         case Headline():
-            return text_height(block.text, width / LARGE / 1.1, setter) * LARGE + 0.5
+            return text_height(block.text, width / Size.LARGE.value / 1.1, setter) * Size.LARGE.value + 0.5
         case Paragraph():
             return text_height(block.text, width, setter) + 0.45
         case Terms():

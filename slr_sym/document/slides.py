@@ -13,7 +13,6 @@ from slr_sym.document.blocks import (
     Figure,
     Heading,
     Panel,
-    Paragraph,
     Pointer,
     ProofHeading,
     SmallPrint,
@@ -22,9 +21,9 @@ from slr_sym.document.blocks import (
 from slr_sym.document.layout import lay_out
 from slr_sym.document.measure import Typesetter
 from slr_sym.document.numbering import Document
-from slr_sym.document.prose import Prose, joined
+from slr_sym.document.prose import Prose, joined, prose
 from slr_sym.document.slide_breaks import Share, foot_height, footnotes, shares
-from slr_sym.document.slide_heights import LARGE, height, small_height
+from slr_sym.document.slide_heights import Size, height, small_height
 from slr_sym.document.text_block import TextBlock
 
 TEXT_SHARE, PICTURE_SHARE = 0.53, 0.44
@@ -50,8 +49,7 @@ class Picture:
 class Slide:
     """Its `blocks` are set `width` wide with a `gap` between them, and any picture beside them.
 
-    A slide with little on it is set `large`. A `crowded` one holds something that cannot be split and is too
-    tall, which beamer must shrink.
+    A `crowded` one holds something that cannot be split and is too tall, which beamer must shrink.
     """
 
     heading: Heading
@@ -61,7 +59,7 @@ class Slide:
     footnote: Prose = field(default_factory=Prose)
     picture: Picture | None = None
     gap: float = 0
-    large: bool = False
+    size: Size = Size.NORMAL
     crowded: bool = False
     continued: bool = False
 
@@ -106,61 +104,80 @@ class _Dealer:
         layouts = [lay_out(chain, width - 1.4, self._setter) for chain in _chains(blocks)]
         return sum(len(each.lines) + 100 * (1 - each.scale) + (each.reasons == "margin") for each in layouts)
 
+    def _fill(self, share: Share, width: float, size: Size = Size.NORMAL) -> float:
+        """The part of a slide's height that it takes in type of this size."""
+        return size.value * self._height(share.blocks, width / size.value) / self._free(share.footnote)
+
     def _text(self, heading: Heading, share: Share, width: float) -> Slide:
-        """A slide of text, in the larger type and with wider gaps if it has the room."""
-        free, blocks = self._free(share.footnote), share.blocks
-        used = self._height(blocks, width)
-        enlarged = LARGE * self._height(blocks, width / LARGE)
-        is_sparse = used < _SPARSE * free and enlarged < 0.9 * free
-        large = is_sparse and self._breaks(blocks, width / LARGE) <= self._breaks(blocks, width)
-        gap = min(_WIDEST_GAP, max(0, free - (enlarged if large else used) - 1) / (len(blocks) + 1))
-        width /= LARGE if large else 1
-        return Slide(heading, heading.title, blocks, width, share.footnote, None, gap, large, used > free)
+        """A slide of text, in the size of type that fills it best, with wider gaps if it has the room."""
+        blocks, size, larger = share.blocks, Size.NORMAL, width / Size.LARGE.value
+        if self._fill(share, width) > 1:
+            size = Size.SMALL
+        elif self._fill(share, width) < _SPARSE and self._fill(share, width, Size.LARGE) < 0.9:
+            size = Size.LARGE if self._breaks(blocks, larger) <= self._breaks(blocks, width) else size
+        spare = (1 - self._fill(share, width, size)) * self._free(share.footnote)
+        gap = min(_WIDEST_GAP, max(0, spare - 1) / (len(blocks) + 1))
+        return Slide(
+            heading, heading.title, blocks, width / size.value, share.footnote, None, gap, size, spare < 0
+        )
 
     def _picture(self, figure: Figure, caption: Prose, width: float, footnote: Prose) -> Picture:
         spare = self._free(footnote) - small_height(caption, width, self._setter) - 0.6
         return Picture(figure, max(spare, self._room.height / 3), caption)
 
-    def _beside(self, heading: Heading, share: Share, figure: Figure, caption: Prose) -> Slide | None:
+    def _beside(self, heading: Heading, share: Share, figure: Figure) -> Slide | None:
         """The text on the left and the figure on the right, if they fit."""
-        room = self._room
+        room, width = self._room, TEXT_SHARE * self._room.width
         if room.width < _NARROWEST_FOR_COLUMNS or figure.inches > SMALL_FIGURE[0]:
             return None
-        slide = self._text(heading, share, TEXT_SHARE * room.width)
-        picture = self._picture(figure, caption, PICTURE_SHARE * room.width, share.footnote)
-        is_cramped = (
-            self._breaks(share.blocks, TEXT_SHARE * room.width) > self._breaks(share.blocks, room.width) + 2
-        )
-        return (
-            None
-            if slide.crowded or is_cramped or picture.height < room.height / 2
-            else replace(slide, picture=picture)
-        )
+        slide = self._text(heading, share, width)
+        picture = self._picture(figure, figure.caption, PICTURE_SHARE * room.width, share.footnote)
+        is_cramped = self._breaks(share.blocks, slide.width) > self._breaks(share.blocks, room.width) + 2
+        if slide.crowded or is_cramped or picture.height < room.height / 2:
+            return None
+        return replace(slide, picture=picture)
 
-    def _figure(self, heading: Heading, figure: Figure, more: Sequence[Block] = ()) -> Slide | None:
-        """A figure's own slide, with `more` under its caption, if that fits."""
-        share = Share((Paragraph(figure.caption), *more), Prose())
-        slide = self._beside(heading, share, figure, Prose())
-        if slide is None and not more:
-            picture = self._picture(figure, figure.caption, self._room.width, Prose())
-            slide = Slide(heading, heading.title, (), self._room.width, picture=picture)
-        return slide and replace(slide, title=Prose((figure.title,)))
-
-    def _with_example(self, heading: Heading, figure: Figure, last: Block) -> Slide | None:
-        """An example that its result's slide has no room for may join the figure."""
-        return self._figure(heading, figure, [last]) if isinstance(last, Panel) else None
+    def _alone(self, heading: Heading, figure: Figure) -> Slide:
+        """A figure that has a slide to itself."""
+        picture = self._picture(figure, figure.caption, self._room.width, Prose())
+        return Slide(heading, prose(figure.title), (), self._room.width, picture=picture)
 
     def _dealt(self, heading: Heading, blocks: Sequence[Block], small_print: Prose) -> list[Slide]:
-        found = shares(blocks, small_print, self._document, self._setter, self._room)
-        slides = [self._text(heading, share, self._room.width) for share in found]
+        """Slides of text. Smaller type is better than a slide that is half empty."""
+        room, small = self._room, Size.SMALL.value
+        found = shares(blocks, small_print, self._document, self._setter, room)
+        if len(found) > 1 and min(self._fill(share, room.width) for share in found) < _SPARSE:
+            more_room = replace(room, width=room.width / small, height=room.height / small - 0.5)
+            fewer = shares(blocks, small_print, self._document, self._setter, more_room)
+            if len(fewer) < len(found) and all(
+                self._fill(each, room.width, Size.SMALL) <= 1 for each in fewer
+            ):
+                found = fewer
+        slides = [self._text(heading, share, room.width) for share in found]
         return [replace(slide, continued=k > 0) for k, slide in enumerate(slides)]
+
+    def _illustrated(
+        self, heading: Heading, text: list[Block], small_print: Prose, figure: Figure
+    ) -> list[Slide]:
+        """The figure beside all the text, or else beside its example, or else alone."""
+        together = Share(tuple(text), footnotes(text, small_print, self._document)[1])
+        if slide := self._beside(heading, together, figure):
+            return [slide]
+        *rest, last = text
+        if (
+            isinstance(last, Panel)
+            and rest
+            and (slide := self._beside(heading, Share((last,), Prose()), figure))
+        ):
+            return [*self._dealt(heading, rest, small_print), replace(slide, title=prose(figure.title))]
+        return [*self._dealt(heading, text, small_print), self._alone(heading, figure)]
 
     def _with_claim(self, heading: Heading, text: list[Block], small_print: Prose) -> list[Slide]:
         """A proof opens with the box of what it proves only where that costs no slide and no reminder."""
         bare = self._dealt(heading, text[1:], small_print)
         if len(bare) == 1:
             boxed = self._dealt(heading, text, small_print)
-            if [slide.footnote for slide in boxed] == [bare[0].footnote]:
+            if [(slide.footnote, slide.size is Size.SMALL) for slide in boxed] == [(bare[0].footnote, False)]:
                 return boxed
         return bare
 
@@ -171,14 +188,11 @@ class _Dealer:
         text: list[Block] = [b for b in blocks if not isinstance(b, Figure | Pointer | SmallPrint)]
         if isinstance(heading, ProofHeading) and len(text) > 1 and isinstance(text[0], Summary):
             return self._with_claim(heading, text, small_print)
-        slides = self._dealt(heading, text, small_print)
         if figures and text:
-            figure, together = figures[0], Share(tuple(text), footnotes(text, small_print, self._document)[1])
-            if slide := self._beside(heading, together, figure, figure.caption):
-                slides, figures = [slide], figures[1:]
-            elif len(slides) > 1 and (slide := self._with_example(heading, figure, text[-1])):
-                slides, figures = [*self._dealt(heading, text[:-1], small_print), slide], figures[1:]
-        return [*slides, *filter(None, (self._figure(heading, figure) for figure in figures))]
+            slides = self._illustrated(heading, text, small_print, figures.pop(0))
+        else:
+            slides = self._dealt(heading, text, small_print)
+        return [*slides, *(self._alone(heading, figure) for figure in figures)]
 
 
 def deal(document: Document, setter: Typesetter, room: TextBlock) -> Dealt:

@@ -4,11 +4,30 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from slr_sym import course
-from slr_sym.course.quantities import ESS, GLOSSARY, RSE, TSS, R_squared, intercept, s_squared, slope
+from slr_sym.course.least_squares import intercept_estimate
+from slr_sym.course.quantities import (
+    ESS,
+    RSE,
+    RSS,
+    TSS,
+    R_squared,
+    Sxx,
+    Sxy,
+    Syy,
+    e,
+    fitted,
+    intercept,
+    r,
+    s_squared,
+    slope,
+    x_mean,
+    y_mean,
+)
 from slr_sym.document.blocks import Block, Chain, Display, Headline, Panel, Paragraph, SmallPrint, Step, Terms
 from slr_sym.document.printer import equalities
 from slr_sym.document.prose import Emphasis, Prose, joined, prose, say
 from slr_sym.errors import InputError
+from slr_sym.language.build import Eq
 from slr_sym.language.nodes import Expression, Phrase, Relation, unfolded
 from slr_sym.language.setting import Assumption
 from slr_sym.language.walk import in_row, named_in
@@ -38,17 +57,15 @@ _QUESTIONS = {
     "other-estimators": "How else could we estimate the slope?",
     "two-predictors": "What changes with a second predictor?",
 }
-_EARLIER = {name: GLOSSARY[name] for name in list(GLOSSARY)[:5]} | {
-    slope: "the estimated slope",
-    intercept: "the estimated intercept",
-    **GLOSSARY,
-    s_squared: "the estimated error variance",
-    RSE: "the residual standard error",
-    TSS: "the total sum of squares",
-    ESS: "the explained sum of squares",
-    R_squared: "the proportion explained",
+_EARLIER = {
+    "Sums": (Sxx, Sxy, Syy),
+    "The line": (slope, intercept),
+    "Its misses": (fitted, e, RSS),
+    "The scatter": (s_squared, RSE),
+    "Standard errors": (ordinary.estimated_se(slope), ordinary.estimated_se(intercept)),
+    "The fit": (TSS, ESS, R_squared, r),
 }
-_MOST_ITEMS = 7
+_MOST_ITEMS, _BESIDE_A_PICTURE = 7, 5
 
 
 def _plan(selection: Selection, presented: Sequence[Derivation]) -> list[str]:
@@ -72,11 +89,12 @@ def question(
     if data:
         names = (data.y_name, data.x_name) if data.sample.is_own else ("a response", "a predictor")
         yield Headline(say("How does {} change with {}?", *names))
-        yield report.description(data)
+        described = report.description(data)
+        yield described if len(plan) <= _BESIDE_A_PICTURE else SmallPrint(described.text)
     else:
         yield Headline(prose("What can we say of the estimates in this model?"))
     asked = _QUESTIONS.get(presented[0].topic, "") if len(topics) == 1 else ""
-    if asked and asked not in plan:
+    if asked and asked not in plan and len(plan) < _BESIDE_A_PICTURE:
         yield Paragraph(prose(Emphasis(asked)))
     yield Terms(
         tuple((prose(f"{k}." if len(plan) > 1 else "Today:"), prose(each)) for k, each in enumerate(plan, 1))
@@ -102,14 +120,23 @@ def recalled(
     used, own = _names(formulas), {name for text in texts for name in stating.introduced(text)}
     while more := _names(map(unfolded, used - own)) - used:
         used |= more
-    return [name for name in _EARLIER if in_row(name) in used - own]
+    return [name for names in _EARLIER.values() for name in map(in_row, names) if name in used - own]
 
 
-def reminder(names: Sequence[Expression]) -> Block:
-    """Their definitions: one to a line with its meaning or, if they are many, side by side."""
-    if len(names) > _MOST_ITEMS:
-        return Display(tuple(Relation(in_row(name), "=", unfolded(in_row(name))) for name in names))
-    return Chain(None, tuple(Step("=", unfolded(in_row(q)), prose(_EARLIER[q]), in_row(q)) for q in names))
+def reminder(names: Sequence[Expression], data: WorkedExample | None) -> Iterator[Block]:
+    """Their definitions, a line for each kind, and their values in the example."""
+    yield Paragraph(say("We take these as known. The means are {} and {}.", x_mean, y_mean))
+    lines = []
+    for kind, members in _EARLIER.items():
+        if found := [name for name in map(in_row, members) if name in names]:
+            formulas = [intercept_estimate.statement if q == intercept else Eq(q, unfolded(q)) for q in found]
+            lines.append((prose(Emphasis(kind)), joined(", \xa0 ", formulas)))
+    yield Terms(tuple(lines))
+    if data and slope in names:
+        scatter = say(", with {}", data.equals(s_squared)) if s_squared in names and data.has_scatter else ""
+        yield Panel(
+            "example", prose("Example"), (Paragraph(say("The line is {}{}.", data.equation(), scatter)),)
+        )
 
 
 def _takeaways(selection: Selection, presented: Sequence[Derivation]) -> list[Takeaway]:
@@ -119,7 +146,8 @@ def _takeaways(selection: Selection, presented: Sequence[Derivation]) -> list[Ta
         derivations = [derivation for derivation in group if derivation.results]
         marked = [each for derivation in derivations for each in stating.slide_text(derivation).takeaways]
         mains = [Takeaway(prose(in_lower_case(d.title)), d.main) for d in derivations]
-        brief += [each for each in marked if not each.minor] or mains[:1]
+        is_own = not all(map(selection.is_built_in, derivations))
+        brief += [each for each in marked if not each.minor] or (mains if is_own else mains[:1])
         full += marked or mains
     return full if len(full) <= _MOST_ITEMS else brief
 

@@ -36,7 +36,8 @@ from slr_sym.worked.taught import Taught
 
 _MOST_PROOFS, _FEWEST_PROOFS = 3, 2
 _MOST_IN_SUBTITLE = 3
-_SHORT, _TAIL = 12, 3  # steps
+_SHORT, _TAIL = range(3, 11), 3  # steps
+_FEW_BLOCKS = 12
 
 
 def _model(derivation: Derivation, said: Sequence[object] = ()) -> list[Block]:
@@ -72,9 +73,10 @@ def _solved_in_line(blocks: Sequence[Block]) -> list[Block]:
     return joined
 
 
-def _ending(box: Summary) -> Sequence[Block]:
+def _ending(box: Summary, has_example: bool) -> Sequence[Block]:
+    """A box closes a proof only where its meaning or an example can share its slide."""
     meaning = [Paragraph(box.meaning)] if box.meaning else []
-    return [box, *meaning] if box.results else [*meaning, SmallPrint(box.note)]
+    return [box, *meaning] if box.results and (meaning or has_example) else [*meaning, SmallPrint(box.note)]
 
 
 def _up_to_main_result(derivation: Derivation, proof: Sequence[Block]) -> int:
@@ -86,6 +88,11 @@ def _up_to_main_result(derivation: Derivation, proof: Sequence[Block]) -> int:
     ]
     rest = sum(len(block.steps) for block in proof[ends[0] :] if isinstance(block, Chain)) if ends else 0
     return ends[0] if rest > _TAIL else len(proof)
+
+
+def _is_short(derivation: Derivation) -> bool:
+    """Whether its proof is a real argument that cites nothing and fills about one slide."""
+    return not derivation.cited and len(derivation.steps) in _SHORT and len(derivation.blocks) <= _FEW_BLOCKS
 
 
 class Deck(Lecture):
@@ -107,9 +114,7 @@ class Deck(Lecture):
         own = [d for d in chosen if not self._selection.is_built_in(d)]
         marked = [d for d in chosen if stating.slide_text(d).is_proved_in_class]
         found = list(dict.fromkeys([*(d for d in own if d in marked), *own, *marked]))[:_MOST_PROOFS]
-        short = sorted(
-            (d for d in chosen if d not in found and len(d.steps) <= _SHORT), key=lambda d: len(d.steps)
-        )
+        short = sorted((d for d in chosen if d not in found and _is_short(d)), key=lambda d: len(d.blocks))
         return {*found, *short[: max(0, _FEWEST_PROOFS - len(found))]}
 
     def _blocks(self) -> Iterator[Block]:
@@ -141,7 +146,7 @@ class Deck(Lecture):
         if recalled := bookends.recalled(self._presented, self._in_class, examples):
             self._told += recalled
             yield Heading(2, prose("What we start from"), "setup:notation", numbered=False)
-            yield bookends.reminder(recalled)
+            yield from bookends.reminder(recalled, data if self._has_data else None)
         if self._has_data and data.fit.n <= self._hand_rows:
             yield from (Heading(2, prose("The data"), "setup:data", numbered=False), tables.hand_table(data))
 
@@ -200,7 +205,7 @@ class Deck(Lecture):
             blocks += reader.definitions(borrowed)
         for block in reader.derivation(derivation):
             if isinstance(block, Summary):
-                blocks += _ending(block) if alone else ()
+                blocks += _ending(block, bool(self._examples.get(derivation))) if alone else ()
             elif not (isinstance(block, Panel) and block.kind == "model"):
                 blocks.append(block)
         if alone:

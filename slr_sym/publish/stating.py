@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 
 from slr_sym.document.blocks import Block, Chain, Display, Paragraph, Statement, Summary
 from slr_sym.document.prose import Prose, prose
@@ -15,7 +16,8 @@ from slr_sym.proof.exposition import Exposition
 from slr_sym.publish.attached import located
 from slr_sym.worked.slide_text import NextSlide, Shown, SlideText
 
-_MOST_SENTENCES = 2
+_MOST_SENTENCES, _MOST_RESULTS = 2, 3
+_LONGEST_LEAD = 300  # characters
 _LEANS_ON_THE_PROOF = re.compile(r"(So|Hence|Thus|Then|Now|This|These|That|It|The proof|We) ")
 
 
@@ -35,13 +37,33 @@ def _spaced(sentences: Iterable[Prose]) -> Prose:
     return prose(*(prose(" " if k else "", sentence) for k, sentence in enumerate(sentences)))
 
 
-def _lead(derivation: Derivation) -> Prose:
-    """Its opening words, and the first sentence on each letter that no model or formula defines."""
+def _set_up(derivation: Derivation) -> list[Paragraph | Display]:
+    """The words and definitions that it opens with, if they are short and stand alone."""
+    opening = list(takewhile(lambda block: isinstance(block, Paragraph | Display), derivation.blocks))
+    while opening and not isinstance(opening[-1], Display):
+        opening.pop()
+    texts = [block.text for block in opening if isinstance(block, Paragraph)]
+    if any(text.references for text in texts) or sum(len(text.words) for text in texts) > _LONGEST_LEAD:
+        return []
+    return [block for block in opening if isinstance(block, Paragraph | Display)]
+
+
+def _chief_results(derivation: Derivation) -> tuple[Result | Cited, ...]:
+    """Its conclusions or, if they are many, the main one and the last ones. The proof has the rest."""
+    results = derivation.conclusions or derivation.results[-1:]
+    if len(results) <= _MOST_RESULTS:
+        return tuple(results)
+    kept = list(dict.fromkeys([derivation.main, *reversed(results)]))[:_MOST_RESULTS]
+    return tuple(result for result in derivation.results if result in kept)
+
+
+def _lead(derivation: Derivation, said: Sequence[Paragraph | Display]) -> Prose:
+    """Unless they were `said`: its opening words, and a sentence on each letter that nothing defines."""
     texts = [b.text for b in derivation.blocks if isinstance(b, Paragraph) and b.text != derivation.meaning]
     opens = texts and isinstance(derivation.blocks[0], Paragraph)
-    opening = _whole_sentences(texts[0])[:_MOST_SENTENCES] if opens else []
+    opening = _whole_sentences(texts[0])[:_MOST_SENTENCES] if opens and not said else []
     sentences = [each for each in opening if not _LEANS_ON_THE_PROOF.match(each.words)]
-    known = {n, sigma, *contents(derivation.model.setting.equation.rhs)}
+    known = {n, sigma, *spoken(said), *contents(derivation.model.setting.equation.rhs)}
     letters = {part for formula in formulas_in(derivation.conclusions) for part in contents(formula)}
     for letter in sorted(letters - known, key=str):
         if isinstance(letter, Constant | Variate | Delta):
@@ -67,10 +89,12 @@ def slide_text(derivation: Derivation) -> SlideText:
         with located(derivation.write_slide):
             derivation.write_slide(text)
     if not text.parts:
-        lead, closing = _lead(derivation), meaning(derivation)
+        opening, closing = _set_up(derivation), meaning(derivation)
+        lead = _lead(derivation, opening)
+        text.parts += opening
         text.say(lead)
-        if results := derivation.conclusions or derivation.results[-1:]:
-            text.parts.append(Shown(tuple(results)))
+        if results := _chief_results(derivation):
+            text.parts.append(Shown(results))
         text.say(closing if closing != lead else "")
     return text
 

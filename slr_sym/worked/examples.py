@@ -13,8 +13,8 @@ from slr_sym.errors import InputError
 from slr_sym.language.build import mean
 from slr_sym.language.nodes import Expression, Moment, Phrase, Relation, definition_of, substitute, term
 from slr_sym.language.setting import x
-from slr_sym.language.walk import contains, in_row
-from slr_sym.proof import Derivation, Model, StepError, judge
+from slr_sym.language.walk import contains, contents, in_row
+from slr_sym.proof import Derivation, Model, StepError, judge, ordinary
 from slr_sym.proof.blocks import Cited, Result
 from slr_sym.proof.conditions import readable
 from slr_sym.worked import simulation
@@ -44,6 +44,7 @@ class WorkedExample(FitInWords):
         super().__init__(sample, digits)
         self.model, self.on_slide = model, on_slide
         self.blocks: list[Block] = []
+        self._needs_caution = self._is_cautioned = False
 
     def say(self, text: str | Prose, *items: Any) -> None:
         """A paragraph. Each `{}` takes an item: an expression, a result, or a `number`."""
@@ -68,6 +69,7 @@ class WorkedExample(FitInWords):
     ) -> None:
         """A line for centre ± multiple × error: in numbers, and then as an interval."""
         margin = term(multiple) * error
+        self._needs_caution |= ordinary.s_squared in contents(error)
         ends = self.ends(centre, margin, values)
         low, high = ends.values()
         numerals = self.numerals(ends, interval_digits(low, high, self.digits), values)
@@ -75,6 +77,11 @@ class WorkedExample(FitInWords):
         self._add(
             Step("=", equalities(substitute(formula, numerals), self.between((low, high))), left=formula)
         )
+
+    def caution(self, doubted: str) -> Prose:
+        """As for any phrase about the fit. An example with a classical `interval` gets one by itself."""
+        self._is_cautioned = True
+        return super().caution(doubted)
 
     def ends(
         self, centre: Expression, margin: Expression, values: Values | None = None
@@ -140,4 +147,6 @@ class WorkedExample(FitInWords):
             write(self)
         except NoNumber:
             return False
+        if self._needs_caution and not self._is_cautioned and (warning := self.caution("this interval")):
+            self.say(warning)
         return bool(self.blocks)

@@ -64,9 +64,11 @@ def caution(data: OnData, doubted: str) -> Prose:
     found = findings(data.sample) if data.sample.is_own and not data.sample.tidy else ()
     if not found:
         return Prose()
-    return say(
-        "In these data {}, so do not trust {}.", listed(_IN_SHORT[each.fault] for each in found), doubted
-    )
+    subject, clauses = "the residuals ", [_IN_SHORT[each.fault] for each in found]
+    verbs = [each.removeprefix(subject) for each in clauses if each.startswith(subject)]
+    others = [each for each in clauses if not each.startswith(subject)]
+    clauses = [subject + listed(verbs).words, *others] if verbs else others
+    return say("In these data {}, so do not trust {}.", listed(clauses), doubted)
 
 
 def verdict(data: OnData, doubted: str, with_p_values: bool) -> Iterator[Block]:
