@@ -150,8 +150,8 @@ def _read_backwards(example: WorkedExample) -> None:
 
 @calibration.figure("The prediction band, read backwards")
 def _inverted_band(plot: Plot) -> None:
+    from slr_sym.drawing.style import GREY
     from slr_sym.worked import figures
-    from slr_sym.worked.figures.style import GREY
 
     if not plot.has_scatter or not plot.fit.ess or plot.value(doubt) >= 1:
         return
@@ -252,8 +252,8 @@ def _both_coefficients(example: WorkedExample) -> None:
 def _working_hotelling(plot: Plot) -> None:
     import numpy as np
 
+    from slr_sym.drawing.style import VERMILION, legend
     from slr_sym.worked import figures
-    from slr_sym.worked.figures.style import VERMILION, legend
 
     if not plot.has_scatter:
         return

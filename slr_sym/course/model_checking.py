@@ -15,6 +15,7 @@ from slr_sym.course.diagnostics import (
 )
 from slr_sym.course.goodness_of_fit import residual_identities
 from slr_sym.course.quantities import RSE, RSS, Sxx, e, fitted, h, x_mean
+from slr_sym.document.printer import equalities
 from slr_sym.language.build import E, Eq, Var, define, group, sqrt, total
 from slr_sym.language.nodes import Expression, Named, Total, i, j, n, term
 from slr_sym.language.setting import sigma, x, y
@@ -177,31 +178,58 @@ def _first_residual(example: WorkedExample) -> None:
 
 @standardised_residuals.figure("Two plots of the residuals", inches=(6.2, 2.6))
 def _residual_plots(plot: Plot) -> None:
-    from statistics import NormalDist
-
-    from slr_sym.worked.figures.style import GREY
+    from slr_sym.drawing import marks
 
     if not plot.has_scatter:
         return
     across, up = plot.each_row(fitted), plot.each_row(standardised)
-    quantiles = [NormalDist().inv_cdf((rank + 0.5) / len(up)) for rank in range(len(up))]
     left, right = plot.canvas.subplots(1, 2, sharey=True)
     plot.dots(across, up, ax=left)
-    left.axhline(0, color=GREY, linestyle="--", linewidth=0.8)
+    marks.zero_line(left)
     left.set_xlabel(f"fitted value {plot.label(fitted[i])}")
     left.set_ylabel(f"standardised residual {plot.label(standardised[i])}")
-    plot.dots(quantiles, sorted(up), ax=right)
-    right.axline((0, 0), slope=1, color=GREY, linestyle="--", linewidth=0.8)
-    right.set_xlabel("normal quantile")
+    marks.normal_quantiles(right, up)
     plot.caption(
-        """Left: against the fitted values, the standardised residuals should form an even band about zero. A
-        curve suggests that the mean is not a line, and a funnel that the variance is not constant. A lone
-        point beyond about 3 in size is an outlier. Right: in the normal Q-Q plot they are sorted, and should
-        follow the dashed line.
-        A bow suggests skewed errors. Points below the line on the left and above it on the right
-        suggest heavy tails.{}""",
+        """Left: against the fitted values, the standardised residuals should form an even band about zero.
+        Right: sorted, in the normal Q-Q plot, they should follow the dashed line.{}""",
         plot.thinned,
         alt="Standardised residuals against fitted values, beside their normal Q-Q plot.",
+    )
+
+
+@standardised_residuals.figure("What trouble looks like", inches=(6.2, 3.4))
+def _troubles(plot: Plot) -> None:
+    import numpy as np
+
+    from slr_sym import example, numeric
+    from slr_sym.drawing import marks
+
+    random, across = np.random.RandomState(example.SEED), np.linspace(0, 5, 80)
+    noise = random.normal(size=80)
+    errors = {
+        "a curve": noise / 2 + (across - 2.5) ** 2 / 2,
+        "a funnel": noise * (0.1 + across),
+        "an outlier": noise + 7 * (np.arange(80) == 50),
+        "skewed errors": random.exponential(size=80),
+        "heavy tails": random.standard_t(2, 80),
+        "light tails": random.uniform(size=80),
+    }
+    panels = plot.canvas.subplots(2, 3).flat
+    for at, (ax, (title, error)) in enumerate(zip(panels, errors.items(), strict=True)):
+        response = example.SLOPE * across + error
+        line = numeric.fit(across, response)
+        scaled = line.diagnostics(across, response).standardised
+        if at < 3:
+            marks.dots(ax, line.predict(across), scaled)
+            marks.zero_line(ax)
+        else:
+            marks.normal_quantiles(ax, scaled)
+        ax.set(title=title, xticks=[], xlabel="fitted value" if at < 3 else "normal quantile")
+    plot.caption(
+        """Standardised residuals of simulated data. Above, a curve says that the mean is not a line, a funnel
+        that the variance is not constant, and a lone point beyond about 3 is an outlier; below, a bow or an S
+        says that the errors are not normal.""",
+        alt="Three residual plots and three Q-Q plots, each with one kind of trouble.",
     )
 
 
@@ -237,11 +265,30 @@ def cooks_distance(page: Page) -> Result:
     return result
 
 
+@cooks_distance.example
+def _most_influential(example: WorkedExample) -> None:
+    import numpy as np
+
+    if not example.has_scatter:
+        return
+    found = example.sample.sums.fit().diagnostics(example.sample.x, example.sample.y)
+    at = int(np.nanargmax(found.cooks_distance))
+    r, hat, distance = (
+        example.number(float(v[at])) for v in (found.standardised, found.leverage, found.cooks_distance)
+    )
+    row = at + 1
+    example.say(
+        "The most influential observation has {} and {}, so that {}.",
+        *(equalities(standardised[row], r), equalities(h[row, row], hat), equalities(cooks[row], distance)),
+    )
+
+
 @cooks_distance.figure("Residuals against leverage")
 def _influence(plot: Plot) -> None:
     import numpy as np
 
-    from slr_sym.worked.figures.style import GREY, VERMILION
+    from slr_sym.drawing import marks
+    from slr_sym.drawing.style import VERMILION
 
     if not plot.has_scatter:
         return
@@ -249,7 +296,7 @@ def _influence(plot: Plot) -> None:
     distances = cooks_from(up, across, 2)
     plot.dots(across, up)
     ax.plot(across[distances.argmax()], up[distances.argmax()], "o", color=VERMILION, fillstyle="none")
-    ax.axhline(0, color=GREY, linestyle="--", linewidth=0.8)
+    marks.zero_line(ax)
     reach = 1.3 * abs(up).max()
     grid = np.meshgrid(np.linspace(0, min(1.15 * across.max(), 0.999), 80), np.linspace(-reach, reach, 80))
     levels = [float(f"{distances.max() * share:.0e}") for share in (0.3, 1.5)]

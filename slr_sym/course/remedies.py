@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from slr_sym.course.bias import slope_weights
 from slr_sym.course.diagnostics import deleted, leave_one_out, residual_moments
 from slr_sym.course.quantities import Sxx, e, h, k, slope
+from slr_sym.document.printer import equalities
 from slr_sym.document.prose import say
 from slr_sym.language.bridge import Partial
-from slr_sym.language.build import E, Eq, Var, constant, log, total
+from slr_sym.language.build import E, Eq, Var, constant, log, sqrt, total
 from slr_sym.language.nodes import ONE, Expression, Named, Phrase, Relation, i, n
-from slr_sym.language.setting import beta0, beta1, sigma, y
+from slr_sym.language.setting import beta0, beta1, sigma, x, y
 from slr_sym.proof import Page, derivation, ordinary
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.working import Working
@@ -83,6 +84,58 @@ def robust_standard_errors(page: Page) -> Result:
         *(HC2, HC3),
     )
     return unbiased
+
+
+@robust_standard_errors.example
+def _our_robust_errors(example: WorkedExample) -> None:
+    from slr_sym import numeric
+
+    if not example.has_scatter:
+        return
+    errors = [numeric.fit(example.sample.x, example.sample.y, se=name).slope_se for name in ("HC0", "HC3")]
+    if all(0 < error < float("inf") for error in errors):
+        example.say(
+            "The slope's usual standard error is {}. The robust ones are {} and {}.",
+            example.number(ordinary.estimated_se(slope)),
+            *(
+                equalities(sqrt(v), example.number(error))
+                for v, error in zip((HC0, HC3), errors, strict=True)
+            ),
+        )
+
+
+@robust_standard_errors.figure("Errors that fan out", inches=(6.2, 2.5))
+def _funnel(plot: Plot) -> None:
+    import numpy as np
+
+    from slr_sym import example, numeric
+    from slr_sym.drawing import marks
+    from slr_sym.drawing.style import BLUE, PALE, VERMILION, legend
+
+    across = np.linspace(0, 5, 100)
+    noise = np.random.RandomState(example.SEED).normal(size=(2000, 100)) * across**2 / 4
+    responses = example.INTERCEPT + example.SLOPE * across + noise
+    usual, robust = (numeric.fit(across, responses, axis=1, se=se) for se in (None, "HC3"))
+    left, right = plot.canvas.subplots(1, 2)
+    plot.dots(across, usual.residuals(across, responses)[0], ax=left)
+    marks.zero_line(left)
+    left.set(xlabel=plot.label(x[i]), ylabel=f"residual {plot.label(e[i])}")
+    right.hist(usual.slope_se, 30, color=PALE, label="usual")
+    right.hist(robust.slope_se, 30, histtype="step", color=BLUE, label="HC3")
+    right.axvline(usual.slope.std(), color=VERMILION, linestyle="--", label="true")
+    right.set(xlabel="standard error of the slope", yticks=[])
+    legend(right, 3)
+    covered = (
+        np.mean((low < example.SLOPE) & (high > example.SLOPE))
+        for low, high in (usual.slope_ci(), robust.slope_ci())
+    )
+    plot.caption(
+        """Left: the residuals of a simulated sample whose errors fan out. Right: in 2,000 such samples the
+        usual standard error is too small, so its 95% interval covers in {} of them, against {} for {}.""",
+        *(f"{share:.0%}" for share in covered),
+        HC3,
+        alt="A funnel of residuals, beside histograms of usual and robust standard errors.",
+    )
 
 
 SLOPES = (0.01, 0.05, 0.1, 0.5, 1.0)

@@ -45,14 +45,14 @@ def diagnose(fit: Any, kind: ModelKind, samples: Samples) -> Diagnostics:
 
 def diagnose_groups(fits: Any, kind: ModelKind, groups: Groups, places: Array) -> Diagnostics:
     """Each row, in its own group's fit. `places` says which of the fits each group has."""
-    columns = np.full((len(Diagnostics._fields), groups.sample.length + 1), np.nan)
-    for numbers, rows, samples in groups.batches(np.flatnonzero(fits.n[places])):
+    groups = groups.complete()
+    columns = np.full((len(Diagnostics._fields), groups.sample.length), np.nan)
+    for numbers, rows, samples in groups.batches(np.flatnonzero(fits.n[places] * groups.sizes)):
         at = places[numbers]
         found = _checked(_formula(kind).many(samples)[0], fits.slope[at], fits.rss[at], fits.df[at])
-        rows[np.arange(rows.shape[1]) >= groups.sizes[numbers, None]] = -1  # padding goes to the spare place
         for column, values in zip(columns, found, strict=True):
             column[rows] = values
-    return Diagnostics(*columns[:, :-1])
+    return Diagnostics(*columns)
 
 
 def _checked(results: list[Any], slope: Any, rss: Any, df: Any) -> Diagnostics:

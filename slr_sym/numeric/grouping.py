@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 
-from slr_sym.numeric.columns import MASKED, Array, DataColumn, DataError
+from slr_sym.numeric.columns import MASKED, Array, DataError
 from slr_sym.numeric.engine import can_compile, load_group_kernels
 from slr_sym.numeric.engine.layout import ModelKind
 from slr_sym.numeric.engine.threads import share, thread_count
 from slr_sym.numeric.group_keys import Keys
 from slr_sym.numeric.kernel_input import Rescaling, kernel_arguments, rescaling
 from slr_sym.numeric.labels import common_axes
-from slr_sym.numeric.samples import Samples
+from slr_sym.numeric.samples import WEIGHTS, Samples
 
 _PIECE = 1 << 17  # rows handed to a thread at a time
 _ROWS_FOR_THREADS = 32  # in an average group; with fewer, a second thread's sums cost more than it saves
@@ -66,26 +66,36 @@ class Groups:
         self._sizes = (added + skipped.sum(0))[self.keys.order]
 
     def batches(self, chosen: Array) -> Iterator[tuple[Array, Array, Samples]]:
-        """These groups, some of like size at a time: their numbers, their rows, and them as samples.
+        """These groups, all of one size at a time: their numbers, their rows, and them as samples.
 
-        Each is padded with masked rows to the longest of its batch, which is under 1.5 times its size.
+        n rows make under √(2n) sizes.
         """
         if not len(chosen):
             return
+        chosen = chosen[np.argsort(self.sizes[chosen], kind="stable")]
         sizes = self.sizes[chosen]
         starts = np.cumsum(sizes) - sizes
         order = self._rows_of(chosen, starts)
-        classes = np.ceil(2 * np.log2(sizes))
-        for each in np.unique(classes):
-            members = np.flatnonzero(classes == each)
-            places, last = np.arange(sizes[members].max()), sizes[members, None] - 1
-            rows = order[starts[members, None] + np.minimum(places, last)]
-            taken = self.sample.map(partial(np.take, indices=rows))
-            yield chosen[members], rows, _masked(taken, places > last)
+        for first, stop in pairwise([0, *(np.flatnonzero(np.diff(sizes)) + 1), len(chosen)]):
+            rows = order[starts[first] :][: (stop - first) * sizes[first]].reshape(stop - first, -1)
+            yield chosen[first:stop], rows, self.sample.map(partial(np.take, indices=rows))
+
+    def complete(self) -> "Groups":
+        """Without the rows that miss a value or have no weight, which would slow a formula's kernel."""
+        sample = self.sample
+        gaps = [flaws for column in sample.columns.values() if (flaws := column.all_flaws()) is not None]
+        if sample.is_weighted:
+            gaps.append(sample.columns[WEIGHTS].signs() == 0)
+        if not any(map(np.any, gaps)):
+            return self
+        return Groups(sample, self.keys._replace(codes=np.where(np.any(gaps, 0), -1, self.keys.codes)))
 
     def alone(self, group: int) -> Samples:
-        """One group, with each row in its place, so that an error can say which row is bad."""
-        return _masked(self.sample, self.keys.codes != self.keys.order[group])
+        """One group, with the other rows masked in their places, so that an error names the right row."""
+        sample, x = self.sample, self.sample.columns["x"]
+        is_other = self.keys.codes != self.keys.order[group]
+        flaws = np.where(is_other, np.uint8(MASKED), np.uint8(0) if x.flaws is None else x.flaws)
+        return Samples(sample.columns | {"x": x._replace(flaws=flaws)}, sample.omit, sample.is_weighted)
 
     def _rows_of(self, chosen: Array, starts: Array) -> Array:
         places = np.full(self.count + 1, -1)
@@ -102,11 +112,3 @@ def _aligned_zeros(size: int) -> Array:
     room = np.zeros(size + 8)
     start = -room.ctypes.data % 64 // 8
     return room[start : start + size]
-
-
-def _masked(samples: Samples, is_masked: Array) -> Samples:
-    if not is_masked.any():
-        return samples
-    x: DataColumn = samples.columns["x"]
-    flaws = is_masked.view(np.uint8) if x.flaws is None else np.where(is_masked, MASKED, x.flaws)
-    return Samples(samples.columns | {"x": x._replace(flaws=flaws)}, samples.omit, samples.is_weighted)

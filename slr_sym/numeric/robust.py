@@ -50,7 +50,7 @@ def robust_errors(fit: Any, rows: Samples | Groups, name: str) -> tuple[dict[int
     formula, names = _formula(fit.has_intercept, fit.weighted, name)
     if isinstance(rows, Groups):
         values = np.full((len(names), rows.count), np.nan)
-        for numbers, _, samples in rows.batches(np.flatnonzero(fit.df > 0)):
+        for numbers, _, samples in rows.complete().batches(np.flatnonzero(fit.df > 0)):
             values[:, numbers] = formula.many(samples)[0]
     else:
         values = np.array(formula.many(rows)[0] if rows.shape else formula.one(rows))

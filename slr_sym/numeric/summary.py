@@ -88,13 +88,14 @@ def source_of_errors(fit: Any) -> str:
 def fit_names(fit: Any, variables: Variables) -> Iterator[tuple[str, tuple[int, ...]]]:
     """What to call each of many fits, and its index."""
     for index in np.ndindex(fit.slope.shape):
-        yield str(list(index)) if variables.groups is None else _key(variables.groups[index]), index
+        yield str(list(index)) if variables.groups is None else key_name(variables.groups[index]), index
 
 
-def _key(key: Any) -> str:
+def key_name(key: Any) -> str:
+    """A group's key, as one line of text."""
     if isinstance(key, np.datetime64):
         return str(np.datetime_as_string(key, "auto"))
-    return _printable(", ".join(map(_key, key)) if isinstance(key, tuple) else str(key))
+    return _printable(", ".join(map(key_name, key)) if isinstance(key, tuple) else str(key))
 
 
 def _printable(name: str) -> str:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from slr_sym import example
 from slr_sym.numeric import Fit, Sums, exact_values
+from slr_sym.numeric.plotted import holds_dates, plotted
 
 Floats = NDArray[np.float64]
 
@@ -53,15 +54,12 @@ class Sample:
     @cached_property
     def dated(self) -> bool:
         """Whether the predictor is a date."""
-        return self.x_is_date or np.asarray(self.x[:1]).dtype.kind == "M"
+        return self.x_is_date or holds_dates(self.x[:1])
 
     @cached_property
     def points(self) -> tuple[Floats, Floats]:
         """Both columns as floats. Dates count in days since 1970, as they do in a fit."""
-        x, y = np.asarray(self.x), np.asarray(self.y, float)
-        if x.dtype.kind == "M":
-            x = (x - np.datetime64(0, "D")) / np.timedelta64(1, "D")
-        return np.asarray(x, float).ravel(), y
+        return plotted(self.x), plotted(self.y)
 
 
 # As decimals, so that its sums are those that a reader gets from the printed table.

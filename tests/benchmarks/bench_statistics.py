@@ -109,7 +109,7 @@ def calibrate(y0, n, x_mean, y_mean, sxx, slope, s):
 def cases(n, groups):
     """For each job: its name, our call, the other way's name, and its call."""
     x, y = sample(n)
-    keys, sigma = random.permutation(n) % groups, random.uniform(0.5, 2, n)
+    keys, sigma = random.integers(0, groups, n), random.uniform(0.5, 2, n)
     frame = pl.DataFrame({"x": x, "y": y, "key": pl.Series(keys).cast(pl.String)})
     words, fit = pd.Series(frame["key"].to_list()), slr.fit(x, y)
     known = n, x.mean(), y.mean(), x.var() * n, fit.slope, fit.rse

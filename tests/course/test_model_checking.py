@@ -12,7 +12,7 @@ from slr_sym.symbols import e, h, i, j, total
 from slr_sym.typeset import get_notation
 from slr_sym.worked.plots import Medium, Plot, drawn
 
-(FIGURE,) = standardised_residuals.figures.values()
+FIGURE, _ = standardised_residuals.figures.values()
 ISLR = get_notation("islr")
 X, Y = np.array([1.0, 2, 3, 5, 8, 13]), np.array([2.0, 5, 4, 11, 9, 30])
 

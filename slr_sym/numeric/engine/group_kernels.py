@@ -107,7 +107,7 @@ def sort_rows() -> Callable[[Array, Array, Array], None]:
 
 
 @_instructions(types.void)
-def _add_row(builder: Any, model: Any, _tier: Tier, sums_at: Any, later: Any, row: Any, unit: Any) -> None:
+def _add_row(builder: Any, model: Any, _tier: Tier, sums_at: Any, later: Any, row: Any) -> None:
     for k in range(3):
         prefetch(builder, stepped(builder, later, k, VECTOR_BYTES))
     x, y, w = row
@@ -125,9 +125,8 @@ def _add_row(builder: Any, model: Any, _tier: Tier, sums_at: Any, later: Any, ro
         lost = lost.fma(weight, product.fma(weight, -term))
         size += weight.fma(TINY, abs(lost))  # the weight magnifies any underflow in the product
     high, error = two_sum(high, term)
-    unit = Lanes.spread(builder, unit)  # 1, hidden from LLVM, so that the multipliers share the adding
-    low = lost.fma(unit, error).fma(unit, low)
-    for lanes, place in zip((high, low, abs(low).fma(unit, size)), places, strict=True):
+    low += lost + error
+    for lanes, place in zip((high, low, size + abs(low)), places, strict=True):
         lanes.store(place)
 
 
@@ -142,14 +141,14 @@ def add_rows(kind: ModelKind) -> Callable[..., None]:
     def add(
         x: Array, y: Array, w: Any, omit: bool, limit: float, codes: Array, sums: Array, skipped: Array
     ) -> None:
-        start, last, unit = np.int64(sums.ctypes.data), len(codes) - 1, limit / limit
+        start = np.int64(sums.ctypes.data)
         for row in range(len(codes)):
             code, a, b, weight = codes[row], x[row], y[row], 1.0 if w is None else w[row]
             if code < 0:
                 continue
             if abs(a) < limit and abs(b) < limit and 0 < weight < limit:
-                later = start + 8 * GROUP_SIZE * codes[min(row + _AHEAD, last)]
-                _add_row(key, (start + 8 * GROUP_SIZE * code, later, (a, b, weight), unit))
+                later = start + 8 * GROUP_SIZE * codes[np.uint64(min(row + _AHEAD, len(codes) - 1))]
+                _add_row(key, (start + 8 * GROUP_SIZE * code, later, (a, b, weight)))
                 continue
             skipped[code] += 1
             if weight != 0 and not (omit and (np.isnan(a) or np.isnan(b) or np.isnan(weight))):

@@ -1,18 +1,22 @@
 """Figures of one data set and its fitted line."""
 
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
 from slr_sym.arithmetic import FLOATS, evaluate
+from slr_sym.drawing import marks
+from slr_sym.drawing.marks import dots as dots
 from slr_sym.language.build import Eq, centred_sum, mean
 from slr_sym.language.nodes import Expression, n
 from slr_sym.language.setting import x, y
+from slr_sym.numeric import Sums
+from slr_sym.numeric.plotted import plotted
 from slr_sym.proof import ordinary
 from slr_sym.proof.verdict import establish
 from slr_sym.typeset import Notation
@@ -34,38 +38,45 @@ MAX_POINTS = 2000
 Labels = tuple[str, str]
 
 
+@dataclass(frozen=True, eq=False)
+class _WeightedSample(Sample):
+    weights: Any = None
+
+    @cached_property
+    def sums(self) -> Sums:
+        """Its exact weighted sums."""
+        return Sums(self.x, self.y, weights=self.weights)
+
+
+def _shown_rows(count: int, most: int = MAX_POINTS) -> Any:
+    return np.random.default_rng(0).choice(count, most, replace=False) if count > most else slice(None)
+
+
 def shown_points(sample: Sample, most: int = MAX_POINTS) -> tuple[Floats, Floats]:
     """The points, or a seeded choice of them where there are too many to draw."""
     x, y = sample.points
-    chosen = np.random.default_rng(0).choice(len(x), most, replace=False) if len(x) > most else slice(None)
+    chosen = _shown_rows(len(x), most)
     return x[chosen], y[chosen]
 
 
-def dots(ax: Axes, x: Any, y: Any) -> None:
-    """Draw points, smaller where there are many."""
-    ax.plot(x, y, "o", color="black", markersize=3.4 if len(x) < 60 else 2.2, markeredgewidth=0, zorder=3)
-
-
-def _sample(x: Any, y: Any, labels: Labels) -> Sample:
+def _sample(x: Any, y: Any, labels: Labels, weights: Any = None) -> Sample:
+    if weights is not None:
+        return _WeightedSample(x, y, *labels, weights=weights)
     return x if isinstance(x, Sample) else Sample(x, y, *labels)
 
 
 def _frame(ax: Axes, sample: Sample, notation: str | Notation, up: Floats | None = None) -> Floats:
     """Draw the points, at their own heights or at `up`, and label the axes. Returns a grid over x."""
     across, heights = shown_points(sample)
-    dots(ax, across, heights if up is None else up)
+    weights = None
+    if isinstance(sample, _WeightedSample):
+        weights = plotted(sample.weights)[_shown_rows(len(sample.points[0]))]
+    dots(ax, across, heights if up is None else up, weights)
     ax.set_xlabel(literal(sample.x_name) or symbol("x", notation))
     ax.set_ylabel(literal(sample.y_name) or symbol("y", notation))
     if sample.dated:
-        locator = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
-        ax.xaxis.set_major_locator(locator)
-        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+        marks.date_axis(ax)
     return np.linspace(sample.points[0].min(), sample.points[0].max(), 80)
-
-
-def _line(ax: Axes, sample: Sample, grid: Floats) -> None:
-    ends = grid[[0, -1]]
-    ax.plot(ends, sample.fit.predict(ends), color=BLUE, linewidth=1.7, label="least squares line", zorder=4)
 
 
 def points(sample: Sample, ax: Axes, notation: str | Notation) -> None:
@@ -78,11 +89,12 @@ def residuals(
     y: Any = None,
     ax: Axes | None = None,
     *,
+    weights: Any = None,
     labels: Labels = ("", ""),
     notation: str | Notation = "islr",
 ) -> Axes:
     """The residuals against the predictor."""
-    ax, sample = axes(ax), _sample(x, y, labels)
+    ax, sample = axes(ax), _sample(x, y, labels, weights)
     across, up = shown_points(sample)
     _frame(ax, sample, notation, up - sample.fit.predict(across))
     ax.axhline(0, color=BLUE, linewidth=1.2)
@@ -96,12 +108,13 @@ def scatter(
     ax: Axes | None = None,
     *,
     residuals: bool = True,
+    weights: Any = None,
     labels: Labels = ("", ""),
     notation: str | Notation = "islr",
 ) -> Axes:
     """The points and the least squares line, with each residual as a vertical segment."""
-    ax, sample = axes(ax), _sample(x, y, labels)
-    _line(ax, sample, _frame(ax, sample, notation))
+    ax, sample = axes(ax), _sample(x, y, labels, weights)
+    marks.line(ax, sample.fit, _frame(ax, sample, notation))
     if residuals:
         across, up = shown_points(sample)
         weight = 0.8 if len(across) < 60 else 0.4
@@ -119,30 +132,22 @@ def bands(
     prediction: bool = True,
     confidence: bool = True,
     reaching: Sequence[float] = (),
+    weights: Any = None,
     labels: Labels = ("", ""),
     notation: str | Notation = "islr",
 ) -> Axes:
     """The `confidence` band for the mean response, and around it the `prediction` band for a new one.
 
-    They span the data, and any values of x in `reaching`.
+    They span the data, and any values of x in `reaching`. With `weights`, a new point has no one band.
     """
-    ax, sample = axes(ax), _sample(x, y, labels)
+    ax, sample = axes(ax), _sample(x, y, labels, weights)
     spanned = [*_frame(ax, sample, notation), *reaching]
     grid = np.linspace(min(spanned), max(spanned), 80)
-    _line(ax, sample, grid)
+    marks.line(ax, sample.fit, grid)
     if confidence:
-        ax.fill_between(
-            grid, *sample.fit.mean_ci(grid, level), color=PALE, linewidth=0, label="confidence band"
-        )
-    if prediction:
-        low, _ = ax.plot(
-            grid,
-            np.transpose(sample.fit.prediction_interval(grid, level)),
-            "--",
-            color=VERMILION,
-            linewidth=1.2,
-        )
-        low.set_label("prediction band")
+        marks.confidence_band(ax, sample.fit, grid, level)
+    if prediction and weights is None:
+        marks.prediction_band(ax, sample.fit, grid, level)
     legend(ax, 3)
     return ax
 
