@@ -198,6 +198,21 @@ def projection_on_line(page: Page) -> Result:
     return position
 
 
+@projection_on_line.slide
+def _projection_on_line_slide(slide: SlideText) -> None:
+    p, q = map(constant, "pq")
+    foot = projection_on_line.main.statement.lhs
+    slide.say(
+        "Take a point with coordinates {} and {}. The nearest point of the fitted line lies above {}:",
+        p,
+        q,
+        foot,
+    )
+    slide.explain(foot)
+    slide.show()
+    slide.say(projection_on_line.meaning)
+
+
 @projection_on_line.example
 def _projection_on_line_in_numbers(example: WorkedExample) -> None:
     p, q = map(constant, "pq")

@@ -116,6 +116,7 @@ def standardised_residuals(page: Page) -> Result:
 @standardised_residuals.slide
 def _standardised_residuals_slide(slide: SlideText) -> None:
     slide.say("Residuals have unequal variances even when the errors do not. So we put them on one scale:")
+    slide.explain(rse_without, rss_without)
     slide.define(standardised, studentised)
     slide.say(
         "The studentised residual {} uses {}, from the line fitted without point {}.",
@@ -123,7 +124,6 @@ def _standardised_residuals_slide(slide: SlideText) -> None:
         rse_without,
         i,
     )
-    slide.explain(rse_without)
     slide.show("studentised")
     slide.say(standardised_residuals.meaning)
 

@@ -121,8 +121,7 @@ def omitted_variable_bias(page: Page) -> Result:
 
 @derivation("Variance inflation", model=two_predictors)
 def variance_inflation(page: Page) -> None:
-    """For the same error variance, including the second predictor has a price, which depends on the
-    correlation"""
+    """For the same error variance, a second predictor has a price, which depends on the correlation"""
     correlation = define("<r>_{<x><z>}", Sxz / sqrt(Sxx * Szz))
     page.define(correlation)
     page.say("between the two:")

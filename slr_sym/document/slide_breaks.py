@@ -107,7 +107,7 @@ def _break_cost(before: Unit, after: Unit, is_tall: Callable[[Block], bool]) -> 
             return 1.0
         case Chain() | Display(), Paragraph():
             return 0.2
-        case Summary(), Paragraph():
+        case (Summary(), Paragraph()) | (Display(), Summary()):
             return 1.6
     return 0.0
 

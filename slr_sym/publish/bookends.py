@@ -23,7 +23,18 @@ from slr_sym.course.quantities import (
     x_mean,
     y_mean,
 )
-from slr_sym.document.blocks import Block, Chain, Display, Headline, Panel, Paragraph, SmallPrint, Step, Terms
+from slr_sym.document.blocks import (
+    Block,
+    Chain,
+    Display,
+    Heading,
+    Headline,
+    Panel,
+    Paragraph,
+    SmallPrint,
+    Step,
+    Terms,
+)
 from slr_sym.document.printer import equalities
 from slr_sym.document.prose import Emphasis, Prose, joined, prose, say
 from slr_sym.errors import InputError
@@ -55,6 +66,9 @@ _QUESTIONS = {
     "through-origin": "What if the line must pass through zero?",
     "unequal-variances": "What if some points are noisier than others?",
     "other-estimators": "How else could we estimate the slope?",
+    "multiple-regression": "What changes with many predictors?",
+    "beyond-least-squares": "When should we leave least squares behind?",
+    "random-predictors": "What if the predictor is random too?",
     "two-predictors": "What changes with a second predictor?",
 }
 _EARLIER = {
@@ -63,6 +77,7 @@ _EARLIER = {
     "Its misses": (fitted, e, RSS),
     "The scatter": (s_squared, RSE),
     "Standard errors": (ordinary.estimated_se(slope), ordinary.estimated_se(intercept)),
+    "The test": (ordinary.t,),
     "The fit": (TSS, ESS, R_squared, r),
 }
 _MOST_ITEMS, _BESIDE_A_PICTURE = 7, 5
@@ -82,23 +97,28 @@ def _plan(selection: Selection, presented: Sequence[Derivation]) -> list[str]:
 
 
 def question(
-    selection: Selection, presented: Sequence[Derivation], data: WorkedExample | None
+    selection: Selection,
+    presented: Sequence[Derivation],
+    data: WorkedExample | None,
+    picture: Sequence[Block],
 ) -> Iterator[Block]:
-    """What the lecture asks of the data, and the steps by which it answers."""
+    """What the lecture asks of the data, their `picture`, and the steps by which it answers."""
     plan, topics = _plan(selection, presented), {d.topic for d in presented}
     if data:
         names = (data.y_name, data.x_name) if data.sample.is_own else ("a response", "a predictor")
         yield Headline(say("How does {} change with {}?", *names))
         described = report.description(data)
-        yield described if len(plan) <= _BESIDE_A_PICTURE else SmallPrint(described.text)
+        yield SmallPrint(described.text) if _BESIDE_A_PICTURE < len(plan) <= _MOST_ITEMS else described
     else:
         yield Headline(prose("What can we say of the estimates in this model?"))
     asked = _QUESTIONS.get(presented[0].topic, "") if len(topics) == 1 else ""
     if asked and asked not in plan and len(plan) < _BESIDE_A_PICTURE:
         yield Paragraph(prose(Emphasis(asked)))
-    yield Terms(
-        tuple((prose(f"{k}." if len(plan) > 1 else "Today:"), prose(each)) for k, each in enumerate(plan, 1))
-    )
+    yield from picture
+    if len(plan) > _MOST_ITEMS:
+        yield Heading(2, prose("The plan"), "plan", numbered=False)
+    marks = [f"{number}." for number in range(1, len(plan) + 1)] if len(plan) > 1 else ["Today:"]
+    yield Terms(tuple((prose(mark), prose(each)) for mark, each in zip(marks, plan, strict=True)))
 
 
 def _names(formulas: Iterable[Expression]) -> set[Expression]:

@@ -135,9 +135,10 @@ class Deck(Lecture):
         data = self._data[0]
         has_data = self._has_model or data.sample.is_own
         yield Heading(1, prose("The question"), "question", numbered=False)
-        yield from bookends.question(self._selection, self._presented, data if has_data else None)
-        if has_data and self._illustrator:
-            yield from self._illustrator.of_data(data.sample, self.notation)
+        picture = (
+            self._illustrator.of_data(data.sample, self.notation) if has_data and self._illustrator else []
+        )
+        yield from bookends.question(self._selection, self._presented, data if has_data else None, picture)
         if self._has_model:
             yield Heading(2, prose("The model"), "setup:model", numbered=False)
             yield from self._the_model()

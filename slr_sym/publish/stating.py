@@ -11,7 +11,7 @@ from slr_sym.language.nodes import Constant, Delta, Expression, Relation, Variat
 from slr_sym.language.setting import sigma
 from slr_sym.language.walk import contents
 from slr_sym.proof import Derivation, provisos
-from slr_sym.proof.blocks import Cited, Result, formulas_in
+from slr_sym.proof.blocks import Cited, Proof, Result, Written, formulas_in
 from slr_sym.proof.exposition import Exposition
 from slr_sym.publish.attached import located
 from slr_sym.worked.slide_text import NextSlide, Shown, SlideText
@@ -99,19 +99,21 @@ def slide_text(derivation: Derivation) -> SlideText:
     return text
 
 
+def _named_by_results(text: SlideText) -> list[Expression]:
+    """The names that its words explain, and those that a result defines or estimates, for any data."""
+    results = [each for part in text.parts if isinstance(part, Shown) for each in part.results]
+    names = list(text.explained)
+    for statement in (each.statement for each in results if isinstance(each, Result) and not each.given):
+        is_estimate = statement.lhs in text.derivation.model.estimates.values()
+        if statement.op == "=" and (is_estimate or statement.rhs == definition_of(statement.lhs)):
+            names.append(statement.lhs)
+    return names
+
+
 def introduced(text: SlideText) -> list[Expression]:
-    """The names that a slide defines, or that its results give a formula for."""
+    """The names that a slide defines, in words, in a display or by a result."""
     displayed = [each for part in text.parts if isinstance(part, Display) for each in part.formulas]
-    stated = [each.statement for part in text.parts if isinstance(part, Shown) for each in part.results]
-    estimates = [each.lhs for each in stated if isinstance(each, Relation) and _is_estimate(each, text)]
-    return [*(each.lhs for each in displayed if isinstance(each, Relation)), *estimates, *text.explained]
-
-
-def _is_estimate(statement: Relation, text: SlideText) -> bool:
-    if statement.op != "=" or definition_of(statement.lhs) is None:
-        return False
-    is_definition = statement.rhs == definition_of(statement.lhs)
-    return is_definition or statement.lhs in text.derivation.model.estimates.values()
+    return [*(each.lhs for each in displayed if isinstance(each, Relation)), *_named_by_results(text)]
 
 
 def spoken(blocks: Iterable[object]) -> Iterator[Expression]:
@@ -126,26 +128,53 @@ def spoken(blocks: Iterable[object]) -> Iterator[Expression]:
                 yield formula
 
 
+class _Excerpt(Proof):
+    """Some results of one derivation, so that the small print speaks of those alone."""
+
+    def __init__(self, results: Sequence[Result | Cited]) -> None:
+        whole = results[0].owner
+        super().__init__(whole.name, whole.title, whole.model, whole.topic)
+        self._results = tuple(results)
+        # What its author assumed in words holds for any part of it.
+        self._assumed = set(whole.assumptions).difference(*(each.assumptions for each in whole.supported))
+
+    @property
+    def blocks(self) -> tuple[Written, ...]:
+        return self._results
+
+
 def box(results: Sequence[Result | Cited], standing: Sequence[Relation]) -> Summary:
     """Results of one derivation, each with its hypotheses, over the small print of them all."""
-    derivation = results[0].owner
-    conditions = provisos.needs([*derivation.conclusions, *results], derivation.model.setting)
+    conditions = provisos.needs(results, results[0].owner.model.setting)
     covered = [*standing, *conditions]
     statements = tuple(Statement(each, each.statement, provisos.proviso(each, covered)) for each in results)
     title = prose("Results" if len(results) > 1 else "Result")
-    return Summary(title, statements, provisos.small_print(derivation, conditions))
+    return Summary(title, statements, provisos.small_print(_Excerpt(results), conditions))
 
 
-def stated(derivation: Derivation, exposition: Exposition) -> Iterator[Block | NextSlide]:
+def stated(derivation: Derivation, exposition: Exposition) -> list[Block | NextSlide]:
     """Its slide's text for this reader, who is told each name that they lack before it is used."""
-    text = slide_text(derivation)
-    exposition.take_as_defined(introduced(text))
+    text, blocks = slide_text(derivation), list[Block | NextSlide]()
+    exposition.take_as_defined(_named_by_results(text))
     for part in text.parts:
-        match part:
-            case Shown():
-                yield from exposition.definitions(part.results)
-                yield box(part.results, exposition.standing)
-            case Display():
-                yield Display((*part.formulas, *exposition.undefined(formulas_in([part]))))
-            case _:
-                yield part
+        if isinstance(part, Shown):
+            if lacking := exposition.undefined(formulas_in(part.results)):
+                blocks[-1:] = _defining(blocks[-1:], lacking)
+            blocks.append(box(part.results, exposition.standing))
+        elif isinstance(part, Display):
+            own = [each.lhs for each in part.formulas if isinstance(each, Relation)]
+            lacking = exposition.undefined([*own, *formulas_in([part])])
+            blocks.append(Display((*part.formulas, *(each for each in lacking if each.lhs not in own))))
+        else:
+            blocks.append(part)
+    return blocks
+
+
+def _defining(before: Sequence[Block | NextSlide], lacking: tuple[Relation, ...]) -> list[Block | NextSlide]:
+    """Definitions, joined to the block before them where that saves a line."""
+    match before:
+        case [Display() as display]:
+            return [Display((*display.formulas, *lacking))]
+        case [Paragraph() as words] if words.text.words.endswith("."):
+            return [Paragraph(prose(words.text, " We write")), Display(lacking)]
+    return [*before, Paragraph(prose("We write")), Display(lacking)]
