@@ -41,16 +41,18 @@ _FEW_BLOCKS = 12
 
 
 def _model(derivation: Derivation, said: Sequence[object] = ()) -> list[Block]:
-    """An audience cannot turn back, so a slide states any unusual model, unless its words have `said` it."""
+    """Its model, unless that is the usual one. If only the equation differs, the words `said` may give it."""
     model, usual = derivation.model, ordinary.setting
-    errors = replace(model.setting, mean=usual.mean, response=usual.response, errors=usual.errors)
-    has_hypotheses = any(each.setting != model.setting for each in derivation.supported)
-    if errors != usual or model.weight != 1 or has_hypotheses:
+    setting = Exposition().setting_of(derivation)
+    has_usual_errors = type(setting) is type(usual) and usual == replace(
+        setting, mean=usual.mean, response=usual.response, errors=usual.errors
+    )
+    if not has_usual_errors or model.weight != 1:
         return list(Exposition().under(model, derivation.supported, bool(derivation.assumptions)))
     formulas = [formula for each in said if isinstance(each, Paragraph) for formula in each.text.formulas]
-    if model.setting.equation in (usual.equation, *formulas):
+    if setting.equation in (usual.equation, *formulas):
         return []
-    return [Panel("model", prose("Model"), (Paragraph(say("{}.", model.setting.equation)),))]
+    return [Panel("model", prose("Model"), (Paragraph(say("{}.", setting.equation)),))]
 
 
 def _solved_in_line(blocks: Sequence[Block]) -> list[Block]:
@@ -105,6 +107,7 @@ class Deck(Lecture):
         self._clicks = clicks
         self._in_class = self._worth_proving() if self._selection.proofs is None else self._selection.proofs
         self._told: list[Expression] = []
+        self._last_model: list[Block] = []
 
     def _worth_proving(self) -> set[Derivation]:
         """A lecturer's own proofs, those that the course marks, and if they are few, the shortest others."""
@@ -167,14 +170,15 @@ class Deck(Lecture):
     def _presenting(self, derivation: Derivation, audience: Exposition) -> Iterator[Block]:
         """A result's slide and its proof. A proof in class stands alone, if no slide was written for it."""
         in_class = derivation in self._in_class or not derivation.results
-        heading = self._headings[derivation]
+        heading, model = self._headings[derivation], _model(derivation, stating.slide_text(derivation).parts)
+        new_model, self._last_model = model if model != self._last_model else [], model
         if in_class and not derivation.write_slide:
             heading = ProofHeading(2, heading.title, heading.label, in_appendix=False, by_clicks=self._clicks)
             self._headings[derivation] = heading
-            yield from (heading, *self._proof(derivation, audience, alone=True))
+            yield from (heading, *new_model, *self._proof(derivation, audience, alone=True))
             yield from self._illustration(derivation, audience)
             return
-        yield from (heading, *_model(derivation, stating.slide_text(derivation).parts))
+        yield from (heading, *new_model)
         for part in stating.stated(derivation, audience):
             yield Heading(2, prose(part.title), heading.label, False) if isinstance(part, NextSlide) else part
         yield from self._illustration(derivation, audience)
@@ -201,9 +205,8 @@ class Deck(Lecture):
     def _proof(self, derivation: Derivation, reader: Exposition, alone: bool) -> list[Block]:
         """`alone`, it ends with its box and its meaning. Otherwise a slide has given those already."""
         borrowed = [result for result in derivation.references if result.owner is not derivation]
-        blocks: list[Block] = _model(derivation)
-        if reader is not self._exposition:
-            blocks += reader.definitions(borrowed)
+        # A reader may come to the appendix by a link from anywhere, and an audience has not seen the lemmas.
+        blocks = _model(derivation) if reader is self._exposition else list(reader.definitions(borrowed))
         for block in reader.derivation(derivation):
             if isinstance(block, Summary):
                 blocks += _ending(block, bool(self._examples.get(derivation))) if alone else ()
