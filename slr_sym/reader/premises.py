@@ -21,6 +21,8 @@ from slr_sym.reader import conventions
 from slr_sym.reader.latex.symbols import key, symbols_in
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.limits import Unreadable
+from slr_sym.reader.matrices.proving import written_model
+from slr_sym.reader.matrices.trees import is_about_matrices, is_of_one_predictor
 from slr_sym.reader.meaning import vocabulary
 from slr_sym.reader.meaning.arithmetic import Reading
 from slr_sym.reader.meaning.choices import BARE, Choices, Usage
@@ -31,7 +33,7 @@ from slr_sym.reader.meaning.sampling import indexed_in, sampling_in
 from slr_sym.reader.meaning.scope import Variant
 from slr_sym.reader.meaning.vocabulary import USUAL_COEFFICIENTS, Standing, coefficient_roles
 from slr_sym.reader.readings import Claim, Interpretation, explore, interpretations
-from slr_sym.reader.statements import Assertion, Assertions, statements
+from slr_sym.reader.statements import Assertion, Assertions, hypothesis, statements
 from slr_sym.typeset import Notation, get_notation
 
 
@@ -68,7 +70,7 @@ def premises(
     supposed, facts, defined, normal = [*said.supposed], [*said.rows], {**said.defined}, said.normal_errors
     for item in given if isinstance(given, list | tuple | set) else [given]:
         if isinstance(item, str):
-            more = _hypothesis(item)
+            more = hypothesis(item)
             supposed, facts, normal = (
                 supposed + more.supposed,
                 facts + more.rows,
@@ -133,13 +135,6 @@ def _require_all_rows(facts: Sequence[Relation]) -> None:
     for fact in facts:
         if not fact.compares_rows and fact.rows & limited:
             raise Unreadable(f"{fact} is supposed of some rows only, which cannot be followed")
-
-
-def _hypothesis(text: str) -> Assertions:
-    try:
-        return statements(text, supposing=True)
-    except Unreadable as problem:
-        raise Unreadable(f"in the hypothesis {text[:80]}, {problem}") from None
 
 
 def _read(reading: Reading, supposed: Sequence[Assertion]) -> list[Relation]:
@@ -214,6 +209,8 @@ def read_model(text: str, notation: str | Notation | None = None) -> Model:
         (left, *others), ops, _ = said.claims[0]
         if len(said.claims) > 1 or said.supposed or said.defined or ops != ("=",):
             raise Unreadable("it must be one equation; hypotheses go in --given")
+        if is_about_matrices([left, *others]) and not is_of_one_predictor([left, *others]):
+            return written_model(left, others[0])
         context = Context() if notation is None else Context.following(get_notation(notation))
         context.alone = context.is_binding = True
         context.roles |= coefficient_roles(beta2="beta_2") | {"u": "error"} | context.chosen

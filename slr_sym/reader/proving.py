@@ -12,23 +12,24 @@ from typing import Any, NamedTuple
 
 from slr_sym import kernel
 from slr_sym.errors import InputError
-from slr_sym.kernel import random_rows
 from slr_sym.language.build import relation
 from slr_sym.language.nodes import Expression, Relation, rows
 from slr_sym.language.setting import w
 from slr_sym.language.walk import contents, in_row
 from slr_sym.proof.hypotheses import lost_sigma
 from slr_sym.proof.model import Model, ordinary
-from slr_sym.proof.verdict import Verdict, judge, require_example
+from slr_sym.proof.verdict import Verdict, judge
 from slr_sym.reader.latex.symbols import key
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.limits import TooManyReadings, Unreadable
+from slr_sym.reader.matrices.proving import MatrixProblem
 from slr_sym.reader.meaning.arithmetic import Reading
 from slr_sym.reader.meaning.choices import Usage
 from slr_sym.reader.meaning.vocabulary import ROLES
 from slr_sym.reader.premises import Premises, premises
 from slr_sym.reader.readings import Claim, Interpretation, explore, interpretations
 from slr_sym.reader.statements import Assertions, expression_tree, statements
+from slr_sym.reader.verdicts import joined, noting, undecided, worst
 from slr_sym.typeset import Notation
 
 
@@ -51,11 +52,15 @@ def pose(
             trees.append(tree)
         else:
             mentioned.append(in_row(subject))
+        problem = MatrixProblem(said, trees, model, given, notation, mentioned)
+        if problem.is_about_matrices:
+            first = problem.posed()
+            return Posed(first.links[0].lhs if trees else subject, first.model, first.given)
         found = next(premises(said, trees, model, given, notation, mentioned))
         if trees:
             subject = _expression(trees[0], found)
-    except Unreadable as problem:
-        raise InputError(f"cannot read {str(subject)[:80]}: {problem}") from None
+    except Unreadable as failure:
+        raise InputError(f"cannot read {str(subject)[:80]}: {failure}") from None
     return Posed(subject, found.passed, found.about(rows(in_row(subject))))
 
 
@@ -88,7 +93,7 @@ def prove_latex(
                 reason = (
                     r"what follows the comma may be a condition or a claim: write \text{if} or \text{and}"
                 )
-                return _undecided(verdict, reason)
+                return undecided(verdict, reason)
         return verdict
     except (Unreadable, kernel.Undecided) as problem:
         return Verdict("undecided", reason=str(problem))
@@ -97,9 +102,12 @@ def prove_latex(
 def _of_expression(
     claim: Relation, model: Model | None, given: Any, using: Sequence[Any], notation: str | Notation | None
 ) -> Verdict:
+    problem = MatrixProblem(Assertions(), [], model, given, notation, [claim.lhs, claim.rhs])
+    if problem.is_about_matrices:
+        return problem.decide(using, claim)
     readings = premises(Assertions(), [], model or ordinary, given, notation, [claim.lhs, claim.rhs])
     verdicts = [
-        _noting(judge(claim, found.passed, facts, using), found.notes)
+        noting(judge(claim, found.passed, facts, using), found.notes)
         for found in readings
         for facts in _ways_to_suppose(found, claim.rows)
     ]
@@ -158,6 +166,9 @@ def _trials(
 def _decide(
     said: Assertions, model: Model | None, given: Any, using: Sequence[Any], notation: str | Notation | None
 ) -> Verdict:
+    problem = MatrixProblem(said, [], model, given, notation)
+    if problem.is_about_matrices:
+        return problem.decide(using)
     trials = _trials(said, model, given, using, notation)
     first = next(trials)
     if fault := first.links[0].index_fault:
@@ -176,21 +187,21 @@ def _decide(
             if verdict.status == "refuted" and trial.may_hold():
                 does = "holds" if trial.holds() else "may hold"
                 reason = f"it fails as usually read, and {does} as follows"
-                verdict = _noting(_undecided(verdict, reason), trial.notes)
+                verdict = noting(undecided(verdict, reason), trial.notes)
     except TooManyReadings as limit:
-        return _undecided(verdict, str(limit))
+        return undecided(verdict, str(limit))
     return verdict
 
 
 def _not_proved(trial: _Trial) -> Verdict:
     """The verdict of a link that is refuted, or failing that of one that is undecided."""
-    judged = [(link, trial.verdict(link)) for link in trial.links]
-    link, verdict = max(judged, key=lambda pair: ("proved", "undecided", "refuted").index(pair[1].status))
+    verdicts = list(map(trial.verdict, trial.links))
+    link, verdict = trial.links[worst(verdicts)], verdicts[worst(verdicts)]
     if verdict:
-        verdict = _undecided(verdict, "it cannot be read as usual, and holds as follows")
+        verdict = undecided(verdict, "it cannot be read as usual, and holds as follows")
     if verdict.status == "refuted" and (doubt := _undefined(link, trial.premises)):
-        return _undecided(verdict, doubt)
-    return _noting(verdict, trial.notes)
+        return undecided(verdict, doubt)
+    return noting(verdict, trial.notes)
 
 
 def _undefined(link: Interpretation, found: Premises) -> str:
@@ -217,29 +228,6 @@ def _mentions(side: Expression, symbol: Expression) -> bool:
 
 
 def _proved(trial: _Trial) -> Verdict:
-    """One theorem, which carries the conditions and assumptions of every link."""
-    links = trial.links
-    counts = [f"taking {letter} = {count}" for letter, count in links[0].reading.counts.items()]
-    if len(links) == 1:
-        return _noting(trial.verdict(links[0]), [*trial.notes, *counts])
-    theorems = [[v.theorem for link in chain if (v := trial.verdict(link)).theorem] for chain in trial.chains]
-    try:
-        *others, whole = (kernel.chain(chain) if len(chain) > 1 else chain[0] for chain in theorems)
-        if others and whole.setting.predictors != "fixed":
-            whole = random_rows.alongside(whole, others)
-        elif others:
-            whole = kernel.prove(whole.statement, whole.setting, (), [*others, whole])
-        require_example(whole)
-    except kernel.Undecided as problem:
-        return Verdict("undecided", reason=f"each link holds by itself, but {problem}")
-    verdict = Verdict("proved", whole.statement, f"all {len(links)} links hold", whole, model=links[0].model)
-    verdict = replace(verdict, links=tuple(link for chain in theorems for link in chain))
-    return _noting(verdict, [*trial.notes, *counts])
-
-
-def _undecided(verdict: Verdict, reason: str) -> Verdict:
-    return Verdict("undecided", verdict.claim, reason, model=verdict.model)
-
-
-def _noting(verdict: Verdict, notes: Sequence[str]) -> Verdict:
-    return replace(verdict, reason="; ".join(filter(None, dict.fromkeys([verdict.reason, *notes]))))
+    verdict = joined([list(map(trial.verdict, chain)) for chain in trial.chains])
+    counts = [f"taking {letter} = {count}" for letter, count in trial.links[0].reading.counts.items()]
+    return noting(verdict, [*trial.notes, *counts]) if verdict else verdict

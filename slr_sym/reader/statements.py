@@ -82,6 +82,14 @@ def statements(text: str, supposing: bool = False) -> Assertions:
     return said
 
 
+def hypothesis(text: str) -> Assertions:
+    """Split LaTeX that is all supposed."""
+    try:
+        return statements(text, supposing=True)
+    except Unreadable as problem:
+        raise Unreadable(f"in the hypothesis {text[:80]}, {problem}") from None
+
+
 def _sorted(found: Sequence[WrittenChain], supposing: bool = False, position: int = 0) -> Assertions:
     """What the chains say, from this position on."""
     said = Assertions()
@@ -152,7 +160,9 @@ def _hypotheses(chain: WrittenChain, said: Assertions) -> list[Assertion]:
     claims = moments_of_law(subject, law) if subject else None
     if claims is None:
         raise Unreadable("of the laws, only N(mean, variance) can be supposed")
-    said.normal_errors |= is_normal(law) and bool(subject and re.match("epsilon|[uyY]", key(subject)))
+    said.normal_errors |= is_normal(law) and bool(
+        subject and re.match("(mathbf )?(epsilon|[uyY])", key(subject))
+    )
     return [Assertion((left, right), (op,)) for left, op, right in claims]
 
 

@@ -82,7 +82,6 @@ def test_false_claims_are_refuted_with_data(claim):
         (r"\hat\sigma^2 = RSS/n", "RSS/n"),
         (r"RSS = \sum_i (y_i - \hat y)^2", "lost its index"),
         (r"b_1 = \frac{S_{xy}}{S_{xx}", "missing"),
-        (r"\hat\beta = (X^T X)^{-1} X^T y", "matrix"),
         (r"\bar x = 0 \Rightarrow b_0 = \bar y", "implications"),
         (r"RSS", "not an equation"),
         ("", "no equation"),

@@ -1,0 +1,454 @@
+"""A plain tree as an expression: sums, products, powers, operators, sums over rows, and derivatives."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from slr_sym.kernel.theorem import check_size
+from slr_sym.language import nodes as node
+from slr_sym.language.build import bias
+from slr_sym.language.matrices import (
+    Determinant,
+    Element,
+    Gradient,
+    Identity,
+    Inverse,
+    Letter,
+    Norm,
+    Trace,
+    extent,
+)
+from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, n, shape, term
+from slr_sym.language.setting import sigma
+from slr_sym.language.sorts import UNSIZED, ShapeError
+from slr_sym.language.walk import contents, random_sources, written
+from slr_sym.reader import limits
+from slr_sym.reader.latex.symbols import (
+    DOTS,
+    INDICES,
+    SIZES,
+    TWO,
+    arguments,
+    condition,
+    is_square,
+    is_summation,
+    key,
+    operator,
+    split_rows,
+    unscripted,
+)
+from slr_sym.reader.latex.syntax import Node, factors, name, product
+from slr_sym.reader.limits import Unreadable
+from slr_sym.reader.matrices.context import MatrixContext, Role
+from slr_sym.reader.matrices.letters import SIGMA
+from slr_sym.reader.matrices.naming import MatrixNaming
+from slr_sym.reader.matrices.sizes import Sizes, checked
+from slr_sym.reader.matrices.trees import (
+    GENERALISED,
+    MINUS_ONE,
+    TOP,
+    is_letter,
+    is_transposed,
+    symbols_of,
+)
+from slr_sym.reader.meaning.choices import Sense, Usage
+from slr_sym.reader.meaning.reach import as_printed
+
+_OF_SQUARES = {"tr": "tr", "trace": "tr", "det": "det", "rank": "rank", "log": "log"}
+_FUNCTIONS = re.compile(r"[fgFL]|ell|[pP]hi|psi")
+_DIFFERENTIALS = (r"\partial", "d", r"\delta")
+
+
+def operator_named(tree: Node) -> str:
+    """E, Var, tr or the like, if the tree names one."""
+    return operator(key(tree)) or _OF_SQUARES.get(key(tree).lower(), "")
+
+
+def variables_of(tree: Node) -> list[Node]:
+    """The variables of a derivative, some perhaps transposed, or none if the tree is not one."""
+    if tree.kind == "sub" and tree.parts[0].text == r"\nabla":
+        return [tree.parts[1]]
+    if tree.kind != "fraction":
+        return []
+    top, bottom = map(factors, tree.parts)
+    mark, order = (top[0].parts[0], 2) if is_square(top[0]) else (top[0], 1)
+    if mark.text not in _DIFFERENTIALS or len(bottom) % 2 or set(bottom[::2]) != {mark}:
+        return []
+    found = list(bottom[1::2])
+    found = [found[0].parts[0]] * 2 if len(found) == 1 and order == 2 and is_square(found[0]) else found
+    return found if len(found) == order else []
+
+
+def _peeled(tree: Node) -> tuple[Node, list[Node]]:
+    """What is not one symbol, without its scripts, and those scripts' nodes from the inside out."""
+    if tree.kind not in ("sub", "sup") or key(tree) or (tree.kind == "sub" and key(tree.parts[0])):
+        return tree, []
+    if tree.kind == "sub" and tree.parts[0].kind == "number":
+        return tree, []
+    base, scripts = _peeled(tree.parts[0])
+    return base, [*scripts, tree]
+
+
+class MatrixReading(MatrixNaming):
+    """Adds everything that joins symbols."""
+
+    def __init__(
+        self, context: MatrixContext, trees: Sequence[Node], choices: Mapping[str, int], sizes: Sizes
+    ) -> None:
+        super().__init__(context, trees, choices, sizes)
+        self.faulty: Node | None = None  # the smallest part whose shapes do not conform
+        self._work = 0
+
+    def chain(self, sides: Sequence[Node], ops: Sequence[str]) -> list[Relation]:
+        """The links of a chain. Each side is read once, so it is the same in both links that it joins."""
+        varied = (unscripted(v) for side in sides for part in side.walk() for v in variables_of(part))
+        self.unknown_estimates = any(self.role_of(key(each)) is Role.ESTIMATES for each in varied)
+        values = list(map(self.value, sides))
+        for value in values:
+            check_size(value)
+        return list(map(self.sizes.related, values, ops, values[1:]))
+
+    def value(self, tree: Node) -> Expression:
+        """The expression that a plain tree stands for."""
+        self._work += 1
+        if self._work > limits.EXPANSION or len(self._opened) > limits.SUMS:
+            raise Unreadable(f"past the limit of {limits.EXPANSION} symbols once definitions are written out")
+        try:
+            return checked(self._arithmetic(tree))
+        except ShapeError:
+            self.faulty = self.faulty or tree
+            raise
+
+    def _arithmetic(self, tree: Node) -> Expression:
+        kind, text, parts = tree
+        if kind == "number":
+            if len(text) > limits.DIGITS:
+                raise Unreadable(f"past the limit of {limits.DIGITS} digits in a number")
+            return term(Fraction(text))
+        if key(tree) or (kind == "sub" and parts[0].kind == "number"):
+            return self.symbol(tree)
+        if tree == SIGMA or (kind == "sub" and parts[0] == SIGMA):
+            return self.unknown(tree)
+        match kind:
+            case "sum":
+                return self.sizes.added(list(map(self.value, parts)))
+            case "signed" if text in "+-":
+                value = self.value(parts[0])
+                return value if text == "+" or value == ZERO else node.Neg(value)
+            case "product":
+                return self._product(list(parts))
+            case "fraction":
+                return self._product([tree]) if variables_of(tree) else self._over(*map(self.value, parts))
+            case "sub" | "sup":
+                return self._with_scripts(tree)
+            case "root":
+                return node.Sqrt(self.sizes.square(self.value(parts[0])))
+            case "absolute" | "norm":
+                return self._magnitude(tree)
+            case "brackets":
+                return self._bracketed(tree)
+            case "grid":
+                return self.sizes.joined([list(map(self.value, line.parts)) for line in parts])
+        raise Unreadable(f"{tree} cannot be read as a matrix or a number")
+
+    def _over(self, top: Expression, bottom: Expression) -> Expression:
+        if shape(bottom) is not None:
+            self.sizes.alike([bottom, ONE])
+            raise Unreadable("it divides by a matrix")
+        return top if top == ZERO else node.Over(top, bottom)
+
+    def _magnitude(self, tree: Node) -> Expression:
+        value = self.value(tree.parts[0])
+        if shape(value) is None:
+            return node.Abs(value)
+        if ONE in extent(value):
+            return Norm(value)
+        if tree.kind == "norm":
+            raise Unreadable("of the norms, only the length of a vector is known")
+        return Determinant(self.sizes.square(value))
+
+    def _bracketed(self, tree: Node) -> Expression:
+        """A group, or blocks side by side, as in [X₁, X₂] and [X₁ X₂]."""
+        cells = tree.parts
+        stems = [key(each.parts[0]) if each.kind == "sub" else "" for each in factors(cells[0])]
+        if len(cells) == 1 and stems in (["X", "X"], ["X", "X", "X"]):
+            cells = factors(cells[0])
+        if len(cells) == 1:
+            return self.value(cells[0])
+        values = list(map(self.value, cells))
+        is_stacked = self.choose(str(tree), Sense(""), Sense("a column of blocks"))
+        return self.sizes.joined([[value] for value in values] if is_stacked else [values])
+
+    # Scripts
+
+    def _with_scripts(self, tree: Node) -> Expression:
+        base, scripts = _peeled(tree)
+        if not scripts:
+            raise Unreadable(f"{tree} cannot be read")
+        if base.kind in ("sum", "product", "signed") and scripts == [tree] and tree.kind == "sup":
+            printed = as_printed(base, tree.parts[1])
+            senses = Sense(f"{printed}, which is how it prints"), Sense("having brackets", Usage.STRAINED)
+            if not self.choose(str(tree), *senses):
+                return self.value(printed)
+        if key(base) and is_square(scripts[0]):
+            square = self.defined((key(base), 0), base, squared=True)
+            is_defined = (key(base), 0) in self.context.defined
+            if (square := square if is_defined else self.squared(base)) is not None:
+                return self._scripted(square, scripts[1:])
+        if base.kind == "norm" and scripts[0].kind == "sub" and scripts[0].parts[1] == TWO:
+            scripts = scripts[1:]
+        return self._scripted(self.value(base), scripts)
+
+    def _scripted(self, value: Expression, scripts: list[Node]) -> Expression:
+        """An entry of an inverse or a transpose is written with its two scripts in either order."""
+        if len(scripts) > 1 and scripts[0].kind == "sub" and scripts[1].parts[1] in (MINUS_ONE, TOP):
+            senses = [Sense("an entry of the inverse"), Sense("one over an entry", Usage.STRAINED)]
+            is_turned = scripts[1].parts[1] == TOP
+            if not isinstance(value, Inverse) and (is_turned or not self.choose(str(scripts[1]), *senses)):
+                scripts = [scripts[1], scripts[0], *scripts[2:]]
+        for script in scripts:
+            mark = script.parts[1]
+            if script.kind == "sup":
+                value = checked(self._raised(value, mark))
+            elif mark.kind == "number" and len(mark.text) == 2:
+                self.doubts.append(f"{script} may be a block")
+                value = self.entry(value, list(map(name, mark.text)))
+            else:
+                value = self.entry(value, mark.parts if mark.kind in ("items", "product") else [mark])
+        return value
+
+    def _raised(self, base: Expression, above: Node) -> Expression:
+        if above == TOP:
+            if isinstance(base, Element) or (base != ZERO and not any(map(shape, contents(base)))):
+                raise Unreadable(f"{base} is a number, so its mark may be no transpose")
+            return base if base == ZERO else node.Transpose(base)
+        if above in GENERALISED:
+            if base != self.fit.gram:
+                raise Unreadable("a generalised inverse is known only of XᵀX")
+            self.notes["the generalised inverse"] = "the inverse, since X has full rank"
+            return Inverse(base)
+        if any(is_letter(part) for part in above.walk()) and (shape(base) or key(above) not in ("n", "p")):
+            raise Unreadable(f"the superscript {above} is not understood")
+        if shape(base) is None:
+            return node.Power(base, self.value(above))
+        if ONE in extent(base) and above != MINUS_ONE:
+            raise Unreadable("it takes a power of a vector")
+        self.sizes.square(base)
+        if above == MINUS_ONE:
+            return Inverse(base)
+        power = node.Power(base, self.value(above))
+        if not power.args[1].is_Rational or abs(power.args[1]) > limits.EXPONENT:
+            raise Unreadable(f"past the limit of {limits.EXPONENT} in an exponent")
+        return power
+
+    # Products
+
+    def _product(self, rest: list[Node]) -> Expression:
+        found: list[Expression] = []
+        while rest:
+            part = rest.pop(0)
+            if part.kind != "op":
+                found.append(self._factor(part, rest))
+            elif part.text == "/":
+                found = [self._over(self.sizes.multiplied(found), self._divisor(rest))]
+            else:
+                left, right = self.sizes.multiplied(found), self._product(rest)
+                is_dot = all(shape(side) and extent(side).width == ONE for side in (left, right))
+                found = [node.Transpose(left) if is_dot else left, right]
+        return self.sizes.multiplied(found)
+
+    def _divisor(self, rest: list[Node]) -> Expression:
+        first = rest.pop(0)
+        below = [self._factor(first, rest)]
+        while rest and rest[0].kind != "op":
+            senses = Sense(f"dividing by {first} only"), Sense(f"dividing by {rest[0]} too")
+            if not self.choose(f"/{product(first, rest[0])}", *senses):
+                break
+            below.append(self._factor(first := rest.pop(0), rest))
+        return self.sizes.multiplied(below)
+
+    def _factor(self, first: Node, rest: list[Node]) -> Expression:
+        """One factor, or a function with what it takes from `rest`."""
+        if variables := variables_of(first):
+            top = list(factors(first.parts[0])[1:]) if first.kind == "fraction" else []
+            return self._gradient(top or rest, variables)
+        if not rest or rest[0].kind == "op":
+            return self.value(first)
+        if is_summation(first) and (index := self._summed_index(first, rest)):
+            return self._total(index, rest)
+        following, scripts = _peeled(rest[0])
+        is_call = following.kind == "brackets"
+        is_plain_call = is_call and not scripts
+        kind = operator_named(first) if (key(first), 0) not in self.context.defined else ""
+        if key(first) == "V":
+            senses = Sense("the variance"), Sense("a matrix")
+            is_matrix = not is_call or key(first) in self.context.marked or "V" in self.constrained
+            kind = "" if is_matrix and not (is_call and key(arguments(following)[0])) else kind
+            kind = "" if kind and self.choose(f"V{following}", *senses) else kind
+        if kind == "mse" and not (is_plain_call and key(arguments(following)[0])):
+            kind = ""
+        if is_square(first) and key(first.parts[0]) in ("sigma", "s", "S") and is_call:
+            senses = Sense("a variance"), Sense("a product")
+            may_be_call = following.text == r"\{" or key(following.parts[0])
+            if may_be_call and not self.choose(str(product(first, following)), *senses):
+                kind = "Var" if key(first.parts[0]) == "sigma" else "estimated Var"
+        if kind:
+            return self._operation(kind, first, rest)
+        if is_call and (found := self._call(first, following)) is not None:
+            rest.pop(0)
+            return self._scripted(found, scripts)
+        return self.value(first)
+
+    def _call(self, function: Node, brackets: Node) -> Expression | None:
+        """A function that is defined, or the loss RSS(b). Any other that may be one cannot be read."""
+        spelled, inner = key(function), brackets.parts[0]
+        if (f"{spelled}()", 0) in self.context.defined:
+            return self.defined((f"{spelled}()", 0), function, list(map(self.value, arguments(brackets))))
+        is_lone = bool(key(inner)) or len(brackets.parts) > 1 or inner.kind in ("given", "relation")
+        if spelled and is_lone and self.role_of(spelled) is Role.RSS and len(brackets.parts) == 1:
+            left = self.sizes.added(
+                [self.fit.response, -self.sizes.multiplied([self.fit.design, self.value(inner)])]
+            )
+            return node.Named("<RSS>(#1)", node.Transpose(left) * left, self.value(inner))
+        is_space = spelled in ("C", "N") and is_transposed(inner) and key(inner.parts[0])
+        if (spelled and is_lone and brackets.text != "[") or _FUNCTIONS.fullmatch(spelled) or is_space:
+            raise Unreadable(f"{function}{brackets} may be a function")
+        return None
+
+    # Operators
+
+    def _operation(self, kind: str, sign: Node, rest: list[Node]) -> Expression:
+        brackets, scripts = _peeled(rest[0])
+        end = next(
+            (k for k, part in enumerate(rest) if k and (part.kind == "op" or operator_named(part))), None
+        )
+        run = rest[:end]
+        if brackets.kind == "brackets" and not self._reaches_on(kind, sign, run):
+            rest.pop(0)
+            self._require_x(condition(brackets))
+            operands = list(map(self.value, arguments(brackets)))
+            return self._scripted(checked(self._applied(kind, operands, condition(brackets))), scripts)
+        if len(run) > 1 and brackets.kind != "brackets":
+            senses = Sense(f"applying to {product(*run)}"), Sense(f"applying to {run[0]}")
+            run = run[:1] if self.choose(f"{sign} {product(*run)}", *senses) else run
+        del rest[: len(run)]
+        return self._applied(kind, [self._product(run)], None)
+
+    def _reaches_on(self, kind: str, sign: Node, run: list[Node]) -> bool:
+        """Whether this reading has it apply past its first brackets, as in E(a - b)(a - b)ᵀ and tr(A)⁻¹."""
+        brackets, scripts = _peeled(run[0])
+        is_grouping = brackets.text == "(" and len(brackets.parts) == 1 and not condition(brackets)
+        is_open = (scripts and scripts[0].kind == "sup") or (len(run) > 1 and brackets.parts[0].kind == "sum")
+        if kind not in ("E", "tr") or not is_grouping or not is_open or key(brackets.parts[0]):
+            return False
+        senses = [Sense("applying to its first brackets only"), Sense(f"applying to all of {product(*run)}")]
+        is_likelier = kind == "tr" or len(run) > 1
+        return self.choose(f"{sign}{product(*run)}", *senses[:: -1 if is_likelier else 1]) != is_likelier
+
+    def _require_x(self, given: Node | None) -> None:
+        """The predictors are given in any case. Any other condition changes the question."""
+        for each in given.parts if given else ():
+            stem = key(each.parts[0]) if each.kind == "sub" else ""
+            is_every_row = stem in ("x", "X") and (DOTS in given.parts if given else False)
+            is_both = (
+                self.is_partitioned and given and {"X_1", "X_2"} <= set(map(key, given.parts)) and stem == "X"
+            )
+            if not (each == DOTS or is_every_row or is_both or self.role_of(key(each)) is Role.DESIGN):
+                raise Unreadable(f"it is conditional on {each}, and only X can be given")
+
+    def _applied(self, kind: str, operands: list[Expression], given: Node | None) -> Expression:
+        first = operands[0]
+        if len(operands) > 1 + kind.endswith("Cov"):
+            raise Unreadable(f"{kind} has too many arguments")
+        if kind in _OF_SQUARES.values():
+            return self._of_square(kind, first)
+        if not any(map(random_sources, operands)) and not given:
+            parts = {part for operand in operands for part in contents(operand)}
+            if not parts & {self.parameters, *contents(self.parameters), sigma} and first != ZERO:
+                raise Unreadable(f"it is not said what is random in {first}")
+        if kind == "E":
+            return first if first == ZERO else node.Expect(first)
+        if kind == "bias":
+            return bias(self.sizes.tall(first, self.columns), self.parameters)
+        columns = list(map(self.sizes.column, operands))
+        if any(extent(column).width != ONE for column in columns):
+            raise Unreadable("only a column has a variance matrix")
+        spread: Expression = node.Variance(*columns) if len(columns) == 1 else node.Covariance(*columns)
+        if kind.startswith("estimated") or (
+            kind == "SE" and self.choose("SE", Sense("the true standard error"), Sense("its estimate"))
+        ):
+            self.doubts += ["a variance can be estimated in many ways"] * (kind != "SE")
+            spread = node.Times(self.fit.s_squared / sigma**2, spread)
+        if kind.removeprefix("estimated ") in ("Var", "Cov"):
+            return spread
+        if kind.removeprefix("estimated ") in ("SE", "SD") and shape(spread) is None:
+            return node.Sqrt(spread)
+        raise Unreadable(f"{kind} of a vector is not understood")
+
+    def _of_square(self, kind: str, operand: Expression) -> Expression:
+        if kind == "rank":
+            if operand not in (self.fit.design, self.fit.gram):
+                raise Unreadable("of the ranks, only that of X is known")
+            self.notes["the rank of X"] = "full"
+            return self.columns
+        if kind == "log":
+            return node.Log(operand)
+        if shape(operand) == UNSIZED:
+            is_small = self.choose(f"I in {kind}({operand})", Sense("n × n"), Sense("as large as XᵀX"))
+            sized = Identity(self.columns if is_small else n)
+            operand = sized if operand == Identity() else node.substitute(operand, {Identity(): sized})
+        return (Trace if kind == "tr" else Determinant)(self.sizes.square(operand))
+
+    # Sums and derivatives
+
+    def _summed_index(self, sign: Node, rest: list[Node]) -> Node | None:
+        """The index of a sum over all rows, or None if the sign is the matrix Σ."""
+        below = next((part.parts[1] for part in sign.walk() if part.kind == "sub"), None)
+        above = sign.parts[1] if sign.kind == "sup" else None
+        free = {
+            row for each in symbols_of(rest) for row in split_rows(each)[1] if row.text not in self.indices
+        }
+        if below is None or (below.kind != "relation" and below.text not in INDICES):
+            if below is not None or (above is not None and above not in SIZES) or not free:
+                return None
+            below = name("i") if name("i") in free else min(free)
+        index, start = below.parts if below.kind == "relation" and below.text == "=" else (below, name("1"))
+        if index.text not in INDICES or start.text != "1" or above not in (None, *SIZES):
+            raise Unreadable("beside matrices, only sums over all the rows can be checked")
+        return index
+
+    def _total(self, mark: Node, rest: list[Node]) -> Expression:
+        around, index = self.indices, node.fresh_index()
+        self.indices = {**around, mark.text: index}
+        self.runs_to(index, n)
+        body = self._product(rest)
+        self.indices = around
+        if index not in node.rows(body):
+            self.doubts.append(f"nothing in its sum has the index {mark}")
+        return node.Total(index, body)
+
+    def _gradient(self, operand: list[Node], written_variables: list[Node]) -> Expression:
+        """A column, unless it is by a transposed vector or the reading takes the other layout."""
+        symbols = [each.parts[0] if is_transposed(each) else each for each in written_variables]
+        if len(set(symbols)) > 1 or not key(symbols[0]) or not operand:
+            raise Unreadable("only derivatives by one vector can be checked")
+        around, self.varied = self.varied, ZERO
+        variable = self.varied = self.sizes.column(self.symbol(symbols[0]))
+        function = self._product(operand)
+        self.varied = around
+        if not isinstance(variable, Letter) or variable not in contents(function):
+            raise Unreadable(f"it is not said how the function depends on {symbols[0]}")
+        if any(isinstance(part, node.Constant) and part.label[:1].isupper() for part in written(function)):
+            raise Unreadable("the function has a symbol that is not defined")
+        if extent(function).width != ONE:
+            function = node.Transpose(function)
+        for _ in symbols:
+            function = checked(Gradient(function, variable))
+        if len(symbols) > 1:
+            return function
+        is_flipped = self.choose(
+            "the layout of derivatives", Sense(""), Sense("with a column for each variable")
+        )
+        return node.Transpose(function) if is_flipped != is_transposed(written_variables[0]) else function

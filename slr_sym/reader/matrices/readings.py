@@ -1,0 +1,249 @@
+"""Every way to read some claims about matrices with their hypotheses, and what then holds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from slr_sym import kernel, oracle
+from slr_sym.errors import InputError
+from slr_sym.language import nodes as node
+from slr_sym.language.matrices import Identity, Letter, Ones, Unit
+from slr_sym.language.matrix_setting import error_vector, responses
+from slr_sym.language.nodes import ONE, Expression, Relation, n
+from slr_sym.language.setting import sigma
+from slr_sym.language.sorts import ShapeError
+from slr_sym.language.walk import contains, contents
+from slr_sym.proof.matrices.model import MatrixModel, linear, on_data, restated
+from slr_sym.proof.verdict import Verdict, judge
+from slr_sym.reader import limits
+from slr_sym.reader.latex.symbols import arguments, key
+from slr_sym.reader.latex.syntax import Node, factors
+from slr_sym.reader.limits import TooManyReadings, Unreadable
+from slr_sym.reader.matrices.arithmetic import MatrixReading, operator_named
+from slr_sym.reader.matrices.context import MatrixContext, Role
+from slr_sym.reader.matrices.sizes import Resized, Sizes
+from slr_sym.reader.matrices.trees import is_letter, symbols_of
+from slr_sym.reader.meaning.choices import Usage
+from slr_sym.reader.readings import cached_judge
+from slr_sym.reader.statements import Assertion
+
+MAX_PASSES = 200  # each binds one size
+_ANY_MEAN, _ANY_VARIANCE = Letter(r"\boldsymbol{\mu}", n, 1), Letter(r"\boldsymbol{\Sigma}", n, n)
+_OF_THE_MODEL = re.compile(r"(hat )?([yYeH]|beta|epsilon|sigma)(_.*)?|hat .*")
+
+
+class Misshapen(InputError):
+    """No shapes of its letters make a formula conform."""
+
+    def __init__(self, error: ShapeError, reading: MatrixReading) -> None:
+        place = f", in {reading.faulty}" if reading.faulty else ""
+        super().__init__(f"the shapes do not conform: {error}{place}")
+        self.reading = reading
+
+
+class Said(NamedTuple):
+    """Plain trees: what is claimed, and what is supposed. `facts` are hypotheses that need no reading."""
+
+    claims: Sequence[Assertion]
+    supposed: Sequence[Assertion] = ()
+    facts: Sequence[Relation] = ()
+
+
+@dataclass(frozen=True)
+class MatrixTrial:
+    """One reading of everything."""
+
+    reading: MatrixReading
+    model: MatrixModel
+    given: tuple[Relation, ...]
+    chains: list[list[Relation]]
+
+    @property
+    def links(self) -> list[Relation]:
+        """Those of every chain."""
+        return [link for chain in self.chains for link in chain]
+
+    @cached_property
+    def intercept(self) -> tuple[Relation, ...]:
+        """That X has a column of ones, if that may matter."""
+        sides = [side for link in self.links for side in (link.lhs, link.rhs)]
+        parts = {part for side in sides for part in contents(side)}
+        design = self.reading.fit.design
+        if design not in parts or not any(isinstance(part, Ones | node.Total) for part in parts):
+            return ()
+        return (Relation(design * Unit(self.reading.columns, ONE), "=", Ones(n)),)
+
+    def fails_on_probe(self) -> bool:
+        """Whether one draw of matrices breaks a link. Far cheaper than a verdict."""
+        return any(_breaks(link, self.model, (*self.given, *self.intercept)) for link in self.links)
+
+    def verdict(self, link: Relation, using: Sequence[Any] = ()) -> Verdict:
+        """Proved, refuted or undecided. The intercept is a hypothesis only where it is needed."""
+        decide = judge if using else cached_judge
+        found = decide(link, self.model, self.given, tuple(using))
+        if found or not self.intercept:
+            return found
+        return decide(link, self.model, (*self.given, *self.intercept), tuple(using))
+
+    def holds(self, using: Sequence[Any] = ()) -> bool:
+        """Whether every link is proved."""
+        return not self.fails_on_probe() and all(self.verdict(link, using) for link in self.links)
+
+    def may_hold(self) -> bool:
+        """Whether no link is refuted."""
+        return not self.fails_on_probe() and all(
+            self.verdict(link).status != "refuted" for link in self.links
+        )
+
+    def notes(self) -> list[str]:
+        """How it was read, in words."""
+        readings = [f"reading {subject} as {how}" for subject, how in self.reading.notes.items()]
+        return [*readings, *self.reading.describe_letters()]
+
+    def doubt(self, link: Relation) -> str:
+        """Why a failure of the link says nothing, if it does not."""
+        stated = [*self.model.setting.formulas, *(s for fact in self.given for s in (fact.lhs, fact.rhs))]
+        for symbol in self.reading.free.values():
+            is_on_one_side = (symbol in contents(link.lhs)) != (symbol in contents(link.rhs))
+            is_estimate = isinstance(symbol, Letter) and symbol.label.startswith((r"\hat", r"\tilde"))
+            is_stated = _is_penalty(symbol, link) or any(symbol in contents(side) for side in stated)
+            if (is_on_one_side or is_estimate) and not is_stated:
+                return f"{symbol} is not defined"
+        variance = self.reading.variance
+        if (
+            sigma in contents(link.gap)
+            and sigma not in contents(variance)
+            and contains(link.gap, node.Moment)
+        ):
+            return "the stated variance is not written with σ, so it does not say what σ is"
+        return next(iter(self.reading.doubts), "")
+
+
+def _is_penalty(symbol: Expression, link: Relation) -> bool:
+    """Whether it is the λ of XᵀX + λI, which stands for any number."""
+    sums = (part for side in (link.lhs, link.rhs) for part in contents(side) if isinstance(part, node.Plus))
+    multiples = (part for each in sums for part in each.args if isinstance(part, node.Times))
+    return isinstance(symbol, node.Constant) and any(
+        symbol in part.args and isinstance(part.args[-1], Identity) for part in multiples
+    )
+
+
+@lru_cache(maxsize=10_000)
+def _breaks(link: Relation, model: MatrixModel, given: tuple[Relation, ...]) -> bool:
+    try:
+        stated, _ = restated(model, given)
+    except (kernel.Undecided, InputError):
+        return False
+    return oracle.counterexample(link, stated.setting, on_data(given), tries=1) is not None
+
+
+def trials(said: Said, context: MatrixContext) -> list[MatrixTrial]:
+    """Each reading whose shapes conform, likeliest first.
+
+    If there is none it raises `Misshapen`, or `Unreadable` if some reading was not understood.
+    """
+    pending: list[dict[str, int]] = [{}]
+    found: list[MatrixTrial] = []
+    problems: list[InputError] = []
+    trees = _all_trees(said, context)
+    for count, choices in enumerate(pending):
+        if count == limits.READINGS:
+            raise TooManyReadings(f"past the limit of {limits.READINGS} ways to read it")
+        reading, outcome = _attempt(said, context, trees, choices)
+        if isinstance(outcome, MatrixTrial):
+            found.append(outcome)
+        else:
+            problems.append(outcome)
+        for subject, senses in reading.asked.items():
+            if subject not in choices and subject not in context.settled:
+                for option, sense in enumerate(senses):
+                    if option and not (context.alone and sense.usage is Usage.IN_CONTEXT):
+                        pending.append({**choices, subject: option})
+                choices = {**choices, subject: 0}
+    if not found:
+        raise next((each for each in problems if isinstance(each, Unreadable)), problems[0])
+    least = min(trial.reading.sizes.flattened for trial in found)
+    general = [trial for trial in found if trial.reading.sizes.flattened == least]
+    return sorted(general, key=lambda trial: trial.reading.usage)
+
+
+def _all_trees(said: Said, context: MatrixContext) -> list[Node]:
+    """Every side, and the definition of each symbol in them."""
+    trees = [side for each in (*said.claims, *said.supposed) for side in each.sides]
+    trees += [context.mean] if context.mean else []
+    waiting = dict(context.defined)
+    for tree in trees:
+        keys = {key(symbol) for symbol in symbols_of([tree])}
+        for slot in [slot for slot in waiting if slot[0].removesuffix("()") in keys]:
+            trees += filter(None, [waiting.pop(slot).body])
+    return trees
+
+
+def _attempt(
+    said: Said, context: MatrixContext, trees: Sequence[Node], choices: Mapping[str, int]
+) -> tuple[MatrixReading, MatrixTrial | InputError]:
+    sizes = Sizes({part.text for tree in trees for part in tree.walk()} | set(context.own))
+    for _ in range(MAX_PASSES):
+        reading = MatrixReading(context, trees, choices, sizes)
+        try:
+            return reading, _read(said, reading)
+        except Resized:
+            continue
+        except ShapeError as error:
+            return reading, Misshapen(error, reading)
+        except (InputError, kernel.Undecided) as problem:
+            return reading, Unreadable(str(problem))
+    return reading, Unreadable(f"past the limit of {MAX_PASSES} sizes")
+
+
+def _read(said: Said, reading: MatrixReading) -> MatrixTrial:
+    context = reading.context
+    reading.constrained = frozenset(key(s) for each in said.supposed for s in symbols_of(each.sides))
+    reading.sample = _any_random_vector(reading)
+    mean = context.mean and reading.sizes.tall(reading.sizes.column(reading.value(context.mean)), n)
+    given = [*said.facts]
+    for sides, ops, _ in said.supposed:
+        given += reading.chain(sides, ops)
+        spreads = (
+            node.Variance(error_vector),
+            node.Variance(responses),
+            node.Expect(error_vector * error_vector.T),
+        )
+        reading.variance = given[-1].rhs if given[-1].lhs in spreads else reading.variance
+    chains = [reading.chain(sides, ops) for sides, ops, _ in said.claims]
+    model = context.model
+    if reading.sample:
+        model = _model(model, _ANY_MEAN, _ANY_VARIANCE)
+    elif mean or model.setting.mean == linear.setting.mean:
+        model = _model(model, mean or reading.usual_mean, model.setting.variance)
+    return MatrixTrial(reading, model, tuple(given), chains)
+
+
+@lru_cache(maxsize=200)
+def _model(model: MatrixModel, mean: Expression, variance: Expression) -> MatrixModel:
+    is_same = (mean, variance) == (model.setting.mean, model.setting.variance)
+    return model if is_same else model.assuming(mean=mean, variance=variance)
+
+
+def _any_random_vector(reading: MatrixReading) -> Node | None:
+    """The Z of Var(AZ) = A Var(Z) Aᵀ: the one letter that has a moment of its own, with no model in sight."""
+    if any(map(_OF_THE_MODEL.fullmatch, reading.written)):
+        return None
+    pairs = (pair for tree in reading.trees for part in tree.walk() for pair in pairwise(factors(part)))
+    alone = {
+        arguments(second)[0]
+        for first, second in pairs
+        if operator_named(first) in ("E", "Var", "Cov") and second.kind == "brackets"
+    }
+    letters = [
+        each for each in alone if is_letter(each) and reading.role_of(key(each)) in (None, Role.DESIGN)
+    ]
+    if len(letters) != 1 or (key(letters[0]), 0) in reading.context.defined:
+        return None
+    reading.free |= {"mu": _ANY_MEAN, r"\sum": _ANY_VARIANCE}
+    return letters[0]

@@ -1,0 +1,214 @@
+"""One tree for all the spellings of a formula about matrices, and the marks that show it to be one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from slr_sym.reader.latex.spellings import GREEK
+from slr_sym.reader.latex.symbols import (
+    arguments,
+    is_summation,
+    key,
+    operator,
+    split_rows,
+    symbols_in,
+    unscripted,
+)
+from slr_sym.reader.latex.syntax import Node, accent, factors, name, product, sub, sup
+from slr_sym.reader.latex.words import WORDS
+
+TOP, ONES = name(r"\top"), name(r"\mathbf{1}")
+MINUS_ONE = Node("signed", "-", (name("1"),))
+GENERALISED = {name("g"), name("-"), name("+"), name(r"\dagger")}
+_TRANSPOSES = {"T", "t", r"\top", r"\prime", r"\T", r"\tp", r"\trans", r"\transpose", r"\intercal", "tr"}
+_POSTFIX = {r"\T", r"\tp", r"\trans", r"\transpose"}  # macros that hold their own ^
+_STACKED = re.compile(r"\\mathcal\{([XYZIHM1])\}")
+_RUN = re.compile(r"[a-z]?(?:[A-Z]{1,4}[a-z]?){1,3}")
+_ACRONYMS = re.compile(r".*(?:LS|IC)|M?LE|VIF|PRESS|BLUE|G?CV|IV|GMM|LRT?|DF\w*|PRF|SRF|CEF")
+_OF_MATRICES = re.compile(r"(?i:tr|trace|det|rank)")
+_MARKED = re.compile(r"(\w+ )*mathbf .*|H|I|I_[nNpkK]|[HPM]_[XZ]")
+_ENTRY = re.compile(r"(\w+ )*([yYeub]|epsilon|beta)_.*")  # in bold or with a prime, it may be another number
+_PRODUCTS = re.compile(r"[ACDHRXZ] (hat )?beta|X_([12]) (hat )?beta_\2|[HPM](_[12])? [HPMXy](_[12])?")
+_OF_ONE_PREDICTOR = re.compile(r"bar [xX]|S(ST)?_(?i:x|xx|xy)|(hat )?(beta|b)_0")
+
+
+def transposed(node: Node) -> Node:
+    """The tree of its transpose."""
+    return Node("sup", "^", (node, TOP))
+
+
+def is_transposed(node: Node) -> bool:
+    """Whether a plain tree is a transpose."""
+    return node.kind == "sup" and node.parts[1] == TOP
+
+
+def is_letter(node: Node) -> bool:
+    """Whether it is one Latin or Greek letter."""
+    return node.kind == "name" and (node.text in GREEK or (len(node.text) == 1 and node.text.isalpha()))
+
+
+def letter_of(symbol: Node) -> Node:
+    """The letter under a symbol's accents and scripts."""
+    return letter_of(symbol.parts[0]) if symbol.kind in ("sub", "sup", "accent") else symbol
+
+
+def is_capital(symbol: Node) -> bool:
+    """Whether its letter is a capital."""
+    return letter_of(symbol).text.lstrip("\\")[:1].isupper()
+
+
+@lru_cache(maxsize=10_000)
+def plainly(node: Node) -> Node:
+    """Without bold faces or stated sizes, with ⊤ for every transpose, and with XAB as three letters."""
+    kind, text, parts = node
+    if kind == "name":
+        stacked = _STACKED.fullmatch(text)
+        return ONES if text == r"\mathcal{1}" else name(stacked[1]) if stacked else _letters(node)
+    if kind == "accent" and text == r"\mathbf":
+        return _in_bold(plainly(parts[0]))
+    if kind == "accent":
+        return accent(text, plainly(parts[0]))
+    if kind in ("sub", "sup"):
+        return _scripted(node)
+    if kind == "product":
+        return _side_by_side(parts)
+    return node.having(*map(plainly, parts))
+
+
+def _in_bold(node: Node) -> Node:
+    if node.kind in ("sub", "sup"):
+        return node.having(_in_bold(node.parts[0]), node.parts[1])
+    return ONES if node.text == "1" else node
+
+
+def _letters(word: Node) -> Node:
+    text = word.text
+    is_word = (WORDS.fullmatch(text) and text != "LL") or _ACRONYMS.fullmatch(text) or operator(text)
+    if is_word or _OF_MATRICES.fullmatch(text) or not _RUN.fullmatch(text):
+        return word
+    return product(*map(name, text))
+
+
+def _scripted(node: Node) -> Node:
+    written, script = node.parts
+    base = plainly(written)
+    if base.kind == "product" and unscripted(written).kind != "product":  # a run of letters, now split
+        return product(*base.parts[:-1], _scripted(node.having(base.parts[-1], script)))
+    script = _without_bold(script)
+    if node.kind == "sub":
+        return base if any(part.text == "*" for part in factors(script)) else sub(base, script)
+    if is_summation(base):
+        return sup(base, script)
+    power, is_turned = _exponent(script)
+    base = ONES if base.text == "1" and is_turned else base
+    if power and base.kind != "sub" and power.kind == "name" and len(power.text) > 2 and power.text.isalpha():
+        base, power = sub(base, power), None  # a label, such as OLS
+    base = sup(base, power) if power else base
+    return transposed(base) if is_turned else base
+
+
+def _without_bold(script: Node) -> Node:
+    if script.kind == "accent" and script.text == r"\mathbf":
+        return _without_bold(script.parts[0])
+    return script.having(*map(_without_bold, script.parts))
+
+
+def _exponent(script: Node) -> tuple[Node | None, bool]:
+    """The power in a superscript, if any, and whether it transposes too, as -T and -1′ do."""
+    if script.kind == "name" and script.text in _TRANSPOSES:
+        return None, True
+    if (
+        script.text == "-"
+        and script.parts
+        and _exponent(script.parts[0]) in ((None, True), (name("1"), True))
+    ):
+        return MINUS_ONE, True
+    if script.kind == "product" and len(script.parts) == 2 and script.parts[1].text in _TRANSPOSES:
+        return script.parts[0], True
+    return script, False
+
+
+def _side_by_side(parts: Iterable[Node]) -> Node:
+    found: list[Node] = []
+    for part in parts:
+        if part.text in _POSTFIX and found:
+            found[-1] = transposed(found[-1])
+        else:
+            found += factors(plainly(part))
+    return product(*found)
+
+
+def symbols_of(trees: Iterable[Node]) -> Iterator[Node]:
+    """The symbols of plain trees, with those inside an entry's brackets or a norm that has a subscript."""
+    for tree in trees:
+        if key(tree) or unscripted(tree).text == r"\sum":
+            yield tree
+        else:
+            yield from symbols_of(tree.parts[:1] if tree.kind in ("sub", "sup") else tree.parts)
+
+
+def marked_as_matrices(trees: Iterable[Node]) -> frozenset[str]:
+    """The keys of the symbols that are bold or transposed somewhere, and so are no numbers."""
+    marked = set()
+    for tree in trees:
+        marked |= {key(plainly(each)) for each in symbols_in(tree) if "mathbf" in key(each)}
+        marked |= {key(part.parts[0]) for part in plainly(tree).walk() if is_transposed(part)}
+    return frozenset(marked - {""})
+
+
+def is_about_matrices(trees: Iterable[Node]) -> bool:
+    """Whether they hold a transpose, an inverse, a trace, a norm, a bold symbol, H, I or Xβ."""
+    return any(map(_has_a_mark, trees))
+
+
+def is_of_one_predictor(trees: Iterable[Node]) -> bool:
+    """Whether they hold x̄, Sxx or β₀, or a bare x and no matrix, as xᵀy does."""
+    symbols = list(symbols_of(map(plainly, trees)))
+    keys = set(map(key, symbols))
+    matrices = [each for each in symbols if is_letter(letter_of(each)) and is_capital(each)]
+    return any(map(_OF_ONE_PREDICTOR.fullmatch, keys)) or (
+        "x" in keys
+        and not any(not operator(key(each)) for each in matrices)
+        and all(
+            re.fullmatch(r"(hat |bar )?([xyeun]|epsilon|[bs]|beta)(_.*)?|[A-Z].*|sum.*|", k) for k in keys
+        )
+        and not any(part.kind == "norm" for tree in trees for part in tree.walk())
+    )
+
+
+@lru_cache(maxsize=10_000)
+def _has_a_mark(tree: Node) -> bool:
+    written = (key(symbol) for symbol in symbols_in(tree) if not _ENTRY.fullmatch(key(symbol)))
+    return any(_MARKED.fullmatch(spelled) and not operator(spelled) for spelled in written) or any(
+        map(_is_of_matrices, plainly(tree).walk())
+    )
+
+
+def _is_of_matrices(part: Node) -> bool:
+    """Whether the operation at the root of a plain tree is one."""
+    if part.kind in ("norm", "grid") or _OF_MATRICES.fullmatch(part.text.lstrip("\\")):
+        return True
+    if is_transposed(part):
+        return letter_of(part).text not in (r"\sum", "f", "i", "j") and not _ENTRY.fullmatch(
+            key(part.parts[0])
+        )
+    if part.kind == "sup" and part.parts[1] == MINUS_ONE:
+        return _holds_a_capital(part.parts[0])
+    return any(_PRODUCTS.fullmatch(" ".join(pair)) for pair in pairwise(map(key, factors(part))))
+
+
+def _holds_a_capital(base: Node) -> bool:
+    """Whether it holds a bare capital, other than the number of rows or an operator."""
+    inside = arguments(base) if base.kind == "brackets" else (base,)
+    if any(split_rows(each)[1] or is_summation(each) for each in symbols_of(inside) if each != base):
+        return False
+    return (
+        any(
+            each.kind == "name" and is_capital(each) and is_letter(each) and each.text not in "NTE"
+            for each in symbols_of(inside)
+        )
+        or base.text == r"\sum"
+    )
