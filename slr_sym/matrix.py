@@ -22,7 +22,7 @@ from slr_sym.language.nodes import term as _term
 from slr_sym.proof.matrices.model import MatrixModel as Model
 from slr_sym.proof.matrices.model import linear as ordinary
 from slr_sym.proof.matrices.model import linear_normal as normal
-from slr_sym.proof.matrices.quantities import Regression, bold, row
+from slr_sym.proof.matrices.quantities import LeastSquares, bold, row
 from slr_sym.proof.matrices.quantities import full as _full
 
 I = _nodes.Identity()  # noqa: E741
@@ -81,7 +81,38 @@ def gradient(function: Any, vector: Any) -> _Term:
 
 
 __all__ = [
-    "ESS", "RSE", "RSS", "TSS", "H", "I", "M", "Model", "R_squared", "Regression", "X", "beta", "beta_hat",
-    "blocks", "define", "e", "entry", "epsilon", "fitted", "gradient", "identity", "inverse", "leverage",
-    "matrix", "n", "norm", "normal", "ones", "ordinary", "p", "row", "s_squared", "trace", "y",
+    "ESS",
+    "RSE",
+    "RSS",
+    "TSS",
+    "H",
+    "I",
+    "LeastSquares",
+    "M",
+    "Model",
+    "R_squared",
+    "X",
+    "beta",
+    "beta_hat",
+    "blocks",
+    "define",
+    "e",
+    "entry",
+    "epsilon",
+    "fitted",
+    "gradient",
+    "identity",
+    "inverse",
+    "leverage",
+    "matrix",
+    "n",
+    "norm",
+    "normal",
+    "ones",
+    "ordinary",
+    "p",
+    "row",
+    "s_squared",
+    "trace",
+    "y",
 ]  # fmt: skip

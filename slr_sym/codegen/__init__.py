@@ -6,17 +6,23 @@ from slr_sym.loading import LOADING
 
 if TYPE_CHECKING:
     from slr_sym.codegen.function import NumericFunction
+    from slr_sym.codegen.matrix_function import MatrixFunction
 
 
-def lambdify(expression: Any, model: Any = None) -> "NumericFunction":
+def lambdify(expression: Any, model: Any = None) -> "NumericFunction | MatrixFunction":
     """A function of the expression's columns and constants, such as `f(x=..., y=..., sigma=...)`.
 
     E, Var and Cov are taken under `model`, by default the ordinary one. A derivation stands for its
     result, under its hypotheses. Data that breaks a condition is refused. The time is linear in the rows.
-    Where every summand is a polynomial in the columns, the value is exact, rounded once.
+    Where every summand is a polynomial in the columns, the value is exact, rounded once. So is that of
+    an expression in matrices, as in `f(X=..., y=...)`.
     """
     # Not at the top: renewing numeric/generated/ must work when those modules are broken.
     with LOADING:
+        from slr_sym.codegen.compilable import compilable
         from slr_sym.codegen.function import NumericFunction
+        from slr_sym.codegen.matrix_function import MatrixFunction
+        from slr_sym.language.matrix_setting import MatrixSetting
 
-    return NumericFunction(expression, model)
+    subject = compilable(expression, model)
+    return MatrixFunction(subject) if isinstance(subject.setting, MatrixSetting) else NumericFunction(subject)

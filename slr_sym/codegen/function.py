@@ -7,23 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from slr_sym.codegen.compilable import Compilable
 from slr_sym.codegen.parameters import STATED_N, Parameters, Symbol, keyword_of
 from slr_sym.codegen.short_call import ShortCall
-from slr_sym.errors import InputError
-from slr_sym.kernel import Undecided
-from slr_sym.kernel.theorem import check_size
-from slr_sym.language.nodes import Column, Entry, Expression, Relation, n, term
+from slr_sym.language.nodes import Column, Entry, Expression, n
 from slr_sym.language.setting import x, y
-from slr_sym.language.walk import in_row
 from slr_sym.numeric.columns import Array, DataError, position, require_same_kind
 from slr_sym.numeric.containers import finite_values, read_column
 from slr_sym.numeric.formulas.exact_sample import ExactSample
 from slr_sym.numeric.formulas.sample_formula import EVERY_ROW_NEEDED, SampleFormula, usable_rows
 from slr_sym.numeric.labels import against_results
 from slr_sym.numeric.samples import NanPolicy, Samples, lined_up, omits
-from slr_sym.proof import Derivation, Model, ordinary
-from slr_sym.proof.blocks import Result
-from slr_sym.proof.hypotheses import on_data
 
 _REREAD = 1 << 10  # up to this many rows, reading them again for each value of a constant costs least
 
@@ -39,26 +33,11 @@ class NumericFunction:
     expression: Expression
     """What it computes."""
 
-    def __init__(self, subject: Any, model: Model | None) -> None:
-        hypotheses: tuple[Relation, ...] = ()
-        setting = (model or ordinary).setting
-        if isinstance(subject, Derivation):
-            if not subject or not isinstance(subject.main, Result):
-                raise InputError(f"{subject.name} arrives at no formula, so there is nothing to compile")
-            subject = subject.main
-        if isinstance(subject, Result):
-            setting = model.setting if model else subject.theorem.setting
-            model = model or subject.owner.model
-            hypotheses = (*on_data(subject.given, subject.theorem.setting), *subject.conditions)
-            subject = subject.statement
-        written = (subject.rhs, subject.lhs) if isinstance(subject, Relation) else (subject,)
-        sides = [in_row(term(side)) for side in written]
-        self.expression = sides[0]
-        try:
-            check_size(self.expression)
-        except Undecided as reason:
-            raise InputError(f"cannot compile this expression: {reason}") from None
-        self._parameters = Parameters(sides, hypotheses, setting, (model or ordinary).weight)
+    def __init__(self, subject: Compilable) -> None:
+        self.expression = subject.sides[0]
+        self._parameters = Parameters(
+            subject.sides, subject.hypotheses, subject.setting, subject.model.weight
+        )
         self.__signature__ = self._parameters.signature()
         self._short_calls: dict[tuple[Any, ...], ShortCall | None] = {}
 

@@ -23,13 +23,13 @@ from slr_sym.language.setting import sigma
 from slr_sym.proof import Page, derivation
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.matrices.model import MatrixModel, linear
-from slr_sym.proof.matrices.quantities import Regression, full, row
+from slr_sym.proof.matrices.quantities import LeastSquares, full, row
 
 p1, p2 = Constant("p_1"), Constant("p_2")
 X1, X2 = Letter(r"\mathbf{X}_1", n, p1), Letter(r"\mathbf{X}_2", n, p2)
 beta1, beta2 = Letter(r"\boldsymbol{\beta}_1", p1, 1), Letter(r"\boldsymbol{\beta}_2", p2, 1)
 two_blocks = MatrixModel(X1 @ beta1 + X2 @ beta2)
-on_first = Regression(X1, "1")
+on_first = LeastSquares(X1, "1")
 M1 = on_first.residual_maker
 cleaned_x, cleaned_y = Named(r"\tilde{\mathbf{X}}_2", M1 @ X2), Named(r"\tilde{\mathbf{<y>}}", M1 @ y)
 
@@ -249,9 +249,9 @@ def multiple_ridge(page: Page) -> Result:
 
 
 instruments = Letter(r"\mathbf{Z}", n, Constant("m"))
-first_stage = Named(r"\mathbf{H}_Z", Regression(instruments).hat.definition)
+first_stage = Named(r"\mathbf{H}_Z", LeastSquares(instruments).hat.definition)
 predicted = Named(r"\hat{\mathbf{X}}", first_stage @ X)
-two_stage = Named(r"\hat{\boldsymbol{\beta}}_{\mathrm{2SLS}}", Regression(predicted).estimates.definition)
+two_stage = Named(r"\hat{\boldsymbol{\beta}}_{\mathrm{2SLS}}", LeastSquares(predicted).estimates.definition)
 
 
 @derivation("Two-stage least squares", model=linear)

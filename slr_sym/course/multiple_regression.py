@@ -13,7 +13,7 @@ from slr_sym.language.setting import sigma
 from slr_sym.proof import Page, derivation
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.matrices.model import linear
-from slr_sym.proof.matrices.quantities import Regression, full
+from slr_sym.proof.matrices.quantities import LeastSquares, full
 
 I, ones = Identity(), Ones(n)  # noqa: E741
 G, H, M = full.inverse, full.hat, full.residual_maker
@@ -224,7 +224,7 @@ def multiple_error_variance(page: Page) -> Result:
 
 
 subset = Letter(r"\mathbf{S}", p, Constant("q"))
-smaller = Regression(Named(r"\mathbf{X}_1", X @ subset), "1")
+smaller = LeastSquares(Named(r"\mathbf{X}_1", X @ subset), "1")
 
 
 @derivation("The sums of squares, with many predictors", model=linear)

@@ -238,6 +238,7 @@ _READERS: dict[str, Reader] = {
     "numpy.MaskedConstant": _other,
     "numpy.MaskedArray": _masked,
     "slr_sym.Scaled": _scaled,
+    "slr_sym.DataColumn": lambda _name, column: column,
     "pandas.Series": _pandas_series,
     "pandas.Index": _pandas_values,
     "pandas.ExtensionArray": _pandas_values,

@@ -107,7 +107,8 @@ def _drawn(
     def any_matrix(rows: int, columns: int) -> Matrix:
         return fmpq_mat(rows, columns, [rng.randint(-3, 4) for _ in range(rows * columns)])
 
-    drawn = any_matrix(height, width)
+    # An inequality may fail only where one matrix is small beside another.
+    drawn = any_matrix(height, width) / (rng.choice([1, 1, 100]) if attempt > 3 else 1)
     about = [fact for fact in facts if letter in contents(fact.gap) and fact.op != "!="]
     is_square = letter.shape.height == letter.shape.width
     if is_square and (any(fact.op != "=" for fact in about) or (not about and attempt % 2)):

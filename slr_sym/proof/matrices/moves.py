@@ -28,7 +28,7 @@ from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, shape, subst
 from slr_sym.language.sorts import UNSIZED
 from slr_sym.language.walk import contains, rewrite, written
 from slr_sym.proof.matrices.spelling import Speller, tidied, transposed
-from slr_sym.proof.matrices.unopened import Unopened
+from slr_sym.proof.matrices.unopened import UnopenedMatrices
 
 MAX_TERMS_SHOWN = 12
 
@@ -83,7 +83,7 @@ class MatrixMoves:
     """Moves of plain algebra. `algebra` knows what is equal to what, under the hypotheses `given`."""
 
     def __init__(self, algebra: MatrixClaims, given: Sequence[Relation]) -> None:
-        self.algebra, self.free = algebra, Unopened(algebra.setting)
+        self.algebra, self.free = algebra, UnopenedMatrices(algebra.setting)
         self._equations = [fact for fact in given if fact.op == "=" and not contains(fact.gap, node.Moment)]
 
     def same(self, first: Expression, second: Expression) -> bool:

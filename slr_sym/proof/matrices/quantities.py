@@ -32,7 +32,7 @@ def row(matrix: Term, index: Any) -> Named:
     return Named(r"[#2]_{#1}", value, place, matrix)
 
 
-class Regression:
+class LeastSquares:
     """The fit of the responses on the columns of `design`. `mark` is a subscript for all its names."""
 
     def __init__(self, design: Term, mark: str = "", response: Term = responses) -> None:
@@ -121,5 +121,5 @@ class Regression:
         return Named(f"<leverage>_{{#1#2{mark}}}", Element(self.hat, *place), *place)
 
 
-full = Regression(design)
+full = LeastSquares(design)
 """The fit of y on all of X."""

@@ -23,7 +23,7 @@ from slr_sym.language.walk import contents, domain, named_in
 from slr_sym.proof.matrices.completion import THOROUGH
 
 
-class Unopened(MatrixClaims):
+class UnopenedMatrices(MatrixClaims):
     """A closed name is an unknown. So is a moment, a sum or a gradient, unless it `works_moments`."""
 
     def __init__(
@@ -85,7 +85,7 @@ def needs_each(
     cited = [fact.map(lambda side: substitute(side, values)) for fact in cited] if values else cited
 
     def follows(facts: Sequence[Relation], is_closed: Callable[[Expression], bool], works: bool) -> bool:
-        algebra = Unopened(setting, replace(THOROUGH, divides=True), is_closed, works)
+        algebra = UnopenedMatrices(setting, replace(THOROUGH, divides=True), is_closed, works)
         with suppress(Undecided):
             prepare(algebra, [claim.lhs, claim.rhs], facts)
             if claim.op != "=" or any(need.op == ">=" for need in domain(claim.gap)):
