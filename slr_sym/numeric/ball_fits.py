@@ -14,6 +14,7 @@ from slr_sym.numeric.kernel_input import Rescaling, kernel_arguments
 from slr_sym.numeric.samples import Samples
 
 PIECE = 1 << 17  # rows handed to a thread at a time
+_FEW = 64
 _EMPTY = np.empty(0)
 
 
@@ -21,11 +22,17 @@ def fit_one(kernel: Callable[..., tuple[int, Any]], sample: Samples, rescaled: R
     """One sample's `TierOutcome` and record, from a `one_fit` kernel."""
     if sample.length <= PIECE:
         return kernel(*kernel_arguments(sample.rows(0, PIECE), sample.omit, rescaled), None)
-    totals = np.concatenate(thread_totals(kernel, sample, rescaled))
+    # Where a few rows from all over are unsettled, as on a line without noise, a whole pass would be wasted.
+    few = [
+        column.map(lambda array: array[:: sample.length // _FEW | 1]) for column in sample.columns.values()
+    ]
+    if (found := kernel(*kernel_arguments(few, sample.omit, rescaled), None))[0] == TierOutcome.UNCERTAIN:
+        return found
+    totals = np.concatenate(_thread_totals(kernel, sample, rescaled))
     return kernel(_EMPTY, _EMPTY, None, False, 0.0, rescaled.units, totals)
 
 
-def thread_totals(kernel: Callable[..., Any], sample: Samples, rescaled: Rescaling) -> list[Array]:
+def _thread_totals(kernel: Callable[..., Any], sample: Samples, rescaled: Rescaling) -> list[Array]:
     """Each thread's share of one sample's power sums, as the kernel's running totals."""
 
     def add(totals: Array, start: int) -> None:

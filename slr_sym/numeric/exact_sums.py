@@ -11,6 +11,7 @@ from slr_sym.numeric.columns import Array, DataColumn
 from slr_sym.numeric.engine import can_compile, load_limbs
 from slr_sym.numeric.engine.layout import Monomials
 from slr_sym.numeric.engine.threads import share
+from slr_sym.numeric.grid_accumulator import GRID_PIECE, GridAccumulator
 from slr_sym.numeric.rounding import rational
 from slr_sym.numeric.samples import Samples
 
@@ -67,18 +68,22 @@ def is_narrow(sample: Samples, monomials: Monomials) -> bool:
 
 
 def compiled_sums(sample: Samples, monomials: Monomials) -> list[fmpq]:
-    """`power_sums` by the limb kernel."""
+    """`power_sums` on a grid, and by the limb kernel for the rows that are off it."""
     columns = sample.columns.values()
     drops_rows = sample.omit or sample.is_weighted or any(c.flaws is not None for c in columns)
 
-    def add(accumulator: Any, start: int) -> None:
-        piece = (sample.usable if drops_rows else sample.rows)(start, start + PIECE)
-        if not accumulator.add([column.parts for column in piece]):
-            sample.usable(start, start + PIECE)  # raises the error that names the row
+    def add(accumulators: tuple[GridAccumulator, Any], start: int) -> None:
+        on_grid, in_limbs = accumulators
+        others = on_grid.add((sample.usable if drops_rows else sample.rows)(start, start + GRID_PIECE))
+        if others[0].shape[0] and not in_limbs.add([column.parts for column in others]):
+            sample.usable(start, start + GRID_PIECE)  # raises the error that names the row
 
-    shares = share(range(0, sample.length, PIECE), lambda: load_limbs().Accumulator(monomials), add)
-    two, found = fmpq(2), zip(*(accumulator.sums() for accumulator in shares), strict=True)
-    return _scaled([sum(whole * two**power for whole, power in terms) for terms in found], sample, monomials)
+    def begin() -> tuple[GridAccumulator, Any]:
+        return GridAccumulator(monomials), load_limbs().Accumulator(monomials)
+
+    shares = share(range(0, sample.length or 1, GRID_PIECE), begin, add)
+    found = zip(*(accumulator.sums() for pair in shares for accumulator in pair), strict=True)
+    return _scaled(list(map(sum, found)), sample, monomials)
 
 
 def _scaled(sums: list[fmpq], sample: Samples, monomials: Monomials) -> list[fmpq]:

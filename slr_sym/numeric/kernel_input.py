@@ -53,7 +53,7 @@ def units_of(offsets: tuple[Any, Any], scales: tuple[Fraction | int, ...]) -> Ar
     x_scale, y_scale, w_scale = map(rational, (*scales, 1)[:3])
     x_offset, y_offset = map(rational, offsets)
     units = (x_offset * x_scale, x_scale, y_offset * y_scale, y_scale, w_scale)
-    return np.array([enclosed(unit) for unit in units]).ravel()
+    return np.append([enclosed(unit) for unit in units], [doubled(x_offset), doubled(y_offset)])
 
 
 def enclosed(value: fmpq) -> tuple[float, float, float]:

@@ -13,12 +13,12 @@ import numpy as np
 
 from slr_sym.numeric.columns import Array, DataColumn, DataError
 from slr_sym.numeric.engine import can_compile
-from slr_sym.numeric.engine.layout import Tier, TierOutcome, with_room
+from slr_sym.numeric.engine.layout import GRID_ROWS, Tier, TierOutcome, with_room
 from slr_sym.numeric.samples import Samples
 from slr_sym.numeric.short_sample import SHORT, ShortSample
 
 Answer = TypeVar("Answer", covariant=True)
-SHARP_ROWS = 1 << 14  # past this, the sharp tier gains little on exact sums
+SHARP_ROWS = GRID_ROWS  # past this, the sharp tier gains little on exact sums
 SETTLED, UNCERTAIN = int(TierOutcome.SETTLED), int(TierOutcome.UNCERTAIN)  # which compare sooner
 
 
@@ -31,10 +31,15 @@ class Rung:
     """Whether offsets, as in epoch times, are taken out first."""
 
 
-_AS_READ = (Rung(Tier.QUICK, False), Rung(Tier.SHARP, False))
-_SHIFTED = (Rung(Tier.QUICK, True), Rung(Tier.SHARP, True))
-# Looking for an offset takes as long as fitting one short sample.
-_FOR_SHORT, _FOR_LONG = (*_AS_READ, *_SHIFTED), (*_SHIFTED, *_AS_READ)
+def _ladder(shifts: tuple[bool, ...], *tiers: Tier) -> tuple[Rung, ...]:
+    return tuple(Rung(tier, shifted) for shifted in shifts for tier in tiers)
+
+
+# Looking for an offset takes as long as fitting one short sample, which fills only one lane of the grid tier.
+_FOR_SHORT = (*_ladder((False, True), Tier.QUICK, Tier.SHARP), *_ladder((False,), Tier.GRID))
+_FOR_LONG = (*_ladder((True, False), Tier.QUICK, Tier.SHARP), *_ladder((True, False), Tier.GRID))
+_FOR_MANY = _ladder((True, False), Tier.QUICK, Tier.GRID, Tier.SHARP)
+_LONE_GRID_ROWS = 1 << 10  # past this, exact sums of a single sample are as quick
 
 
 class SampleTask(Protocol[Answer]):
@@ -75,11 +80,14 @@ def rungs(
             return ()
         is_short = not samples.shape and samples.length <= SHORT
         ladder = _FOR_SHORT if is_short and all(column.is_plain for column in columns) else _FOR_LONG
+        ladder = _FOR_MANY if samples.shape else ladder
     if not can_run():
         return ()
+    if samples.length <= _LONE_GRID_ROWS:
+        return ladder
     if samples.length > SHARP_ROWS:
         return tuple(rung for rung in ladder if rung.tier == Tier.QUICK)
-    return ladder
+    return tuple(rung for rung in ladder if samples.shape or rung.tier != Tier.GRID)
 
 
 def _suits_balls(column: DataColumn) -> bool:

@@ -77,7 +77,7 @@ def test_a_sharp_ball_holds_the_true_value(first, second):
             assert result.high == root(x, 1, y)
 
 
-@pytest.mark.parametrize("tier", Tier)
+@pytest.mark.parametrize("tier", [Tier.QUICK, Tier.SHARP])
 @pytest.mark.parametrize("kind", [ModelKind(True, False), ModelKind(True, True)])
 @pytest.mark.parametrize("spread", [0, 30, 250])
 def test_the_kernels_sums_hold_the_true_sums(kind, spread, tier):

@@ -17,18 +17,27 @@ def record(builder: Any, model: Generated, sums: Sequence[Any], units_at: Any) -
 
     `units_at` is the address of a ball for each further argument of the model's `moments`.
     """
-    zero, ball_type = Lanes.zero(builder), type(sums[0])
-    pointer = builder.inttoptr(units_at, VECTOR.element.as_pointer())
-
-    def unit(start: int) -> Any:
-        parts = (builder.load(builder.gep(pointer, [WORD(start + k)])) for k in range(3))
-        return ball_type(*(Lanes.spread(builder, part) for part in parts))
-
-    units = {name: unit(3 * k) for k, name in enumerate(model.FRAME)}
+    ball_type = type(sums[0])
+    units = {name: ball_type(*unit_parts(builder, units_at, 3 * k, 3)) for k, name in enumerate(model.FRAME)}
     if ball_type is Sharp:
         sums, units["y_shift"] = _without_constant_y(model, sums, units)
+    sums = [ball_type(*total) for total in sums]
+    return judged(model.statistics(**model.moments(*sums, **units)), sums[0])
+
+
+def unit_parts(builder: Any, units_at: Any, start: int, count: int) -> list[Lanes]:
+    """Some floats of the units, each in every lane."""
+    pointer = builder.inttoptr(units_at, VECTOR.element.as_pointer())
+    return [
+        Lanes.spread(builder, builder.load(builder.gep(pointer, [WORD(start + k)]))) for k in range(count)
+    ]
+
+
+def judged(formulas: dict[str, Quotient | Root], count: Ball) -> tuple[Lanes, list[Lanes]]:
+    """The outcome and the record, from formulas whose parts are balls of the same type as the count."""
+    zero, ball_type = count.high.constant(0.0), type(count)
     certain, balls = zero.equals(0.0), {}
-    for name, formula in model.statistics(**model.moments(*sums, **units)).items():
+    for name, formula in formulas.items():
         if isinstance(formula.numerator, int) and isinstance(formula.denominator, int):
             balls[name] = Ball(zero.constant(rounded(formula)), zero, zero)
         else:
@@ -37,10 +46,9 @@ def record(builder: Any, model: Generated, sums: Sequence[Any], units_at: Any) -
     if ball_type is Sharp:  # an x that allows no slope is an error, which exact sums raise
         certain &= abs(balls["slope"].high) < math.inf
 
-    count = sums[0].high
     outcome = zero.constant(TierOutcome.SETTLED).where(certain, TierOutcome.UNCERTAIN)
     outcome = outcome.where(~(balls["df"].high < -0.5), TierOutcome.TOO_FEW_ROWS)
-    outcome = outcome.where(count < math.inf, TierOutcome.BAD_VALUE)
+    outcome = outcome.where(count.high < math.inf, TierOutcome.BAD_VALUE)
     fields = [balls[name].high for name in (*ROUNDED, "centre")]
     return outcome, fields + [part for name in WIDE for part in (balls[name].low, balls[name].radius)]
 

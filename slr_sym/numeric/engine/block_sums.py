@@ -12,9 +12,9 @@ from operator import and_, mul
 from typing import Any
 
 from slr_sym.numeric.engine.ball import Ball, U
-from slr_sym.numeric.engine.lanes import VECTOR, Lanes, LoopLanes, Mask
+from slr_sym.numeric.engine.lanes import VECTOR, Extremes, Lanes, LoopLanes, Mask
 from slr_sym.numeric.engine.layout import WIDTH, Generated, Tier
-from slr_sym.numeric.engine.llvm import WORD, counting, on_stack, prefetch
+from slr_sym.numeric.engine.llvm import WORD, counting, least, on_stack, prefetch
 from slr_sym.numeric.engine.sharp_ball import Sharp
 
 ROWS = 64  # in a block, for each lane
@@ -39,10 +39,7 @@ def gather(builder: Any, address: Any, stride: Any, valid: Any) -> Lanes:
                 builder.store(Lanes.spread(builder, scalar(address)).value, slot)
             with strided:
                 last = builder.sub(valid, WORD(1))
-                steps = (
-                    builder.select(builder.icmp_signed("<", k, last), k, last)
-                    for k in map(WORD, range(WIDTH))
-                )
+                steps = (least(builder, WORD(lane), last) for lane in range(WIDTH))
                 scalars = [scalar(stepped(builder, address, step, stride)) for step in steps]
                 builder.store(Lanes.of(builder, scalars).value, slot)
     return Lanes(builder, builder.load(slot))
@@ -99,6 +96,13 @@ class AnchoredSum:
         radius = self._anchor * ((self._rows + 2.0) * (self._rows + 2.0) * (U * U))
         return Ball.around(self._high.get() - self._anchor, self._low.get(), radius)
 
+    def sharp_ball(self, least: Lanes) -> Sharp:
+        """A sum of single floats. Their errors add up exactly, unless the `least` of them is very small."""
+        high, low, radius = self.ball()
+        return Sharp(
+            high, low, radius.where((least < self._anchor * self._rows * (2 * U)) | ~(radius < math.inf), 0.0)
+        )
+
 
 def load_totals(builder: Any, totals: Any, model: Generated, tier: Tier) -> list[Any]:
     """A ball for each monomial and, in the sharp tier, the span of y."""
@@ -108,7 +112,9 @@ def load_totals(builder: Any, totals: Any, model: Generated, tier: Tier) -> list
 
     size = 3 * len(model.MONOMIALS)
     if tier == Tier.QUICK:
-        return [Ball(*load(start, 3)) for start in range(0, size, 3)]
+        # A centred column's own sum cancels almost to nothing, so it is kept exact.
+        kinds = [Sharp if sum(powers) == 1 else Ball for powers in model.MONOMIALS]
+        return [kind(*load(3 * k, 3)) for k, kind in enumerate(kinds)]
     return [*(Sharp(*load(start, 3)) for start in range(0, size, 3)), Span(*load(size, 2))]
 
 
@@ -144,12 +150,13 @@ def block_sums(
     Memory is prefetched `rows_ahead` and `lanes_ahead`.
     """
     zero, row_count = Lanes.zero(builder), Lanes.spread(builder, rows)
-    count, peaks, places = _screen(builder, sources, rows, valid, omit)
+    count, extremes, places = _screen(builder, sources, rows, valid, omit)
+    peaks = [column.peak() for column in extremes]
     for peak in peaks:
         count = count.where(peak < math.inf, math.nan)
     sizes = [peak.where(peak < Lanes.spread(builder, limit), math.inf) for peak in peaks]
 
-    factors = _factors(monomials)
+    factors = factors_of(monomials)
     sums = [AnchoredSum(math.prod((sizes[c] for c in each), start=row_count), row_count) for each in factors]
     with counting(builder, rows) as row:
         for at, down, across in sources:
@@ -158,7 +165,11 @@ def block_sums(
         values = [Lanes.load(builder, stepped(builder, at, row, down)) for at, down in places]
         for columns, total in zip(factors, sums, strict=True):
             total.add([values[c] for c in columns])
-    return [Ball(count, zero, zero), *(total.ball() for total in sums)]
+    balls = [
+        total.ball() if len(columns) > 1 else total.sharp_ball(extremes[columns[0]].least())
+        for columns, total in zip(factors, sums, strict=True)
+    ]
+    return [Ball(count, zero, zero), *balls]
 
 
 def add_sharply(
@@ -177,24 +188,24 @@ def add_sharply(
     """
     zero = Lanes.zero(builder)
     with counting(builder, rows) as row:
-        values, keep = _row(builder, sources, row, valid, omit)
+        values, keep = row_values(builder, sources, row, valid, omit)
         count = zero.constant(1.0).where(keep, 0.0)
         for value in values:
             count = count.where(abs(value) < math.inf, math.nan)
         values = [value.where(abs(value) < Lanes.spread(builder, limit), math.nan) for value in values]
         balls = [Sharp(value, zero, zero) for value in (count, *values)]
-        terms = [reduce(mul, (balls[1 + c] for c in columns)) for columns in _factors(model.MONOMIALS)]
+        terms = [reduce(mul, (balls[1 + c] for c in columns)) for columns in factors_of(model.MONOMIALS)]
         y = values[1] + 0.0  # -0.0 equals 0.0, yet every positive float's bits lie between theirs
         span = Span(y, y.flipped().where(keep, 0.0))
         add_totals(builder, totals, model, Tier.SHARP, [balls[0], *terms, span])
 
 
-def _factors(monomials: Sequence[Sequence[int]]) -> list[list[int]]:
+def factors_of(monomials: Sequence[Sequence[int]]) -> list[list[int]]:
     """The columns to multiply for each monomial but the count, weights first."""
     return [[c for c in reversed(range(len(powers))) for _ in range(powers[c])] for powers in monomials[1:]]
 
 
-def _row(
+def row_values(
     builder: Any, sources: Sequence[Sequence[Any]], index: Any, valid: Any, omit: Any
 ) -> tuple[list[Lanes], Mask]:
     """A row's values, and the lanes in which it counts. The others hold zeros; a negative weight is NaN."""
@@ -210,13 +221,13 @@ def _row(
 
 def _screen(
     builder: Any, sources: Sequence[Sequence[Any]], rows: Any, valid: Any, omit: Any
-) -> tuple[Lanes, list[Lanes], list[tuple[Any, Any]]]:
-    """The count of rows, each column's peak, and the address and row stride to read it from.
+) -> tuple[Lanes, list[Extremes], list[tuple[Any, Any]]]:
+    """The count of rows, each column's extremes, and the address and row stride to read it from.
 
     That is a copy, with zeros in the rows that do not count, unless the column can be read as it is.
     """
     zero, is_weighted = Lanes.zero(builder), len(sources) == 3
-    count, peaks = LoopLanes(zero), [LoopLanes(zero.constant(FLOOR)) for _ in sources]
+    count, peaks = LoopLanes(zero), [Extremes(zero.constant(FLOOR)) for _ in sources]
     buffers = [builder.ptrtoint(on_stack(builder, VECTOR, ROWS), WORD) for _ in sources]
     as_is = builder.and_(builder.not_(omit), builder.icmp_signed("==", valid, WORD(WIDTH)))
     for _, _, across in sources:
@@ -227,15 +238,15 @@ def _screen(
             count.set(Lanes.spread(builder, rows))
             with counting(builder, rows) as row:
                 for (at, down, _), peak in zip(sources, peaks, strict=True):
-                    peak.set(peak.get().larger(abs(Lanes.load(builder, stepped(builder, at, row, down)))))
+                    peak.see(Lanes.load(builder, stepped(builder, at, row, down)))
         with copying, counting(builder, rows) as row:
-            values, keep = _row(builder, sources, row, valid, omit)
+            values, keep = row_values(builder, sources, row, valid, omit)
             count.set(count.get() + zero.constant(1.0).where(keep, 0.0))
             for value, peak, buffer in zip(values, peaks, buffers, strict=True):
                 value.store(stepped(builder, buffer, row, VECTOR_BYTES))
-                peak.set(peak.get().larger(abs(value)))
+                peak.see(value)
     places = [
         (builder.select(as_is, at, buffer), builder.select(as_is, down, WORD(VECTOR_BYTES)))
         for (at, down, _), buffer in zip(sources, buffers, strict=True)
     ]
-    return count.get(), [peak.get() for peak in peaks], places
+    return count.get(), peaks, places

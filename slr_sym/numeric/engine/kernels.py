@@ -1,7 +1,7 @@
 """The compiled loops around the instructions. Each is compiled, or read from the cache, on first use."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from slr_sym.numeric import student
-from slr_sym.numeric.engine import ball_record, block_sums
+from slr_sym.numeric.engine import ball_record, block_sums, grid_record, grid_sums
 from slr_sym.numeric.engine.block_sums import ROWS, VECTOR_BYTES, stepped
 from slr_sym.numeric.engine.compiling import compiled, helper
 from slr_sym.numeric.engine.lanes import VECTOR, Lanes
@@ -23,14 +23,14 @@ from slr_sym.numeric.engine.layout import (
     Tier,
     TierOutcome,
 )
-from slr_sym.numeric.engine.llvm import WORD, on_stack, packed
+from slr_sym.numeric.engine.llvm import WORD, counting, least, on_stack, packed
 
 _FLAT, _GRID = (types.Array(types.float64, rank, "A", readonly=True) for rank in (1, 2))
 _ROW = types.float64[::1]
 _VARIANTS = [(kind, tier) for tier in Tier for kind in MODELS]
 _UNCERTAIN = float(TierOutcome.UNCERTAIN)
 # The balls of x's shift and scale, y's shift and scale, and the weights' scale, for values as they stand.
-_PLAIN_UNITS = np.array([(unit, 0.0, 0.0) for unit in (0, 1, 0, 1, 1)]).ravel()
+_PLAIN_UNITS = np.append([(unit, 0.0, 0.0) for unit in (0, 1, 0, 1, 1)], [0.0] * 4)  # and no offsets
 
 
 def _instructions(returns: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -58,16 +58,14 @@ def _unpacked(builder: Any, value: Any, kind: Any) -> Any:
     return [_unpacked(builder, builder.extract_value(value, at), inner) for at, inner in enumerate(kind)]
 
 
-@_instructions(types.uintp)
-def _new_totals(builder: Any, _model: Any, _tier: Tier) -> Any:
+def _write_totals(builder: Any, *_: Any) -> Any:
     address = builder.ptrtoint(on_stack(builder, VECTOR, TOTALS_SIZE // WIDTH), WORD)
     for k in range(TOTALS_SIZE // WIDTH):
         Lanes.zero(builder).store(stepped(builder, address, k, VECTOR_BYTES))
     return address
 
 
-@_instructions(types.void)
-def _add_block(
+def _write_block(
     builder: Any, model: Any, tier: Tier, totals: Any, sources: Any, block: Any, ahead: Any
 ) -> None:
     sources = sources[: len(model.MONOMIALS[0])]
@@ -76,6 +74,9 @@ def _add_block(
     else:
         sums = block_sums.block_sums(builder, model.MONOMIALS, sources, *block, *ahead)
         block_sums.add_totals(builder, totals, model, tier, sums)
+
+
+_new_totals, _add_block = _instructions(types.uintp)(_write_totals), _instructions(types.void)(_write_block)
 
 
 @_instructions(types.void)
@@ -95,7 +96,30 @@ def _store_records(
     builder: Any, model: Any, tier: Tier, totals: Any, units: Any, outcomes: Any, records: Any, all_open: Any
 ) -> None:
     sums = block_sums.load_totals(builder, totals, model, tier)
-    outcome, fields = ball_record.record(builder, model, sums, units)
+    _store(builder, *ball_record.record(builder, model, sums, units), outcomes, records, all_open)
+
+
+@_instructions(types.void)
+def _fit_lanes(
+    builder: Any, model: Any, tier: Tier, sources: Any, rows: Any, units: Any, places: Any
+) -> None:
+    """A whole sample in each lane."""
+    sources = sources[: len(model.MONOMIALS[0])]
+    if tier == Tier.GRID:
+        return _store(builder, *grid_record.record(builder, model, sources, *rows, units), *places)
+    totals, (length, *options) = _write_totals(builder), rows
+    with counting(builder, builder.udiv(builder.add(length, WORD(ROWS - 1)), WORD(ROWS))) as number:
+        start = builder.mul(number, WORD(ROWS))
+        block = [(stepped(builder, at, start, down), down, across) for at, down, across in sources]
+        size = least(builder, builder.sub(length, start), WORD(ROWS))
+        _write_block(builder, model, tier, totals, block, (size, *options), (WORD(0), WORD(4 * WIDTH)))
+    sums = block_sums.load_totals(builder, totals, model, tier)
+    return _store(builder, *ball_record.record(builder, model, sums, units), *places)
+
+
+def _store(
+    builder: Any, outcome: Lanes, fields: list[Lanes], outcomes: Any, records: Any, all_open: Any
+) -> None:
     places = [outcomes, *(stepped(builder, records[0], k, records[1]) for k in range(len(fields)))]
     with builder.if_else(all_open) as (overwriting, completing):
         with overwriting:
@@ -114,6 +138,8 @@ def one_fit(kind: ModelKind, tier: Tier) -> Callable[..., tuple[int, tuple[float
     The last two may be None, and so may w. With `totals`, the rows and then any further totals in that
     array are added to its first.
     """
+    if tier == Tier.GRID:
+        return partial(_as_one_of_many, many_fits(kind, tier))
     key = _VARIANTS.index((kind, tier))
 
     def fit_one(x: Array, y: Array, w: Any, omit: bool, limit: float, units: Any, totals: Any) -> Any:
@@ -144,6 +170,15 @@ def one_fit(kind: ModelKind, tier: Tier) -> Callable[..., tuple[int, tuple[float
     return compiled(fit_one, signature, str(key))
 
 
+def _as_one_of_many(
+    kernel: Callable[..., None], x: Array, y: Array, w: Any, *options: Any
+) -> tuple[int, Any]:
+    found = np.full((1 + len(FIELDS), WIDTH), _UNCERTAIN)
+    kernel(x[None], y[None], None if w is None else w[None], *options[:3], found[0], found[1:])
+    outcome, *record = found[:, 0].tolist()
+    return int(outcome), tuple(record)
+
+
 @cache
 def many_fits(kind: ModelKind, tier: Tier) -> Callable[..., None]:
     """A function `(x, y, w, omit, limit, units, outcomes, records)` that fits rows of x, y and w.
@@ -168,19 +203,37 @@ def many_fits(kind: ModelKind, tier: Tier) -> Callable[..., None]:
                 still_open += outcomes[k] == _UNCERTAIN
             if not still_open:
                 continue
-            at = _new_totals(key, ())
-            for row in range(0, length, ROWS):
-                sources = (
-                    (x_at + fit * x_steps[0] + row * x_steps[1], x_steps[1], x_steps[0]),
-                    (y_at + fit * y_steps[0] + row * y_steps[1], y_steps[1], y_steps[0]),
-                    (w_at + fit * w_steps[0] + row * w_steps[1], w_steps[1], w_steps[0]),
-                )
-                _add_block(key, (at, sources, (min(ROWS, length - row), valid, omit, limit), (0, 4 * WIDTH)))
-            columns = records_at + 8 * fit, records.strides[0]
-            _store_records(key, (at, units_at, outcomes_at + 8 * fit, columns, still_open == valid))
+            sources = (
+                (x_at + fit * x_steps[0], x_steps[1], x_steps[0]),
+                (y_at + fit * y_steps[0], y_steps[1], y_steps[0]),
+                (w_at + fit * w_steps[0], w_steps[1], w_steps[0]),
+            )
+            places = outcomes_at + 8 * fit, (records_at + 8 * fit, records.strides[0]), still_open == valid
+            _fit_lanes(key, (sources, (length, valid, omit, limit), units_at, places))
 
     data = (_GRID, _GRID, types.optional(_GRID), types.boolean, types.float64, types.optional(_ROW))
     return compiled(fit_many, (*data, _ROW, types.float64[:, :]), str(key))
+
+
+@_instructions(types.int64)
+def _add_long(builder: Any, model: Any, _tier: Tier, sources: Any, *rest: Any) -> Any:
+    return grid_sums.add_long(builder, model.MONOMIALS, sources[: len(model.MONOMIALS[0])], *rest)
+
+
+@cache
+def long_sums(kind: ModelKind) -> Callable[..., int]:
+    """A function `(x, y, w, out, missed)` for `grid_sums.add_long`, which leaves out any last few rows."""
+    key = _VARIANTS.index((kind, Tier.GRID))
+
+    def add(x: Array, y: Array, w: Array, out: Array, missed: Array) -> Any:
+        sources = (
+            (x.ctypes.data, x.strides[0]),
+            (y.ctypes.data, y.strides[0]),
+            (w.ctypes.data, w.strides[0]),
+        )
+        return _add_long(key, (sources, len(x) // WIDTH, out.ctypes.data, missed.ctypes.data))
+
+    return compiled(add, (_FLAT, _FLAT, _FLAT, _ROW, types.int64[::1]), str(key))
 
 
 for _function in (student.density_scale, student.density_parts, student.split, student.scaled_two_sided):

@@ -14,6 +14,7 @@ from slr_sym.numeric.engine.llvm import call_llvm, on_stack
 VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INDEX = ir.IntType(32)
 _WORDS = ir.VectorType(ir.IntType(64), WIDTH)
+_HALF_WORDS = ir.VectorType(ir.IntType(32), 2 * WIDTH)
 _WHOLE, _BIAS = 2.0**52, 1023  # a whole number plus the first has that number in its last bits
 
 
@@ -165,6 +166,36 @@ class Lanes:
         builder = self.builder
         operands = [builder.bitcast(lanes.value, _WORDS) for lanes in (self, other)]
         bits = call_llvm(builder, f"umax.v{WIDTH}i64", _WORDS, operands)
+        return Lanes(builder, builder.bitcast(bits, VECTOR))
+
+
+class Extremes:
+    """Bounds on the sizes of the values in a loop. For speed, only their leading 32 bits are compared."""
+
+    def __init__(self, floor: Lanes) -> None:
+        self._largest, self._least = LoopLanes(floor), LoopLanes(floor.constant(0.0).flipped())
+
+    def see(self, value: Lanes) -> None:
+        """Take in one more."""
+        builder, size = value.builder, abs(value).value
+        below = builder.sub(builder.bitcast(size, _WORDS), _each(1))  # which puts 0 above all else
+        for bound, name, bits in ((self._largest, "umax", size), (self._least, "umin", below)):
+            halves = [builder.bitcast(each, _HALF_WORDS) for each in (bound.get().value, bits)]
+            found = call_llvm(builder, f"{name}.v{2 * WIDTH}i32", _HALF_WORDS, halves)
+            bound.set(Lanes(builder, builder.bitcast(found, VECTOR)))
+
+    def peak(self) -> Lanes:
+        """No size, nor the floor, is above this. It is NaN if a value was not finite."""
+        return self._with_last_bits(self._largest.get(), "or_", 2**32 - 1)
+
+    def least(self) -> Lanes:
+        """No size but 0 is below this. It is NaN if there was no other."""
+        return self._with_last_bits(self._least.get(), "and_", -(2**32))
+
+    @staticmethod
+    def _with_last_bits(bound: Lanes, operation: str, mask: int) -> Lanes:
+        builder = bound.builder
+        bits = getattr(builder, operation)(builder.bitcast(bound.value, _WORDS), _each(mask))
         return Lanes(builder, builder.bitcast(bits, VECTOR))
 
 

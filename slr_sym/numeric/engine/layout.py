@@ -24,10 +24,19 @@ WIDTH = 8
 
 
 class Tier(IntEnum):
-    """The compiled ways to sum, cheapest first. What neither settles is left to exact sums."""
+    """The compiled ways to sum. What none of them settles is left to exact sums."""
 
     QUICK = 0
     SHARP = 1
+    GRID = 2
+
+
+GRID_ROWS = 1 << 14
+"""The most rows that the grid tier takes in a lane."""
+GRID_LIMBS = 10
+"""Enough for any sum of a long sample."""
+OFFSETS_AT = 15
+"""In a kernel's units, five balls come before x's offset and y's, each as the sum of two floats."""
 
 
 class TierOutcome(IntEnum):

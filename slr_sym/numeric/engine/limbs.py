@@ -12,6 +12,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from flint import fmpq
 from numba import types
 
 from slr_sym.numeric.engine.compiling import compiled, helper, uncounted
@@ -201,14 +202,16 @@ class Accumulator:
         store = _aligned(plan.limb_rows + 3 * len(parts), min(length, BLOCK) // 8 * 8 + 8)
         return _kernel()(words, np.array(kinds, np.int64), plan.slots.copy(), plan.dots, store, self._totals)
 
-    def sums(self) -> list[tuple[int, int]]:
-        """Each sum as an integer, and the power of two to multiply it by."""
+    def sums(self) -> list[fmpq]:
+        """Each sum so far."""
         found = []
         for digits, degree in zip(self._totals.astype("<u4"), self._plan.degrees, strict=True):
             data = digits.tobytes()
             significant = data.lstrip(b"\0")
             whole = int.from_bytes(significant, "little", signed=True)
-            found.append((whole, 8 * (len(data) - len(significant)) - UNIT * degree if whole else 0))
+            found.append(
+                whole * fmpq(2) ** (8 * (len(data) - len(significant)) - UNIT * degree if whole else 0)
+            )
         return found
 
 

@@ -26,6 +26,11 @@ def counting(builder: Any, count: Any) -> Iterator[Any]:
     builder.position_at_end(after)
 
 
+def least(builder: Any, a: Any, b: Any) -> Any:
+    """The smaller of two integers."""
+    return builder.select(builder.icmp_signed("<", a, b), a, b)
+
+
 def on_stack(builder: Any, kind: Any, count: int = 1) -> Any:
     """A pointer to room that is reserved once a call, even if this is written inside a loop."""
     with builder.goto_entry_block():

@@ -58,8 +58,12 @@ class Sharp(Ball):
     def __truediv__(self, other: Ball | int) -> "Sharp":
         other = self._ball(other)
         quotient = super().__truediv__(other)
-        divides = (-quotient.high).fma(other.high, self.high).equals(0.0) & ~(abs(self.high) < CLEAR)
-        quotient = _exact_where((divides & _is_float(self) & _is_float(other)) | _is_zero(self), quotient)
+        # The quotient's two parts are exact if the remainder that the second stands for was, and divides.
+        rest, lost = two_sum((-(self.high / other.high)).fma(other.high, self.high), self.low)
+        divides = (-(rest / other.high)).fma(other.high, rest).equals(0.0) & lost.equals(0.0)
+        is_clear = ~(abs(self.high) < CLEAR) & (rest.equals(0.0) | ~(abs(rest) < CLEAR))
+        is_kept = divides & is_clear & self.radius.equals(0.0) & _is_float(other)
+        quotient = _exact_where(is_kept | _is_zero(self), quotient)
         return _float_where(_is_zero(other) & _has_sign(self), self.high * inf, quotient)
 
     def sqrt(self) -> "Sharp":

@@ -10,7 +10,7 @@ from slr_sym.numeric.engine.ball import Ball
 from slr_sym.numeric.engine.block_sums import ROWS, VECTOR_BYTES, gather, stepped
 from slr_sym.numeric.engine.lanes import VECTOR, Lanes, LoopLanes
 from slr_sym.numeric.engine.layout import WIDTH, Tier
-from slr_sym.numeric.engine.llvm import WORD, counting, on_stack
+from slr_sym.numeric.engine.llvm import WORD, counting, least, on_stack
 from slr_sym.numeric.engine.sharp_ball import Sharp
 from slr_sym.numeric.formulas.block_writer import BlockWriter, RowBlock
 from slr_sym.numeric.formulas.calling import EVERY_PASS, Job, Schedule
@@ -43,7 +43,7 @@ class KernelWriter:
         self._length = Lanes.spread(builder, job.length)
         with counting(builder, vectors) as vector:
             self._first = first = builder.mul(vector, WORD(WIDTH))
-            self._valid = self._least(builder.sub(samples, first), WORD(WIDTH))
+            self._valid = least(builder, builder.sub(samples, first), WORD(WIDTH))
             self._constants = stepped(builder, constants, first, job.constant_stride)
             self._sources = [
                 (stepped(builder, address, first, apart), down, apart)
@@ -89,7 +89,7 @@ class KernelWriter:
             return self._kind(*(gather(builder, at, job.constant_stride, self._valid) for at in places))
         if step.op is Op.ENTRY:
             address, down, apart = self._sources[step.detail[0]]
-            row = self._least(self._position(step.detail[1]), builder.sub(job.length, WORD(1)))
+            row = least(builder, self._position(step.detail[1]), builder.sub(job.length, WORD(1)))
             return self._kind(
                 gather(builder, stepped(builder, address, row, down), apart, self._valid), zero, zero
             )
@@ -100,9 +100,6 @@ class KernelWriter:
 
     def _position(self, row: int) -> Any:
         return self._builder.add(self._job.length, WORD(row)) if row < 0 else WORD(row)
-
-    def _least(self, a: Any, b: Any) -> Any:
-        return self._builder.select(self._builder.icmp_signed("<", a, b), a, b)
 
     def _clear_totals(self) -> None:
         """They are on the stack, unless threads share the work."""
@@ -132,7 +129,7 @@ class KernelWriter:
         rest = builder.select(self._is_single, builder.urem(count, WORD(WIDTH)), WORD(0))
         blocks = builder.udiv(builder.add(whole, WORD(ROWS - 1)), WORD(ROWS))
         own = stepped(builder, self._totals, job.share, self._schedule.vectors * VECTOR_BYTES)
-        with counting(builder, builder.add(blocks, self._least(rest, WORD(1)))) as index:
+        with counting(builder, builder.add(blocks, least(builder, rest, WORD(1)))) as index:
             block = self._block(builder.icmp_signed("<", index, blocks), index, whole, rest)
             writer = BlockWriter(builder, self._recipe.steps, stage.reading, known, block)
             sums = writer.sharply() if self._kind is Sharp else writer.quickly()
@@ -163,7 +160,7 @@ class KernelWriter:
             for k, at in enumerate(self._schedule.columns)
         }
         return RowBlock(
-            rows=builder.select(is_whole, self._least(builder.sub(whole, done), WORD(ROWS)), WORD(1)),
+            rows=builder.select(is_whole, least(builder, builder.sub(whole, done), WORD(ROWS)), WORD(1)),
             valid=builder.select(is_single, builder.select(is_whole, WORD(WIDTH), rest), self._valid),
             sources=sources,
             limit=Lanes.spread(builder, job.limit).where(

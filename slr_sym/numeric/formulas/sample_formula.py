@@ -151,7 +151,7 @@ class _StoredColumns:
                 self.limit = int(WHOLE_FLOATS)
         weights_at = list(samples.columns).index(WEIGHTS) if samples.is_weighted else None
         self.key = _KernelKey(rung.tier, tuple(frames), constants, weights_at)
-        self.applies = any(self.offsets) or not rung.shifted
+        self.applies = rung.tier != Tier.GRID and (any(self.offsets) or not rung.shifted)
 
     def read(self, index: Any) -> list[Array]:
         """Some rows or samples."""
