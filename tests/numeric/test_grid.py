@@ -24,7 +24,7 @@ def gap_filled(length):
         "integers": np.round(walk / 3),
         "tenths": np.round(walk / 30, 1),
         "sparse": np.where(steps % 29, 0, walk),
-        "full limbs": np.where(steps % 31, 1, -1) * np.nextafter(2, 0),
+        "full limbs": np.where(steps % 31, 1, -1) * (2 - 2.0**-23 - 2.0**-47),
     }
 
 

@@ -50,7 +50,7 @@ class Fixed:
         count = len(self.limbs)
         while (top := (self.reach >> BITS * (count - 1)) + 2) > HALF:
             count += 1
-        limbs, carry = [], None
+        limbs, carry = list[Element](), None
         for limb, _ in zip_longest(self.limbs, range(count)):
             limb = limb if carry is None else carry if limb is None else limb + carry
             if len(limbs) < count - 1:

@@ -22,11 +22,11 @@ def record(
     builder: Any,
     model: Generated,
     sources: Sequence[Any],
+    units_at: Any,
     rows: Any,
     valid: Any,
     omit: Any,
     limit: Any,
-    units_at: Any,
 ) -> tuple[Lanes, list[Lanes]]:
     """Each `TierOutcome` and record. A lane with a bad value, or a value off its grid, is UNCERTAIN."""
     zero, names = Lanes.zero(builder), "xyw"[: len(sources)]

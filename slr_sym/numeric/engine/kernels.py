@@ -106,7 +106,7 @@ def _fit_lanes(
     """A whole sample in each lane."""
     sources = sources[: len(model.MONOMIALS[0])]
     if tier == Tier.GRID:
-        return _store(builder, *grid_record.record(builder, model, sources, *rows, units), *places)
+        return _store(builder, *grid_record.record(builder, model, sources, units, *rows), *places)
     totals, (length, *options) = _write_totals(builder), rows
     with counting(builder, builder.udiv(builder.add(length, WORD(ROWS - 1)), WORD(ROWS))) as number:
         start = builder.mul(number, WORD(ROWS))
