@@ -147,6 +147,7 @@ def _outside_root(value: Expression) -> Expression:
     return multiply([halved.written(), node.Sqrt(inside.written())])
 
 
+@lru_cache(maxsize=20_000)
 def length(expression: Expression) -> float:
     """How much there is to read."""
     weights = {node.Total: 1.5, node.Neg: 0.1, node.Plus: 0.2, node.Over: 0.1, node.Times: 0, node.Power: 0}

@@ -37,8 +37,8 @@ def _broken(line: str) -> list[str]:
     for place, letter in enumerate(line):
         depth += (letter in "([") - (letter in ")]")
         fits = WIDTH // 4 < cell_len(line[:place]) <= WIDTH
-        if fits and line[place : place + 3] in (" + ", " - ", " = ", " ≤ ", " ≥ ", " · "):
-            cuts.append((-depth, line[place + 1] in "=≤≥", line[place + 1] != "·", place))
+        if fits and line.startswith((" + ", " - ", " = ", " ≤ ", " ≥ ", " · ", "/("), place):
+            cuts.append((-depth, line[place + 1] in "=≤≥", line[place + 1] in "+-", place))
     if not cuts:
         return [line]
     place = max(cuts)[-1]

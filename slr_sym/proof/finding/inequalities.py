@@ -13,15 +13,23 @@ from slr_sym.kernel import Algebra, Undecided
 from slr_sym.kernel.evident_signs import sign_from_shape
 from slr_sym.kernel.theorem import needs_signs
 from slr_sym.language import nodes as node
-from slr_sym.language.build import Cov, Var, add, group, multiply, signed
+from slr_sym.language.build import Cov, Var, add, group, multiply, signed, split_sign
 from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, i, n
 from slr_sym.language.walk import contains, contents, written
 from slr_sym.proof.finding.library import placed, placings
-from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards, replaced
+from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards
 from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
 from slr_sym.proof.finding.surface import look
-from slr_sym.proof.rearranging import Product, factored, unordered
+from slr_sym.proof.rearranging import (
+    Product,
+    factored,
+    is_deviation,
+    multiply_out,
+    replaced,
+    unfold,
+    unordered,
+)
 from slr_sym.proof.textbook_form import as_one_fraction, length, rearranged
 from slr_sym.proof.verdict import establish
 
@@ -41,7 +49,7 @@ def inequality_chain(claim: Relation, query: Query) -> list[Move]:
     """Moves from the left side of an inequality that is known to hold, to its right side."""
     if claim.op == "!=":
         return [leap(claim.lhs, claim.rhs, claim.op)]
-    for method in (_by_squaring, _by_values, _by_covariance):
+    for method in (_by_squaring, _by_values, _by_covariance, _by_cross_term):
         with suppress(Undecided):
             if steps := method(claim, query):
                 return steps
@@ -91,7 +99,9 @@ def _by_values(claim: Relation, query: Query) -> list[Move]:
 def _by_surplus(claim: Relation, query: Query) -> list[Move]:
     is_lower = "<" in claim.op
     gap = claim.reversed.gap if is_lower else claim.gap
-    distinct = {each.value: each for each in reversed(list(_surpluses(gap, query)))}
+    distinct: dict[Expression, _Surplus] = {}
+    for surplus in _surpluses(gap, query):
+        distinct.setdefault(surplus.value, surplus)
     shortest = sorted(distinct.values(), key=lambda each: length(each.value))
     chains = (_through(surplus, claim, query) for surplus in shortest[:MAX_SURPLUSES])
     return min(chains, key=lambda steps: sum(step.cost for step in steps), default=[])
@@ -132,7 +142,8 @@ def _why_not_negative(value: Expression, claim: Relation) -> str:
 def _surpluses(gap: Expression, query: Query) -> Iterator[_Surplus]:
     """The gap as something of plain sign, perhaps times what a theorem says is not negative."""
     value = query.value(gap)
-    for form in (rearranged(gap), _with_numerator_worked_out(gap, query), value):
+    in_names = rearranged(unfold(gap, _is_formula))
+    for form in (rearranged(gap), in_names, _with_numerator_worked_out(gap, query), value):
         if _plain_sign(form, query) == 1:
             used = tuple(fact for fact in query.given if fact.op not in ("=", "!="))
             is_needed = _plain_sign(form, query, supposing=False) != 1
@@ -145,6 +156,11 @@ def _surpluses(gap: Expression, query: Query) -> Iterator[_Surplus]:
                 scales = [rearranged(gap / bound.value), query.value(value / bound.value)]
                 for scale in [each for each in scales if _plain_sign(each, query) == 1][:1]:
                     yield bound._replace(value=(factored(scale) * factored(bound.value)).written())
+
+
+def _is_formula(name: Expression) -> bool:
+    """Whether it is defined by other names, as R² is, and not by a sum."""
+    return not any(isinstance(part, node.Total) for part in written(node.unfolded(name)))
 
 
 def _with_numerator_worked_out(gap: Expression, query: Query) -> Expression:
@@ -227,8 +243,36 @@ def _by_covariance(claim: Relation, query: Query) -> list[Move]:
     downwards = [
         Move(noise + 2 * overlap.lhs - smaller, "variance of a difference"),
         Move(noise + smaller, QUOTATION, (Lemma(overlap),)),
-        Move(
-            smaller, "a variance is not negative", op=claim.op if larger is claim.lhs else claim.reversed.op
-        ),
+        Move(smaller, "a variance is not negative", op=claim.op.replace("<", ">")),
     ]
     return downwards if larger is claim.lhs else read_backwards(larger, downwards)
+
+
+def _by_cross_term(claim: Relation, query: Query) -> list[Move]:
+    """Σa² is Σb² + Σ(a - b)², if the cross term vanishes, as it does where b is a residual."""
+    larger, smaller = (claim.lhs, claim.rhs)[:: 1 if ">" in claim.op else -1]
+    whole, part = (_squared_in(side) for side in (larger, smaller))
+    if whole is None or part is None:
+        return []
+    rest = multiply_out(whole - unfold(part, lambda name: isinstance(name, node.Entry)), is_deviation)
+    rest = (
+        add(sorted(rest.args, key=lambda each: split_sign(each)[0])) if isinstance(rest, node.Plus) else rest
+    )
+    cross, further = node.Total(i, multiply([part, rest])), node.Total(i, rest**2)
+    if query.value(cross) != ZERO:
+        return []
+    downwards = [
+        Move(node.Total(i, node.Plus(part, rest) ** 2), "{}", (Relation(whole, "=", node.Plus(part, rest)),)),
+        Move(add([smaller, 2 * cross, further]), "square, and sum term by term"),
+        Move(add([smaller, further]), QUOTATION, (Lemma(Relation(cross, "=", ZERO)),)),
+        Move(smaller, "a sum of squares is not negative", op=claim.op.replace("<", ">")),
+    ]
+    return downwards if larger is claim.lhs else read_backwards(larger, downwards)
+
+
+def _squared_in(side: Expression) -> Expression | None:
+    """What it is the sum of the squares of."""
+    summed = side.definition if isinstance(side, node.Named) else side
+    if isinstance(summed, node.Total) and summed.index == i and _is_square(summed.body):
+        return summed.body.args[0]
+    return None

@@ -26,9 +26,11 @@ def _moments(line: Expression) -> set[Expression]:
 
 
 def merged(first: Expression, moves: Sequence[Move]) -> list[Move]:
-    """Two definitions in a row are one step, and so are two that each put in the value of a moment."""
+    """Two in a row are one step, if both rearrange, both open a name, or both put in a moment's value."""
     steps: list[Move] = []
     for move in moves:
+        if steps and {steps[-1].reason, move.reason} <= {"simplify", "rearrange"}:
+            steps.pop()
         if steps and ";" not in steps[-1].reason and len(steps[-1].mentions) + len(move.mentions) <= 4:
             lines = [first, *(step.line for step in steps), move.line]
             before, between, after = map(_moments, lines[-3:])

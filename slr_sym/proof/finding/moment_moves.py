@@ -14,11 +14,11 @@ from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import contains, contents, degree, random_sources, written
 from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.finding.library import Known
-from slr_sym.proof.finding.move import LEMMA_EFFORT, QUOTATION, Lemma, Move, replaced
-from slr_sym.proof.finding.moves import Rule, known_value, parts_of
+from slr_sym.proof.finding.move import LEMMA_EFFORT, QUOTATION, Lemma, Move
+from slr_sym.proof.finding.moves import Rule, known_value, parts_of, with_leverages
 from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.surface import closed_parts, look, terms, width
-from slr_sym.proof.rearranging import Product, factored, is_deviation
+from slr_sym.proof.rearranging import Product, factored, is_deviation, replaced
 
 
 def is_assumed(moment: Expression, query: Query) -> bool:
@@ -52,8 +52,13 @@ def _each(
 def use_model(line: Expression, query: Query) -> Iterator[Move]:
     """Put in the means, variances and covariances that the model states."""
     if any(is_assumed(part, query) for part in parts_of(line)):
-        after = moment_rules.use_assumptions(line, query.setting)
+        after = rearranging.replace_parts(moment_rules.use_assumptions(line, query.setting), _counted)
         yield Move(after, moment_rules.assumptions_used(line, query.setting), effort=0.7, puts_in=True)
+
+
+def _counted(part: Expression) -> Expression:
+    is_constant = isinstance(part, node.Total) and part.index not in node.rows(part.body)
+    return rearranging.split_sums(part, lambda _: True) if is_constant else part
 
 
 def average_model(line: Expression, query: Query) -> Iterator[Move]:
@@ -200,13 +205,15 @@ def use_lemmas(line: Expression, query: Query) -> Iterator[Move]:
     moments = _open_moments(line, query)
     is_crowded = len(moments) > 1 or width(line) > sum(map(width, moments)) + 12
     if moments and is_crowded and all(map(is_linear, moments)):
-        values = {moment: query.value(moment) for moment in moments}
+        values = {moment: with_leverages(query.value(moment), query) for moment in moments}
         lemmas = tuple(Lemma(Relation(moment, "=", value)) for moment, value in values.items())
         effort = sum(LEMMA_EFFORT + 0.08 * width(value) + 0.4 * _nesting(m) for m, value in values.items())
         effort += (
             sum(isinstance(part, node.Total) for value in values.values() for part in written(value)) * 4
         )
-        yield Move(replaced(line, values), QUOTATION, (lemmas,), 0.7 + effort, puts_in=True)
+        yield Move(
+            replaced(line, values), QUOTATION, (lemmas,), 0.7 + effort * (1 + 2 * query.depth), puts_in=True
+        )
 
 
 def _laws(query: Query, kind: type[laws.LawStatement]) -> Iterator[tuple[Known, Expression]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,6 +23,7 @@ DEFINITION, QUOTATION = "definition of {}", "by {}"
 _BACKWARDS = {
     "sum term by term": "write as one sum",
     "sum term by term; {} picks out one row": "write as one sum, with {} to pick out one row",
+    "square, and sum term by term": "complete the square",
     "multiply out": "factorise",
     "take out the constant": "take the constant inside",
     "simplify": "rearrange",
@@ -114,18 +115,3 @@ def _turned(item: Any) -> Any:
     if isinstance(item, Instance):
         return item._replace(backwards=not item.backwards)
     return tuple(map(_turned, item)) if type(item) is tuple else item
-
-
-def replaced(line: Expression, new: Mapping[Any, Expression]) -> Expression:
-    """The line with these parts replaced. An outer one wins over any inside it."""
-    holes = {part: node.Named(f"hole{count}", part) for count, part in enumerate(new)}
-    filling: dict[Expression, Expression] = {hole: new[part] for part, hole in holes.items()}
-
-    def marked(part: Expression) -> Expression:
-        if part in holes:
-            return holes[part]
-        operands = () if isinstance(part, node.Entry) else node.parts(part)
-        changed = tuple(map(marked, operands))
-        return part if changed == operands else node.rebuilt(part, changed)
-
-    return replace_parts(marked(line), lambda part: filling.get(part, part))

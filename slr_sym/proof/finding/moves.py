@@ -22,11 +22,18 @@ from slr_sym.proof.finding.move import (
     Lemma,
     Move,
     rearrangement,
-    replaced,
+    written_alike,
 )
 from slr_sym.proof.finding.query import Query, symbol_of
 from slr_sym.proof.finding.surface import closed_parts, look, terms, width
-from slr_sym.proof.rearranging import Product, factored, is_deviation, replace_parts
+from slr_sym.proof.rearranging import (
+    Product,
+    factored,
+    is_deviation,
+    replace_parts,
+    replaced,
+    written_definition,
+)
 from slr_sym.proof.textbook_form import length
 from slr_sym.proof.working import definition_in
 
@@ -67,6 +74,11 @@ def special_value(part: Expression, query: Query) -> Expression | None:
     return next((each.rhs for each in special if each.op == "="), None)
 
 
+def _is_evident(part: Expression, form: Expression) -> bool:
+    """Whether a reader sees that the part is this form, without a step of algebra."""
+    return closed_parts(part) == (part,) or written_alike(part, form)
+
+
 def _quoting(line: Expression, uses: dict[Expression, Instance], query: Query) -> Move:
     after = replaced(line, {part: instance.statement.rhs for part, instance in uses.items()})
     cited = tuple({instance.known: instance for instance in uses.values()}.values())
@@ -95,7 +107,8 @@ def quote_forms(line: Expression, query: Query) -> Iterator[Move]:
             is_useful = not instance.backwards or length(other) <= length(part)
             adds_moment = contains(other, node.Moment) and not contains(part, node.Moment)
             is_value = instance is known_value(part, query)
-            if instance.statement.op == "=" and is_useful and not adds_moment and not is_value:
+            is_equation = instance.statement.op == "=" and _is_evident(part, instance.statement.lhs)
+            if is_equation and is_useful and not adds_moment and not is_value:
                 by_result.setdefault((instance.known, instance.backwards), {})[part] = instance
     for uses in by_result.values():
         yield replace(_quoting(line, uses, query), opens=next(iter(uses)))
@@ -107,9 +120,12 @@ def quote_solved_forms(line: Expression, query: Query) -> Iterator[Move]:
     for name in names:
         for solved, instance in query.solved_forms.get(look(name), ()):
             yield Move(replaced(line, {name: solved.rhs}), "{}, by {}", (solved, instance), effort=1.1)
-    for residual in (part for part in parts_of(line) if _is_derived(part)):
+    entries = [part for part in parts_of(line) if isinstance(part, node.Entry) and len(part.parts) == 1]
+    for residual in dict.fromkeys(column[entry.parts] for column in query.columns for entry in entries):
         match definition_of(residual):
-            case node.Plus(args=(node.Entry() as response, node.Neg(args=(node.Entry() as fitted,)))):
+            case node.Plus(args=(node.Entry() as response, node.Neg(args=(node.Entry() as fitted,)))) if (
+                response in entries
+            ):
                 parted = Relation(response, "=", fitted + residual)
                 yield Move(replaced(line, {response: parted.rhs}), "{}", (parted,), effort=0.9)
 
@@ -139,8 +155,21 @@ def recognise_names(line: Expression, query: Query) -> Iterator[Move]:
             for name in (name for name in query.names_for(part.definition) if name != part):
                 yield Move(replaced(line, {part: name}), DEFINITION, ((part, name),), effort=0.7, minor=True)
         elif not isinstance(part, node.Entry):
-            for name in query.names_for(part):
+            for name in (
+                name for name in query.names_for(part) if _is_evident(part, written_definition(name))
+            ):
                 yield Move(replaced(line, {part: name}), DEFINITION, ((name,),), effort=0.7, minor=True)
+
+
+def with_leverages(value: Expression, query: Query) -> Expression:
+    """With hᵢⱼ in place of its definition."""
+    names = {
+        part: name
+        for part in parts_of(value)
+        for name in query.names_for(part)
+        if isinstance(name, node.Entry) and name.column.arity == 2
+    }
+    return replaced(value, names)
 
 
 def split_sums(line: Expression, query: Query) -> Iterator[Move]:
@@ -193,6 +222,7 @@ def _is_mean(part: Expression) -> bool:
     return isinstance(part, node.Named) and len(part.shown) == 1 and isinstance(part.shown[0], node.Column)
 
 
+@lru_cache(maxsize=5000)
 def _is_elementary(part: Expression) -> bool:
     """Whether it is a sum of a few terms in the data and their means alone."""
     if not isinstance(part, node.Total) or terms(part) > MAX_SUMMAND_TERMS or _has_factor(part):
@@ -231,7 +261,9 @@ def _stating(line: Expression, values: dict[Expression, Expression], effort: flo
     if chosen:
         identities = tuple(Relation(part, "=", value) for part, value in chosen.items())
         reading = sum(0.012 * (width(part) + width(value)) for part, value in chosen.items())
-        yield Move(replaced(line, chosen), "{}", (identities,), effort + reading, puts_in=True)
+        unseen = sum(2.4 for part in chosen if terms(part) > 1)  # the reader must split these
+        reason, items = ("work out the sum", ()) if line in chosen else ("{}", (identities,))
+        yield Move(replaced(line, chosen), reason, items, effort + reading + unseen, puts_in=True)
 
 
 def work_out_sums(line: Expression, query: Query) -> Iterator[Move]:
@@ -257,6 +289,7 @@ def sums_beforehand(line: Expression, query: Query) -> Iterator[Move]:
         yield Move(replaced(line, values), QUOTATION, (lemmas,), 0.7 + LEMMA_EFFORT * len(values))
 
 
+@lru_cache(maxsize=5000)
 def _about_means(part: Expression) -> Expression | None:
     if not isinstance(part, node.Total) or (product := factored(part.body)).number != 1:
         return None
@@ -304,6 +337,7 @@ def _without_written_root(part: Expression) -> Expression:
     return rearranging.without_root(part) if is_written else part
 
 
+@lru_cache(maxsize=5000)
 def _shortened(part: Expression) -> Expression:
     part = _without_written_root(part)
     if not isinstance(part, node.Plus | node.Times | node.Over | node.Power) or terms(part) > 12:

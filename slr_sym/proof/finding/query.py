@@ -63,6 +63,8 @@ class Query:
         self.setting = self.model.setting
         on_rows = on_data(self.given, self.setting)
         self.equations = [fact for fact in on_rows if fact.op == "=" and not fact.compares_rows]
+        self.depth = 0
+        """How many lemmas deep the chain is that is being sought."""
         self.instances = cache(self._instances)
         self._holds_here = cache(self._holds_in_setting)
 
@@ -70,6 +72,16 @@ class Query:
     def _inside(self) -> list[Expression]:
         hypotheses = (side for fact in self.given for side in (fact.lhs, fact.rhs))
         return [part for side in (*self.sides, *hypotheses) for part in contents(side)]
+
+    @cached_property
+    def columns(self) -> list[node.Column]:
+        """The derived columns that it is about, such as the residuals."""
+        derived = (
+            part.column
+            for part in self._inside
+            if isinstance(part, node.Entry) and part.definition is not None
+        )
+        return [column for column in dict.fromkeys(derived) if column.arity == 1]
 
     @cached_property
     def _vocabulary(self) -> set[Expression]:

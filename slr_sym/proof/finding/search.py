@@ -18,18 +18,18 @@ from slr_sym.language.nodes import Expression
 from slr_sym.language.walk import contains, random_sources, written
 from slr_sym.proof.finding import moment_moves, moves
 from slr_sym.proof.finding.merging import merged
-from slr_sym.proof.finding.move import MAX_WIDTH, Move, read_backwards, rearrangement, replaced, written_alike
+from slr_sym.proof.finding.move import MAX_WIDTH, Move, read_backwards, rearrangement, written_alike
 from slr_sym.proof.finding.outlook import Outlook
 from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.surface import closed_parts, look, width
 from slr_sym.proof.moment_rules import pull_constants
-from slr_sym.proof.rearranging import products
+from slr_sym.proof.rearranging import products, replaced
 from slr_sym.proof.textbook_form import length, rearranged
 
-ROUNDS = ((1.0, 30), (2.0, 30), (4.0, 60))
+ROUNDS = ((1.0, 24), (2.0, 26), (4.0, 50))
 """In each, how much more the way ahead counts than the way behind, and how many lines are tried."""
-GOOD_COST, MORE_LINES = 14, 15
-"""Once there is a chain that costs so little, only so many more lines are tried."""
+SPARE_LINES = ((14, 15), (1000, 35))
+"""Once there is a chain that costs no more than the first number, so many more lines are tried."""
 LONGER_SUM = 2.0
 """How much longer an answer may be, to spare the steps that would write its sums about the means."""
 WIDEST = 3 * MAX_WIDTH
@@ -97,27 +97,29 @@ class _Search:
     def run(self) -> list[Move]:
         self._reach(self.forward, _Route(self.first))
         self._reach(self.backward, _Route(self.last))
-        for greed, allowed in ROUNDS:
-            if self.best_cost > GOOD_COST:
-                self._explore(greed, allowed)
+        spare = dict(SPARE_LINES)
+        for greed in (greed for greed, lines in ROUNDS for _ in range(lines)):
+            spare = {cost: lines - (self.best_cost <= cost) for cost, lines in spare.items()}
+            if min(spare.values()) < 0 or not self._try_a_line(greed):
+                break
         if self.best is not None:
             return merged(self.first, self.best)
         forward, backward = self.forward.nearest(), self.backward.nearest()
         back = read_backwards(self.last, backward.moves)
         return merged(self.first, [*forward.moves, leap(forward.line, backward.line), *back])
 
-    def _explore(self, greed: float, allowed: int) -> None:
-        while allowed and (choices := list(self._choices(greed))):
-            # A side that has had more turns must show more promise.
-            side, route = min(
-                choices, key=lambda pair: pair[0].promise(pair[1], greed) + 0.25 * pair[0].tried
-            )
-            side.waiting.remove(route)
-            side.tried += 1
-            had_chain = self.best_cost <= GOOD_COST
-            for move in self._moves(route.line, side):
-                self._reach(side, route.then(move))
-            allowed = allowed - 1 if had_chain or self.best_cost > GOOD_COST else MORE_LINES
+    def _try_a_line(self, greed: float) -> bool:
+        """Make every move from the most promising line, if any is left."""
+        choices = list(self._choices(greed))
+        if not choices:
+            return False
+        # A side that has had more turns must show more promise.
+        side, route = min(choices, key=lambda pair: pair[0].promise(pair[1], greed) + 0.25 * pair[0].tried)
+        side.waiting.remove(route)
+        side.tried += 1
+        for move in self._moves(route.line, side):
+            self._reach(side, route.then(move))
+        return True
 
     def _choices(self, greed: float) -> Iterator[tuple[_Frontier, _Route]]:
         for side in (self.forward, self.backward):

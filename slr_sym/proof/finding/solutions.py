@@ -17,7 +17,7 @@ from slr_sym.language.walk import in_row
 from slr_sym.proof.blocks import CheckedChain, Cited, Result, Written
 from slr_sym.proof.finding.inequalities import holds, inequality_chain
 from slr_sym.proof.finding.library import Instance, Known, Library, Place, placed
-from slr_sym.proof.finding.merging import shortened, without_loops
+from slr_sym.proof.finding.merging import merged, shortened, without_loops
 from slr_sym.proof.finding.move import DEFINITION, QUOTATION, Lemma, Move, read_backwards
 from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
@@ -26,7 +26,7 @@ from slr_sym.proof.rearranging import unordered
 from slr_sym.proof.verdict import establish
 from slr_sym.proof.working import Draft, StepError, Working
 
-MAX_STEPS, MAX_LEMMA_STEPS = 12, 5
+MAX_STEPS, MAX_LEMMA_STEPS = 12, 4
 """Past these, routine steps are joined."""
 MAX_RECALLED_STEPS = 10
 """A result of the course comes with the lemmas of its page, if they make no more steps than this."""
@@ -71,7 +71,7 @@ class _Solution:
         self.page, self.query = page, query
         self.doubtful: set[Known] = set()
         self.shown: dict[object, Result] = {}
-        self._depth, self._start = 0, len(page.written)
+        self._start = len(page.written)
 
     def write(self, goal: Expression | Relation, may_quote: bool) -> Working:
         first = goal.lhs if isinstance(goal, Relation) else goal
@@ -91,7 +91,7 @@ class _Solution:
         theorem = establish(goal, self.query.model, self.query.given)  # a false one has no chain
         if goal.op == "=":
             return cheapest_chain(goal.lhs, goal.rhs, self.query)
-        steps = inequality_chain(goal, self.query)
+        steps = merged(goal.lhs, inequality_chain(goal, self.query))
         return [step if step.op == "=" else replace(step, using=(theorem,)) for step in steps]
 
     def _chain(self, first: Expression, moves: Sequence[Move], is_main: bool = False) -> Working:
@@ -129,12 +129,12 @@ class _Solution:
             raise StepError(str(stale)) from None
 
     def _lemma(self, statement: Relation) -> Result:
-        self._depth += 1
-        if self._depth > MAX_NESTED_LEMMAS:
+        self.query.depth += 1
+        if self.query.depth > MAX_NESTED_LEMMAS:
             raise StepError("its lemmas have no end")
         moves = self._find(statement)
         self._introduce(statement, moves)
-        self._depth -= 1
+        self.query.depth -= 1
         return self._chain(statement.lhs, moves).lemma()
 
     def _prepare(self, moves: Sequence[Move]) -> None:
@@ -157,6 +157,8 @@ class _Solution:
         result = self._proved(instance.known)
         assert isinstance(result, Result)
         chain, setup = _chain_of(result)
+        if setup and any(move.reason in ("simplify", "rearrange") for move in moves):
+            return moves  # the question is what follows from a basic formula
         own = [block for block in result.owner.results if isinstance(block, Result)]
         texts = [*(step.reason for step in chain.steps), *(b.text for b in setup if isinstance(b, Paragraph))]
         lemmas = [each for each in own if any(each in text.references for text in texts)]
@@ -205,7 +207,9 @@ class _Solution:
         moves = []
         for step in chain.steps:
             parts = step.reason.parts
-            words = "".join(part if isinstance(part, str) else "{}" for part in parts)
+            words = (
+                "".join(part if isinstance(part, str) else "{}" for part in parts) or "from the last equation"
+            )
             items = tuple(here(part) for part in parts if not isinstance(part, str))
             # The certificate of an inequality is not kept, but its theorem serves as one.
             is_usable = step.op != "=" and step.theorem.setting == self.query.setting
