@@ -215,19 +215,10 @@ def replace_parts(expression: Expression, change: Callable[[Expression], Express
     """Apply `change` to each part, innermost first, and tidy only around what it changed."""
     operands = () if isinstance(expression, node.Entry) else node.parts(expression)
     changed = [replace_parts(part, change) for part in operands]
-    return change(expression if tuple(changed) == operands else _rebuilt(expression, changed))
+    return change(expression if tuple(changed) == operands else tidily_rebuilt(expression, changed))
 
 
-def replaced(expression: Expression, new: Mapping[Any, Expression]) -> Expression:
-    """With these parts replaced, and tidied only around them. An outer one wins over any inside it."""
-    if expression in new:
-        return new[expression]
-    operands = () if isinstance(expression, node.Entry) else node.parts(expression)
-    changed = [replaced(part, new) for part in operands]
-    return expression if tuple(changed) == operands else _rebuilt(expression, changed)
-
-
-def _rebuilt(old: Expression, operands: list[Expression]) -> Expression:
+def tidily_rebuilt(old: Expression, operands: list[Expression]) -> Expression:
     """The node with new operands, less any zero terms, unit factors and fractions of fractions."""
     match old, operands:
         case node.Plus(), _:

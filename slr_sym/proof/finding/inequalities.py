@@ -17,7 +17,7 @@ from slr_sym.language.build import Cov, Var, add, group, multiply, signed, split
 from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, i, n
 from slr_sym.language.walk import contains, contents, written
 from slr_sym.proof.finding.library import placed, placings
-from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards
+from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards, replaced
 from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
 from slr_sym.proof.finding.surface import look
@@ -26,7 +26,6 @@ from slr_sym.proof.rearranging import (
     factored,
     is_deviation,
     multiply_out,
-    replaced,
     unfold,
     unordered,
 )

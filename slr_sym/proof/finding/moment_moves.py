@@ -14,11 +14,11 @@ from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import contains, contents, degree, random_sources, written
 from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.finding.library import Known
-from slr_sym.proof.finding.move import LEMMA_EFFORT, QUOTATION, Lemma, Move
+from slr_sym.proof.finding.move import LEMMA_EFFORT, QUOTATION, Lemma, Move, replaced
 from slr_sym.proof.finding.moves import Rule, known_value, parts_of, with_leverages
 from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.surface import closed_parts, look, terms, width
-from slr_sym.proof.rearranging import Product, factored, is_deviation, replaced
+from slr_sym.proof.rearranging import Product, factored, is_deviation
 
 
 def is_assumed(moment: Expression, query: Query) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from slr_sym.language.nodes import Expression, Relation
 from slr_sym.language.walk import written
 from slr_sym.proof.finding.library import Instance
 from slr_sym.proof.finding.surface import terms, width
-from slr_sym.proof.rearranging import factored, replace_parts, unordered
+from slr_sym.proof.rearranging import factored, replace_parts, tidily_rebuilt, unordered
 from slr_sym.proof.textbook_form import length
 
 MAX_WIDTH = 70
@@ -115,3 +115,12 @@ def _turned(item: Any) -> Any:
     if isinstance(item, Instance):
         return item._replace(backwards=not item.backwards)
     return tuple(map(_turned, item)) if type(item) is tuple else item
+
+
+def replaced(expression: Expression, new: Mapping[Any, Expression]) -> Expression:
+    """With these parts replaced, and tidied only around them. An outer one wins over any inside it."""
+    if expression in new:
+        return new[expression]
+    operands = () if isinstance(expression, node.Entry) else node.parts(expression)
+    changed = [replaced(part, new) for part in operands]
+    return expression if tuple(changed) == operands else tidily_rebuilt(expression, changed)

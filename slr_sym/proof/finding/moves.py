@@ -22,6 +22,7 @@ from slr_sym.proof.finding.move import (
     Lemma,
     Move,
     rearrangement,
+    replaced,
     written_alike,
 )
 from slr_sym.proof.finding.query import Query, symbol_of
@@ -31,7 +32,6 @@ from slr_sym.proof.rearranging import (
     factored,
     is_deviation,
     replace_parts,
-    replaced,
     written_definition,
 )
 from slr_sym.proof.textbook_form import length
@@ -65,13 +65,6 @@ def known_value(part: Expression, query: Query) -> Instance | None:
         if instance.statement.op == "=" and not _is_written(instance.statement.rhs, kind):
             return instance
     return None
-
-
-def special_value(part: Expression, query: Query) -> Expression | None:
-    """What a known result about these very hypotheses makes of a fixed name, as of Sxx for a binary x."""
-    instances = query.instances(part) if isinstance(part, node.Named) and not random_sources(part) else ()
-    special = (each.statement for each in instances if each.known.given and not each.backwards)
-    return next((each.rhs for each in special if each.op == "="), None)
 
 
 def _is_evident(part: Expression, form: Expression) -> bool:

@@ -21,9 +21,9 @@ from slr_sym.proof.finding.merging import merged
 from slr_sym.proof.finding.move import MAX_WIDTH, Move, read_backwards, rearrangement, written_alike
 from slr_sym.proof.finding.outlook import Outlook
 from slr_sym.proof.finding.query import Query
-from slr_sym.proof.finding.surface import closed_parts, look, width
+from slr_sym.proof.finding.surface import look, width
 from slr_sym.proof.moment_rules import pull_constants
-from slr_sym.proof.rearranging import products, replaced
+from slr_sym.proof.rearranging import products
 from slr_sym.proof.textbook_form import length, rearranged
 
 ROUNDS = ((1.0, 24), (2.0, 26), (4.0, 50))
@@ -54,11 +54,7 @@ def cheapest_chain(first: Expression, last: Expression, query: Query) -> list[Mo
 
 def cheapest_answer(expression: Expression, query: Query) -> list[Move]:
     """Moves to its textbook form, or to another that is as good, such as one in the leverages."""
-    answer = query.value(expression)
-    values = {part: moves.special_value(part, query) for part in closed_parts(answer)}
-    special = {part: value for part, value in values.items() if value is not None}
-    answer = rearranged(replaced(answer, special)) if special else answer
-    return _Search(expression, answer, query, is_claim=False).run()
+    return _Search(expression, query.value(expression), query, is_claim=False).run()
 
 
 class _Frontier:
@@ -134,7 +130,7 @@ class _Search:
         if any(moment_moves.is_assumed(each, self.query) for each in moments):
             rules = (moment_moves.use_model,)
         elif moments and all(moves.known_value(each, self.query) for each in moments):
-            rules = (moves.quote_values,)
+            rules = (moves.quote_values, moment_moves.use_chi_squared)
         for rule in rules:
             with suppress(Undecided):  # a rule that cannot go on has nothing more to offer
                 for move in rule(line, self.query):
@@ -199,7 +195,7 @@ class _Search:
                 and not (parameters or is_nested)
                 and moves.elementary_value(part, self.query) is None
             )
-        return moves.special_value(part, self.query) is moves.elementary_value(part, self.query) is None
+        return moves.elementary_value(part, self.query) is None
 
 
 def leap(before: Expression, after: Expression, op: str = "=") -> Move:
