@@ -20,6 +20,7 @@ from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_sq
 from slr_sym.proof.derivation import OutOfReach, Refutation
 from slr_sym.proof.finding.estimator_law import has_normal_law, write_law
 from slr_sym.proof.matrices.model import MatrixModel, model_for
+from slr_sym.proof.mean_of_root import mean_of_root
 from slr_sym.proof.page import Page
 from slr_sym.proof.random_questions import posing
 from slr_sym.proof.random_steps import needs_delta_method
@@ -106,7 +107,7 @@ def _found(subject: Any, model: Model, given: Sequence[Any]) -> Derivation:
             return page.approximate(term(posed.subject), given=posed.given)
         if has_normal_law(posed.subject, posed.model):
             return write_law(page, term(posed.subject), posed.given)
-        return page.derive(posed.subject, given=posed.given)
+        return mean_of_root(page, posed.subject, posed.given) or page.derive(posed.subject, given=posed.given)
 
     derivation = Derivation(write, "derivation", "Derivation", posed.model, library=LIBRARY)
     derivation.conditional_on = posed.conditional_on

@@ -21,6 +21,7 @@ from slr_sym.reader.latex.symbols import (
     key,
     operator,
     split_rows,
+    sums_some_rows,
     symbols_in,
 )
 from slr_sym.reader.latex.syntax import Node, accent, name, product
@@ -42,6 +43,8 @@ def define(chain: WrittenChain, evidence: Evidence, new_only: bool = False) -> R
         return None
     if named.slot in context.learned:
         return None if new_only else _redefine(chain, evidence, named)
+    if named.key.startswith("bar ") and named.rows and sums_some_rows(right):  # the mean of a group
+        return learn(chain, evidence, named)
     known = likeliest(left, context)
     if named.parameters:
         word = vocabulary.scalar(named.key)

@@ -98,6 +98,8 @@ class Program(Calculation):
             raise InputError(
                 f"{expression} has two free indices, so it has n² values: fix one, as in h[i, 1]"
             )
+        if any(getattr(getattr(p, "column", p), "kind", "") == "symmetric" for p in contents(expression)):
+            raise InputError("a value for each pair of rows is not compiled: use the matrix form")
         if contains(expression, node.Variate):
             raise InputError(f"{expression} is about a population, so it has no numeric value on a sample")
         for need in (need for need in needs if not _indices(need.value)):

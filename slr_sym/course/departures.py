@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
     from slr_sym.worked.sample import Sample
+    from slr_sym.worked.slide_text import SlideText
 
 TOPIC = "model-checking"
 
@@ -121,13 +122,30 @@ def _expected_squares(page: Page, split: Result) -> tuple[Result, Result]:
 
 
 def _with_repeats(sample: Sample) -> Sample:
-    """These data if they allow the test, and otherwise ten points that do."""
+    """These data if they repeat their values of x enough, and otherwise ten points that do."""
     from slr_sym.worked.sample import Sample
 
-    across, up = (column[: _MOST_ROWS + 1].tolist() for column in sample.points)
-    if len(across) <= _MOST_ROWS and 2 < len(set(across)) <= len(set(zip(across, up, strict=True))) - 3:
-        return sample
+    rows = sample.fit.n
+    if rows <= _MOST_ROWS and 2 < len(levels := set(sample.points[0].tolist())) <= rows / 2:
+        has_pure_error = len(set(zip(*sample.points, strict=True))) > len(levels)
+        if has_pure_error:
+            return sample
     return Sample([1 + row // 2 for row in range(len(_BENT))], list(map(Decimal, _BENT)), tidy=True)
+
+
+@lack_of_fit.slide
+def _two_sums(slide: SlideText) -> None:
+    slide.say(
+        "Group the rows by their value of {}. There are {} groups, and that of row {} has mean {}.",
+        x,
+        c,
+        i,
+        level[i],
+    )
+    slide.explain(c, level, size)
+    slide.define(SSPE, SSLF, F)
+    slide.show("split", "law")
+    slide.say("Pure error owes nothing to the line. A large {} says that the line does not fit.", F)
 
 
 @lack_of_fit.example
@@ -150,8 +168,8 @@ def _test_of_the_line(example: WorkedExample) -> None:
     worked.work(F)
     chance = float(fdtrc(groups - 2, rows - groups, worked.value(F)))
     worked.say(
-        "On {} and {} degrees of freedom, that is {} evidence against the line at the 5% level.",
-        *(str(groups - 2), str(rows - groups), "significant" if chance < 0.05 else "no significant"),
+        "On {} and {} degrees of freedom, the test {} the line at the 5% level.",
+        *(str(groups - 2), str(rows - groups), "rejects" if chance < 0.05 else "does not reject"),
     )
     example.blocks = worked.blocks
 
@@ -197,13 +215,7 @@ def _over_pairs(factor: Expression) -> Expression:
 def correlated_errors(page: Page) -> Result:
     """Errors are often correlated: among pupils of one school, or from one month to the next. The slope is
     still unbiased, since that needed only errors of mean zero. Its variance is another matter."""
-    page.say(
-        "Write {} for the covariance of errors {} and {}, so that {} is a variance. Then",
-        covariance[i, j],
-        i,
-        j,
-        covariance[i, i],
-    )
+    page.say("Let {} and {}. Then", Eq(Var(epsilon[i]), covariance[i, i]), *ANY_COVARIANCE)
     general = (
         page.start(Var(slope), given=ANY_COVARIANCE)
         .use(slope_weights)
@@ -212,9 +224,9 @@ def correlated_errors(page: Page) -> Result:
         .result("general")
     )
     page.say(
-        """Uncorrelated errors leave only the terms with {}. Suppose instead that every error has variance {},
-        and every pair has the same correlation {}. The same sum is then""",
-        *(Eq(i, j), sigma**2, rho),
+        """Uncorrelated errors leave only the terms with {}. Suppose instead that {}, and that every pair
+        has the same correlation: {} for {}. The same sum is then""",
+        *(Eq(i, j), Eq(Var(epsilon[i]), sigma**2), *EQUAL_CORRELATIONS),
     )
     squares, others = total(k**2), total(total(lambda j: k[i] * k[j], where=lambda j: Ne(j, i)))
     (
@@ -246,8 +258,8 @@ def correlated_errors(page: Page) -> Result:
     )
     page.say(
         """However large the sample, that is at least {}. In a time series the correlation more often
-        fades with distance, as it does for autoregressive errors. For those the sum is""",
-        rho * sigma**2,
+        fades with distance. Autoregressive errors have {}, and for them the sum is""",
+        *(rho * sigma**2, *FADING_CORRELATIONS),
     )
     (
         page.start(Var(slope), given=FADING_CORRELATIONS)
@@ -265,7 +277,10 @@ def correlated_errors(page: Page) -> Result:
 @correlated_errors.example
 def _with_equal_correlations(example: WorkedExample) -> None:
     values = {sigma: Decimal(2), rho: Decimal("0.5")}
-    example.say("With {}, and equal correlations {},", *(example.where(*pair) for pair in values.items()))
+    example.say(
+        "With {}, and equal correlations {}, the slope and the mean have variances",
+        *(example.where(*pair) for pair in values.items()),
+    )
     example.work(correlated_errors["equal"].statement.rhs, values=values)
     example.work(correlated_errors["mean"].statement.rhs, values=values)
 
@@ -290,7 +305,7 @@ def _true_and_usual(plot: Plot) -> None:
     style.legend(ax, 2)
     plot.caption(
         """The slope's true standard error, over the one for uncorrelated errors, at {} equally spaced times.
-        Positive autoregression can nearly double it.""",
+        Positive autoregression can about double it.""",
         str(rows),
         alt="The ratio rises with the correlation for autoregressive errors, and falls for equal ones.",
     )

@@ -26,6 +26,11 @@ class Fact(StrEnum):
         "squares is chi-squared, with its mean as its degrees of freedom. Two such sums are independent if "
         "their variables are uncorrelated.",
     )
+    ROOT_MEAN = (
+        "the mean of the chi distribution",
+        "The mean of the square root of a chi-squared variable is root two, times the gamma function at "
+        "half of one more than its degrees of freedom, over the gamma function at half of them.",
+    )
     T_DEFINITION = (
         "the definition of Student's t",
         "A standard normal variable, divided by the square root of an independent chi-squared variable "

@@ -5,6 +5,7 @@ from slr_sym.kernel.laws import LawTheorem, _check, _chi_squared, _conclude, _re
 from slr_sym.kernel.theorem import Grounds, Theorem
 from slr_sym.language import laws
 from slr_sym.language.build import Cov, E
+from slr_sym.language.indicators import shifted
 from slr_sym.language.nodes import (
     ZERO,
     Expect,
@@ -12,13 +13,17 @@ from slr_sym.language.nodes import (
     Index,
     Named,
     Over,
+    Phrase,
     Power,
     Relation,
+    Sqrt,
+    Times,
     Total,
     i,
     j,
     rows,
     substitute,
+    term,
 )
 from slr_sym.language.walk import random_sources
 
@@ -59,15 +64,28 @@ def fisher(ratio: Theorem, top: LawTheorem, bottom: LawTheorem) -> LawTheorem:
     return _conclude(statement, Fact.F_DEFINITION, premises, almost_surely=[Relation(below, ">", ZERO)])
 
 
+def mean_of_root(multiple: Theorem, chi_squared: LawTheorem) -> LawTheorem:
+    """From T = c√Q, with c fixed and Q ~ χ²(k): E[T] = c √2 Γ((k + 1)/2)/Γ(k/2)."""
+    (value, df), claim = _chi_squared(chi_squared), multiple.statement
+    *factors, root = claim.rhs.args if isinstance(claim.rhs, Times) else [claim.rhs]
+    is_multiple = claim.op == "=" and root == Sqrt(value) and not any(map(random_sources, factors))
+    _require(is_multiple, f"{claim.rhs} is not a fixed multiple of the root of {value}")
+    above, below = (Phrase(r"\Gamma\bigl(#1\bigr)", Over(top, term(2))) for top in (shifted(df, 1), df))
+    mean = Times(*factors, Over(Times(Sqrt(term(2)), above), below))
+    positive = Relation(value, ">", ZERO)
+    premises = [multiple, chi_squared]
+    return _conclude(laws.HasMean(claim.lhs, mean), Fact.ROOT_MEAN, premises, almost_surely=[positive])
+
+
 def _coordinate(value: Expression, under: Grounds) -> Expression:
     """The uᵢ of Σuᵢ²/v, which must be linear in the errors."""
     squares = value.args[0] if isinstance(value, Over) and not random_sources(value.args[1]) else ZERO
     while isinstance(squares, Named):
         squares = squares.definition
-    term = squares.body if isinstance(squares, Total) and not rows(value) else ZERO
+    square = squares.body if isinstance(squares, Total) and not rows(value) else ZERO
     _require(
-        isinstance(term, Power) and term.args[1] == 2, f"{value} is not a sum of squares over a constant"
+        isinstance(square, Power) and square.args[1] == 2, f"{value} is not a sum of squares over a constant"
     )
     _require(not any(rows(fact.gap) and not fact.every for fact in under.given), "a hypothesis names a row")
-    _require_linear(term.args[0], under)
-    return term.args[0]
+    _require_linear(square.args[0], under)
+    return square.args[0]

@@ -6,7 +6,7 @@ from typing import Any, overload
 import sympy
 
 from slr_sym.errors import InputError
-from slr_sym.language.indicators import indicator
+from slr_sym.language.indicators import Between, indicator
 from slr_sym.language.nodes import (
     ONE,
     ZERO,
@@ -69,7 +69,11 @@ def total(summand: Summand, where: Any = ()) -> Total:
 def mean(summand: Summand, where: Any = ()) -> Term:
     """The average over all rows, or those `where` a condition holds. That of a column has a bar."""
     if where != ():
-        return total(summand, where) / total(ONE, where)
+        count: Expression = total(ONE, where)
+        match count.args[1]:
+            case Between(args=(_, after, last)) if after == 0 or last == n:
+                count = last if after == 0 else n - after
+        return total(summand, where) / count
     average = 1 / n * total(summand)
     if not isinstance(summand, Column) or summand.arity == 2:
         return average

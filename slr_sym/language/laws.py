@@ -39,6 +39,10 @@ class Distributed(LawStatement):
     """The first operand has the law that is the second."""
 
 
+class HasMean(LawStatement):
+    """The first operand's expected value is the second."""
+
+
 class Independent(LawStatement):
     """The first operand is independent of all the others, jointly."""
 

@@ -47,7 +47,7 @@ def readable(
         # That the predictor varies is worth saying even where a hypothesis implies it.
         if not _follows(part, setting, tuple(kept) if part.lhs == _SPREADS[0] else known):
             kept.append(_familiar(part, setting, known))
-    kept = [c for c in kept if c.op != ">=" or replace(c, op=">") not in kept]
+    kept = [c for c in kept if c.op not in (">=", "!=") or replace(c, op=">") not in kept]
     # Two values must differ for a sum of squares about their mean to be positive.
     says_so = least_n == 2 and any(
         c.op == ">" and definition_of(c.lhs) in [s.definition for s in _SPREADS] for c in kept

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, count
-from typing import Any
+from typing import Any, Literal
 
 import sympy
 
@@ -45,9 +45,9 @@ class Model:
 
     `mean` is linear in its `parameters`, which by default are all the constants in it. With `weights` w the
     loss is weighted and the errors have variance σ²/w, unless `variance` says otherwise. `errors` is
-    "uncorrelated", "independent" or "normal". They have mean `error_mean`, and those of two different rows
-    i and j have `covariance`. `mark` is a subscript that tells this model's quantities from another's, and
-    `labels` renames single ones.
+    "uncorrelated", "independent", "normal", or "ar1" for correlations ρ^|i - j|. They have mean `error_mean`,
+    and those of two different rows i and j have `covariance`. `mark` is a subscript that tells this model's
+    quantities from another's, and `labels` renames single ones.
 
     `predictors` is "fixed", or "random": the rows are then drawn from a population, and what is assumed of
     the errors holds given the predictors. With "endogenous" the errors may be related to the predictors.
@@ -59,7 +59,7 @@ class Model:
         *,
         weights: Any = None,
         variance: Any = None,
-        errors: Errors = "uncorrelated",
+        errors: Errors | Literal["ar1"] = "uncorrelated",
         error_mean: Any = 0,
         covariance: Any = 0,
         predictors: Predictors = "fixed",
@@ -74,6 +74,10 @@ class Model:
             variance = (
                 sigma**2 if weights is None else (factored(sigma**2) * factored(self.weight) ** -1).written()
             )
+        if errors == "ar1":
+            if covariance != 0 or node.rows(in_row(term(variance))):
+                raise InputError('errors="ar1" have one variance, and their own covariance')
+            errors, covariance = "uncorrelated", term(variance) * Constant("rho") ** abs(i - j)
         self._assumed: dict[str, Any] = {
             "variance": in_row(term(variance)),
             "errors": errors,

@@ -27,6 +27,7 @@ _LAWS = {
     laws.ChanceWithin: r"P\bigl(\lvert #1 \rvert \le #2\bigr)",
     laws.Distributed: r"#1 \sim #2",
     laws.Coverage: r"P\bigl(#1 \le #2 \le #3\bigr) = #4",
+    laws.HasMean: r"<E>[#1] = #2",
     laws.AtMost: r"#1 \le #2",
     laws.Both: r"#1 \text{ and } #2",
     laws.ForEvery: r"#1 \text{ for every } #2",

@@ -18,7 +18,7 @@ from slr_sym.language.walk import contains, contents, degree, in_row, written
 from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.designs import double_sums, stated_x
-from slr_sym.proof.designs.finishing import advance, arrive, finish, simplest
+from slr_sym.proof.designs.finishing import advance, arrive, finish, sums_in
 from slr_sym.proof.designs.groups import GroupSteps, grouping
 from slr_sym.proof.designs.linear_moments import work_out_moment
 from slr_sym.proof.finding import solutions
@@ -53,6 +53,11 @@ def _counts_rows(expression: Expression) -> bool:
     return contains(expression, Indicator) or any(isinstance(p, node.Index) for o in outer for p in o.parts)
 
 
+def _is_plain_mean(subject: Expression) -> bool:
+    """Whether it is a mean that no covariance bears on."""
+    return isinstance(subject, node.Expect) and degree(subject.args[0]) <= 1
+
+
 class _Methods:
     def __init__(self, page: Draft, given: tuple[Relation, ...], library: Library) -> None:
         self.page, self.given, self.library = page, given, library
@@ -61,7 +66,7 @@ class _Methods:
         if not isinstance(goal, Relation):
             return self._answer(goal, goal)
         if goal.op != "=":
-            return double_sums.show(self.page, goal, self.given) if double_sums.applies(goal) else None
+            return double_sums.show(self.page, goal, self.given)
         by = grouping(goal.gap)
         if by is not None and not contains(goal.gap, node.Moment):
             return GroupSteps(self.page, self.given, by, goal.gap).identity(goal)
@@ -82,7 +87,7 @@ class _Methods:
         if not contains(subject, node.Moment):
             return finish(self.page.start(subject, given=self.given)) if _counts_rows(whole) else None
         is_correlated = restated(self.page.model, self.given)[0].setting.correlated
-        if _counts_rows(subject) or (is_correlated and contains(subject, (node.Variance, node.Covariance))):
+        if _counts_rows(subject) or (is_correlated and not _is_plain_mean(subject)):
             return self._from_moments(subject)
         return None
 
@@ -107,6 +112,12 @@ class _Methods:
             plan.append((line, "definition of {}", listed(dict.fromkeys(names))))
         squares = [p for p in written(line) if isinstance(p, node.Expect) and degree(p.args[0]) == 2]
         if squares:
+            while names := [p for p in written(line) if isinstance(p, node.Named) and degree(p) == 2]:
+                line = rearranging.unfold(line, names.__contains__)
+                plan.append((line, "definition of {}", listed(dict.fromkeys(names))))
+            if (inside := moment_rules.linearity(line)) != line and sums_in(inside):
+                plan.append((line := inside, "expectation is linear"))
+            squares = [p for p in written(line) if isinstance(p, node.Expect) and degree(p.args[0]) == 2]
             line = replaced(line, {each: moment_rules.second_moments(each) for each in squares})
             plan.append((line, "definition of variance"))
         moments = [part for part in dict.fromkeys(written(line)) if isinstance(part, node.Moment)]
@@ -115,7 +126,13 @@ class _Methods:
         if moments == [subject]:
             return work_out_moment(self.page, subject, self.given)
         lemmas: dict[Expression, Result] = {}
+        means: list[Relation] = []
         for moment in moments:
+            if _is_plain_mean(moment) and not contains(moment, Indicator):
+                means.append(
+                    Relation(moment, "=", self.page.start(moment, given=self.given).model.collect(moment))
+                )
+                continue
             self.page.say("Next we find {}:" if lemmas else "We first find {}:", moment)
             lemmas[moment] = work_out_moment(self.page, moment, self.given).lemma()
         self.page.say("Putting these together," if len(lemmas) > 1 else "Therefore")
@@ -123,7 +140,6 @@ class _Methods:
         for stage, reason, *items in plan:
             advance(working, stage, reason, *items)
         values = {moment: lemma.statement.rhs for moment, lemma in lemmas.items()}
-        advance(working, replaced(line, values), "by {}", listed(lemmas.values()))
-        if not needs_signs(working.line):
-            advance(working, simplest(working.line, working), "simplify")
-        return working
+        advance(working, replaced(working.line, {each.lhs: each.rhs for each in means}), "{}", listed(means))
+        advance(working, replaced(working.line, values), "by {}", listed(lemmas.values()))
+        return working if needs_signs(working.line) else finish(working)

@@ -10,7 +10,7 @@ from slr_sym.language.nodes import ONE, Expression, Relation, Total, i, j, n, ro
 from slr_sym.language.walk import contains
 from slr_sym.proof.designs.finishing import advance, sums_in
 from slr_sym.proof.moment_rules import pull_constants
-from slr_sym.proof.rearranging import factored, products
+from slr_sym.proof.rearranging import factored, products, unfold
 from slr_sym.proof.sum_certificates import in_j
 from slr_sym.proof.textbook_form import rearranged
 from slr_sym.proof.working import Draft, Working
@@ -27,13 +27,30 @@ def _summands(side: Expression) -> tuple[Expression, Expression] | None:
     return None if sums_in(first) or sums_in(second) else (first, second)
 
 
-def applies(claim: Relation) -> bool:
-    """Whether it compares two products of two sums."""
-    is_weak = claim.op in ("<=", ">=") and not contains(claim.gap, node.Moment)
-    return is_weak and None not in map(_summands, (claim.lhs, claim.rhs)) and bool(sums_in(claim.gap))
+def show(page: Draft, claim: Relation, given: tuple[Relation, ...]) -> Working | None:
+    """None unless it compares two products of two sums, once any fractions are cleared."""
+    if claim.op not in ("<=", ">=") or contains(claim.gap, node.Moment) or not sums_in(_opened(claim.gap)):
+        return None
+    if None not in map(_summands, (claim.lhs, claim.rhs)):
+        return _by_difference(page, claim, given)
+    ratio = factored(_opened(claim.lhs)) * factored(_opened(claim.rhs)) ** -1
+    below, above = ratio.partition(lambda base: dict(ratio.powers)[base] > 0)
+    cleared = Relation(above.written(), claim.op, (below**-1).written())
+    if None in map(_summands, (cleared.lhs, cleared.rhs)):
+        return None
+    lemma = _by_difference(page, cleared, given).lemma()
+    scale = rearranged((factored(_opened(claim.lhs)) * above**-1).written())
+    page.say("Hence")
+    reason = say("multiply {} by {}, which is positive", lemma, scale)
+    return page.start(claim.lhs, given=given).follow(claim.op, claim.rhs, reason, using=[lemma])
 
 
-def show(page: Draft, claim: Relation, given: tuple[Relation, ...]) -> Working:
+def _opened(side: Expression) -> Expression:
+    """With each mean as a sum over n."""
+    return pull_constants(unfold(side, lambda part: getattr(part, "label", "") == r"\bar{#1}"))
+
+
+def _by_difference(page: Draft, claim: Relation, given: tuple[Relation, ...]) -> Working:
     """The difference as a double sum, and then the claim."""
     larger, smaller = (claim.lhs, claim.rhs)[:: 1 if claim.op == ">=" else -1]
     more, less = _summands(larger), _summands(smaller)

@@ -10,8 +10,9 @@ from slr_sym.document.prose import listed, say
 from slr_sym.kernel import Algebra, Ratio, Undecided
 from slr_sym.kernel.supposing import Supposing
 from slr_sym.language import nodes as node
+from slr_sym.language.build import group
 from slr_sym.language.indicators import Indicator
-from slr_sym.language.nodes import ZERO, Expression, Relation, n, rows
+from slr_sym.language.nodes import ZERO, Expression, Relation, i, n, rows
 from slr_sym.language.walk import contains, written
 from slr_sym.proof import rearranging
 from slr_sym.proof.finding.move import replaced
@@ -95,14 +96,31 @@ def put_in_sums(working: Working, names: Sequence[Expression] = ()) -> None:
     """Replace each sum that has a closed form, and state that as the reason."""
     while True:
         closed = []
-        for each in (each for each in sums_in(working.line) if not rows(each)):
+        for each in (each for each in sums_in(working.line) if rows(each) <= rows(working.line)):
             if values := [form for form in _forms(each, working, names) if not sums_in(form)]:
                 closed.append(Relation(each, "=", min(values, key=length)))
         if not closed:
             return
+        if closed[0].lhs == working.first:
+            _telescope(working, closed[0].rhs)
+            return
         stated = closed[:MAX_STATED]
         line = replaced(working.line, {each.lhs: each.rhs for each in stated})
         working.follow("=", line, say("{}", listed(stated)))
+
+
+def _telescope(working: Working, value: Expression) -> None:
+    """To state the very sum that is asked for would show nothing."""
+    if contains(working.line, (node.Entry, Indicator)) or rows(value):
+        advance(working, value, "count the terms")
+        return
+    upper, lower = (rearranged(node.substitute(value, {n: last})) for last in (i, i - 1))
+    advance(
+        working,
+        node.Total(i, group(upper) - lower if isinstance(upper, node.Plus) else upper - lower),
+        "write each term as a difference",
+    )
+    advance(working, value, "the sum telescopes")
 
 
 def finish(working: Working, names: Sequence[Expression] = ()) -> Working:

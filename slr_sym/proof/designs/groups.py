@@ -35,7 +35,7 @@ class GroupSteps:
         self.size, self.count = group_size(by), group_count(by)
         page.say("Let the group of row {} be the rows with its value of {}. Its size and mean are", i, by)
         entries = (part for part in contents(whole) if isinstance(part, node.Entry) and grouping(part))
-        names = dict.fromkeys([self.size[i], *(entry.column[i] for entry in entries)])
+        self.names = names = dict.fromkeys([self.size[i], *(entry.column[i] for entry in entries)])
         page.written.append(Display(tuple(Relation(name, "=", node.unfolded(name)) for name in names)))
 
     def _start(self, first: Expression) -> Working:
@@ -77,8 +77,9 @@ class GroupSteps:
         """Against what a group shares, a value may give way to its group's mean."""
         shared, own = factored(each.body).partition(lambda base: not self._is_shared(base))
         match own.powers:
-            case ((node.Entry(column=column), 1),) if not rows(each) and grouping(shared.written()):
-                return Total(i, (shared * factored(group_mean(column, self.by)[i])).written())
+            case ((node.Entry(column=column), 1),) if not rows(each) and shared.powers:
+                if (level := group_mean(column, self.by)[i]) in self.names:
+                    return Total(i, (shared * factored(level)).written())
         plain = simplest(each, self._start(ZERO))
         return plain if not sums_in(plain) and grouping(each) else each
 

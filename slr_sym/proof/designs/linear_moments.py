@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import itertools
+
 from slr_sym.document.blocks import Display
 from slr_sym.document.prose import listed
 from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.build import Cov, Eq, Ne, add, define, multiply
 from slr_sym.language.indicators import Indicator, indicator
-from slr_sym.language.nodes import ZERO, Expression, Relation, Total, i, j, rows, substitute
-from slr_sym.language.walk import contains, contents, random_sources, written
+from slr_sym.language.nodes import ZERO, Expression, Relation, Total, i, index_names, j, n, rows, substitute
+from slr_sym.language.walk import contains, contents, in_row, random_sources, written
 from slr_sym.proof import moment_rules, rearranging
 from slr_sym.proof.designs.finishing import advance, algebra_of, finish, simplest, sums_in
 from slr_sym.proof.finding.move import replaced
+from slr_sym.proof.linear_form import LinearForm
 from slr_sym.proof.rearranging import Product, factored, replace_parts
 from slr_sym.proof.textbook_form import length
 from slr_sym.proof.working import Draft, Working
@@ -120,46 +123,47 @@ def _row_by_row(working: Working) -> None:
 def _over_pairs(page: Draft, moment: Expression, given: tuple[Relation, ...]) -> Working:
     """Σᵢ Σⱼ aᵢ bⱼ Cov(yᵢ, yⱼ), and what the model makes of it."""
     model = page.start(moment, given=given).model
+    if rows(moment) - {i}:
+        raise Undecided("it names particular rows")
+    one, other = itertools.islice((name for name in index_names() if name not in rows(moment)), 2)
     setting, y = model.setting, model.response
-    forms = [model.linear_form(operand) for operand in moment.args]
-    if rows(moment) - {node.NEW} or any(form.singles for form in forms):
-        raise Undecided("it names single rows")
-    weights = _named_weights(page, moment, [form.weight_in(i) for form in forms])
+    variance = substitute(setting.variance, {i: one})
+    covariance = substitute(setting.covariance, {i: one, j: other})
+    weights = _named_weights(page, moment, [_weight(model.linear_form(each), one) for each in moment.args])
     a, b = weights[0], weights[-1]
-    b_j = substitute(b, {i: j})
 
     def pairs(*factors: Expression) -> Expression:
-        split = [factored(each).partition(rows) for each in (multiply([a, b_j]), *factors)]
+        both = multiply([a, substitute(b, {one: other})])
+        split = [factored(each).partition(rows) for each in (both, *factors)]
         outside = factored(multiply(fixed.written() for fixed, _ in split)).written()
-        return multiply([outside, Total(i, Total(j, multiply(varying.written() for _, varying in split)))])
+        return multiply([outside, Total(one, Total(other, multiply(rest.written() for _, rest in split)))])
 
     def single(*factors: Expression) -> Expression:
         term = factored(multiply(factors)).written()
-        return (
-            moment_rules.pull_constants(Total(i, term)) if rows(term) else factored(node.n * term).written()
-        )
+        return moment_rules.pull_constants(Total(one, term)) if rows(term) else factored(n * term).written()
 
     working = page.start(moment, given=given)
-    summed = node.rebuilt(moment, (single(weight, y[i]) for weight in weights))
+    summed = node.rebuilt(moment, (single(weight, y[one]) for weight in weights))
     advance(working, summed, "as a weighted sum" if len(weights) == 1 else "as weighted sums")
-    advance(working, pairs(Cov(y[i], y[j])), f"{'variance' if len(weights) == 1 else 'covariance'} of a sum")
-    diagonal = single(a, b, setting.variance)
-    on_diagonal = algebra_of(working).value(substitute(setting.covariance, {j: i}) - setting.variance)
-    if on_diagonal.num.is_zero():
-        advance(working, pairs(setting.covariance), "the model's covariances")
+    advance(working, pairs(Cov(y[one], y[other])), f"{'co' * (len(weights) - 1)}variance of a sum")
+    if algebra_of(working).value(substitute(covariance, {other: one}) - variance).num.is_zero():
+        advance(working, pairs(covariance), "the model's covariances")
         if not setting.constant_variance or not rows(a):
             return working
-    others = pairs(indicator(Ne(j, i)), setting.covariance)
-    advance(working, add([diagonal, others]), "the terms with {}, and the rest", Eq(i, j))
-    if not rows(setting.covariance) and not rows(a * b):
-        return finish(working)
-    if not rows(setting.covariance):
+    diagonal, others = single(a, b, variance), pairs(indicator(Ne(other, one)), covariance)
+    advance(working, add([diagonal, others]), "the terms with {}, and the rest", Eq(one, other))
+    if rows(covariance):
+        advance(working, add([value := simplest(diagonal, working), others]), "{}", Eq(diagonal, value))
+        return working
+    if rows(a * b):
         product = (factored(single(a)) * factored(single(b))).written()
-        rest = multiply([setting.covariance, product - single(a, b)])
-        advance(working, add([diagonal, rest]), "all pairs, less those with {}", Eq(i, j))
-        return finish(working)
-    advance(working, add([value := simplest(diagonal, working), others]), "{}", Eq(diagonal, value))
-    return working
+        rest = multiply([covariance, product - single(a, b)])
+        advance(working, add([diagonal, rest]), "all pairs, less those with {}", Eq(one, other))
+    return finish(working)
+
+
+def _weight(form: LinearForm, row: Expression) -> Expression:
+    return add([*(multiply([c, node.Delta(single, row)]) for single, c in form.singles), form.weight_in(row)])
 
 
 def _named_weights(page: Draft, moment: Expression, weights: list[Expression]) -> list[Expression]:
@@ -168,9 +172,9 @@ def _named_weights(page: Draft, moment: Expression, weights: list[Expression]) -
     spare = (label for label in "abcdg" if label not in taken)
     named = {}
     for operand, weight in zip(moment.args, weights, strict=True):
-        if length(weight) > MAX_PLAIN_WEIGHT or (rows(weight) and operand in page.model.estimates.values()):
-            is_slope = getattr(operand, "label", "") == "slope"
-            named[weight] = define("slope_weight" if is_slope else next(spare), weight)[i]
+        is_slope = getattr(operand, "label", "") == "slope"
+        if (length(weight) > MAX_PLAIN_WEIGHT or is_slope) and (i in rows(weight) or not rows(moment)):
+            named[weight] = in_row(define("slope_weight" if is_slope else next(spare), weight))
     if named:
         _introduce(page, "The weights of the responses are", *named.values())
     return [named.get(weight, weight) for weight in weights]

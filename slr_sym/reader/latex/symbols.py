@@ -67,6 +67,12 @@ def is_summation(node: Node) -> bool:
     return unscripted(node) == SUM
 
 
+def sums_some_rows(tree: Node) -> bool:
+    """Whether it holds a sum with a condition after its index."""
+    signs = (part for part in tree.walk() if is_summation(part) and part.kind == "sub")
+    return any(sign.parts[1].kind == "items" and sign.parts[1].parts[-1].kind == "relation" for sign in signs)
+
+
 def is_square(node: Node) -> bool:
     """Whether its exponent is 2."""
     return node.kind == "sup" and node.parts[1] == TWO

@@ -9,7 +9,6 @@ from fractions import Fraction
 from itertools import pairwise
 
 from slr_sym.kernel.theorem import check_size
-from slr_sym.language.indicators import lag
 from slr_sym.language.nodes import (
     Abs,
     Delta,
@@ -187,10 +186,11 @@ class Reading(Naming):
 
     def raised(self, base: Expression, above: Node, named: bool) -> Expression:
         """A power whose exponent is a small number."""
+        if between := re.fullmatch(r"\|([ijkst]) - ([ijkst])\|", str(above)):  # the distance between rows
+            first, second = (self.row(name(letter)) for letter in between.groups())
+            return Power(base, Abs(first - second))
         result = Power(base, self.value(above))
         exponent = result.args[1]
-        if lag(exponent):
-            return result
         if not exponent.is_Rational or max(abs(exponent.p), exponent.q) > limits.EXPONENT:
             raise Unreadable(f"an exponent must be a number, up to the limit of {limits.EXPONENT}")
         if named and isinstance(base, Sqrt) and exponent % 2 == 0:  # s² is the quantity, and s its root

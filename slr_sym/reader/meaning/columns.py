@@ -26,7 +26,7 @@ from slr_sym.language.nodes import (
 )
 from slr_sym.language.setting import epsilon, x, y
 from slr_sym.language.walk import rewrite
-from slr_sym.reader.latex.symbols import INDICES, flat, is_summation, key, split_rows
+from slr_sym.reader.latex.symbols import INDICES, flat, key, split_rows, sums_some_rows
 from slr_sym.reader.latex.syntax import Node, accent, name, sub
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.meaning import vocabulary
@@ -84,8 +84,7 @@ class ColumnScope(Scope):
         """Whether the document defines ȳᵢ by a sum over rows that depend on i."""
         base, rows = split_rows(node)
         own = self.context.definition(key(base), 1) if base.text == r"\bar" and len(rows) == 1 else None
-        signs = (part for part in own.body.walk() if is_summation(part)) if own and own.body else ()
-        return any(sign.kind == "sub" and sign.parts[1].kind == "items" for sign in signs)
+        return bool(own and own.body and sums_some_rows(own.body))
 
     def cross_product(self, node: Node) -> Expression | None:
         """S_{xe} or r_{xe}, for any two columns."""
@@ -249,7 +248,7 @@ class ColumnScope(Scope):
             return own[tuple(rows)]
         if spelled == "delta" and len(rows) == 2:
             return Delta(*rows)
-        if spelled in ("sigma", "omega", "rho", "gamma") and len(rows) == 2 and self.context.alone:
+        if spelled in ("sigma", "rho") and len(rows) == 2:
             self.free.add(symmetric(spelled))
             return symmetric(spelled)[tuple(rows)]
         if spelled == "sigma" and len(rows) == 1:

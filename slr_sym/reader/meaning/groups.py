@@ -62,6 +62,7 @@ def _layout(sides: Sequence[Node]) -> Lettering | None:
     signs = [part for part in nodes if is_summation(part) and part.kind != "name"]
     letters = {letter for base, letter in single if base in SIZES}
     letters |= {mark for part in nodes if _DOT in _marks(part) for mark in _marks(part) if mark != _DOT}
+    letters |= {letter for base, letter in single if base.text == r"\bar" and letter == "j"}
     if paired and not letters:
         letters = {letter for base, letter in single if base.text == r"\bar" or key(base) in ("x", "X")}
         letters = letters or set([_letter(sign) for sign in signs if _letter(sign) in paired][:1])

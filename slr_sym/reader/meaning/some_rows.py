@@ -135,7 +135,8 @@ def size_of_set(scope: Scope, node: Node) -> Expression | None:
 def is_limit(scope: Scope, node: Node) -> bool:
     """Whether the symbol is by itself the upper limit of a sum in a claim that stands alone."""
     signs = (part for side in scope.sides for part in side.walk() if is_summation(part))
-    return scope.context.alone and any(scripts(sign)[1] == node for sign in signs)
+    is_letter = re.fullmatch(r"[a-mo-zA-Z]|[nN]_\d", key(node))
+    return bool(is_letter) and scope.context.alone and any(scripts(sign)[1] == node for sign in signs)
 
 
 def row_number(scope: Scope, node: Node) -> Expression | None:
