@@ -33,7 +33,7 @@ class FormLaw(LawTheorem):
 def quadratic_form(
     form: Theorem, vector: Expression, middle: Expression, df: Expression, advice: Advice
 ) -> FormLaw:
-    """From Q = vᵀWv, with v normal of mean 0 and variance S, W symmetric and WSW = W: Q ~ χ²(tr WS)."""
+    """From Q = vᵀWv, with v normal of variance S, W symmetric, W E[v] = 0 and WSW = W: Q ~ χ²(tr WS)."""
     _require(form.setting.errors == "normal", 'this needs a model with errors="normal"')
     _require(form.statement.op == "=", "the premise must be an equation")
     _require_linear(vector, form)
@@ -44,7 +44,7 @@ def quadratic_form(
     spread = Variance(vector)
     checks = [
         _check(form.statement.rhs, Times(Transpose(vector), middle, vector), form, advice),
-        _check(Expect(vector), ZERO, form, advice),
+        _check(Times(middle, Expect(vector)), ZERO, form, advice),
         _check(Transpose(middle), middle, form, advice),
         _check(Times(middle, spread, middle), middle, form, advice),
         _check(Trace(Times(middle, spread)), df, form, advice),

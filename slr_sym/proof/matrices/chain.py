@@ -38,8 +38,9 @@ class MatrixWorking(Working):
         return MatrixMomentMoves(self._moves, ())
 
     def _first_of(self, *offers: Offer, minor: bool = False) -> Self:
-        for move in (move for offer in offers for move in offer(self.line)):
-            if move.line != self.line:
+        line = tidied(self.line)
+        for move in (move for offer in offers for move in offer(line)):
+            if move.line != line:
                 return self._rule(tidied(move.line), move.reason, minor)
         raise StepError(f"this rule finds nothing to change in {self.line}")
 

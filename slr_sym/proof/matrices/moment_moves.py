@@ -146,7 +146,7 @@ class MatrixMomentMoves:
             inner = Variance(first[1]) if first[1] == second[1] else Covariance(first[1], second[1])
             if first[0] == second[0] and shape(first[0]) is None:
                 return inner if first[0] == 1 else multiply([first[0] ** 2, inner])
-            return multiply([first[0], inner, Transpose(second[0])])
+            return multiply([first[0], inner, self._moves.flipped_term(second[0])])
 
         word = "covariance" if contains(line, Covariance) else "variance"
         yield MatrixMove(everywhere(line, outside), say(f"{word} of a linear map"))
@@ -191,6 +191,11 @@ class MatrixMomentMoves:
                 ]
             )
 
+        averaged = (
+            part for moment in written(line) if isinstance(moment, node.Moment) for part in written(moment)
+        )
+        if not _LINEAR_FORMS.keys().isdisjoint(averaged):  # eᵀe is first written in y
+            return
         yield MatrixMove(everywhere(line, of_mean), say("mean of a quadratic form"))
         yield MatrixMove(everywhere(line, of_variance), say("variance of a normal quadratic form"))
 
@@ -233,6 +238,25 @@ class MatrixMomentMoves:
             )
 
         yield MatrixMove(everywhere(line, inside), say("gather the terms"))
+
+    def expansions(self, line: Expression) -> Iterator[MatrixMove]:
+        """Under Var and Cov, open a random bracket that keeps the terms from being gathered."""
+
+        def opened(value: Expression) -> Expression:
+            terms = value.args if isinstance(value, node.Plus) else ()
+            middles = [_around_random(term)[1] for term in terms if random_sources(term)]
+            if len(middles) > 1 and any(isinstance(middle, node.Plus) for middle in middles):
+                return next(self._moves.expansions(value)).line
+            return value
+
+        def inside(part: Expression) -> Expression | None:
+            return (
+                node.rebuilt(part, map(opened, part.args))
+                if isinstance(part, Variance | Covariance)
+                else None
+            )
+
+        yield MatrixMove(everywhere(line, inside), say("multiply out"))
 
     def sums(self, line: Expression) -> Iterator[MatrixMove]:
         """The variance of a sum of two different random terms."""

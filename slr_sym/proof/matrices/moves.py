@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from itertools import product as combinations_of
@@ -27,6 +28,7 @@ from slr_sym.language.matrices import (
 from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, shape, substitute
 from slr_sym.language.sorts import UNSIZED
 from slr_sym.language.walk import contains, rewrite, written
+from slr_sym.proof.matrices.quantities import full
 from slr_sym.proof.matrices.spelling import Speller, tidied, transposed
 from slr_sym.proof.matrices.unopened import UnopenedMatrices
 
@@ -83,7 +85,10 @@ class MatrixMoves:
     """Moves of plain algebra. `algebra` knows what is equal to what, under the hypotheses `given`."""
 
     def __init__(self, algebra: MatrixClaims, given: Sequence[Relation]) -> None:
-        self.algebra, self.free = algebra, UnopenedMatrices(algebra.setting)
+        self.algebra, self.free = (
+            algebra,
+            UnopenedMatrices(algebra.setting, is_closed=lambda name: not node.rows(name)),
+        )
         self._equations = [fact for fact in given if fact.op == "=" and not contains(fact.gap, node.Moment)]
 
     def same(self, first: Expression, second: Expression) -> bool:
@@ -142,11 +147,11 @@ class MatrixMoves:
             if not (isinstance(part, Transpose) and isinstance(part.args[0], node.Plus)):
                 return None
             terms = map(split_sign, part.args[0].args)
-            return add(signed(negative, self._flipped_term(term)) for negative, term in terms)
+            return add(signed(negative, self.flipped_term(term)) for negative, term in terms)
 
         yield MatrixMove(everywhere(line, inside), say("transpose each term"))
 
-    def _flipped_term(self, term: Expression) -> Expression:
+    def flipped_term(self, term: Expression) -> Expression:
         if not isinstance(term, node.Times):
             return self._flipped(term)
         scalars, chain = split_product(term)
@@ -155,7 +160,7 @@ class MatrixMoves:
     def hypotheses(self, line: Expression) -> Iterator[MatrixMove]:
         """Each puts its shorter side for its longer, as it stands or transposed."""
         for fact in self._equations:
-            shorter, longer = sorted((fact.rhs, fact.lhs), key=lambda side: getattr(side, "size", 0))
+            shorter, longer = sorted((fact.rhs, fact.lhs), key=_size)
             if shape(shorter) == UNSIZED and isinstance(shorter, Identity):
                 shorter = Identity(extent(longer).height)
             changed = replaced(line, longer, shorter)
@@ -166,7 +171,7 @@ class MatrixMoves:
     def hypotheses_backwards(self, line: Expression) -> Iterator[MatrixMove]:
         """A last resort, as when a column of ones is written as a combination of the columns of X."""
         for fact in self._equations:
-            shorter, longer = sorted((fact.rhs, fact.lhs), key=lambda side: getattr(side, "size", 0))
+            shorter, longer = sorted((fact.rhs, fact.lhs), key=_size)
             if isinstance(shorter, Letter | Ones):
                 changed = tidied(
                     replaced(replaced(line, Transpose(shorter), transposed(longer)), shorter, longer)
@@ -240,6 +245,8 @@ class MatrixMoves:
             )
 
         yield MatrixMove(everywhere(line, of_identity), say("the trace of the identity"))
+        of_hat = Relation(Trace(full.hat), "=", extent(full.design).width)
+        yield MatrixMove(substitute(line, {of_hat.lhs: of_hat.rhs}), say("since {}", of_hat), of_hat)
         yield MatrixMove(everywhere(line, linear), say("the trace is linear"))
         for trace in (part for part in written(line) if isinstance(part, Trace)):
             factors = trace.args[0].args if isinstance(trace.args[0], node.Times) else ()
@@ -324,39 +331,17 @@ class MatrixMoves:
         return (-size if negative else size) if size.is_Rational else None
 
     def expansions(self, line: Expression) -> Iterator[MatrixMove]:
-        """Multiply out, but not inside an inverse."""
-
-        def opened(part: Expression) -> Expression | None:
-            if isinstance(part, Inverse):
-                return None
-            if isinstance(part, node.Neg) and isinstance(part.args[0], node.Plus):
-                return add(signed(True, term) for term in part.args[0].args)
-            is_sum = [
-                isinstance(f, node.Plus) and len(f.args) > 1 and bool(shape(f)) for f in node.parts(part)
-            ]
-            if not isinstance(part, node.Times) or not any(is_sum):
-                return None
-            choices = [
-                factor.args if opens else (factor,) for factor, opens in zip(part.args, is_sum, strict=True)
-            ]
-            terms = [multiply(choice) for choice in combinations_of(*choices)]
-            return add(terms) if len(terms) <= MAX_TERMS_SHOWN else None
-
-        def outside_inverses(part: Expression) -> Expression:
-            if isinstance(part, Inverse | node.Entry):
-                return part
-            changed = opened(part) or node.rebuilt(part, map(outside_inverses, node.parts(part)))
-            is_bracket = isinstance(changed, node.Neg) and isinstance(changed.args[0], node.Plus)
-            return opened(changed) or changed if is_bracket else changed
-
-        yield MatrixMove(outside_inverses(line), say("multiply out"))
+        """Multiply out, but not inside an inverse. A sum whose inverse is in the line is opened last."""
+        inverted = {part.args[0] for part in written(line) if isinstance(part, Inverse)}
+        for kept in (inverted, set()):
+            yield MatrixMove(_multiplied_out(line, kept), say("multiply out"))
 
     def definitions(self, line: Expression) -> Iterator[MatrixMove]:
         """Open the names whose definitions hold the most, so that H is opened after e."""
         names = [
             p for p in dict.fromkeys(written(line)) if isinstance(p, node.Named) and contains(p, _MATRIX)
         ]
-        names = [name for name in names if not node.rows(name)] or names  # such as xᵢ and hᵢᵢ come last
+        names = [name for name in names if not node.rows(name)]  # xᵢ and hᵢᵢ stay as they are
         outer = [name for name in names if not any(name in written(other.definition) for other in names)]
         if outer:
             opened = rewrite(line, lambda part: node.unfolded(part) if part in outer else part)
@@ -368,8 +353,12 @@ class MatrixMoves:
             run = whole.args[start:end]
             for inverse, rest in ((run[0], run[1:]), (run[-1], run[:-1])):
                 terms = inverse.args[0].args if isinstance(inverse, Inverse) and rest else ()
-                if terms and isinstance(inverse.args[0], node.Plus) and (piece := multiply(rest)) == terms[0]:
-                    others = add(terms[1:])
+                if (
+                    terms
+                    and isinstance(inverse.args[0], node.Plus)
+                    and (piece := multiply(rest)) == max(terms, key=_size)
+                ):
+                    others = add(term for term in terms if term != piece)
                     spare = multiply([inverse, others] if inverse == run[0] else [others, inverse])
                     rest_of_it = node.Plus(Identity(), signed(True, spare))
                     written_as = Relation(piece, "=", node.Plus(inverse.args[0], signed(True, others)))
@@ -378,7 +367,27 @@ class MatrixMoves:
                     )
 
 
+def _multiplied_out(part: Expression, kept: set[Expression]) -> Expression:
+    if isinstance(part, Inverse | node.Entry):
+        return part
+    if isinstance(part, node.Times):
+        opens = [isinstance(f, node.Plus) and bool(shape(f)) and f not in kept for f in part.args]
+        choices = [
+            factor.args if is_open else (factor,) for factor, is_open in zip(part.args, opens, strict=True)
+        ]
+        if any(opens) and math.prod(map(len, choices)) <= MAX_TERMS_SHOWN:
+            return add(map(multiply, combinations_of(*choices)))
+    changed = node.rebuilt(part, (_multiplied_out(each, kept) for each in node.parts(part)))
+    if isinstance(changed, node.Neg) and isinstance(changed.args[0], node.Plus):
+        return add(signed(True, term) for term in changed.args[0].args)
+    return changed
+
+
 _MATRIX = (Transpose, Inverse, Trace, Element, Norm, Identity, node.Moment)
+
+
+def _size(expression: Expression) -> int:
+    return getattr(expression, "size", 0)
 
 
 def _fits(value: Expression, place: Expression) -> bool:

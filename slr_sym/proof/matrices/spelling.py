@@ -14,7 +14,6 @@ from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Bridge
 from slr_sym.language.build import add, divide, multiply, signed, split_sign
 from slr_sym.language.matrices import Element, Identity, Inverse, Norm, Trace, Transpose, Unit, split_product
-from slr_sym.language.matrix_setting import has_letters
 from slr_sym.language.nodes import ONE, ZERO, Expression, shape
 from slr_sym.language.walk import contents, rewrite
 from slr_sym.proof.matrices.quantities import full
@@ -53,7 +52,7 @@ def _tidied(part: Expression) -> Expression:
             scalars, chain = split_product(flat)
             numbers = [each for each in scalars if not isinstance(each, node.Times | Identity)]
             if len(numbers) > 1:  # in textbook order, and σ⁴ for σ²σ²
-                bridge = Bridge(lambda each: isinstance(each, node.Plus) or has_letters(each))
+                bridge = Bridge(lambda each: isinstance(each, node.Plus) or any(map(shape, node.parts(each))))
                 numbers = [bridge.back(sympy.Mul(*map(bridge.out, numbers)))]
             runs = [_tidied(each) for each in scalars if isinstance(each, node.Times)]
             kept = [each for each in chain if not isinstance(each, Identity)]

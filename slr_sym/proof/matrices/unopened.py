@@ -53,6 +53,8 @@ class UnopenedMatrices(MatrixClaims):
 
     def _as_first_met(self, moment: node.Term) -> Expression:
         """Moments of equal operands are one unknown."""
+        for part in moment.parts:  # so that those inside it are met first
+            self.matrix(part)
         for other in (other for other in self._met if type(other) is type(moment)):
             if all(
                 self.equal(*map(self.matrix, pair)) for pair in zip(other.parts, moment.parts, strict=True)
