@@ -1,4 +1,4 @@
-"""What the usual symbols of the linear model stand for. Every meaning is taken from `Regression`."""
+"""What the usual symbols of the linear model stand for. Every meaning is taken from `LeastSquares`."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from slr_sym.language.matrices import (
 from slr_sym.language.matrix_setting import coefficients, design, error_vector, responses
 from slr_sym.language.nodes import NEW, ONE, ZERO, Constant, Expression, Named, n
 from slr_sym.language.setting import epsilon, sigma
-from slr_sym.proof.matrices.quantities import Regression, bold
+from slr_sym.proof.matrices.quantities import LeastSquares, bold
 from slr_sym.reader.latex.symbols import SIZES, key
 from slr_sym.reader.latex.syntax import Node, name, sub
 from slr_sym.reader.matrices.context import MatrixContext, Role
@@ -72,14 +72,14 @@ class UsualSymbols(Lettering):
         return self.context.own.get(f"beta_{number}") or made
 
     @cached_property
-    def fit(self) -> Regression:
+    def fit(self) -> LeastSquares:
         """The fit of y on all the columns."""
         if self.is_partitioned:
-            return Regression(Named(design.label, grid([self.block("1"), self.block("2")])))
+            return LeastSquares(Named(design.label, grid([self.block("1"), self.block("2")])))
         senses = Sense(""), Sense("2, as in simple regression", Usage.IN_CONTEXT)
         has_a_number = any(part.text in ("2", "1") for tree in self.trees for part in _outside_scripts(tree))
         is_simple = has_a_number and not self.context.alone and self.choose(COLUMNS, *senses)
-        return Regression(Letter(design.label, n, 2) if is_simple else design)
+        return LeastSquares(Letter(design.label, n, 2) if is_simple else design)
 
     @cached_property
     def parameters(self) -> Expression:
@@ -246,9 +246,9 @@ class UsualSymbols(Lettering):
             )
             fit = self.fit
         elif mark in ("Z", "W"):
-            fit = Regression(as_term(self.unknown(name(mark), Form.MATRIX, n)), mark)
+            fit = LeastSquares(as_term(self.unknown(name(mark), Form.MATRIX, n)), mark)
         else:
-            fit = Regression(as_term(self.block(mark[-1])), mark[-1])
+            fit = LeastSquares(as_term(self.block(mark[-1])), mark[-1])
         return fit.residual_maker if letter == "M" else fit.hat
 
     def _of_a_block(self, symbol: Node) -> Expression | None:
@@ -264,7 +264,7 @@ class UsualSymbols(Lettering):
             self.doubts.append(f"{symbol} is not defined")
             self.notes[str(symbol)] = senses[1].says
         if stem == "tilde beta" or self.choose(str(symbol), *senses):
-            return Named(label_of(symbol, bold=True), Regression(as_term(this)).estimates.definition)
+            return Named(label_of(symbol, bold=True), LeastSquares(as_term(this)).estimates.definition)
         picks = [Identity(extent(this).width), node.Times(ZERO, Transpose(this), other)]
         picker = grid(picks if number == "1" else picks[::-1])
         return Named(label_of(symbol, bold=True), picker * self.fit.estimates)
