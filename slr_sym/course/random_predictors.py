@@ -208,19 +208,14 @@ def _normality_slide(slide: SlideText) -> None:
     slide.explain(x_centre)
     slide.show("law")
     slide.say(asymptotic_normality.meaning)
-    slide.next("With a constant variance")
-    slide.say("Avar is the variance of the limiting law.")
+    slide.next("The asymptotic variance, if the errors' is constant")
     slide.show("constant")
     slide.recap("its variance in large samples, times the sample size", "constant")
 
 
 @asymptotic_normality.example
 def _both_estimates(example: WorkedExample) -> None:
-    example.say(
-        """With the sample's moments in place of the population's, the general formula becomes {} times the
-        robust variance {}, and the special one {} times the usual variance. Our data give""",
-        *(n, HC0, n),
-    )
+    example.say("The robust variance {} estimates the general formula, and the usual one the special:", HC0)
     example.work(n * HC0)
     example.work(n * ordinary.s_squared / Sxx)
 
@@ -251,7 +246,10 @@ def measurement_error(page: Page) -> Result:
         "Suppose that we see the predictor only with some noise {}, and fit the line to what we see:", v[i]
     )
     page.define(measured, naive)
-    page.say("Let the noise, the true predictor and the error be uncorrelated with one another. Then")
+    page.say(
+        """Let the noise, the true predictor and the error be uncorrelated with one another. The noise then
+        adds to the denominator alone:"""
+    )
     attenuated = (
         page.start(plim(naive), given=PURE_NOISE)
         .to(plim(above / n) / plim(below / n), "continuous mapping")
@@ -259,9 +257,6 @@ def measurement_error(page: Page) -> Result:
         .to(Cov(X + V, beta0 + beta1 * X + ERROR) / Var(X + V), "substitute the model")
         .to(beta1 * Var(X) / (Var(X) + Var(V)), "the other covariances are zero")
         .result()
-    )
-    page.say(
-        "The noise adds to the spread of the predictor, and adds nothing to its covariance with the response."
     )
     page.meaning(
         """Noise in the predictor pulls the slope towards zero, however large the sample. What is left is the

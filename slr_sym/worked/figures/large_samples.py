@@ -89,7 +89,7 @@ def with_an_instrument(*, ax: Axes, notation: Notation) -> None:
     x = 0.6 * z + 0.6 * errors + other
     y = true_line(x) + errors
     instrumental = numeric.fit(z, y, axis=1).slope / numeric.fit(z, x, axis=1).slope
-    bins = list(np.linspace(SLOPE - 0.6, SLOPE + 0.6, 61))
+    bins = list(np.linspace(SLOPE - 0.6, SLOPE + 0.6, 31))
     ax.hist(instrumental, bins, density=True, color=PALE, edgecolor="white", label="instrumental variables")
     ax.hist(
         numeric.fit(x, y, axis=1).slope,
