@@ -27,8 +27,9 @@ from slr_sym.language.nodes import (
     shape,
     term,
 )
+from slr_sym.language.sampling import Draw
 from slr_sym.language.stock_names import stock_symbol
-from slr_sym.language.walk import contents, in_row
+from slr_sym.language.walk import contains, contents, in_row
 from slr_sym.proof.model import Model, ordinary
 
 
@@ -108,6 +109,8 @@ class _Export:
             case node.Total():
                 index = _index(next(self._spare))
                 return sympy.Sum(self.of(value.body, {**bound, value.index: index}), (index, 1, _symbol(n)))
+            case node.Moment() if contains(value, Draw) and not contains(value, node.Entry):
+                return _symbol(value)  # a moment of the population is a number with a name
             case node.Moment():
                 return self.of(self._worked_out(value), bound)
         if value.definition is None:

@@ -100,6 +100,7 @@ def test_what_is_proved_holds_in_small_populations(kind):
     "claim",
     [
         Eq(plim(Sxx), Var(X)),
+        Eq(plim(x_mean / n), E(X)),
         Eq(plim(n * (slope - beta1) ** 2), 0),
         Eq(plim(sqrt(n) * (x_mean - E(X))), 0),
         Eq(plim(y[1]), E(Y)),

@@ -188,3 +188,10 @@ def test_the_command_line_names_the_kind_of_predictor():
     assert "σ² E[1/Sxx]" in run("derive", r"Var(\hat\beta_1)", "--predictors", "random")
     assert "Var(β̂₁ | x) = σ²/Sxx" in run("derive", "slope-variance", "--conditional")
     assert run("prove", r"\hat\beta_1 \xrightarrow{p} \beta_1").startswith("undecided")
+
+
+def test_a_limit_goes_to_stock_sympy_and_back():
+    limit = slr.derive(plim(slope)).result
+    stock = slr.to_sympy(limit)
+    assert len(stock.free_symbols) == 3
+    assert slr.prove(Eq(plim(slope), stock.together()))
