@@ -30,8 +30,8 @@ def sign_from_shape(expression: Expression, of: Callable[[Expression], int], str
         case node.Neg(args=(operand,)):
             return -of(operand)
         case node.Plus() | node.Total():
-            signs = {of(part) for part in expression.parts}
-            return signs.pop() if len(signs) == 1 else 0
+            first, *others = expression.parts
+            return sign if (sign := of(first)) and all(of(part) == sign for part in others) else 0
         case node.Times() | node.Over():
             return math.prod(map(of, expression.args))
         case node.Power(args=(base, exponent)) if exponent.is_Integer and exponent % 2:

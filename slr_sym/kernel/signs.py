@@ -40,8 +40,8 @@ class Signs:
         self._bounds: dict[str, tuple[Poly, bool]] = {}  # not negative by hypothesis, and whether positive
         self._bounded: set[Expression] = set()  # the symbols in those, but for n
 
-    def of(self, expression: Expression, at: Rows) -> int:
-        """The sign of an expression. What that shows about its factors is remembered."""
+    def of(self, expression: Expression, at: Rows, by_shape_only: bool = False) -> int:
+        """The sign of an expression. What its shape shows about its factors is remembered."""
         algebra, key = self.algebra, (expression, frozenset(at.items()))
         if not self._seen.get(key):
             inner = at
@@ -50,7 +50,7 @@ class Signs:
                 inner = {**at, expression.index: row}
             sign = sign_from_shape(expression, lambda part: self.of(part, inner))
             if not sign and definition_of(expression) is None:
-                sign = self.of_value(algebra.value(expression, at))
+                sign = 0 if by_shape_only else self.of_value(algebra.value(expression, at))
             elif isinstance(expression, node.Plus | node.Total | node.Variance):
                 if sign and self._bounded and isinstance(expression, node.Total):
                     self._learn_if_never_zero(expression, at, inner)

@@ -266,7 +266,7 @@ class _RowPattern(Supposing):
         for part in everything:
             is_sum = isinstance(part, node.Plus | node.Total)
             if is_sum and not rows(part) and not (part in averaged and random_sources(part)):
-                self.signs.of(part, self.at)
+                self.signs.of(part, self.at, by_shape_only=True)
         for fact in known:
             self.learn(fact)
         return bounds

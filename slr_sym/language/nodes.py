@@ -10,7 +10,6 @@ import itertools
 import math
 import numbers
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -38,7 +37,7 @@ from slr_sym.language.sympy_guest import HOOKS, SymPyGuest
 ZERO, ONE = Rational(0), Rational(1)
 MAX_NESTED_SUMS = 8
 _NODES: WeakValueDictionary[object, Term] = WeakValueDictionary()
-_RECENT: deque[Term] = deque(maxlen=20_000)  # kept alive, since most are soon built again
+_RECENT: dict[object, Term] = {}  # kept alive, since most are soon built again
 
 
 class Term(SymPyGuest):
@@ -50,14 +49,18 @@ class Term(SymPyGuest):
 
     def __new__(cls, *args: Any) -> Self:
         # Equal nodes are one object, which makes comparing and looking up expressions instant.
-        key = (cls, *(arg.name if isinstance(arg, Str) else arg for arg in args))
+        key = (cls, *args)
+        if (node := _RECENT.get(key)) is not None:
+            return node  # type: ignore[return-value]
         if (node := _NODES.get(key)) is None:
             node = super().__new__(cls, *args)
             # Measured on construction, so that a limit can be tested without recursing.
             node.depth = 1 + max((getattr(arg, "depth", 0) for arg in args), default=0)
             node.size = 1 + sum(getattr(part, "size", 1) for part in node.parts)
             node = _NODES.setdefault(key, node)
-            _RECENT.append(node)
+        if len(_RECENT) >= 50_000:
+            _RECENT.clear()
+        _RECENT[key] = node
         return cast("Self", node)
 
     def __eq__(self, other: object) -> bool:
@@ -655,6 +658,9 @@ def substitute(expression: Expression, mapping: Mapping[Any, Expression]) -> Exp
     if not isinstance(expression, Term) or (only_indices and rows(expression).isdisjoint(mapping)):
         return expression
     if isinstance(expression, Total):
+        index = expression.index
+        if only_indices and index not in mapping and all(index not in rows(new) for new in mapping.values()):
+            return Total(index, substitute(expression.body, mapping))
         index = fresh_index()
         return Total(index, substitute(substitute(expression.body, {expression.index: index}), mapping))
     if isinstance(expression, Named):

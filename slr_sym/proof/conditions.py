@@ -16,7 +16,7 @@ from slr_sym.language.indicators import IsCount
 from slr_sym.language.matrix_setting import MatrixSetting, has_letters
 from slr_sym.language.nodes import ZERO, Expression, Relation, definition_of, free_indices, n
 from slr_sym.language.setting import Setting, is_declared_positive, x, y
-from slr_sym.language.walk import contains
+from slr_sym.language.walk import contains, random_sources
 from slr_sym.proof.matrices import conditions as matrix_conditions
 from slr_sym.proof.population_form import population_conditions
 from slr_sym.proof.textbook_form import collect
@@ -109,6 +109,8 @@ def _familiar(condition: Relation, setting: Setting, known: tuple[Relation, ...]
     if condition.op not in ("!=", ">") or isinstance(condition.lhs, IsCount):
         return condition
     for spread in () if _label(condition) in _FAMILIAR or condition.rows else _SPREADS:
+        if random_sources(spread) != random_sources(condition.lhs) or not contains(condition.lhs, node.Entry):
+            continue
         nonzero = Relation(spread, "!=", ZERO)
         if _follows(condition, setting, (*known, nonzero)) and _follows(
             nonzero, setting, (*known, condition)

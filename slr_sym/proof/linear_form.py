@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from slr_sym.kernel import Algebra, Ratio, Undecided
 from slr_sym.language import nodes as node
@@ -34,6 +35,7 @@ class LinearForm:
         return add([self.constant, *singles, (outside * factored(summed)).written()])
 
 
+@lru_cache(maxsize=1000)
 def linear_form(
     expression: Expression, setting: Setting, tidy: Callable[[Expression], Expression]
 ) -> LinearForm:
