@@ -44,6 +44,7 @@ def comparisons(
     )
     constants = [each for each in _constants(parts) if each not in dimensions]
     free = free_indices(frozenset().union(*(fact.rows for fact in (claim, *given))))
+    wishes = [*facts, Relation(setting.variance, ">", node.ZERO)]
     if len(dimensions) > MAX_DIMENSIONS:
         return
     for attempt, sized in zip(range(tries), _sized(dimensions, letters, setting), strict=False):
@@ -55,7 +56,7 @@ def comparisons(
         rows = {index: rng.randint(1, max(least, 2) if attempt % 2 else least) for index in free}
         evaluator = MatrixEvaluator(sized, setting)
         for letter in letters:
-            values[letter] = _entries(_drawn(*evaluator.sizes(letter.shape), letter, facts, rng, attempt))
+            values[letter] = _entries(_drawn(*evaluator.sizes(letter.shape), letter, wishes, rng, attempt))
         data = replace(sized, values={**sized.values, **values}, rows=rows)
         with suppress(NoValue):
             evaluator = MatrixEvaluator(_adjusted(data, facts, letters, setting, rng), setting)
@@ -111,7 +112,9 @@ def _drawn(
     drawn = any_matrix(height, width) / (rng.choice([1, 1, 100]) if attempt > 3 else 1)
     about = [fact for fact in facts if letter in contents(fact.gap) and fact.op != "!="]
     is_square = letter.shape.height == letter.shape.width
-    if is_square and (any(fact.op != "=" for fact in about) or (not about and attempt % 2)):
+    if is_square and (
+        any(fact.op != "=" for fact in about) or (not about and attempt and rng.random() < 0.4)
+    ):
         return drawn * drawn.transpose()
     kind = rng.randrange(4) if about and height >= width > 1 else 0
     with suppress(ZeroDivisionError):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from slr_sym.document.blocks import Display, Paragraph
 from slr_sym.document.prose import Formula
+from slr_sym.language.matrix_setting import MatrixSetting
 from slr_sym.language.nodes import Expression, unfolded
 from slr_sym.language.walk import named_in
 from slr_sym.proof.blocks import Proof, formulas_in
@@ -44,7 +45,13 @@ def kept_apart(
     writes the intercept as α then still gets a distinct α′ for the significance level.
     """
     settled = tuple(settled)
-    pages = [(list(_on_its_page(proof)), (*settled, *proof.model.own_names)) for proof in proofs]
+
+    def in_force(proof: Proof) -> tuple[Expression, ...]:
+        """Under a model in matrix form, RSS and the like are defined anew, and the line's are not meant."""
+        is_in_matrices = isinstance(proof.model.setting, MatrixSetting)
+        return *(() if is_in_matrices else settled), *proof.model.own_names
+
+    pages = [(list(_on_its_page(proof)), in_force(proof)) for proof in proofs]
     while True:
         before = notation
         for formulas, own in pages:

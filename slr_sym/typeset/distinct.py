@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from slr_sym.language import nodes as node
+from slr_sym.language.matrices import Letter
 from slr_sym.language.nodes import Expression, Labelled, Relation
 from slr_sym.language.walk import in_row, written
 from slr_sym.typeset.latex import LatexPrinter
@@ -50,7 +51,9 @@ def told_apart(
 
 def _may_share(first: Labelled, second: Labelled) -> bool:
     """One thing under two names may, and so may σ̂ and σ̂², which a notation keeps consistent."""
-    if first == second:
+    if first == second or (
+        isinstance(first, Letter) and first.label == second.label and isinstance(second, Letter)
+    ):
         return True
     if has_role(first) and has_role(second) and first.label != second.label:
         return True
@@ -80,7 +83,7 @@ def _each_use(formula: Expression) -> Iterator[tuple[Labelled, Expression]]:
             yield from ((base.column, part), (base.column, in_row(base.column)))
         elif isinstance(base, node.Column):
             yield base, in_row(base)
-        elif isinstance(base, node.Constant | node.Variate | node.Named | node.Index):
+        elif isinstance(base, node.Constant | node.Variate | node.Named | node.Index | Letter):
             yield base, part
         for shown in part.shown if isinstance(part, node.Named) else ():
             yield from _uses(shown)

@@ -242,6 +242,8 @@ class LatexPrinter:
         count = self.notation.primed.get(symbol, 0)
         if count and self.has_superscript(printed) and not printed.endswith("'"):
             printed = self.bracket(printed)
+        if count and node.shape(symbol):  # on a matrix, a prime would be read as the transpose
+            return self.superscripted(printed, "*" * count)
         return printed + self.PRIME * count
 
     def named(self, value: node.Named) -> str:
