@@ -15,6 +15,7 @@ from slr_sym.kernel import Undecided
 from slr_sym.kernel.random_rows import prove_sampled
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum
+from slr_sym.language.matrix_setting import MatrixSetting, has_letters
 from slr_sym.language.nodes import NEW, Column, Expression, Moment, Relation, rebuilt, rows
 from slr_sym.language.population import (
     is_of_one_row,
@@ -81,6 +82,8 @@ def resolved(
     """The model that the formulas and hypotheses describe, and the hypotheses as they should be shown."""
     if not is_sampling(model, formulas, given):
         return restated(model, given)
+    if has_letters(*formulas, *given) or isinstance(model.setting, MatrixSetting):
+        raise Undecided("limits and random predictors are followed for sums, and not for matrices")
     return _resolved(model, tuple(formulas), tuple(given))
 
 

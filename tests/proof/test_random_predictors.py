@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import slr_sym as slr
+from slr_sym import matrix
 from slr_sym.checker import check
 from slr_sym.errors import InputError
 from slr_sym.symbols import *  # noqa: F403
@@ -195,3 +196,8 @@ def test_a_limit_goes_to_stock_sympy_and_back():
     stock = slr.to_sympy(limit)
     assert len(stock.free_symbols) == 3
     assert slr.prove(Eq(plim(slope), stock.together()))
+
+
+def test_the_limit_of_a_matrix_is_undecided():
+    assert "not for matrices" in slr.derive(plim(matrix.beta_hat)).reason
+    assert slr.prove(Eq(plim(matrix.e.T @ matrix.e / n), sigma**2)).status == "undecided"
