@@ -14,7 +14,7 @@ from slr_sym.numeric.columns import Array
 
 MOST_DOTS = 5000
 _CELLS = (170, 130)
-_SHADES = LinearSegmentedColormap.from_list("density", ["0.72", "black"])
+_SHADES = LinearSegmentedColormap.from_list("density", ["0.74", "0.38"])
 _RANKS = 500  # drawn from each tail of a long Q-Q plot, and from between them
 
 

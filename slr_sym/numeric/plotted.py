@@ -18,7 +18,7 @@ def plotted(values: Any) -> Array:
         whole, factor = column.exact()
         return np.array([to_float(value * factor) for value in whole])
     top, bottom = column.scale.as_integer_ratio()
-    return np.asarray(column.parts[0], float) * float(top) / float(bottom)
+    return np.asarray(column.parts[0] * float(top) / float(bottom), float)
 
 
 def holds_dates(values: Any) -> bool:
