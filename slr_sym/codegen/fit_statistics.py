@@ -4,7 +4,7 @@ Those of `sigma=`, `se=`, `diagnostics` and `calibrate` follow them. After any c
 `python -m slr_sym.codegen`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from slr_sym.course.calibration import Inversion
@@ -158,17 +158,29 @@ def with_robust_errors(model: Model, name: str) -> dict[str, Expression]:
     return from_covariance(model, sandwich.covariance) | sandwich.band()
 
 
-def diagnostics_of(model: Model, known_errors: bool = False) -> dict[str, Expression]:
-    """From `standardised-residuals` and `cooks-distance`. A known σ needs no estimate, deleted or not."""
-    residual, leverage = model.residual[i], model.leverage[i, i]
-    scaled = residual if model.weight == 1 else sqrt(model.weight) * residual
-    r = define("standardised", standardised_from(scaled, ONE if known_errors else model.rse, leverage))[i]
+DIAGNOSTIC_INPUTS = ("residual", "leverage", "rse", "df", "parameters")
+
+
+def diagnostics_from(inputs: Sequence[Expression], known_errors: bool) -> dict[str, Expression]:
+    """From `standardised-residuals` and `cooks-distance`. A known σ needs no estimate, deleted or not.
+
+    The residual among the `inputs` is already multiplied by the root of its weight.
+    """
+    residual, leverage, rse, df, parameters = inputs
+    r = in_row(define("standardised", standardised_from(residual, ONE if known_errors else rse, leverage)))
     return {
         "leverage": leverage,
         "standardised": r,
-        "studentised": r if known_errors else studentised_from(r, model.df, model.df - 1),
-        "cooks_distance": cooks_from(r, leverage, term(len(model.parameters))),
+        "studentised": r if known_errors else studentised_from(r, df, df - 1),
+        "cooks_distance": cooks_from(r, leverage, parameters),
     }
+
+
+def diagnostics_of(model: Model, known_errors: bool = False) -> dict[str, Expression]:
+    """The same, in the model's columns."""
+    residual = model.residual[i] if model.weight == 1 else sqrt(model.weight) * model.residual[i]
+    inputs = residual, model.leverage[i, i], model.rse, model.df, term(len(model.parameters))
+    return diagnostics_from(inputs, known_errors)
 
 
 CALIBRATION_INPUTS = ("offset", "doubt", "floor", "spread", "variance", "slope")

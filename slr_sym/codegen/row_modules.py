@@ -10,8 +10,10 @@ from typing import Any
 
 from slr_sym.codegen.fit_statistics import (
     CALIBRATION_INPUTS,
+    DIAGNOSTIC_INPUTS,
     Sandwich,
     calibration,
+    diagnostics_from,
     diagnostics_of,
     with_robust_errors,
 )
@@ -40,13 +42,25 @@ def row_modules(models: Mapping[str, Model]) -> dict[str, list[str]]:
             # The slope and RSS show whether the rows are those that were fitted.
             results = diagnostics_of(model, known) | {"slope": model.slope, "rss": model.rss}
             diagnostics.add(name + "_known" * known, (*kind, known), model, results)
-    inverse = Transcript(ordinary).function("calibration", CALIBRATION_INPUTS, calibration())
-    check(inverse, list(map(constant, CALIBRATION_INPUTS)), calibration(), ordinary)
+    at_a_row = [
+        line
+        for name, known in (("from_residual", False), ("from_known_errors", True))
+        for line in _of_numbers(
+            name, DIAGNOSTIC_INPUTS, diagnostics_from([*map(constant, DIAGNOSTIC_INPUTS)], known)
+        )
+    ]
     return {
         "robust.py": robust.lines(),
-        "diagnostics.py": diagnostics.lines(),
-        "calibration.py": ["", "", *inverse],
+        "diagnostics.py": at_a_row + diagnostics.lines(),
+        "calibration.py": _of_numbers("calibration", CALIBRATION_INPUTS, calibration()),
     }
+
+
+def _of_numbers(name: str, inputs: Sequence[str], results: Mapping[str, Expression]) -> list[str]:
+    """A function of numbers that a fit already has."""
+    lines = Transcript(ordinary).function(name, inputs, results)
+    check(lines, list(map(constant, inputs)), results, ordinary)
+    return ["", "", *lines]
 
 
 def check_sandwich(model: Model) -> None:

@@ -53,11 +53,13 @@ def fit(
     fits it gives NaN and one warning.
     """
     omit = nan_policy == "omit"
-    if sigma is se is by is None and (axis == 0 or axis == -1) and (omit or nan_policy == "raise"):
+    if se is not None:
+        require_robust_name(se, sigma is not None)
+    if sigma is by is None and (axis == 0 or axis == -1) and (omit or nan_policy == "raise"):
         short = short_sample(x, y, weights, omit)
         if short is not None:
-            return climb(_LINES[1 if intercept else 0][weights is not None], short)
-    require_robust_name(se, sigma is not None)
+            line = climb(_LINES[1 if intercept else 0][weights is not None], short)
+            return line if se is None else line._with_errors(*robust_errors(line, short, se))
     samples = read_rows(x, y, weights, sigma, axis, nan_policy)
     kind = ModelKind(bool(intercept), samples.is_weighted, sigma is not None)
     result: Fit

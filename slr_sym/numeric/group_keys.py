@@ -1,6 +1,7 @@
 """The keys of `by=`, from any container, as a small number for each row."""
 
 from collections.abc import Iterable
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,16 +45,22 @@ def read_keys(by: Any, omit: bool) -> Keys:
         codes = np.where(masked, -1, codes)
     if masked is not None or (is_missing := _are_missing(distinct)).any():
         is_missing = _are_missing(distinct) | (np.bincount(codes + 1, minlength=len(distinct) + 1)[1:] == 0)
-        codes = np.append(np.where(is_missing, -1, np.cumsum(~is_missing) - 1), -1)[codes]
+        codes = _without(is_missing, codes)
         distinct = distinct[~is_missing]
     if not omit and codes.min(initial=0) < 0:
         for at in np.flatnonzero((codes < 0) if masked is None else (codes < 0) & ~masked)[:1]:
             raise DataError(f'the key in by is missing at position {at}; nan_policy="omit" drops such rows')
     try:
-        order = np.argsort(distinct)
+        order = _sorting(distinct)
     except TypeError as reason:
         raise DataError(f"the keys in by cannot be sorted, so give them one type: {reason}") from None
     return Keys(np.ascontiguousarray(codes, np.int32), order, distinct[order], _axes(by, library))
+
+
+def _sorting(keys: Array) -> Array:
+    if keys.dtype != object:
+        return np.argsort(keys)
+    return np.array(sorted(range(len(keys)), key=keys.tolist().__getitem__), np.int64)  # twice as quick
 
 
 def _axes(by: Any, library: str) -> Axes:
@@ -67,7 +74,7 @@ def _are_missing(keys: Array) -> Array:
         is_itself = key == key  # which for pandas' NA is NA
         return key is None or not (isinstance(is_itself, bool | np.bool_) and is_itself)
 
-    if keys.dtype == object:
+    if keys.dtype == object and set(map(type, keys)) != {str}:
         return np.fromiter(map(is_missing, keys), bool, len(keys))
     return np.asarray(keys != keys)
 
@@ -117,11 +124,26 @@ def _pandas(by: Any) -> tuple[Array, Array]:
 
 
 def _polars(by: Any) -> tuple[Array, Array]:
-    if by.dtype.is_numeric() and not by.null_count() and not by.dtype.is_decimal():
+    if by.dtype.is_float() or (by.dtype.is_integer() and not by.null_count()):
         return _plain(by.to_numpy())
-    distinct = by.drop_nulls().unique()
-    codes = by.replace_strict(distinct, np.arange(len(distinct), dtype=np.int32), default=-1)
-    return codes.to_numpy(), distinct.to_numpy()
+    if by.dtype.is_nested() or by.dtype.is_object():
+        raise DataError(f"by must hold one key for each row, such as a number or a string, not {by.dtype}")
+    for seed in count():  # until no two keys share a hash, which is almost always at once
+        codes, hashes = _by_bits(by.hash(seed).to_numpy())
+        rows = np.empty(len(hashes), np.int64)
+        rows[codes] = np.arange(len(codes))
+        distinct = by.gather(rows)
+        if distinct.gather(codes).equals(by):
+            break
+    if distinct.null_count():
+        is_null = distinct.is_null().to_numpy()
+        codes = _without(is_null, codes)
+    return codes, distinct.drop_nulls().to_numpy()
+
+
+def _without(is_dropped: Array, codes: Array) -> Array:
+    """The codes once some keys are dropped. Their rows get -1."""
+    return np.asarray(np.append(np.where(is_dropped, -1, np.cumsum(~is_dropped) - 1), -1)[codes])
 
 
 def _arrow(by: Any) -> tuple[Array, Array]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from slr_sym.numeric import student
 from slr_sym.numeric.anova import Anova, AnovaRow
-from slr_sym.numeric.calibration import Calibration, inverted
+from slr_sym.numeric.calibration import Calibration, InverseLine, calibrated
 from slr_sym.numeric.columns import Array, DataColumn, DataError, ValueKind
 from slr_sym.numeric.containers import read_column
 from slr_sym.numeric.diagnostics import Diagnostics, diagnose
@@ -22,7 +22,7 @@ from slr_sym.numeric.latex_table import latex_table
 from slr_sym.numeric.p_values import Alternative, Tail, far_tail, one_sided, tails
 from slr_sym.numeric.predictions import NOTHING, ONE, ZERO, Coefficient, Reach, affine, affine_at, band
 from slr_sym.numeric.robust import RobustErrors
-from slr_sym.numeric.rounding import value_of
+from slr_sym.numeric.rounding import rational, to_float, value_of
 from slr_sym.numeric.samples import Samples
 from slr_sym.numeric.summary import summarise
 from slr_sym.numeric.variables import Variables
@@ -165,9 +165,7 @@ class Fit(RoundedStatistics):
 
         After a fit on dates, x0 must be dates too.
         """
-        is_number = isinstance(x0, float | int) and abs(x0) < 1e300
-        is_one_line = type(self.slope) is float and not math.isnan(self.slope)
-        if is_number and is_one_line and self._variables.x_kind is ValueKind.NUMBER:
+        if self._takes_floats("x", x0):
             return affine_at(self._wide("intercept"), self._wide("slope"), x0)
         return plain(self._line(*self._points(x=x0)))
 
@@ -214,32 +212,22 @@ class Fit(RoundedStatistics):
         If the slope's own interval holds 0, the interval is (-inf, inf), with a warning.
         """
         self._refuse_if_robust("calibration needs the variance of a new error")
-        response, weight = self._weighted_points(y0, self._precisions("calibration", weights, sigma), "y")
-        rank = response.parts[0].ndim
-        centre = self._wide("centre", rank)
-        slope, se, floor, rate, scale, quantile = (
-            np.float64(self._spread(value, rank))
-            for value in (
-                self.slope,
-                self.slope_se,
-                self._get("leverage_floor"),
-                self._get("leverage_rate"),
-                self._scale,
-                self._quantile(level),
+        weight = self._precisions("calibration", weights, sigma)
+        if weight is None and self._takes_floats("y", y0):
+            rank, weight, above = 0, 1.0, rational(y0) - self._wide("intercept").value()
+            heights: Any = (
+                to_float(above),
+                to_float(above - self._wide("slope").value() * self._wide("centre").value()),
             )
-        )
+        else:
+            response, weight = self._weighted_points(y0, weight, "y")
+            rank = len(response.shape)
+            centre = self._wide("centre", rank)
+            at_centre = self._line(DataColumn((np.asarray(centre.high),)), response)
+            at_centre -= self._spread(self.slope, rank) * centre.low
+            heights = self._line(NOTHING, response), at_centre
         with np.errstate(all="ignore"):
-            estimate = 0 + self._line(NOTHING, response) / slope
-            offset = self._line(DataColumn((np.asarray(centre.high),)), response) / slope - centre.low
-            # The formulas square their arguments, so y is measured in units of the slope.
-            line = {
-                "doubt": (quantile * (se / slope)) ** 2,
-                "floor": floor**2 + 1 / np.float64(weight),
-                "spread": rate**-2,
-                "variance": (scale / slope) ** 2,
-                "slope": np.sign(slope),
-            }
-        return inverted(estimate, centre.high, offset, line, level)
+            return calibrated(InverseLine.of(self, level, weight, rank), heights[0], heights[1], level)
 
     def diagnostics(self, x: Any, y: Any, *, weights: Any = None, sigma: Any = None) -> Diagnostics:
         """Each row's leverage, standardised and studentised residuals, and Cook's distance.
@@ -364,6 +352,13 @@ class Fit(RoundedStatistics):
         """The degrees of freedom of its t statistics."""
         return student.NORMAL if self._kind.known_errors else self._record[_DF]
 
+    def _takes_floats(self, name: str, value: Any) -> bool:
+        """Whether this is one line and one plain number, which need no arrays."""
+        if not (isinstance(value, float | int) and abs(value) < 1e300 and type(self.slope) is float):
+            return False
+        kind = self._variables.x_kind if name == "x" else self._variables.y_kind
+        return kind is ValueKind.NUMBER and (self._exact is not None or not math.isnan(self.slope))
+
     def _get(self, name: str) -> Value:
         return self._record[INDEX[name]]
 
@@ -380,9 +375,8 @@ class Fit(RoundedStatistics):
         t = self._get(name)
         if type(t) is float:
             p, log10_p = self._two_sided(t)
-            return p, far_tail(self._exact[name], self.df) if math.isinf(
-                t
-            ) and self._exact and self.se == "classical" else log10_p
+            is_far = math.isinf(t) and self._exact and self.se == "classical"
+            return p, far_tail(self._exact[name], self.df) if is_far else log10_p
         if not hasattr(self, "_tails"):
             self._tails: dict[str, tuple[Array, Array]] = {}
         if name not in self._tails:

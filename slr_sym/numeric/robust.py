@@ -1,5 +1,6 @@
 """Standard errors that do not suppose a constant variance."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal, NamedTuple, get_args
@@ -13,8 +14,10 @@ from slr_sym.numeric.generated.robust import FORMULAS
 from slr_sym.numeric.grouping import Groups
 from slr_sym.numeric.intervals import Value, plain
 from slr_sym.numeric.samples import Samples
+from slr_sym.numeric.short_sample import ShortSample
 
 RobustName = Literal["HC0", "HC1", "HC2", "HC3"]
+_NAMES = get_args(RobustName)
 
 
 class RobustErrors(NamedTuple):
@@ -31,9 +34,7 @@ class RobustErrors(NamedTuple):
 
 def require_robust_name(se: Any, has_sigma: bool) -> None:
     """Refuse any other, and any beside `sigma`."""
-    if se is None:
-        return
-    if not isinstance(se, str) or se not in get_args(RobustName):
+    if not isinstance(se, str) or se not in _NAMES:
         raise DataError(f'se must be "HC0", "HC1", "HC2" or "HC3", not {se!r}')
     if has_sigma:
         raise DataError("se= estimates the variances that sigma= states: give weights=1/sigma**2 with se=")
@@ -49,19 +50,29 @@ def robust_errors(fit: Any, rows: Samples | Groups, name: str) -> tuple[dict[int
     """The fields of the classical fit's record that change, and what else is kept."""
     formula, names = _formula(fit.has_intercept, fit.weighted, name)
     if isinstance(rows, Groups):
-        values = np.full((len(names), rows.count), np.nan)
+        values: Any = np.full((len(names), rows.count), np.nan)
         for numbers, _, samples in rows.complete().batches(np.flatnonzero(fit.df > 0)):
             values[:, numbers] = formula.many(samples)[0]
     else:
-        values = np.array(formula.many(rows)[0] if rows.shape else formula.one(rows))
-    found = dict(zip(names, values if values.ndim > 1 else values.tolist(), strict=True))
-    if not (np.isfinite(values).all() and np.all(fit.df > 0)):
+        values = formula.many(rows)[0] if rows.shape else _one(formula, rows)
+    found = dict(zip(names, values, strict=True))
+    if type(fit.slope) is not float:
         found = _at_the_edges(fit, found)
-    for value in found.values():
-        if isinstance(value, np.ndarray):
+        for value in found.values():
             value.flags.writeable = False
+    elif not (fit.df > 0 and math.isfinite(sum(values))):
+        found = _at_the_edges(fit, found)
     band = found.pop("band_floor", 0.0), found.pop("band_shift", 0.0)
     return {INDEX[field]: value for field, value in found.items()}, RobustErrors(name, *band)
+
+
+def _one(formula: Any, sample: Samples) -> Any:
+    """A short sample of floats goes straight to the quick kernel, once that is compiled."""
+    if type(sample) is ShortSample and not sample.given and (kernel := formula.plain_kernel):
+        x, y, weights = sample.arguments[:3]
+        if found := kernel.results(kernel.short([x, y] if weights is None else [x, y, weights], b"")):
+            return found
+    return formula.one(sample)
 
 
 def _at_the_edges(fit: Any, found: dict[str, Value]) -> dict[str, Value]:

@@ -48,3 +48,9 @@ def load_sample_formula() -> Any:
 def load_points() -> Any:
     """The module `line_points`."""
     return _load("slr_sym.numeric.engine.line_points")
+
+
+@cache
+def load_statistic_points() -> Any:
+    """The module `statistic_points`."""
+    return _load("slr_sym.numeric.engine.statistic_points")

@@ -4,6 +4,26 @@
 from typing import Any
 
 
+def from_residual(rows: Any, residual: Any, leverage: Any, rse: Any, df: Any, parameters: Any) -> tuple[Any, ...]:  # noqa: E501
+    standardised = residual / (rse * rows.sqrt(1 - leverage))
+    return (
+        leverage,  # leverage
+        standardised,  # standardised
+        standardised * rows.sqrt((df - 1) / (df - standardised**2)),  # studentised
+        standardised**2 * leverage / (parameters * (1 - leverage)),  # cooks_distance
+    )
+
+
+def from_known_errors(rows: Any, residual: Any, leverage: Any, rse: Any, df: Any, parameters: Any) -> tuple[Any, ...]:  # noqa: E501
+    standardised = residual / (1 * rows.sqrt(1 - leverage))
+    return (
+        leverage,  # leverage
+        standardised,  # standardised
+        standardised,  # studentised
+        standardised**2 * leverage / (parameters * (1 - leverage)),  # cooks_distance
+    )
+
+
 def ordinary(rows: Any, x: Any, y: Any) -> tuple[Any, ...]:
     x_mean = 1 / rows.n * rows.total(x)
     sxx = rows.total((x - x_mean)**2)
