@@ -5,7 +5,9 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from contextlib import suppress
+from contextvars import ContextVar
+from typing import Any, ParamSpec, TypeVar
 
 import flint
 import sympy
@@ -22,13 +24,41 @@ MAX_WORK = 6_000_000
 
 Poly = Any
 Monomial = tuple[tuple[Expression, int], ...]
-_CONTEXT = flint.fmpq_mpoly_ctx.get(("v", MAX_ATOMS), "deglex")
-_ZERO, _ONE = _CONTEXT.constant(0), _CONTEXT.constant(1)
+_FEW_ATOMS = 32
+_room: ContextVar[int] = ContextVar("room", default=MAX_ATOMS)
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
 ATOM_ORDER = functools.cmp_to_key(functools.lru_cache(maxsize=20_000)(sympy.Basic.compare))
 
 
 class Undecided(Exception):
     """The kernel cannot prove the claim. That alone does not make it false."""
+
+
+class _Crowded(Exception):
+    """A ring with room for few atoms needs more."""
+
+
+def in_little_room(work: Callable[_Arguments, _Answer]) -> Callable[_Arguments, _Answer]:
+    """Do it in rings of few atoms, which are quicker, and again in full ones if need be. It keeps no ring."""
+
+    @functools.wraps(work)
+    def attempt(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> _Answer:
+        before = _room.set(_FEW_ATOMS)
+        try:
+            with suppress(_Crowded):
+                return work(*arguments, **options)
+            _room.set(MAX_ATOMS)
+            return work(*arguments, **options)
+        finally:
+            _room.reset(before)
+
+    return attempt
+
+
+@functools.cache
+def _context(size: int) -> Any:
+    return flint.fmpq_mpoly_ctx.get(("v", size), "deglex")
 
 
 class Ratio:
@@ -75,7 +105,8 @@ class Ratio:
         if abs(exponent) > MAX_DEGREE or length * abs(exponent) > 100 * MAX_DEGREE:
             raise Undecided(f"a power is past the limit of degree {MAX_DEGREE}")
         num, den = (
-            functools.reduce(self.ring.times, [p] * abs(exponent), _ONE) for p in (self.num, self.den)
+            functools.reduce(self.ring.times, [p] * abs(exponent), self.ring.one)
+            for p in (self.num, self.den)
         )
         power = _lowest(self.ring, num, den)
         return power if exponent >= 0 else self.ring.of(1) / power
@@ -83,14 +114,13 @@ class Ratio:
 
 def _cancelled(a: Poly, b: Poly) -> tuple[Poly, Poly, Poly]:
     """Each without their greatest common divisor, and that divisor, whose leading coefficient is 1."""
-    if a.is_one() or b.is_one() or (common := a.gcd(b)).is_one():
-        return a, b, _ONE
-    return a / common, b / common, common
+    common = a if a.is_one() else b if b.is_one() else a.gcd(b)
+    return (a, b, common) if common.is_one() else (a / common, b / common, common)
 
 
 def _lowest(ring: Ring, num: Poly, den: Poly) -> Ratio:
     """A ratio that is in lowest terms already, so that no gcd is needed."""
-    ratio = Ratio(ring, num, _ONE)
+    ratio = Ratio(ring, num, ring.one)
     ratio.den = den
     return ratio
 
@@ -98,21 +128,24 @@ def _lowest(ring: Ring, num: Poly, den: Poly) -> Ratio:
 class Ring:
     def __init__(self) -> None:
         self.atoms: dict[Expression, Poly] = {}
-        self._work = 0
+        self._context, self._work = _context(_room.get()), 0
+        self._zero, self.one = self._context.constant(0), self._context.constant(1)
         self._written: dict[str, Expression] = {}
 
     def of(self, value: Any) -> Ratio:
         """A polynomial or a rational number, as a ratio."""
         if isinstance(value, sympy.Rational):
             value = flint.fmpq(value.p, value.q)
-        return Ratio(self, _ZERO + value, _ONE)
+        return Ratio(self, self._zero + value, self.one)
 
     def atom(self, key: Expression) -> Ratio:
         if key not in self.atoms:
             if len(self.atoms) == MAX_ATOMS:
                 raise Undecided(f"it has more than {MAX_ATOMS} distinct sums and symbols")
-            self.atoms[key] = _CONTEXT.gen(len(self.atoms))
-        return Ratio(self, self.atoms[key], _ONE)
+            if len(self.atoms) == self._context.nvars():
+                raise _Crowded
+            self.atoms[key] = self._context.gen(len(self.atoms))
+        return Ratio(self, self.atoms[key], self.one)
 
     def times(self, a: Poly, b: Poly) -> Poly:
         if a.is_one() or b.is_one():
@@ -156,7 +189,7 @@ class Ring:
         if poly.is_constant():
             return poly
         (small, used), atoms = _narrowed(poly), list(self.atoms.items())
-        return small.compose(*(images.get(*atoms[place]) for place in used), ctx=_CONTEXT)
+        return small.compose(*(images.get(*atoms[place]) for place in used), ctx=self._context)
 
     def factors(self, value: Ratio) -> tuple[Any, list[tuple[Poly, int]]]:
         """Its number and its irreducible factors, those of the denominator with negative powers."""
@@ -175,30 +208,34 @@ class Ring:
 
     def terms(self, poly: Poly) -> list[tuple[Monomial, sympy.Rational]]:
         """Its monomials in all the atoms, lowest first, each with its number."""
-        found = [(monomial, c.leading_coefficient()) for monomial, c in self.split(poly, lambda _: True)]
-        return [(monomial, sympy.Rational(int(c.p), int(c.q))) for monomial, c in found]
+        keys, places = sorted(self.atoms_in(poly), key=ATOM_ORDER), list(self.atoms)
+        columns = [places.index(key) for key in keys]
+        terms = []
+        for powers, c in sorted(([int(every[k]) for k in columns], c) for every, c in poly.terms()):
+            monomial = tuple((key, power) for key, power in zip(keys, powers, strict=True) if power)
+            terms.append((monomial, sympy.Rational(int(c.p), int(c.q))))
+        return terms
 
 
 def _narrowed(poly: Poly) -> tuple[Poly, list[int]]:
     """In its own indeterminates alone, with their places: FLINT's time grows with all, used or not."""
     used = [place for place, degree in enumerate(poly.degrees()) if degree]
-    context = flint.fmpq_mpoly_ctx.get(("v", len(used)), "deglex")
-    return poly.project_to_context(context, {place: k for k, place in enumerate(used)}), used
+    return poly.project_to_context(_context(len(used)), {place: k for k, place in enumerate(used)}), used
 
 
-_factored: dict[str, Any] = {}
+_factored: dict[object, Any] = {}
 
 
 def _factor(poly: Poly) -> Any:
     """The same few polynomials come up in claim after claim."""
     if len(poly) <= 1:
         return poly.factor()
-    if (found := _factored.get(key := str(poly))) is None:
+    if (found := _factored.get(key := (poly.context().nvars(), str(poly)))) is None:
         if len(_factored) > 5_000:
             _factored.clear()
         small, used = _narrowed(poly)
         (number, factors), back = small.factor(), dict(enumerate(used))
-        found = _factored[key] = number, [(f.project_to_context(_CONTEXT, back), p) for f, p in factors]
+        found = _factored[key] = number, [(f.project_to_context(poly.context(), back), p) for f, p in factors]
     return found
 
 

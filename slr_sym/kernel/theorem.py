@@ -10,7 +10,7 @@ from typing import Any
 from slr_sym.kernel.cited import Fact
 from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.matrix_claims import MatrixClaims, NotShown, degrees_of_freedom
-from slr_sym.kernel.ring import Undecided
+from slr_sym.kernel.ring import Undecided, in_little_room
 from slr_sym.kernel.summation import Rows
 from slr_sym.kernel.supposing import Supposing
 from slr_sym.kernel.words import Advice
@@ -96,6 +96,7 @@ def check_size(expression: Expression) -> None:
         raise Undecided(f"it is past the limit of {MAX_NODES} symbols or {MAX_DEPTH} levels of nesting")
 
 
+@in_little_room
 def prove(
     claim: Relation,
     setting: Setting,

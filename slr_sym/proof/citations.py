@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 import sympy
 
 from slr_sym.kernel import Algebra, Ratio, Undecided
-from slr_sym.kernel.ring import written_out
+from slr_sym.kernel.ring import in_little_room, written_out
 from slr_sym.kernel.summation import Rows
 from slr_sym.kernel.theorem import needs_signs
 from slr_sym.language import nodes as node
@@ -179,6 +179,7 @@ class _Unopened(Algebra):
         return self.sum(terms)
 
 
+@in_little_room
 def _follows(step: CitingStep, cited: Sequence[Relation], depth: _Depth, in_every_row: bool) -> bool:
     """Each equation is solved for one of its unknowns, in each possible way, until the step is plain."""
     claim = step.claim

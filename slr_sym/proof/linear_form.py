@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from slr_sym.kernel import Algebra, Ratio, Undecided
+from slr_sym.kernel.ring import in_little_room
 from slr_sym.language import nodes as node
 from slr_sym.language.build import add, multiply, split_sign
 from slr_sym.language.nodes import Expression, index_names, rows, substitute
@@ -36,6 +37,7 @@ class LinearForm:
 
 
 @lru_cache(maxsize=1000)
+@in_little_room
 def linear_form(
     expression: Expression, setting: Setting, tidy: Callable[[Expression], Expression]
 ) -> LinearForm:

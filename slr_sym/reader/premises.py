@@ -13,7 +13,7 @@ from slr_sym.language.build import Var, add, relations
 from slr_sym.language.nodes import Entry, Expression, Index, Plus, Relation, definition_of, free_indices, i
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, y
 from slr_sym.language.walk import written
-from slr_sym.proof.designs.stated_x import TWO_GROUPS, binary_x
+from slr_sym.proof.designs.stated_x import TWO_GROUPS, binary_x, states_x
 from slr_sym.proof.hypotheses import restated
 from slr_sym.proof.model import Model, ordinary
 from slr_sym.proof.random_models import is_sampling
@@ -48,10 +48,12 @@ class Premises(NamedTuple):
 
     def about(self, rows: frozenset[Expression]) -> tuple[Relation, ...]:
         """The hypotheses, where one about an index that is not among `rows` is about every row."""
-        return tuple(
-            replace(fact, every=True) if _has_one_index(fact) and not fact.rows <= rows else fact
-            for fact in self.given
-        )
+        return tuple(replace(fact, every=True) if _is_general(fact, rows) else fact for fact in self.given)
+
+
+def _is_general(fact: Relation, rows: frozenset[Expression]) -> bool:
+    """xᵢ = i and xᵢ ∈ {0, 1} describe the whole design, whatever row the claim is about."""
+    return _has_one_index(fact) and (not fact.rows <= rows or states_x(replace(fact, every=True)))
 
 
 def _has_one_index(fact: Relation) -> bool:

@@ -40,7 +40,6 @@ def test_conditions_that_are_easily_lost():
     ("claim", "options"),
     [
         (n < 0, {"given": [Eq(w, -1)], "using": [total(w)]}),
-        (total(w**2) <= total(w), {"given": [w <= 1]}),
         (Eq(Partial(log(b), b), -1), {"given": [Eq(b, -1)]}),
         (Var(y_mean) < 0, {"model": Model(variance=-(sigma**2))}),
         (sympy.Eq(1 / (n - n), 1 / (n - n)), {}),

@@ -63,7 +63,7 @@ def work_out(page: Draft, subject: Expression, given: tuple[Relation, ...], in_g
     stages = _opened(general)
     line = stages[-1][0] if stages else general
     wanted = [name for name in (MEAN, mean(y), SPREAD, CROSS) if name in contents(line)]
-    design = _Numbered(page, given, formula) if formula is not None else _Binary(page, given, line)
+    design = _ByRowNumber(page, given, formula) if formula is not None else _Binary(page, given, line)
     if subject in wanted:
         return design.chain(subject)
     lemmas = {name: design.lemma(name) for name in wanted if name in written(line) and design.changes(name)}
@@ -119,7 +119,7 @@ class _Design(ABC):
         return self.page.start(name, given=self.given)
 
 
-class _Numbered(_Design):
+class _ByRowNumber(_Design):
     """xᵢ = f(i): every sum in x is a sum of powers of i."""
 
     def __init__(self, page: Draft, given: tuple[Relation, ...], formula: Relation) -> None:
