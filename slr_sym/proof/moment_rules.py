@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.build import Cov, E, Var, add, multiply
-from slr_sym.language.nodes import ZERO, Expression, Index, fresh_index, i, j, rows, substitute
+from slr_sym.language.nodes import ZERO, Expression, Index, free_indices, fresh_index, i, j, rows, substitute
 from slr_sym.language.setting import Setting, epsilon
 from slr_sym.language.walk import degree, random_sources, written
 from slr_sym.proof.rearranging import Product, factored, products, replace_parts
@@ -74,6 +74,8 @@ def _weighted_rows(value: Expression) -> list[tuple[Product, Product, node.Entry
 def uncorrelated_sum(part: Expression) -> Expression:
     """A variance or covariance of sums of responses or errors: only a row's with itself is left."""
     if not isinstance(part, node.Variance | node.Covariance):
+        return part
+    if not all(map(random_sources, part.args)):
         return part
     terms = []
     for outer_a, inner_a, entry_a, summed_a in _weighted_rows(part.args[0]):
@@ -154,7 +156,8 @@ def bilinear_reason(moments: Sequence[Expression]) -> str:
 def _same_row(first: Expression, second: Expression) -> Expression:
     may_coincide = node.NEW not in (first, second) and any(isinstance(row, Index) for row in (first, second))
     if first != second and may_coincide:
-        return node.Delta(first, second)
+        is_general = isinstance(first, Index) and isinstance(second, Index)
+        return node.Delta(*(free_indices([first, second]) if is_general else (first, second)))
     return node.term(int(first == second))
 
 
@@ -202,6 +205,8 @@ def assumptions_used(expression: Expression, setting: Setting) -> str:
         return "the model's covariances" if setting.correlated else "the errors are uncorrelated"
     if any(isinstance(moment, node.Expect) and degree(moment.args[0]) == 2 for moment in moments):
         return "an error's mean square is its variance"
+    if {node.Expect, node.Variance} <= set(map(type, moments)):
+        return "the model's means and variances"
     if not all(isinstance(moment, node.Expect) for moment in moments):
         return "their variance is constant" if setting.constant_variance else "the model's variances"
     if setting.error_mean != 0:

@@ -96,8 +96,10 @@ def _with_roots(expression: Expression, again: Callable[[Expression], Expression
 
     plain = replace_parts(expression, collected)
     forms = [plain, factored(plain).written()]
-    rest, positive = factored(plain).partition(lambda base: evident_sign(base) == 1)
-    if sum(isinstance(base, node.Sqrt) for base, _ in positive.powers) > 1:
+    roots = [base.args[0] for base, _ in factored(plain).powers if isinstance(base, node.Sqrt)]
+    beside_root = [base for base, _ in factored(plain).powers if unordered(base) in map(unordered, roots)]
+    rest, positive = factored(plain).partition(lambda base: evident_sign(base) == 1 or base in beside_root)
+    if len(roots) > 1 or beside_root:
         square = multiply(
             (base.args[0] ** power if isinstance(base, node.Sqrt) else base ** (2 * power))
             for base, power in positive.powers
@@ -122,6 +124,8 @@ class _ClosedNames(Algebra):
 @lru_cache(maxsize=2000)
 def rearranged(expression: Expression) -> Expression:
     """Its shortest form by school algebra alone, which opens no name and no sum."""
+    if any(isinstance(part, node.Sqrt) for part in written(expression)):
+        expression = _with_roots(expression, rearranged)
     algebra = _ClosedNames(Setting())
     return _Collector(algebra, expression, (), rearranged).shortest(algebra.value(expression))
 
@@ -130,6 +134,11 @@ def as_one_fraction(expression: Expression) -> Product:
     """Over a common denominator and in factors, by school algebra alone."""
     algebra = _ClosedNames(Setting())
     return _Collector(algebra, expression, (), rearranged).in_factors(algebra.value(expression))
+
+
+def _is_count(bracket: Expression) -> bool:
+    """Whether it is n less a number or a symbol, as degrees of freedom are."""
+    return n in bracket.args and not any(node.parts(split_sign(part)[1]) for part in bracket.args)
 
 
 def _outside_root(value: Expression) -> Expression:
@@ -321,7 +330,9 @@ class _Collector:
         for power in (1, -1, 2, -2):
             if {(n + 1, power), (n - 1, power)} <= set(product.powers):
                 product *= Product(powers=((n**2 - 1, power), (n + 1, -power), (n - 1, -power)))
-        return product.sign_absorbed(lambda bracket: unordered(bracket) in self.brackets or n in bracket.args)
+        return product.sign_absorbed(
+            lambda bracket: unordered(bracket) in self.brackets or _is_count(bracket)
+        )
 
     def _polynomial(self, poly: Poly) -> Expression:
         terms = [Product(number, monomial).written() for monomial, number in self.algebra.terms(poly)]

@@ -47,7 +47,7 @@ class _Surplus(NamedTuple):
 def inequality_chain(claim: Relation, query: Query) -> list[Move]:
     """Moves from the left side of an inequality that is known to hold, to its right side."""
     if claim.op == "!=":
-        return [leap(claim.lhs, claim.rhs, claim.op)]
+        raise Undecided("it holds, but no chain of steps ends in ≠: ask for < or > instead")
     for method in (_by_squaring, _by_values, _by_covariance, _by_cross_term):
         with suppress(Undecided):
             if steps := method(claim, query):

@@ -62,13 +62,16 @@ def known_value(part: Expression, query: Query) -> Instance | None:
         return None
     kind = node.Moment if isinstance(part, node.Moment) else node.Total
     for instance in query.instances(part):
-        if instance.statement.op == "=" and not _is_written(instance.statement.rhs, kind):
+        stated = instance.statement
+        if stated.op == "=" and not _is_written(stated.rhs, kind) and _is_evident(part, stated.lhs):
             return instance
     return None
 
 
 def _is_evident(part: Expression, form: Expression) -> bool:
     """Whether a reader sees that the part is this form, without a step of algebra."""
+    if isinstance(part, node.Moment):
+        return all(any(written_alike(ours, theirs) for theirs in form.args) for ours in part.args)
     return closed_parts(part) == (part,) or written_alike(part, form)
 
 
@@ -157,7 +160,7 @@ def recognise_names(line: Expression, query: Query) -> Iterator[Move]:
 def with_leverages(value: Expression, query: Query) -> Expression:
     """With hᵢⱼ in place of its definition."""
     names = {
-        part: name
+        part: _rows_in_order(name)
         for part in parts_of(value)
         for name in query.names_for(part)
         if isinstance(name, node.Entry) and name.column.arity == 2
@@ -255,7 +258,9 @@ def _stating(line: Expression, values: dict[Expression, Expression], effort: flo
         identities = tuple(Relation(part, "=", value) for part, value in chosen.items())
         reading = sum(0.012 * (width(part) + width(value)) for part, value in chosen.items())
         unseen = sum(2.4 for part in chosen if terms(part) > 1)  # the reader must split these
-        reason, items = ("work out the sum", ()) if line in chosen else ("{}", (identities,))
+        if line in chosen:  # that is the very thing to be shown
+            unseen += 1.5
+        reason, items = ("sum about the means", ()) if line in chosen else ("{}", (identities,))
         yield Move(replaced(line, chosen), reason, items, effort + reading + unseen, puts_in=True)
 
 

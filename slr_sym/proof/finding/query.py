@@ -14,7 +14,7 @@ from slr_sym.proof.finding.library import Instance, Known, Library, Place, place
 from slr_sym.proof.finding.surface import look
 from slr_sym.proof.hypotheses import on_data, restated
 from slr_sym.proof.model import Model
-from slr_sym.proof.rearranging import replace_parts, without_root
+from slr_sym.proof.rearranging import factored, replace_parts, without_root
 
 
 def symbol_of(part: Expression) -> Expression:
@@ -116,7 +116,9 @@ class Query:
     def value(self, expression: Expression) -> Expression:
         """Its textbook form under the hypotheses."""
         rootless = replace_parts(expression, without_root)
-        return self.with_rows_apart(self.model.collect(rootless, given=self.given))
+        value = self.with_rows_apart(self.model.collect(rootless, given=self.given))
+        is_misleading = isinstance(expression, node.Variance) and isinstance(value, node.Neg)
+        return factored(value).sign_absorbed(lambda _: False).written() if is_misleading else value
 
     def with_rows_apart(self, expression: Expression) -> Expression:
         """With 0 for δᵢⱼ, if a hypothesis is that i ≠ j."""

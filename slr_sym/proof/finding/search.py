@@ -54,7 +54,11 @@ def cheapest_chain(first: Expression, last: Expression, query: Query) -> list[Mo
 
 def cheapest_answer(expression: Expression, query: Query) -> list[Move]:
     """Moves to its textbook form, or to another that is as good, such as one in the leverages."""
-    return _Search(expression, query.value(expression), query, is_claim=False).run()
+    answer = query.value(expression)
+    if answer == expression and node.definition_of(expression) is not None:
+        answer = node.unfolded(expression)
+    named = moves.with_leverages(answer, query)
+    return _Search(expression, answer if named == expression else named, query, is_claim=False).run()
 
 
 class _Frontier:
@@ -159,7 +163,8 @@ class _Search:
             steps[-1] = replace(steps[-1], line=backward.line)
         elif not (is_alike and back):
             shortens = length(backward.line) < length(forward.line)
-            steps.append(rearrangement(forward.line, backward.line, "simplify" if shortens else "rearrange"))
+            reason = "simplify" if shortens else "as it stands" if self.first == self.last else "rearrange"
+            steps.append(rearrangement(forward.line, backward.line, reason))
             cost += steps[-1].cost
         if cost < self.best_cost:
             self.best, self.best_cost = steps + back, cost
