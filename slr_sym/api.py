@@ -71,7 +71,8 @@ def derive(
         if verdict.status == "refuted":
             return Refutation(verdict)
         if verdict.theorem is None or not verdict:
-            return OutOfReach(verdict.reason, verdict.model)
+            law = _claimed_law(subject, model, given, notation) if isinstance(subject, str) else None
+            return OutOfReach(verdict.reason, verdict.model) if law is None else law
         if verdict.links:
             return _link_by_link(verdict.links, verdict.model)
         return _found(verdict.theorem.statement, verdict.model, verdict.theorem.given)
@@ -114,6 +115,24 @@ def _found(subject: Any, model: Model, given: Sequence[Any]) -> Derivation:
     return _checked(derivation)
 
 
+def _claimed_law(
+    claim: str, model: Model | None, given: Sequence[Any], notation: str | Notation | None
+) -> Derivation | None:
+    """For T ~ N(m, v), which is taken to be about normal errors."""
+    from slr_sym import reader
+
+    if isinstance(model, MatrixModel):
+        return None
+    normal = (model or ordinary).assuming(errors="normal")
+    verdict = reader.prove_normal_moments(claim, normal, given, notation)
+    if verdict is None or not verdict:
+        return Refutation(verdict) if verdict is not None and verdict.status == "refuted" else None
+    mean = verdict.links[0]
+    if not has_normal_law(mean.statement.lhs.args[0], verdict.model):
+        return OutOfReach("its mean and variance are right, but it is not linear in the responses", normal)
+    return _found(mean.statement.lhs.args[0], verdict.model, mean.given)
+
+
 def _link_by_link(links: Sequence[Theorem], model: Model) -> Derivation:
     """For a = b = c, or for several claims."""
 
@@ -121,7 +140,7 @@ def _link_by_link(links: Sequence[Theorem], model: Model) -> Derivation:
         results = [page.derive(link.statement, given=link.given) for link in links]
         claims = [result.statement for result in results]
         is_chain = all(first.rhs == second.lhs for first, second in pairwise(claims))
-        if is_chain and not (claims[0].lhs.is_Rational and claims[-1].rhs.is_Rational):
+        if is_chain and sum(claim.op != "=" for claim in claims) <= 1:
             page.say("Together,")
             chain = page.start(claims[0].lhs, given=[fact for result in results for fact in result.given])
             for result, claim in zip(results, claims, strict=True):

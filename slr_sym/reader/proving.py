@@ -7,6 +7,7 @@ refuted only if every reading that an author might mean fails.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -28,7 +29,7 @@ from slr_sym.reader.meaning.choices import Usage
 from slr_sym.reader.meaning.vocabulary import ROLES
 from slr_sym.reader.premises import Premises, premises
 from slr_sym.reader.readings import Claim, Interpretation, explore, interpretations
-from slr_sym.reader.statements import Assertions, expression_tree, statements
+from slr_sym.reader.statements import Assertions, expression_tree, normal_law, statements
 from slr_sym.reader.verdicts import joined, noting, undecided, worst
 from slr_sym.typeset import Notation
 
@@ -97,6 +98,16 @@ def prove_latex(
         return verdict
     except (Unreadable, kernel.Undecided) as problem:
         return Verdict("undecided", reason=str(problem))
+
+
+def prove_normal_moments(
+    claim: str, model: Model, given: Any = (), notation: str | Notation | None = None
+) -> Verdict | None:
+    """For T ~ N(m, v), the verdict on its mean and its spread, in that order. Other claims have none."""
+    with suppress(Unreadable, kernel.Undecided):
+        if (said := normal_law(claim)) is not None:
+            return _decide(said, model, given, (), notation)
+    return None
 
 
 def _of_expression(

@@ -59,6 +59,16 @@ def is_claim(text: str) -> bool:
     return bool(found and found[0].links)
 
 
+def normal_law(text: str) -> Assertions | None:
+    """What LaTeX of the form T ~ N(m, v) says of the mean and the spread of T, if it has that form."""
+    found = chains([lone_formula(text)])
+    if len(found) != 1 or [link.sign.text for link in found[0].links] != ["~"] or found[0].remark:
+        return None
+    if found[0].first.tree is None or not is_normal(_tree(found[0].last)):
+        return None
+    return Assertions(claims=_hypotheses(found[0], Assertions()))
+
+
 def expression_tree(text: str) -> tuple[Node, Assertions]:
     """The tree of LaTeX that must be one expression, and what any "where" or "if" after it says."""
     found = chains([lone_formula(text)])

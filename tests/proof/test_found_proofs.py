@@ -46,6 +46,8 @@ def fit_to_show(derivation, most_steps=12):
         (Cov(e[i], intercept), "0", 8),
         (Cov(e[i], e[j]), "σ² (δᵢⱼ - hᵢⱼ)", 6),
         (Var(e[1]), "σ² (1 - h₁,₁)", 7),
+        (Cov(fitted[i], fitted[j]), "σ² hᵢⱼ", 4),
+        (r"\operatorname{Corr}(e_i, y_i)", "√(1 - hᵢᵢ)", 7),
         (Cov(y[i], fitted[i]), "σ² hᵢᵢ", 3),
         (total(Var(fitted)), "2 σ²", 5),
         (total(h[i, i]), "2", 4),
@@ -211,3 +213,10 @@ def test_unfold_and_variance_of_sum_do_what_they_say():
         ("Var(ȳ - β̂₁ x̄)", "definition of "),
         ("Var(ȳ) + x̄² Var(β̂₁) - 2 x̄ Cov(ȳ, β̂₁)", "variance of a difference"),
     ]
+
+
+def test_a_claimed_normal_law_is_derived_or_refuted():
+    derivation = slr.derive(r"\hat\beta_1 \sim N(\beta_1, \sigma^2/S_{xx})")
+    assert (derivation.status, str(derivation.statement)) == ("cited", "β̂₁ ∼ N(β₁, σ²/Sxx)")
+    assert slr.derive(r"\hat\beta_1 \sim N(\beta_1, \sigma^2/n)").status == "refuted"
+    assert "not linear" in slr.derive(r"s^2 \sim N(\sigma^2, Var(s^2))").reason
