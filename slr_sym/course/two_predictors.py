@@ -5,7 +5,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from slr_sym.course.quantities import Sxx, slope, two_predictors
-from slr_sym.language.build import Cov, E, Var, add, bias, centred_sum, constant, define, mean, sqrt, total
+from slr_sym.language.build import (
+    Cov,
+    E,
+    Eq,
+    Var,
+    add,
+    bias,
+    centred_sum,
+    constant,
+    define,
+    mean,
+    sqrt,
+    total,
+)
 from slr_sym.language.nodes import i, n
 from slr_sym.language.setting import beta1, beta2, epsilon, sigma, x, y, z
 from slr_sym.proof import Page, derivation, least_squares
@@ -26,10 +39,34 @@ def two_predictor_estimates(page: Page) -> Result:
     page.define(mean(z), Szz, Sxz, Szy)
     estimate = least_squares.estimates(page, model)[beta1]
     first, second = model.estimate(beta1), model.estimate(beta2)
-    page.say("Both slopes are weighted sums of the responses. The first is unbiased,")
-    page.derive(E(first), "unbiased")
+    g = define("g", model.linear_form(first).weight)
+    page.say("Both slopes are weighted sums of the responses. The first has the weights")
+    page.define(g)
+    sums = Eq(total(g), 0), Eq(total(g * x), 1), Eq(total(g * z), 0)
+    page.say("Summing term by term gives {}, {} and {}. So it is unbiased,", *sums)
+    (
+        page.start(E(first))
+        .to(E(total(g * y)), "{} as a weighted sum", first)
+        .linearity()
+        .use_assumptions()
+        .split_sums()
+        .to(beta1, "the three sums above")
+        .result("unbiased")
+    )
     page.say("and has variance")
-    variance = page.derive(Var(first), "variance")
+    variance = (
+        page.start(Var(first))
+        .to(Var(total(g * y)), "{} as a weighted sum", first)
+        .variance_of_sum()
+        .use_assumptions()
+        .to(
+            sigma**2 * (Szz * total(g * x) - Sxz * total(g * z)) / (Sxx * Szz - Sxz**2),
+            "definition of one {}",
+            g[i],
+        )
+        .collect("the same sums")
+        .result("variance")
+    )
     page.say("The same steps show that the second is unbiased, with")
     other = page.start(Var(second)).collect("as for {}", variance).lemma("second-variance")
     page.say("and multiplying the two sets of weights gives")

@@ -228,8 +228,8 @@ _factored: dict[object, Any] = {}
 
 def _factor(poly: Poly) -> Any:
     """The same few polynomials come up in claim after claim."""
-    if len(poly) <= 1:
-        return poly.factor()
+    if poly.is_constant():
+        return poly.leading_coefficient(), []
     if (found := _factored.get(key := (poly.context().nvars(), str(poly)))) is None:
         if len(_factored) > 5_000:
             _factored.clear()

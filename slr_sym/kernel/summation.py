@@ -93,10 +93,14 @@ class Summation(Ring, ABC):
                     poly %= zero
             return poly
 
-        return Ratio(self, reduced(value.num), reduced(value.den)) if self.squares or self.zeros else value
+        if not (self.squares or self.zeros):
+            return value
+        num, den = (poly if poly.is_constant() else reduced(poly) for poly in (value.num, value.den))
+        return value if num == value.num and den == value.den else Ratio(self, num, den)
 
     def value(self, expression: Expression, at: Rows | None = None) -> Ratio:
-        at = {index: row for index, row in (at or {}).items() if index in rows(expression)}
+        free = rows(expression)
+        at = {index: row for index, row in at.items() if index in free} if at and free else {}
         key = expression, frozenset(at.items()), self.in_moment
         if key not in self._known:
             self._known[key] = self.reduce(self._value(expression, at))
