@@ -1,6 +1,7 @@
 """Verdicts on matrices: textbook identities, the traps, and random claims against the oracle."""
 
 import random
+import sys
 
 import pytest
 
@@ -168,7 +169,7 @@ def corrupted(rng, expression):
 
 
 def soundness_run(seed):
-    """How many claims were proved. Each is checked on matrices."""
+    """How many claims were proved and could be checked on matrices."""
     rng, proved = random.Random(seed), 0
     model = rng.choice(
         [m.ordinary, m.normal, m.Model(m.X @ m.beta + a, variance=sigma**2 * omega, errors="normal")]
@@ -189,10 +190,15 @@ def soundness_run(seed):
             theorem = kernel.prove(claim, model.setting, given, advice=THOROUGH)
         except kernel.Undecided:
             continue
-        proved += 1
-        assert not oracle.counterexample(claim, model.setting, [*given, *theorem.conditions], tries=2), claim
+        found = list(oracle.examples(claim, model.setting, [*given, *theorem.conditions], tries=3))
+        assert all(example.holds for example in found), claim
+        proved += bool(found)
     return proved
 
 
 def test_random_claims_that_are_proved_hold_on_matrices():
     assert sum(map(soundness_run, range(80))) > 60
+
+
+if __name__ == "__main__":
+    print(sum(map(soundness_run, range(int(sys.argv[1])))), "proved claims hold on matrices")
