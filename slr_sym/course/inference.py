@@ -15,7 +15,7 @@ from slr_sym.course.standard_errors import (
     slope_variance,
 )
 from slr_sym.document.prose import listed, say
-from slr_sym.language.build import SE, Eq, Ne, define, sqrt, total
+from slr_sym.language.build import SE, Eq, Ne, constant, define, sqrt, total
 from slr_sym.language.laws import alpha
 from slr_sym.language.nodes import Expression, Phrase, i, n, substitute
 from slr_sym.language.setting import beta0, beta1, epsilon, sigma
@@ -180,16 +180,35 @@ def _t_densities(plot: Plot) -> None:
 
 
 @t_statistic.exercise(BY_HAND)
-@t_statistic.exercise(READING, reads_fit=True)
 def _test_the_slope(question: WorkedQuestion) -> None:
     question.ask(
         "Test {} against {} at the 5% level, and state your conclusion. The critical value is {}.",
-        *(Eq(beta1, 0), Ne(beta1, 0), *question.as_needed(critical)),
+        *(Eq(beta1, 0), Ne(beta1, 0), question.equals(critical)),
     )
     question.say("The statistic is")
     question.work(normal.t)
     size = "exceeds" if question.fit.slope_p < 0.05 else "does not exceed"
     question.say("Its size {} {}. {}", size, critical, question.test_in_words())
+
+
+@t_statistic.exercise(READING, reads_fit=True)
+def _test_a_claim(question: WorkedQuestion) -> None:
+    question.ask("Test {} against {} at the 5% level.", Eq(beta1, 0), Ne(beta1, 0))
+    question.say("The statistic is")
+    question.work(normal.t)
+    size = "exceeds" if question.fit.slope_p < 0.05 else "does not exceed"
+    question.say("Its size {} {}. {}", size, critical, question.test_in_words(briefly=True))
+
+    b = constant(r"<beta1:\mathrm{old}>")
+    claimed = {b: float(f"{question.fit.slope + 2 * question.fit.slope_se:.1e}")}
+    question.ask(
+        "An earlier study put the slope at {}. Test that at the 5% level.", question.where(b, claimed[b])
+    )
+    question.say("Now the statistic measures the distance from that value:")
+    question.work(studentised(slope, b), values=claimed)
+    is_rejected = abs(question.value(studentised(slope, b), claimed)) > question.value(critical)
+    verdict = "exceeds {}, so we reject" if is_rejected else "does not exceed {}, so we cannot reject"
+    question.say(f"Its size {verdict} the earlier value. {{}}", critical, question.caution("this test"))
 
 
 @derivation("Confidence intervals", model=normal)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from slr_sym.course.quantities import RSS, Sxx, Sxy, Syy, e, fitted, intercept, slope, x_mean, y_mean
+from slr_sym.course.quantities import RSS, Sxx, Sxy, Syy, e, fitted, intercept, slope, x0, x_mean, y_mean
 from slr_sym.course.sheet import BY_HAND, READING
 from slr_sym.document.prose import listed
 from slr_sym.language.build import E, Eq, add, define, total
-from slr_sym.language.nodes import i, j, n
+from slr_sym.language.nodes import NEW, i, j, n
 from slr_sym.language.setting import beta0, beta1, epsilon, x, y
 from slr_sym.proof import Page, derivation, least_squares, ordinary
 from slr_sym.proof.blocks import Result
@@ -266,6 +266,10 @@ def _find_the_line(question: WorkedQuestion) -> None:
 def _read_the_line(question: WorkedQuestion) -> None:
     question.ask("Say what the two coefficients mean.")
     question.say(question.coefficients_in_words())
+    at = {x0: question.new_point}
+    question.ask("What does the line give at {}?", question.where(x0, at[x0]))
+    question.say("Its height there is")
+    question.work(fitted[NEW], values=at)
 
 
 @derivation("The solution is the minimum")

@@ -22,7 +22,7 @@ from slr_sym.course.quantities import (
     x_mean,
     y_mean,
 )
-from slr_sym.course.sheet import BY_HAND
+from slr_sym.course.sheet import BY_HAND, READING
 from slr_sym.language.build import SE, Cov, E, Eq, Var, constant, group, mean, sqrt, total
 from slr_sym.language.nodes import i, n, substitute
 from slr_sym.language.setting import beta1, epsilon, sigma, x, y
@@ -382,3 +382,10 @@ def _find_the_standard_errors(question: WorkedQuestion) -> None:
     question.ask("Estimate the slope's standard error.")
     question.say("With {},", question.equals(s_squared))
     question.work(ordinary.estimated_se(slope))
+
+
+@error_variance_unbiased.exercise(READING, reads_fit=True)
+def _find_the_typical_miss(question: WorkedQuestion) -> None:
+    question.ask("How far is a typical observation from the line?")
+    question.say("That is the residual standard error, in the units of {}:", question.y_name)
+    question.work(RSE)

@@ -72,9 +72,10 @@ def _gathered(units: Sequence[Unit]) -> list[Block]:
     return [_part(run[0][0], run[0][1], run[-1][1] + 1) for run in runs]
 
 
-def _provided(chains: Sequence[Chain]) -> Prose:
-    """The conditions that an article leaves to the box at the end of the section."""
-    conditions = dict.fromkeys(condition for chain in chains for condition in chain.covered)
+def _provided(chains: Sequence[Chain], stated: Prose) -> Prose:
+    """The conditions that an article leaves to its closing box, unless they are `stated`."""
+    covered = dict.fromkeys(condition for chain in chains for condition in chain.covered)
+    conditions = [condition for condition in covered if condition not in stated.formulas]
     return say("Provided that {}.", listed(conditions)) if conditions else Prose()
 
 
@@ -116,7 +117,8 @@ def footnotes(blocks: Sequence[Block], small_print: Prose, document: Document) -
     """What must stand under these blocks, and the same with a reminder of what their steps cite."""
     chains = [block for block in blocks if isinstance(block, Chain)]
     notes = dict.fromkeys(block.note for block in blocks if isinstance(block, Summary))
-    needed = joined(" ", [_provided(chains), *notes, small_print])
+    stated = joined(" ", [*notes, small_print])
+    needed = joined(" ", [_provided(chains, stated), stated])
     return needed, joined(" ", [needed, _recall(chains, document)])
 
 

@@ -160,16 +160,16 @@ def reminder(names: Sequence[Expression], data: WorkedExample | None) -> Iterato
 
 
 def _takeaways(selection: Selection, presented: Sequence[Derivation]) -> list[Takeaway]:
-    """What authors marked, or else each main result. If those are many, only each section's chief ones."""
-    brief, full = [], []
+    """What authors marked, or else each main result. If those are many, each section has its first few."""
+    sections = []
     for _, group in groupby(presented, key=selection.section):
         derivations = [derivation for derivation in group if derivation.results]
         marked = [each for derivation in derivations for each in stating.slide_text(derivation).takeaways]
-        mains = [Takeaway(prose(in_lower_case(d.title)), d.main) for d in derivations]
-        is_own = not all(map(selection.is_built_in, derivations))
-        brief += [each for each in marked if not each.minor] or (mains if is_own else mains[:1])
-        full += marked or mains
-    return full if len(full) <= _MOST_ITEMS else brief
+        sections.append(marked or [Takeaway(prose(in_lower_case(d.title)), d.main) for d in derivations])
+    if sum(map(len, sections)) > _MOST_ITEMS:
+        most = max(2, _MOST_ITEMS // len(sections))
+        sections = [[each for each in section if not each.minor][:most] for section in sections]
+    return [each for section in sections for each in section]
 
 
 def _with_number(takeaway: Takeaway, data: WorkedExample) -> Expression | None:
@@ -191,10 +191,10 @@ def _with_number(takeaway: Takeaway, data: WorkedExample) -> Expression | None:
         return None
 
 
-def _line(takeaway: Takeaway, standing: Sequence[Relation], data: WorkedExample | None) -> Step:
+def _line(takeaway: Takeaway, data: WorkedExample | None) -> Step:
     subject, proviso = takeaway.subject, Prose()
     if isinstance(subject, Result | Cited):
-        proviso = provisos.proviso_elsewhere(subject, standing, ordinary.setting, tuple(Assumption))
+        proviso = provisos.proviso_elsewhere(subject, subject.conditions, ordinary.setting, tuple(Assumption))
         formula = subject.statement
     else:
         formula = Relation(in_row(subject), "=", unfolded(in_row(subject)))
@@ -217,6 +217,10 @@ def recap(
     data: WorkedExample | None,
 ) -> Iterator[Block]:
     """The formulas to take away, each with what it is and the example's number."""
-    if lines := tuple(_line(each, standing, data) for each in _takeaways(selection, presented)):
-        yield Chain(None, lines)
-        yield SmallPrint(prose("Each result needs the assumptions on its own slide."))
+    takeaways = _takeaways(selection, presented)
+    if not takeaways:
+        return
+    results = [each.subject for each in takeaways if isinstance(each.subject, Result | Cited)]
+    conditions = tuple(dict.fromkeys(need for each in results for need in provisos.beyond(each, standing)))
+    yield Chain(None, tuple(_line(each, data) for each in takeaways), covered=conditions)
+    yield SmallPrint(prose("Each result needs the assumptions on its own slide."))

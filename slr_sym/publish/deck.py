@@ -37,7 +37,7 @@ from slr_sym.worked.taught import Taught
 _MOST_PROOFS, _FEWEST_PROOFS = 3, 2
 _MOST_IN_SUBTITLE = 3
 _SHORT, _TAIL = range(3, 11), 3  # steps
-_FEW_BLOCKS = 12
+_FEW_BLOCKS, _FEW_NAMES = 12, 3
 
 
 def _model(derivation: Derivation, said: Sequence[object] = ()) -> list[Block]:
@@ -48,7 +48,7 @@ def _model(derivation: Derivation, said: Sequence[object] = ()) -> list[Block]:
         setting, mean=usual.mean, response=usual.response, errors=usual.errors
     )
     if not has_usual_errors or model.weight != 1:
-        return list(Exposition().under(model, derivation.supported, bool(derivation.assumptions)))
+        return list(Exposition().under(model, derivation.supported))
     formulas = [formula for each in said if isinstance(each, Paragraph) for formula in each.text.formulas]
     if setting.equation in (usual.equation, *formulas):
         return []
@@ -107,7 +107,7 @@ class Deck(Lecture):
         self._clicks = clicks
         self._in_class = self._worth_proving() if self._selection.proofs is None else self._selection.proofs
         self._told: list[Expression] = []
-        self._last_model: list[Block] = []
+        self._in_force = ordinary.setting
 
     def _worth_proving(self) -> set[Derivation]:
         """A lecturer's own proofs, those that the course marks, and if they are few, the shortest others."""
@@ -147,7 +147,8 @@ class Deck(Lecture):
             yield from self._the_model()
             yield from (SmallPrint(each.text) for each in self._supposed() if isinstance(each, Paragraph))
         examples = [example for example in self._examples.values() if example]
-        if recalled := bookends.recalled(self._presented, self._in_class, examples):
+        recalled = bookends.recalled(self._presented, self._in_class, examples)
+        if len(recalled) > _FEW_NAMES:  # fewer are defined where they are used
             self._told += recalled
             yield Heading(2, prose("What we start from"), "setup:notation", numbered=False)
             yield from bookends.reminder(recalled, data if self._has_data else None)
@@ -171,7 +172,8 @@ class Deck(Lecture):
         """A result's slide and its proof. A proof in class stands alone, if no slide was written for it."""
         in_class = derivation in self._in_class or not derivation.results
         heading, model = self._headings[derivation], _model(derivation, stating.slide_text(derivation).parts)
-        new_model, self._last_model = model if model != self._last_model else [], model
+        setting = audience.setting_of(derivation)
+        new_model, self._in_force = model if setting != self._in_force else [], setting
         if in_class and not derivation.write_slide:
             heading = ProofHeading(2, heading.title, heading.label, in_appendix=False, by_clicks=self._clicks)
             self._headings[derivation] = heading
@@ -208,7 +210,9 @@ class Deck(Lecture):
         # A reader may come to the appendix by a link from anywhere, and an audience has not seen the lemmas.
         blocks = _model(derivation) if reader is self._exposition else list(reader.definitions(borrowed))
         for block in reader.derivation(derivation):
-            if isinstance(block, Summary):
+            if isinstance(block, Summary) and derivation not in self._presented:
+                blocks.append(SmallPrint(block.note))
+            elif isinstance(block, Summary):
                 blocks += _ending(block, bool(self._examples.get(derivation))) if alone else ()
             elif not (isinstance(block, Panel) and block.kind == "model"):
                 blocks.append(block)

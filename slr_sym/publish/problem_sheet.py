@@ -1,7 +1,10 @@
 """A problem sheet and its solutions, made together so that they cannot disagree."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from random import Random
 
+from slr_sym.course.quantities import Sxx
 from slr_sym.document.blocks import Block, Heading, Paragraph, Terms
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import joined, prose, say
@@ -9,10 +12,17 @@ from slr_sym.proof import Derivation, ordinary, provisos
 from slr_sym.proof.exposition import Exposition
 from slr_sym.publish import attached, front_matter
 from slr_sym.publish.selection import Selection
+from slr_sym.publish.sheet import choosing, setting
 from slr_sym.publish.show_that import SOLUTION, Problem, letter, show_that
-from slr_sym.worked.questions import WorkedQuestion, data_of, summary_of, tidy_sample
+from slr_sym.typeset import Notation
+from slr_sym.worked.questions import WorkedQuestion, data_of, made_up_sample, output_of, tidy_sample
+from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
+from slr_sym.worked.taught import Taught
 from slr_sym.worked.values import OnData
+
+_STANDING = [Sxx > 0]
+_MOST_OF_A_TOPIC = 3
 
 
 def _in_parts(title: str, asked: Sequence[WorkedQuestion], data: Sequence[Block]) -> Problem:
@@ -36,36 +46,65 @@ def _on_data(
     derivations: Sequence[Derivation], sample: Sample, digits: int, reads_fit: bool
 ) -> Iterator[Problem]:
     """The derivations' own exercises. Those with one title, on one regression, make one question."""
+    exercises = [
+        (d, each) for d in derivations for each in d.exercises.values() if each.reads_fit == reads_fit
+    ]
+    rounding = Rounding(digits)
+    written = rounding.settled(
+        lambda: [attached.question(each, d, sample, rounding) for d, each in exercises]
+    )
     questions: dict[tuple[str, object], list[WorkedQuestion]] = {}
-    for derivation in derivations:
-        for exercise in (each for each in derivation.exercises.values() if each.reads_fit == reads_fit):
-            if asked := attached.question(exercise, derivation, sample, digits):
-                questions.setdefault((exercise.title, derivation.model.setting.equation), []).append(asked)
+    for (derivation, exercise), asked in zip(exercises, written, strict=True):
+        if asked:
+            questions.setdefault((exercise.title, derivation.model.setting.equation), []).append(asked)
     for (title, _), parts in questions.items():
         if reads_fit:
-            yield _in_parts(title, parts, summary_of(sample, digits))
+            yield _in_parts(title, parts, output_of(sample, rounding, Taught.by(derivations)))
         else:
             yield _in_parts(title, parts, data_of(sample) if any(part.uses_data for part in parts) else [])
+
+
+def _in_symbols(selection: Selection, seed: int, brief: bool) -> list[Problem]:
+    """New questions. A lecturer's own results, and those of a topic that has none, are set as they are."""
+    chance, library = Random(seed), setting.library_of(selection.in_order)
+    taught = {d.name for d in selection.in_order if selection.is_built_in(d)}
+    new = choosing.chosen(selection, chance)
+    problems = [choosing.problem(each, chance, taught, library, brief, _STANDING) for _, each in new]
+    covered = {about.topic for about, _ in new}
+    rest = [
+        d
+        for d in selection.in_order
+        if d in selection.chosen and not (selection.is_built_in(d) and d.topic in covered)
+    ]
+    for topic, group in groupby(rest, key=lambda d: d.topic if selection.is_built_in(d) else ""):
+        results = list(group)
+        kept = (
+            chance.sample(results, _MOST_OF_A_TOPIC) if topic and len(results) > _MOST_OF_A_TOPIC else results
+        )
+        for number, derivation in enumerate(d for d in results if d in kept):
+            problems += show_that(derivation, brief, fill_in=number % 2 == 1)
+    return problems
 
 
 def sheets(
     selection: Selection,
     sample: Sample,
+    notation: Notation,
     *,
     title: str,
     seed: int,
     digits: int,
     brief: bool,
-    conditional: bool = False,
-) -> tuple[Document, Document]:
-    """The problem sheet, and the same with its solutions."""
-    chosen = [
-        d for d in selection.in_order if d in selection.chosen and (d.on_sheet or not selection.is_default)
-    ]
-    problems = [each for k, d in enumerate(chosen) for each in show_that(d, brief, fill_in=k % 2 == 1)]
+) -> tuple[list[Document], Notation]:
+    """The problem sheet, the same with its solutions, and the notation that tells their symbols apart."""
+    problems = _in_symbols(selection, seed, brief)
     problems += _on_data(selection.in_order, tidy_sample(seed), digits, reads_fit=False)
     if sample.is_own and OnData(sample).has_scatter:
         problems += _on_data(selection.in_order, sample, digits, reads_fit=True)
+    elif any(map(selection.is_built_in, selection.chosen)):
+        problems += _on_data(selection.in_order, made_up_sample(seed), digits, reads_fit=True)
+    proofs = [*selection.in_order, *(problem.proof for problem in problems if problem.proof)]
+    conditional = bool(notation.conditional_on)
     opening = [
         Heading(1, prose("Setting"), "setting", numbered=False),
         *front_matter.the_model(conditional),
@@ -73,6 +112,7 @@ def sheets(
             say("Unless a question says otherwise, {}. We write", provisos.errors_of(ordinary.setting))
         ),
         front_matter.glossary(),
+        Paragraph(say("Suppose throughout that {}. You may use any result from the lecture.", *_STANDING)),
     ]
 
     def sheet(solved: bool) -> Document:
@@ -86,4 +126,5 @@ def sheets(
             prose(title or selection.title), blocks, prose("Solutions" if solved else "Problem sheet")
         )
 
-    return sheet(solved=False), sheet(solved=True)
+    distinct = front_matter.notation_for(proofs, notation, front_matter.ALL_SYMBOLS)
+    return [sheet(solved=False), sheet(solved=True)], distinct

@@ -28,16 +28,22 @@ Workings = dict[Result, list[Written]]
 
 @dataclass(frozen=True)
 class Problem:
-    """A question as the sheet prints it, and as the solutions do."""
+    """A question as the sheet prints it, and as the solutions do. `proof` is any that was derived for it."""
 
     title: str
     question: Sequence[Block]
     solution: Sequence[Block]
+    proof: Derivation | None = None
 
 
 def letter(number: int) -> str:
     """(a), (b) and so on, from 0."""
     return f"({ascii_lowercase[number % 26] * (1 + number // 26)})"
+
+
+def numerals(results: Sequence[Result | Cited]) -> dict[Result | Cited, str]:
+    """(i), (ii) and so on, for results that have no number on a sheet."""
+    return {result: f"({_ROMAN[k] if k < len(_ROMAN) else k})" for k, result in enumerate(results, 1)}
 
 
 def _workings(derivation: Derivation) -> Workings:
@@ -107,7 +113,7 @@ def show_that(derivation: Derivation, brief: bool, fill_in: bool) -> Iterator[Pr
         return
     model, everything = derivation.model, [block for blocks in tasks.values() for block in blocks]
     hints = [result for result in dict.fromkeys(_references(everything)) if result not in tasks]
-    names = {result: f"({_ROMAN[k] if k < len(_ROMAN) else k})" for k, result in enumerate(hints, 1)}
+    names = numerals(hints)
     names |= {result: f"part {letter(k)}" for k, result in enumerate(tasks)}
     exposition = Exposition(brief, STANDARD_NAMES, names=names)
 

@@ -9,7 +9,6 @@ from slr_sym import course
 from slr_sym.document.prose import prose
 from slr_sym.errors import InputError
 from slr_sym.proof.exposition import is_brief
-from slr_sym.publish import front_matter
 from slr_sym.publish.attached import Illustrator
 from slr_sym.publish.deck import Deck
 from slr_sym.publish.fragment import Fragment
@@ -90,17 +89,8 @@ def notes(
     progress("Working the examples")
     illustrator = Illustrator(outputs[0].figure_suffix, slides, digits, progress) if figures else None
     if exercises:
-        symbols = front_matter.notation_for(chosen.in_order, symbols, front_matter.ALL_SYMBOLS)
-        contents = list(
-            sheets(
-                chosen,
-                samples[0],
-                title=title,
-                seed=seed,
-                digits=digits,
-                brief=brief,
-                conditional=bool(symbols.conditional_on),
-            )
+        contents, symbols = sheets(
+            chosen, samples[0], symbols, title=title, seed=seed, digits=digits, brief=brief
         )
     elif fragment:
         by_topic = all(item in course.TOPICS for item in selection)

@@ -8,19 +8,30 @@ from typing import Any
 import numpy as np
 
 from slr_sym.document.blocks import Block, Paragraph, Table, cells
-from slr_sym.document.printer import equalities
+from slr_sym.document.printer import Numeral
 from slr_sym.document.prose import Prose, joined, listed, prose, say
 from slr_sym.errors import InputError
-from slr_sym.language.nodes import Expression, i
+from slr_sym.language.nodes import i
 from slr_sym.language.setting import x, y
 from slr_sym.proof import Model, ordinary
 from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.numerals import as_given
+from slr_sym.worked.residual_checks import findings
 from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
 from slr_sym.worked.tables import hand_table
+from slr_sym.worked.taught import Taught
 from slr_sym.worked.values import CRITICAL, MOMENTS, Values
 
 _ROWS = 6
+# The names, the range of the predictor, and the true intercept, slope and σ
+_SETTINGS = [
+    ("hours of study", "exam mark", (2, 20), 38, 1.7, 9),
+    ("fertiliser", "yield", (20, 120), 24, 0.11, 4),
+    ("age of car", "price", (1, 12), 23, -1.4, 3.5),
+    ("altitude", "temperature", (0.2, 3), 19, -6, 3),
+    ("rainfall", "growth", (30, 90), 12, 0.06, 3),
+]
 
 
 @dataclass(frozen=True)
@@ -63,16 +74,6 @@ class WorkedQuestion(WorkedExample):
         parts = zip(self._asked, ends, strict=True)
         return [LetteredPart(text, tuple(self.blocks[start + 1 : end])) for (text, start), end in parts]
 
-    def as_needed(self, *quantities: Expression) -> list[Expression]:
-        """`quantity = value` for each, with the digits that a student needs to reach the printed answers.
-
-        They are among the slope, its standard error, the critical value, RSS and TSS.
-        """
-        answers = {q.definition: self._finite(q) for q in (ordinary.t, ordinary.r_squared)}
-        answers |= self.ends(ordinary.slope, CRITICAL * ordinary.estimated_se(ordinary.slope))
-        numerals = self.numerals(answers, self.digits)
-        return [equalities(quantity, numerals[quantity]) for quantity in quantities]
-
 
 @cache
 def tidy_sample(seed: int) -> Sample:
@@ -97,12 +98,44 @@ def data_of(sample: Sample) -> list[Block]:
     return [Paragraph(say("Use the data in {}.", table)), table]
 
 
-def summary_of(sample: Sample, digits: int) -> list[Block]:
-    """The opening of a question on reading a fit."""
-    data = WorkedQuestion(sample, digits, ordinary)
-    given = data.as_needed(ordinary.slope, ordinary.estimated_se(ordinary.slope), ordinary.rss, ordinary.tss)
-    text = say(
-        "The regression of {} on {}, with {} observations, gives {}.",
-        *(data.y_name, data.x_name, str(data.fit.n), listed([data.equals(ordinary.intercept), *given])),
+@cache
+def made_up_sample(seed: int) -> Sample:
+    """A few dozen points on a line with normal errors, in a setting that a student can picture."""
+    random = np.random.RandomState(seed)
+    x_name, y_name, (low, high), intercept, slope, sigma = _SETTINGS[random.randint(len(_SETTINGS))]
+    while True:
+        across = random.uniform(low, high, random.randint(18, 41)).round(1)
+        up = (intercept + slope * across + random.normal(0, sigma, len(across))).round(1)
+        sample = Sample(across, up, x_name, y_name, "The data are simulated.")
+        if not findings(sample):
+            return sample
+
+
+def output_of(sample: Sample, digits: int | Rounding, taught: Taught) -> list[Block]:
+    """The opening of a question on reading a fit: what a program prints, as far as it was taught."""
+    data, fit = WorkedQuestion(sample, digits, ordinary), sample.fit
+    width = 3 if Taught.ERRORS in taught else 2
+    rows = (
+        cells("Intercept", *map(data.number, (fit.intercept, fit.intercept_se))),
+        cells(data.x_name, *map(data.number, (fit.slope, fit.slope_se))),
     )
-    return [Paragraph(joined(" ", [text, sample.note]))]
+    head, caption = (
+        cells("", "Estimate", "Std. error"),
+        say("The regression of {} on {}.", data.y_name, data.x_name),
+    )
+    table = Table("output", caption, "lrr"[:width], head[:width], tuple(row[:width] for row in rows))
+    sums = {Taught.ERRORS | Taught.SHARE: ordinary.rss, Taught.SHARE: ordinary.tss, Taught.TEST: CRITICAL}
+    given = [data.equals(quantity) for needed, quantity in sums.items() if needed & taught]
+    across = sample.points[0]
+    sentences = [
+        say("A program fits a line to {} observations, and prints {}.", str(fit.n), table),
+        say("It also gives {}.", listed(given)) if given else "",
+        say("The last is the critical value at the 5% level.") if Taught.TEST in taught else "",
+        say(
+            "The values of {} run from {} to {}.",
+            data.x_name,
+            *(Numeral(as_given(end)) for end in (across.min(), across.max())),
+        ),
+        sample.note,
+    ]
+    return [Paragraph(joined(" ", sentences)), table]

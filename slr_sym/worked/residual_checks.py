@@ -116,4 +116,6 @@ def findings(sample: Sample) -> tuple[Symptom, ...]:
         most = 1 / fit.n + np.max(across**2)
         lone = Symptom(Fault.LEVERAGE, most) if most >= _LEVERAGE else None
         runs = None if curve else _runs(across, e)
-        return tuple(filter(None, [curve, _fan(across, e), _outlier(e, leverage, df), lone, runs]))
+        fan = _fan(across, e)
+        wild = None if fan else _outlier(e, leverage, df)  # its test takes the variance as constant
+        return tuple(filter(None, [curve, fan, wild, lone, runs]))
