@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from enum import IntFlag
 from fractions import Fraction
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -127,8 +129,13 @@ class DataColumn(NamedTuple):
     def signs(self) -> Array:
         """-1, 0 or 1 for each value."""
         head, *rest = self.parts
-        is_positive = np.any([head > 0, *(limb > 0 for limb in rest)], axis=0)
-        return np.where(head < 0, -1, is_positive) * ((self.scale > 0) - (self.scale < 0))
+        is_negative, is_above_zero = head < 0, reduce(or_, (limb > 0 for limb in rest), head > 0)
+        signs = (is_above_zero & ~is_negative).astype(np.int8) - is_negative
+        return signs * ((self.scale > 0) - (self.scale < 0))
+
+    def is_positive(self) -> bool:
+        """Whether every value plainly is."""
+        return self.scale > 0 and bool((self.parts[0] > 0).all())
 
     def exact(self) -> tuple[Array, fmpq]:
         """Flawless values as an object array, and the factor that they are to be multiplied by."""

@@ -8,7 +8,7 @@ import math
 import struct
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -66,7 +66,7 @@ def machine_array(values: Sequence[Any]) -> Array | None:
     if is_one_type and first in _STRUCT_CODES:
         code = _STRUCT_CODES[first]
         try:  # three times as quick as NumPy, which makes up for looking at the types
-            return np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
+            return np.frombuffer(_packer(len(values), code)(*values), code)
         except struct.error:
             return None
     if not is_one_type and not _MACHINE_TYPES.issuperset(map(type, values)):
@@ -74,6 +74,11 @@ def machine_array(values: Sequence[Any]) -> Array | None:
     array = np.array(values)
     may_be_rounded = not is_one_type and array.dtype == float and (abs(array) >= WHOLE_FLOATS).any()
     return None if array.dtype == object or may_be_rounded else array
+
+
+@lru_cache(maxsize=64)
+def _packer(count: int, code: str) -> Callable[..., bytes]:
+    return struct.Struct(f"{count}{code}").pack
 
 
 def _sequence(name: str, values: Any) -> DataColumn:
@@ -91,6 +96,12 @@ def _sequence(name: str, values: Any) -> DataColumn:
     if any(map(_holds_values, types)):
         return _nested(name, values)
     return read_array(name, np.fromiter(values, object, len(values)))
+
+
+def _range(name: str, values: range) -> DataColumn:
+    if not values or max(abs(values.start), abs(values.stop), abs(values.step)) >= 2**62:
+        return _sequence(name, values)
+    return read_array(name, values.start + values.step * np.arange(len(values)))
 
 
 def _numbers(values: Sequence[Any]) -> Array | None:
@@ -233,7 +244,7 @@ Reader = Callable[[str, Any], DataColumn]
 _READERS: dict[str, Reader] = {
     "builtins.list": _sequence,
     "builtins.tuple": _sequence,
-    "builtins.range": _sequence,
+    "builtins.range": _range,
     "collections.deque": _sequence,
     "numpy.MaskedConstant": _other,
     "numpy.MaskedArray": _masked,

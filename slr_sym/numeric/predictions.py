@@ -81,6 +81,8 @@ class Reach(NamedTuple):
     rate: Any
     floor: Any
     shift: Any = 0.0
+    weight: Any = None
+    """That of a new point, whose own variance 1/weight then stands under the root too."""
 
     def at(self, x: DataColumn) -> Array:
         """Its values, broadcast together."""
@@ -89,7 +91,15 @@ class Reach(NamedTuple):
             if not has_doubt:
                 return values.reshape(values.shape[1:])
         with np.errstate(all="ignore"):
-            return np.asarray(np.hypot(self.floor, self.rate * (affine(-self.centre, ONE, x) - self.shift)))
+            found = np.hypot(self.floor, self.rate * (affine(-self.centre, ONE, x) - self.shift))
+            return np.asarray(found if self.weight is None else np.hypot(found, 1 / np.sqrt(self.weight)))
+
+
+def nearest_floats(column: DataColumn) -> Array:
+    """NaN for what is not a finite number."""
+    if column.is_plain and column.all_flaws() is None:
+        return column.parts[0].astype(float, copy=False)
+    return affine(ZERO, ONE, column)
 
 
 def band(offset: Coefficient, factor: Coefficient, reach: Reach, width: Any, x: DataColumn) -> list[Array]:
@@ -122,7 +132,7 @@ def _compiled(
     for name, value in given.items():
         if isinstance(value, Coefficient):
             operands[name], operands[f"{name}_low"], operands[f"{name}_radius"] = value[:3]
-        else:
+        elif value is not None:
             operands[name] = value
     for name, column in points.items():
         operands |= {name + part: values for part, values in as_doubles(column).items()}

@@ -20,7 +20,16 @@ from slr_sym.numeric.intervals import Interval, TTest, Value, plain
 from slr_sym.numeric.labels import against_results
 from slr_sym.numeric.latex_table import latex_table
 from slr_sym.numeric.p_values import Alternative, Tail, far_tail, one_sided, tails
-from slr_sym.numeric.predictions import NOTHING, ONE, ZERO, Coefficient, Reach, affine, affine_at, band
+from slr_sym.numeric.predictions import (
+    NOTHING,
+    ONE,
+    Coefficient,
+    Reach,
+    affine,
+    affine_at,
+    band,
+    nearest_floats,
+)
 from slr_sym.numeric.robust import RobustErrors
 from slr_sym.numeric.rounding import rational, to_float, value_of
 from slr_sym.numeric.samples import Samples
@@ -198,10 +207,7 @@ class Fit(RoundedStatistics):
         points, weight = self._weighted_points(
             x0, self._precisions("the prediction interval", weights, sigma)
         )
-        reach = self._reach(len(points.shape))
-        with np.errstate(divide="ignore"):
-            reach = reach._replace(floor=np.hypot(reach.floor, 1 / np.sqrt(weight)))
-        return self._band(points, reach, self._scale, level)
+        return self._band(points, self._reach(len(points.shape))._replace(weight=weight), self._scale, level)
 
     def calibrate(
         self, y0: Any, level: float = 0.95, *, weights: Any = None, sigma: Any = None
@@ -410,9 +416,8 @@ class Fit(RoundedStatistics):
 
     def _spread(self, values: Value, rank: int) -> Value:
         """Make room, in an array with a value for each fit, for the axis that points run along."""
-        return (
-            np.expand_dims(values, self._variables.arrangement.axis) if rank and np.ndim(values) else values
-        )
+        has_axes = rank and type(values) is not float and np.ndim(values)
+        return np.expand_dims(values, self._variables.arrangement.axis) if has_axes else values
 
     def _wide(self, name: str, rank: int = 0) -> Coefficient:
         high, low, radius = self._get(name), self._get(f"{name}_low"), self._get(f"{name}_radius")
@@ -435,7 +440,7 @@ class Fit(RoundedStatistics):
         if weights is None:
             return self._points(**{name: values})[0], 1.0
         points, column = self._points(**{name: values}, weights=weights)
-        weight = affine(ZERO, ONE, column)
+        weight = nearest_floats(column)
         if (weight < 0).any():
             raise DataError("a weight is negative")
         shape = np.broadcast_shapes(points.shape, weight.shape)

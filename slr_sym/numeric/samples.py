@@ -89,19 +89,12 @@ class Samples:
     def kept(self, start: int, stop: int) -> Array | None:
         """Which of them those are, or None for all."""
         columns = dict(zip(self.columns, self.rows(start, stop), strict=True))
-        flaws = {name: found for name, column in columns.items() if (found := column.all_flaws()) is not None}
-        if not flaws and not self.is_weighted:
+        flaws = _flaws_by_name(columns)
+        keep, faults = self._undropped(columns, flaws), {}
+        if keep is None:
             return None
-        keep = np.ones(min(stop, self.length) - start, bool)
-        for found in flaws.values():
-            keep &= found != MASKED
-            if self.omit:
-                keep &= found != MISSING
-        faults = {}
         if self.is_weighted:
-            signs = np.where(flaws.get(WEIGHTS, 0), 1, columns[WEIGHTS].signs())
-            keep &= signs != 0
-            faults["a weight is negative{}"] = signs < 0
+            faults["a weight is negative{}"] = (columns[WEIGHTS].signs() < 0) & (flaws.get(WEIGHTS, 0) == 0)
         for name, found in flaws.items():
             subject = "a weight" if name == WEIGHTS else name
             faults[f'{subject} is NaN or missing{{}}; nan_policy="omit" drops such rows'] = found == MISSING
@@ -111,6 +104,29 @@ class Samples:
             at, text = min(firsts, key=lambda first: first[0])
             raise DataError(text.format(f" at position {start + at}"))
         return None if keep.all() else keep
+
+    def undropped(self) -> Array | None:
+        """In all the samples, the rows that are not dropped, whether or not they are bad. None for all."""
+        may_drop = self.omit or self.is_weighted or any(c.flaws is not None for c in self.columns.values())
+        keep = self._undropped(self.columns, _flaws_by_name(self.columns)) if may_drop else None
+        return None if keep is None or keep.all() else keep
+
+    def _undropped(self, columns: dict[str, DataColumn], flaws: dict[str, Array]) -> Array | None:
+        """None if no row is dropped or bad."""
+        if not flaws and not (self.is_weighted and not columns[WEIGHTS].is_positive()):
+            return None
+        keep = np.ones(next(iter(columns.values())).shape, bool)
+        for found in flaws.values():
+            keep &= found != MASKED
+            if self.omit:
+                keep &= found != MISSING
+        if self.is_weighted:
+            keep &= (columns[WEIGHTS].signs() != 0) | (flaws.get(WEIGHTS, 0) != 0)
+        return keep
+
+
+def _flaws_by_name(columns: dict[str, DataColumn]) -> dict[str, Array]:
+    return {name: found for name, column in columns.items() if (found := column.all_flaws()) is not None}
 
 
 def named(x: Any, y: Any, weights: Any) -> dict[str, Any]:

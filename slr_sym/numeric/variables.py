@@ -32,6 +32,8 @@ class Variables(NamedTuple):
             name: values if isinstance(values, DataColumn) else read_column(name, values)
             for name, values in given.items()
         }
+        if not fits and self.x_kind is self.y_kind is ValueKind.NUMBER and _are_bare(list(columns.values())):
+            return list(columns.values())
         arrays = {name: column for name, column in columns.items() if column.shape}
         if arrays:
             columns |= self._for_many(arrays, fits) if fits else _for_one(arrays)
@@ -61,6 +63,12 @@ class Variables(NamedTuple):
         if len({shape[axis] for shape in shapes}) > 1:
             raise _mismatch(arrays, fits)
         return columns
+
+
+def _are_bare(columns: list[DataColumn]) -> bool:
+    """Whether they are unlabelled numbers of one shape, so that there is nothing to line up or to check."""
+    shape = columns[0].shape
+    return all(c.kind is ValueKind.NUMBER and not c.axes and c.shape == shape for c in columns)
 
 
 def _for_one(arrays: dict[str, DataColumn]) -> dict[str, DataColumn]:

@@ -99,11 +99,14 @@ def test_a_line_without_noise_is_not_done_row_by_row(name, rows_done_exactly):
         )
 
 
-def test_many_samples_with_weights_and_gaps():
+def test_many_samples_with_weights_and_gaps(monkeypatch):
     random, formula = np.random.default_rng(0), SampleFormula(hc3, undefined_is_nan=True)
     x, y, w = random.normal(size=9), random.normal(size=(13, 9)), random.uniform(1, 2, (13, 9))
     y[1], w[2, 3], w[3, 0] = 2 * x, 0, -1
+    w[5:9, :2], alone, one = 0, [], formula.one
+    monkeypatch.setattr(formula, "one", lambda *given: alone.append(given) or one(*given))
     (errors, residuals), failures = formula.many(sample(x, y, w, axis=1))
+    assert len(alone) <= 2  # the exact line, and the negative weight
     assert list(failures) == [3]
     for at in set(range(13)) - {3}:
         np.testing.assert_equal([errors[at], residuals[at]], by_definition(x, y[at], w[at]))

@@ -86,3 +86,12 @@ def test_long_standardised_data_needs_no_exact_sums(monkeypatch):
     exact = bits(slr.Sums(x, y).fit())
     monkeypatch.setattr(fitting, "power_sums", None)
     assert bits(slr.fit(x, y)) == exact
+
+
+def test_slices_with_a_constant_x_are_not_done_one_by_one(done_one_by_one):
+    x, y = np.random.default_rng(0).normal(size=(2, 40, 7))
+    x[3::2] = x[3::2, :1]
+    with pytest.warns(RuntimeWarning, match="19 of 40 fits are NaN; in the first at index 3, x is constant"):
+        fits = slr.fit(x, y, axis=1)
+    assert np.flatnonzero(np.isnan(fits.slope)).tolist() == list(range(3, 40, 2))
+    assert done_one_by_one == [3]

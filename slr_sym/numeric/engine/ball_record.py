@@ -43,10 +43,12 @@ def judged(formulas: dict[str, Quotient | Root], count: Ball) -> tuple[Lanes, li
         else:
             ball = balls[name] = _ball(formula, ball_type(zero, zero, zero))
             certain &= ball.certain() if name in ROUNDED else ball.radius < math.inf
-    if ball_type is Sharp:  # an x that allows no slope is an error, which exact sums raise
-        certain &= abs(balls["slope"].high) < math.inf
 
     outcome = zero.constant(TierOutcome.SETTLED).where(certain, TierOutcome.UNCERTAIN)
+    if ball_type is Sharp:  # which can see that a divisor is exactly 0
+        slope = balls["slope"]
+        unsolved = zero.constant(TierOutcome.NO_SLOPE).where(slope.radius.equals(0.0), TierOutcome.UNCERTAIN)
+        outcome = outcome.where(abs(slope.high) < math.inf, unsolved)
     outcome = outcome.where(~(balls["df"].high < -0.5), TierOutcome.TOO_FEW_ROWS)
     outcome = outcome.where(count.high < math.inf, TierOutcome.BAD_VALUE)
     fields = [balls[name].high for name in (*ROUNDED, "centre")]

@@ -46,6 +46,7 @@ class TierOutcome(IntEnum):
     UNCERTAIN = 1  # a rounding is in doubt, so a later rung must try
     BAD_VALUE = 2
     TOO_FEW_ROWS = 3
+    NO_SLOPE = 4
 
 
 class Generated(Protocol):

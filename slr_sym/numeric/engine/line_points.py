@@ -64,9 +64,13 @@ def _reach(operands: Operands, doubt: Doubt) -> Lanes:
     distance = (x.high - operands["centre"]) + (x.low_part() - operands["centre_low"]) - operands["shift"]
     rise: Lanes = distance * operands["rate"]
     square = rise.fma(rise, floor * floor)
+    if "weight" in operands:
+        square += square.constant(1.0) / operands["weight"]
     is_sound = (square.constant(_LEAST_SQUARE) < square) & (square < math.inf)
     with square.builder.if_then((~is_sound).anywhere(), likely=False):
-        doubt(~is_sound & ~(rise.equals(0.0) & floor.equals(0.0)) & _is_defined(operands))
+        doubt(
+            ~is_sound & ~(rise.equals(0.0) & floor.equals(0.0) & square.equals(0.0)) & _is_defined(operands)
+        )
     return square.sqrt().where(abs(x.high) < math.inf, math.nan)
 
 
@@ -76,7 +80,7 @@ def line(operands: Operands, doubt: Doubt) -> list[Lanes]:
 
 
 def reach(operands: Operands, doubt: Doubt) -> list[Lanes]:
-    """The root of floor² + (rate × (x - centre - shift))²."""
+    """The root of floor² + (rate × (x - centre - shift))², and of 1/weight if there is one."""
     return [_reach(operands, doubt)]
 
 

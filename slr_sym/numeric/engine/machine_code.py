@@ -37,7 +37,7 @@ def machine_code(write: Callable[..., Any]) -> Callable[[Any, Any, Any], int]:
 
         processor, features = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
         machine = _target().create_target_machine(processor, features, opt=2, jit=True)
-        module = binding.parse_assembly(str(source), binding.create_context())
+        module = binding.parse_assembly(str(source))
         module.verify()
         tuning = binding.create_pipeline_tuning_options(speed_level=1)
         tuning.loop_unrolling = False

@@ -25,56 +25,65 @@ _AHEAD = 256  # points
 
 def at_each_point(formula: PointFormula, results: int, operands: dict[str, Any]) -> tuple[Array, bool]:
     """The results along a new first axis, and whether any is in doubt. Operands are floats, or arrays."""
-    numbers = {name: value for name, value in operands.items() if isinstance(value, float)}
-    arrays = {name: value for name, value in operands.items() if name not in numbers}
+    numbers, arrays = dict[str, float](), dict[str, Array]()
+    for name, value in operands.items():
+        (numbers if isinstance(value, float) else arrays)[name] = value
     kernel = _kernel(formula, tuple(numbers), tuple(arrays))
-    constants = struct.pack(f"{len(numbers)}d", *numbers.values())
     shapes = {array.shape for array in arrays.values()}
-    shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
-    size = math.prod(shape)
+    if len(shapes) > 1 or len(shape := shapes.pop()) != 1 or shape[0] > _PIECE:
+        return _in_pieces(kernel, results, list(numbers.values()), list(arrays.values()))
+    out, words = np.empty((results, with_room(shape[0]))), list[int]()
+    for array in arrays.values():
+        words += (array.ctypes.data, 0, array.strides[0])
+    has_doubt = kernel(1, shape[0], out.strides[0], 0, *words, *numbers.values(), out=out.ctypes.data)
+    return out[:, : shape[0]], has_doubt
+
+
+def _in_pieces(
+    kernel: Callable[..., bool], results: int, numbers: list[float], arrays: list[Array]
+) -> tuple[Array, bool]:
+    """Arrays of any shapes, as grids whose rows the lanes run along."""
+    shape = np.broadcast_shapes(*(array.shape for array in arrays))
     inner = max(1, shape[-1]) if shape else 1
-    outer = size // inner
-    sources = [_source(array, shape, outer, inner) for array in arrays.values()]
-    is_turned = inner < min(outer, _SHORT_ROW)  # the lanes should run along a long axis
+    outer = math.prod(shape) // inner
+    grids = [
+        (array if array.shape == shape else np.broadcast_to(array, shape)).reshape(outer, inner)
+        for array in arrays
+    ]
+    is_turned = inner < min(outer, _SHORT_ROW)
     if is_turned:
-        outer, inner, sources = inner, outer, [(grid, at, across, down) for grid, at, down, across in sources]
+        outer, inner, grids = inner, outer, [grid.T for grid in grids]
+    sources = [(grid.ctypes.data, *grid.strides) for grid in grids]
     out = np.empty((results, outer, with_room(inner)))
     out_at, (apart, out_down, _) = out.ctypes.data, out.strides
-    pack, pieces = struct.Struct(f"{4 + 3 * len(sources)}q").pack, -(-inner // _PIECE)
-    rows_at_once = max(1, _PIECE // inner)
+    pieces, rows_at_once = -(-inner // _PIECE), max(1, _PIECE // max(1, inner))
 
-    def run(doubts: list[int], number: int) -> None:
+    def run(doubts: list[bool], number: int) -> None:
         row, start = number // pieces * rows_at_once, number % pieces * _PIECE
         words = [min(rows_at_once, outer - row), min(_PIECE, inner - start), apart, out_down]
-        for _, at, down, across in sources:
+        for at, down, across in sources:
             words += (at + row * down + start * across, down, across)
-        doubts.append(kernel(pack(*words), constants, out_at + row * out_down + 8 * start))
+        doubts.append(kernel(*words, *numbers, out=out_at + row * out_down + 8 * start))
 
-    if 0 < size <= _PIECE:
-        run(doubts := list[int](), 0)
-    else:
-        doubts = [max(own, default=0) for own in share(range(-(-outer // rows_at_once) * pieces), list, run)]
+    doubts = share(range(-(-outer // rows_at_once) * pieces), list[bool], run)
     found = out[:, :, :inner].swapaxes(1, 2) if is_turned else out[:, :, :inner]
-    return found.reshape(results, *shape), any(doubts)
-
-
-def _source(array: Array, shape: tuple[int, ...], outer: int, inner: int) -> tuple[Array, int, int, int]:
-    """As a grid, which must be kept while it is read, with its address and its two strides."""
-    grid = (array if array.shape == shape else np.broadcast_to(array, shape)).reshape(outer, inner)
-    return grid, grid.ctypes.data, *grid.strides  # type: ignore[return-value]
+    return found.reshape(results, *shape), any(map(any, doubts))
 
 
 @cache
-def _kernel(formula: PointFormula, numbers: tuple[str, ...], arrays: tuple[str, ...]) -> Callable[..., int]:
-    def write(builder: Any, table: Any, constants: Any, out: Any) -> Any:
+def _kernel(formula: PointFormula, numbers: tuple[str, ...], arrays: tuple[str, ...]) -> Callable[..., bool]:
+    """It takes the grid's sizes, the strides of `out`, each array's address and strides, and the numbers."""
+    size = 4 + 3 * len(arrays)
+
+    def write(builder: Any, table: Any, out: Any, _: Any) -> Any:
         def load(address: Any, at: int, kind: Any) -> Any:
             return builder.load(
                 builder.inttoptr(stepped(builder, address, at, 8), kind.as_pointer()), align=1
             )
 
-        outer, inner, apart, out_down, *words = (load(table, at, WORD) for at in range(4 + 3 * len(arrays)))
+        outer, inner, apart, out_down, *words = (load(table, at, WORD) for at in range(size))
         values = {
-            name: Lanes.spread(builder, load(constants, at, VECTOR.element))
+            name: Lanes.spread(builder, load(table, size + at, VECTOR.element))
             for at, name in enumerate(numbers)
         }
         builder.store(WORD(0), has_doubt := on_stack(builder, WORD))
@@ -111,4 +120,5 @@ def _kernel(formula: PointFormula, numbers: tuple[str, ...], arrays: tuple[str, 
                 do_vector(row, builder.add(plain, vector), anyhow)
         return builder.load(has_doubt)
 
-    return machine_code(write)
+    run, pack = machine_code(write), struct.Struct(f"{size}q{len(numbers)}d").pack
+    return lambda *table, out: bool(run(pack(*table), out, None))

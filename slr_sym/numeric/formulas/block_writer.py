@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from llvmlite import ir
@@ -10,7 +11,7 @@ from slr_sym.numeric.engine.ball import MARGIN, Ball
 from slr_sym.numeric.engine.block_sums import FLOOR, ROWS, VECTOR_BYTES, AnchoredSum, gather, stepped
 from slr_sym.numeric.engine.lanes import VECTOR, Lanes, LoopLanes, Mask
 from slr_sym.numeric.engine.llvm import WORD, counting, on_stack, prefetch
-from slr_sym.numeric.engine.loose import Loose
+from slr_sym.numeric.engine.loose import Loose, Watch
 from slr_sym.numeric.engine.sharp_ball import Sharp
 from slr_sym.numeric.formulas.on_lanes import meets, on_balls, on_loose
 from slr_sym.numeric.formulas.steps import Op, RecipeStep, reached
@@ -84,59 +85,53 @@ class BlockWriter:
         return {at: Sharp(*(part.get() for part in parts)) for at, parts in sums.items()}
 
     def quickly(self) -> dict[int, Ball]:
-        """The same on loose numbers, with anchored sums for short monomials."""
+        """The same on loose numbers, with anchored sums for short monomials.
+
+        A total's error is bounded once for the block. A row's own result may be tiny, so it has its own.
+        """
         builder, zero, rows = self._builder, self._zero, Lanes.spread(self._builder, self._block.rows)
-        anchored = {at: self._anchored(at, rows) for at in self._wanted if self._is_short_monomial(at)}
-        others = [at for at in self._wanted if at not in anchored]
-        sums = {at: (LoopLanes(zero), LoopLanes(zero)) for at in others if self._is_total(at)}
-        kept = {at: (self._new_buffer(), self._new_buffer()) for at in others if at not in sums}
+        totals = list(filter(self._is_total, self._wanted))
+        anchored = {at: self._anchored(at, rows) for at in totals if self._is_short_monomial(at)}
+        sums = {at: (LoopLanes(zero), LoopLanes(zero)) for at in totals if at not in anchored}
         after = ir.IRBuilder(builder.append_basic_block("bounds"))
         with counting(builder, self._block.rows) as row:
             for address, down, _ in self._block.sources:
                 prefetch(builder, stepped(builder, address, builder.add(row, WORD(_ROWS_AHEAD)), down))
             for at, total in anchored.items():
                 total.add([self._stored(self._buffers[column], row) for column in self._steps[at].detail])
-            values = self._loose_values(others, row, after)
+            terms = self._loose_values(list(sums), row, partial(self._peak, after), after)
             for at, (high, low) in sums.items():
-                for part, lanes in zip((high, low), values[at].added(high.get(), low.get()), strict=True):
+                for part, lanes in zip((high, low), terms[at].added(high.get(), low.get()), strict=True):
                     part.set(lanes)
-            for at, buffers in kept.items():
-                for buffer, lanes in zip(buffers, (values[at].high, values[at].low_part()), strict=True):
-                    lanes.store(stepped(builder, buffer, row, VECTOR_BYTES))
-        radii = {at: values[at].radius_of_sum(Lanes(after, rows.value)) for at in sums}
-        radii |= {at: values[at].radius for at in kept}
-        radii = {at: Lanes(builder, radius.value) for at, radius in radii.items()}
+            others = [at for at in self._wanted if at not in totals]
+            for at, value in self._loose_values(others, row, abs, builder).items():
+                self._judge(at, value.ball(), row)
+        radii = {at: Lanes(builder, terms[at].radius_of_sum(Lanes(after, rows.value)).value) for at in sums}
         builder.branch(after.block)
         builder.position_at_end(after.block)
-        if kept:
-            with counting(builder, self._block.rows) as row:
-                for at, (highs, lows) in kept.items():
-                    self._judge(
-                        at, Ball.around(self._stored(highs, row), self._stored(lows, row), radii[at]), row
-                    )
-        totals = {at: Ball.around(high.get(), low.get(), radii[at]) for at, (high, low) in sums.items()}
-        return totals | {at: total.ball() for at, total in anchored.items()}
+        balls = {at: Ball.around(high.get(), low.get(), radii[at]) for at, (high, low) in sums.items()}
+        return balls | {at: total.ball() for at, total in anchored.items()}
 
-    def _loose_values(self, wanted: list[int], row: Any, after: Any) -> dict[int, Loose]:
-        """What each of these steps takes from the row. Its bounds are written by the builder `after`."""
+    def _peak(self, after: Any, value: Lanes) -> Lanes:
+        """The value's largest size in the block, for the builder that writes what comes `after` the rows."""
         builder = self._builder
+        slot = on_stack(builder, VECTOR)
+        with builder.goto_entry_block():
+            builder.store(self._zero.value, slot)
+        builder.store(Lanes(builder, builder.load(slot)).at_least(abs(value)).value, slot)
+        peak = Lanes(after, after.load(slot))
+        after.store(self._zero.value, slot)
+        return peak
 
-        def watch(value: Lanes) -> Lanes:
-            slot = on_stack(builder, VECTOR)
-            with builder.goto_entry_block():
-                builder.store(self._zero.value, slot)
-            builder.store(Lanes(builder, builder.load(slot)).at_least(abs(value)).value, slot)
-            peak = Lanes(after, after.load(slot))
-            after.store(self._zero.value, slot)
-            return peak
-
+    def _loose_values(self, wanted: list[int], row: Any, watch: Watch, bounding: Any) -> dict[int, Loose]:
+        """What each of these steps takes from the row. Its bounds are written by the builder `bounding`."""
         values: dict[int, Loose] = {}
         for at in self._row_steps(wanted):
             step = self._steps[at]
             if not step.varies:
                 ball = self._known[at]
                 is_float = step.op is Op.NUMBER and step.detail.q == 1 and step.detail.height_bits() <= 53
-                bounds = [abs(Lanes(after, part.value)) for part in ball]
+                bounds = [abs(Lanes(bounding, part.value)) for part in ball]
                 values[at] = Loose(watch, ball.high, None if is_float else ball.low, bounds)
             elif step.operands:
                 values[at] = on_loose(step.op, [values[k] for k in step.operands])
@@ -151,7 +146,7 @@ class BlockWriter:
         return self._steps[at].op is Op.TOTAL
 
     def _is_short_monomial(self, at: int) -> bool:
-        return self._is_total(at) and 0 < len(self._steps[at].detail or ()) <= _MOST_ANCHORED
+        return 0 < len(self._steps[at].detail or ()) <= _MOST_ANCHORED
 
     def _anchored(self, at: int, rows: Lanes) -> AnchoredSum:
         """By Cauchy and Schwarz, the terms' sizes add up to at most the product of the columns' norms."""

@@ -37,6 +37,8 @@ class ExactFormula:
 
     def __init__(self, trace: Tracer, recipe: Recipe, columns: int, undefined_is_nan: bool) -> None:
         self.trace, self.recipe, self.undefined_is_nan = trace, recipe, undefined_is_nan
+        self.allows_gaps = undefined_is_nan or not any(map(recipe.is_column, recipe.results))
+        """Whether rows may be dropped."""
         steps = recipe.steps
         self.order = [at for at in recipe.needed() if not steps[at].varies]
         summed = [at for at in self.order if steps[at].op is Op.TOTAL and steps[at].detail]

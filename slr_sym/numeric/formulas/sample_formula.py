@@ -3,7 +3,7 @@
 import math
 import os
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -178,8 +178,8 @@ class _OneSample:
         keep = sample.kept(0, sample.length)
         if keep is None:
             return self._formula.exactly(_all_rows(list(sample.columns.values())), self._constants)
-        formula = self._formula.exact_formula(len(sample.columns), len(self._constants))
-        _refuse_gaps(formula)
+        if not self._formula.exact_formula(len(sample.columns), len(self._constants)).allows_gaps:
+            raise DataError(EVERY_ROW_NEEDED)
         results = self._formula.one(sample.map(lambda array: array[keep]), self._constants)
         return [_with_gaps(found, keep) if np.ndim(found) else found for found in results]
 
@@ -195,13 +195,8 @@ def _all_rows(columns: list[DataColumn]) -> ExactSample:
     return ExactSample(columns, length)
 
 
-def _refuse_gaps(formula: ExactFormula) -> None:
-    if not formula.undefined_is_nan and any(map(formula.recipe.is_column, formula.recipe.results)):
-        raise DataError(EVERY_ROW_NEEDED)
-
-
 def _with_gaps(values: Array, keep: Array) -> Array:
-    whole = np.full(len(keep), np.nan)
+    whole = np.full(keep.shape, np.nan)
     whole[keep] = values
     return whole
 
@@ -212,10 +207,8 @@ class _ManySamples:
     def __init__(self, formula: SampleFormula, samples: Samples, constants: Sequence[Array]) -> None:
         self._formula, self._constants = formula, constants
         self._flat = [np.broadcast_to(values, samples.shape).flat for values in constants]
-        recipe, count = (
-            formula.exact_formula(len(samples.columns), len(constants)).recipe,
-            math.prod(samples.shape),
-        )
+        self._exact = formula.exact_formula(len(samples.columns), len(constants))
+        recipe, count = self._exact.recipe, math.prod(samples.shape)
         shapes = [(count, samples.length) if recipe.is_column(at) else (count,) for at in recipe.results]
         self.answers = [np.full(shape, np.nan) for shape in shapes]
 
@@ -224,30 +217,43 @@ class _ManySamples:
 
     def attempt(self, samples: Samples, rung: Rung, outcomes: Array) -> None:
         stored = _StoredColumns(samples, rung, len(self._constants))
-        waiting = np.flatnonzero(outcomes[: math.prod(samples.shape)] == UNCERTAIN)
         if not stored.applies or (kernel := self._formula.kernel(stored.key, samples)) is None:
             return
+        waiting = np.flatnonzero(outcomes[: math.prod(samples.shape)] == UNCERTAIN)
         values = [*(np.array(unit, object) for unit in stored.units), *self._constants]
         balls = [np.broadcast_to(_balls(each), (*samples.shape, 3)) for each in values]
-        step = with_room(PIECE // samples.length // 4 + 1)
+        keep = samples.undropped() if self._exact.allows_gaps else None
+        pieces = list(_alike(waiting, keep, samples.length))
 
-        def settle(_: object, start: int) -> None:
-            flat = waiting[start : start + step]
+        def settle(_: object, number: int) -> None:
+            flat = pieces[number]
             index = np.unravel_index(flat, samples.shape)
+            arrays, rows = stored.read(index), None if keep is None else keep[index]
+            if rows is not None:
+                arrays = [array[rows].reshape(len(flat), -1) for array in arrays]
             constants = np.hstack([np.empty((len(flat), 0)), *(each[index] for each in balls)])
-            is_settled, results = kernel.many(
-                stored.read(index), np.ascontiguousarray(constants), stored.limit
-            )
+            is_settled, results = kernel.many(arrays, np.ascontiguousarray(constants), stored.limit)
             outcomes[flat[is_settled]] = SETTLED
             for answers, found in zip(self.answers, results, strict=True):
+                found = found if rows is None or found.ndim == 1 else _with_gaps(found.ravel(), rows)
                 answers[flat[is_settled]] = found[is_settled]
 
-        share(range(0, len(waiting), step), tuple, settle)
+        share(range(len(pieces)), tuple, settle)
 
     def exactly(self, sample: Samples, at: int) -> None:
         results = self._formula.one(sample, [values[at] for values in self._flat])
         for answers, found in zip(self.answers, results, strict=True):
             answers[at] = found
+
+
+def _alike(waiting: Array, keep: Array | None, length: int) -> Iterator[Array]:
+    """Some of these samples at a time, all with one number of rows left. Those with none are left out."""
+    counts = np.full(len(waiting), length) if keep is None else keep.sum(-1).ravel()[waiting]
+    step = with_room(PIECE // length // 4 + 1)
+    order = np.argsort(counts, kind="stable")
+    for run in np.split(order, np.flatnonzero(np.diff(counts[order])) + 1):
+        if len(run) and counts[run[0]]:
+            yield from np.split(waiting[run], range(step, len(run), step))
 
 
 def _balls(values: Array) -> Array:
