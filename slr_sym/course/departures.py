@@ -10,6 +10,7 @@ from slr_sym import oracle
 from slr_sym.course.bias import slope_weights
 from slr_sym.course.quantities import RSS, Sxx, fitted, k, normal, slope, y_mean
 from slr_sym.course.standard_errors import error_variance_unbiased
+from slr_sym.language import groups
 from slr_sym.language.build import Cov, E, Eq, Ne, Var, constant, group, sqrt, symmetric, total
 from slr_sym.language.groups import group_count, group_mean, group_size
 from slr_sym.language.nodes import Expression, Named, Total, i, j, n
@@ -26,8 +27,7 @@ if TYPE_CHECKING:
 TOPIC = "model-checking"
 
 size, level, c = group_size(), group_mean(y), group_count()
-SSPE = Named(r"\mathrm{SSPE}", total((y - level) ** 2))
-SSLF = Named(r"\mathrm{SSLF}", total((level - fitted) ** 2))
+SSPE, SSLF = groups.pure_error(y), groups.lack_of_fit(y, fitted)
 F = Named(r"F_{\mathrm{LF}}", (SSLF / (c - 2)) / (SSPE / (n - c)))
 
 _MOST_ROWS = 5_000
@@ -156,20 +156,20 @@ def _test_of_the_line(example: WorkedExample) -> None:
 
     data = _with_repeats(example.sample)
     worked = example if data is example.sample else WorkedExample(data, 4, example.model, example.on_slide)
-    groups, rows = round(worked.value(c)), data.fit.n
+    count, rows = round(worked.value(c)), data.fit.n
     if worked is example:
-        worked.say("Our data have {} groups.", Eq(c, groups))
+        worked.say("Our data have {} groups.", Eq(c, count))
     else:
         pairs = (f"{first} and {second}" for first, second in zip(_BENT[::2], _BENT[1::2], strict=True))
         worked.say(
             "Take two responses at each of {} values of {}, from 1 to {}: {}.",
-            *(Eq(c, groups), x, str(groups), "; ".join(pairs)),
+            *(Eq(c, count), x, str(count), "; ".join(pairs)),
         )
     worked.work(F)
-    chance = float(fdtrc(groups - 2, rows - groups, worked.value(F)))
+    chance = float(fdtrc(count - 2, rows - count, worked.value(F)))
     worked.say(
         "On {} and {} degrees of freedom, the test {} the line at the 5% level.",
-        *(str(groups - 2), str(rows - groups), "rejects" if chance < 0.05 else "does not reject"),
+        *(str(count - 2), str(rows - count), "rejects" if chance < 0.05 else "does not reject"),
     )
     example.blocks = worked.blocks
 

@@ -28,3 +28,13 @@ def group_mean(column: Column, by: Column = x) -> Column:
 def group_count(by: Column = x) -> Expression:
     """The number of different values of `by`."""
     return Named("c", total(1 / group_size(by)))
+
+
+def pure_error(response: Column) -> Named:
+    """The sum of squares about the means at each value of x."""
+    return Named(r"\mathrm{SSPE}", total((response - group_mean(response)) ** 2))
+
+
+def lack_of_fit(response: Column, fitted: Column) -> Named:
+    """The sum of squares of those means about the fitted values."""
+    return Named(r"\mathrm{SSLF}", total((group_mean(response) - fitted) ** 2))

@@ -16,7 +16,7 @@ from slr_sym import kernel
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
-from slr_sym.language.build import Cov, E, Var
+from slr_sym.language.build import SE, Cov, E, Var, multiply
 from slr_sym.language.indicators import lag
 from slr_sym.language.matrix_setting import MatrixSetting
 from slr_sym.language.nodes import Expression, Relation, free_indices, i, j, rows, substitute
@@ -32,12 +32,23 @@ def restated(model: Model, given: Sequence[Relation]) -> tuple[Model, tuple[Rela
     """The model that the hypotheses describe, and the hypotheses as they should be shown."""
     if isinstance(model, in_matrices.MatrixModel):
         return in_matrices.restated(model, given)
+    given = [_as_covariance(fact, model.setting) for fact in given]
     for fact in on_data(given, model.setting):
         if (forced := _forced_constant(fact, model.setting)) is not None:
             raise Undecided(f"the model contradicts {fact}, except for special values of {forced}")
     if not any(_is_about_errors(fact, model.setting) for fact in given):
         return model, tuple(given)
     return _restated(model, tuple(given))
+
+
+def _as_covariance(fact: Relation, setting: Setting) -> Relation:
+    """A correlation of two errors is their covariance over their one variance."""
+    match fact.lhs:
+        case node.Over(args=(node.Covariance(args=(one, other)) as moment, spreads)) if fact.op == "=":
+            are_errors = all(getattr(each, "column", None) == epsilon for each in (one, other))
+            if are_errors and spreads == SE(one) * SE(other) and setting.constant_variance:
+                return replace(fact, lhs=moment, rhs=multiply([setting.variance, fact.rhs]))
+    return fact
 
 
 def on_data(given: Sequence[Relation], setting: Setting) -> tuple[Relation, ...]:

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from slr_sym.errors import InputError
 from slr_sym.kernel import Algebra, Undecided
-from slr_sym.kernel.ring import Poly
+from slr_sym.kernel.ring import Poly, written_out
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import differentiate
 from slr_sym.language.build import Ne, add, mean, multiply
@@ -39,6 +39,11 @@ def for_sums(gap: Expression, setting: Setting) -> Iterator[list[Expression]]:
     with suppress(Undecided):
         if joined := [found for factor in short if (found := _as_one_sum(algebra, factor)) is not None]:
             yield joined
+    with suppress(Undecided):
+        if apart := [
+            found for factor in short if (found := _linear_part_as_one_sum(algebra, factor)) is not None
+        ]:
+            yield apart
     if summands:  # what the square of a sum has beyond its squares
         yield [Total(i, Total(j, indicator(Ne(j, i)) * each * in_j(each))) for each in summands]
     if tangents := [found for summand in summands if (found := above_tangent(summand)) is not None]:
@@ -83,6 +88,15 @@ def _as_one_sum(algebra: Algebra, factor: Poly) -> Expression | None:
         return Total(i, algebra.expression(algebra.value(add(c * body for c, (body,) in padded))))
     both_ways = add(c * (f * in_j(g) + in_j(f) * g) for c, (f, g) in padded)
     return Total(i, Total(j, algebra.expression(algebra.value(both_ways))))
+
+
+def _linear_part_as_one_sum(algebra: Algebra, factor: Poly) -> Expression | None:
+    """As n² - nΣx² + (Σx)² is nΣ(1 - x²) + (Σx)²."""
+    terms = algebra.split(factor, lambda key: isinstance(key, Total))
+    higher = [(monomial, c) for monomial, c in terms if sum(power for _, power in monomial) > 1]
+    rest = add(multiply([algebra.expression(c), written_out(monomial)]) for monomial, c in higher)
+    linear = _as_one_sum(algebra, factor - algebra.value(rest).num) if 0 < len(higher) < len(terms) else None
+    return None if linear is None else node.Plus(linear, rest)
 
 
 def above_tangent(summand: Expression) -> Expression | None:

@@ -16,7 +16,7 @@ import sympy
 
 from slr_sym.kernel import Algebra, Ratio, Undecided
 from slr_sym.kernel.evident_signs import evident_sign
-from slr_sym.kernel.ring import Poly
+from slr_sym.kernel.ring import Poly, in_little_room
 from slr_sym.kernel.summation import Rows
 from slr_sym.kernel.supposing import Supposing
 from slr_sym.kernel.theorem import check_size, needs_signs
@@ -29,7 +29,7 @@ from slr_sym.language.walk import contents, written
 from slr_sym.proof.rearranging import Product, factored, is_deviation, replace_parts, unfold, unordered
 
 _FUNCTIONS = (node.Sqrt, node.Abs, node.Log)
-_COUNTS = (["n"], ["m"], ["k"])
+_COUNTS = (["n"], ["m"], ["k"], ["i"])
 MAX_SPLIT_TERMS, MAX_PRINTED_TERMS = 8, 400
 
 
@@ -57,6 +57,7 @@ def collect(
 
 
 @lru_cache(maxsize=2000)
+@in_little_room
 def _collect(
     expression: Expression,
     setting: Setting,
@@ -122,6 +123,7 @@ class _ClosedNames(Algebra):
 
 
 @lru_cache(maxsize=2000)
+@in_little_room
 def rearranged(expression: Expression) -> Expression:
     """Its shortest form by school algebra alone, which opens no name and no sum."""
     if any(isinstance(part, node.Sqrt) for part in written(expression)):
@@ -346,4 +348,5 @@ class _Collector:
         terms = [split_sign(t) for t in (value.args if isinstance(value, node.Plus) else [value])]
         minus = [rest for negative, rest in terms if negative]
         squares = sum(isinstance(rest, node.Power) for rest in minus)
-        return unordered(value) not in self.brackets, len(minus), n in minus, -squares
+        is_share = ONE in minus and any(getattr(rest, "label", "") == "rho" for _, rest in terms)  # 1 - ρ
+        return unordered(value) not in self.brackets, len(minus), n in minus, -squares, is_share

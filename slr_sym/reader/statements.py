@@ -13,8 +13,8 @@ from slr_sym.reader.assumptions import is_normal, moments_of_law, subject_of_law
 from slr_sym.reader.latex.chains import Link, Side, WrittenChain, chains
 from slr_sym.reader.latex.convergence import IN_LAW, IN_PROBABILITY, applied, normal_limit
 from slr_sym.reader.latex.formulas import lone_formula
-from slr_sym.reader.latex.symbols import Slot, head, is_numeric, key, operator
-from slr_sym.reader.latex.syntax import Node, name, sup
+from slr_sym.reader.latex.symbols import Slot, head, is_numeric, is_summation, key, operator
+from slr_sym.reader.latex.syntax import Node, name, product, sup
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.meaning import vocabulary
 from slr_sym.reader.meaning.context import Definition, Place
@@ -156,6 +156,8 @@ def _definition(chain: WrittenChain) -> Definition | None:
     body = _tree(chain.links[0].right)
     is_known = vocabulary.scalar(named.key) or re.match(r"(hat )?(beta|b)_\d", named.key)
     is_datum = re.fullmatch(r"(bar )?[xXyY](_\w+|\*)?|sigma", named.key) and not named.parameters
+    if re.fullmatch(r"bar [xXyY]_\w+", named.key) and any(map(is_summation, body.walk())):
+        is_datum = False  # the mean of some of the rows
     return (
         None
         if is_datum or (is_known and is_numeric(body))
@@ -186,6 +188,9 @@ def _statement(chain: WrittenChain) -> Assertion:
         return Assertion((right.parts[0], trees[0], right.parts[1]), ("<=", "<="))
     if is_member and str(right) in (r"\{0, 1\}", r"\{1, 0\}"):
         return Assertion((sup(trees[0], name("2")), trees[0]), ("=",))
+    if is_member and right.kind == "brackets" and right.text == r"\{" and len(right.parts) == 2:
+        gaps = (Node("sum", "", (trees[0], Node("signed", "-", (value,)))) for value in right.parts)
+        return Assertion((product(*(Node("brackets", "(", (gap,)) for gap in gaps)), name("0")), ("=",))
     arrows = [place for place, each in enumerate(chain.links, 1) if each.sign.text == IN_PROBABILITY]
     for place in range(max(arrows, default=0)):  # all that comes before an arrow has the same limit
         trees[place] = applied("plim", trees[place])

@@ -29,6 +29,7 @@ def assert_fit_to_show(found):
         (r"Var(\hat\beta_0)", NUMBERED, "2 σ² (2 n + 1)/(n (n - 1))"),
         (r"Var(\hat\beta_1)", BINARY, "σ² (1/n₀ + 1/n₁)"),
         (r"\hat\beta_1", BINARY, "ȳ₁ - ȳ₀"),
+        (r"E(s^2)", EQUAL, "σ² (1 - ρ)"),
         (r"Var(\bar y)", EQUAL, "σ² (ρ + (1 - ρ)/n)"),
         (r"Var(\hat\beta_1)", [r"Cov(\epsilon_i, \epsilon_j) = \sigma_{ij}"], "Σᵢ Σⱼ kᵢ kⱼ σᵢⱼ"),
         (

@@ -23,6 +23,12 @@ m = constant("m")
         r"\sum_{i: x_i > \bar x} y_i + \sum_{x_i \le \bar x} y_i = n \bar y",
         r"\sum_{i: x_i = 1} y_i = \sum x_i y_i \text{ if } x_i \in \{0, 1\}",
         r"\sum_{i=1}^n (2i - 1) = n^2",
+        r"Var(\frac{\sum t y_t}{\sum t^2}) = \frac{6\sigma^2}{n(n+1)(2n+1)}",
+        r"Var(\bar y_1) = \sigma^2/m \text{ where } \bar y_1 = \frac1m \sum_{i=1}^m y_i, m \le n",
+        r"Var(\hat\beta_1) \ge \sigma^2/n \text{ if } -1 \le x_i \le 1",
+        r"\sum x_i^2 = n \text{ if } x_i \in \{-1, 1\}",
+        r"Cov(y_1, y_2) = \rho\sigma^2 \text{ if } Corr(\epsilon_i, \epsilon_j) = \rho, i \ne j",
+        r"SSE = SSPE + SSLF",
         r"\bar x = (n + 1)/2 \text{ where } x_t = t",
         r"\sum_j\sum_i (Y_{ij}-\hat Y_{ij})^2"
         r" = \sum_j\sum_i (Y_{ij}-\bar Y_j)^2 + \sum_j n_j(\bar Y_j-\hat Y_j)^2",

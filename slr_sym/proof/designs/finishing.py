@@ -128,7 +128,7 @@ def finish(working: Working, names: Sequence[Expression] = ()) -> Working:
     if not any(sums_in(each.body) for each in sums_in(working.line)):
         advance(working, rearranging.split_sums(working.line, is_deviation), "sum term by term", minor=True)
     put_in_sums(working, names)
-    if length(final := simplest(working.line, working, names)) < length(working.line):
+    if length(final := simplest(working.line, working, names)) < length(working.line) - 0.5:
         advance(working, final, "simplify")
     return working
 
@@ -141,5 +141,8 @@ def arrive(working: Working, last: Expression) -> Working:
             step = working.steps.pop()
             working.line = step.before
             return working.follow(step.op, last, step.reason, step.minor)
+        names = (part for part in written(working.line - last) if isinstance(part, node.Entry))
+        if any(name.definition is not None and not contains(name, Indicator) for name in names):
+            raise Undecided("what is left is more than rearranging")
         working.follow("=", last, say("rearrange"))
     return working

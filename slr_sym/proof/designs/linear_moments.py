@@ -17,7 +17,7 @@ from slr_sym.proof.designs.finishing import advance, algebra_of, finish, simples
 from slr_sym.proof.finding.move import replaced
 from slr_sym.proof.linear_form import LinearForm
 from slr_sym.proof.rearranging import Product, factored, replace_parts
-from slr_sym.proof.textbook_form import length
+from slr_sym.proof.textbook_form import length, rearranged
 from slr_sym.proof.working import Draft, Working
 
 MAX_PLAIN_WEIGHT = 4
@@ -123,7 +123,7 @@ def _row_by_row(working: Working) -> None:
 def _over_pairs(page: Draft, moment: Expression, given: tuple[Relation, ...]) -> Working:
     """Σᵢ Σⱼ aᵢ bⱼ Cov(yᵢ, yⱼ), and what the model makes of it."""
     model = page.start(moment, given=given).model
-    if rows(moment) - {i}:
+    if rows(moment) - {i, node.NEW}:
         raise Undecided("it names particular rows")
     one, other = itertools.islice((name for name in index_names() if name not in rows(moment)), 2)
     setting, y = model.setting, model.response
@@ -134,13 +134,15 @@ def _over_pairs(page: Draft, moment: Expression, given: tuple[Relation, ...]) ->
 
     def pairs(*factors: Expression) -> Expression:
         both = multiply([a, substitute(b, {one: other})])
-        split = [factored(each).partition(rows) for each in (both, *factors)]
+        split = [factored(each).partition(_varies) for each in (both, *factors)]
         outside = factored(multiply(fixed.written() for fixed, _ in split)).written()
         return multiply([outside, Total(one, Total(other, multiply(rest.written() for _, rest in split)))])
 
     def single(*factors: Expression) -> Expression:
         term = factored(multiply(factors)).written()
-        return moment_rules.pull_constants(Total(one, term)) if rows(term) else factored(n * term).written()
+        return (
+            moment_rules.pull_constants(Total(one, term)) if _varies(term) else factored(n * term).written()
+        )
 
     working = page.start(moment, given=given)
     summed = node.rebuilt(moment, (single(weight, y[one]) for weight in weights))
@@ -148,18 +150,25 @@ def _over_pairs(page: Draft, moment: Expression, given: tuple[Relation, ...]) ->
     advance(working, pairs(Cov(y[one], y[other])), f"{'co' * (len(weights) - 1)}variance of a sum")
     if algebra_of(working).value(substitute(covariance, {other: one}) - variance).num.is_zero():
         advance(working, pairs(covariance), "the model's covariances")
-        if not setting.constant_variance or not rows(a):
+        if not setting.constant_variance or not _varies(a):
             return working
     diagonal, others = single(a, b, variance), pairs(indicator(Ne(other, one)), covariance)
     advance(working, add([diagonal, others]), "the terms with {}, and the rest", Eq(one, other))
     if rows(covariance):
         advance(working, add([value := simplest(diagonal, working), others]), "{}", Eq(diagonal, value))
         return working
-    if rows(a * b):
+    if _varies(a * b):
         product = (factored(single(a)) * factored(single(b))).written()
         rest = multiply([covariance, product - single(a, b)])
         advance(working, add([diagonal, rest]), "all pairs, less those with {}", Eq(one, other))
+        if setting.constant_variance:
+            own = multiply([rearranged(variance - covariance), single(a, b)])
+            advance(working, add([own, multiply([covariance, product])]), "gather like terms", minor=True)
     return finish(working)
+
+
+def _varies(value: Expression) -> bool:
+    return bool(rows(value) - {node.NEW})
 
 
 def _weight(form: LinearForm, row: Expression) -> Expression:
@@ -173,7 +182,7 @@ def _named_weights(page: Draft, moment: Expression, weights: list[Expression]) -
     named = {}
     for operand, weight in zip(moment.args, weights, strict=True):
         is_slope = getattr(operand, "label", "") == "slope"
-        if (length(weight) > MAX_PLAIN_WEIGHT or is_slope) and (i in rows(weight) or not rows(moment)):
+        if (length(weight) > MAX_PLAIN_WEIGHT or is_slope) and (i in rows(weight) or i not in rows(moment)):
             named[weight] = in_row(define("slope_weight" if is_slope else next(spare), weight))
     if named:
         _introduce(page, "The weights of the responses are", *named.values())

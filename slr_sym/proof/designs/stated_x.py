@@ -146,7 +146,11 @@ class _ByRowNumber(_Design):
         return self.finish(working)
 
     def finish(self, working: Working) -> Working:
-        advance(working, rearranging.apply_equations(working.line, [self.formula]), "since {}", self.formula)
+        def numbered(part: Expression) -> Expression:
+            is_x = isinstance(part, node.Entry) and part.column == x and node.NEW not in rows(part)
+            return substitute(self.formula.rhs, {i: part.args[1]}) if is_x else part
+
+        advance(working, rearranging.replace_parts(working.line, numbered), "since {}", self.formula)
         if any(part.column == y for part in written(working.line) if isinstance(part, node.Entry)):
             advance(working, rearranged(working.line), "simplify")
             return working

@@ -15,7 +15,7 @@ from slr_sym.kernel.theorem import needs_signs
 from slr_sym.language import nodes as node
 from slr_sym.language.build import Cov, Var, add, group, multiply, signed, split_sign
 from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, i, n
-from slr_sym.language.walk import contains, contents, written
+from slr_sym.language.walk import contains, contents, in_row, written
 from slr_sym.proof.finding.library import placed, placings
 from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards, replaced
 from slr_sym.proof.finding.query import Query
@@ -210,6 +210,8 @@ def _sums(*expressions: Expression) -> dict[Expression, Expression]:
         summed = part.definition if isinstance(part, node.Named) else part
         if isinstance(summed, node.Total) and not node.rows(summed):
             sums.setdefault(placed(summed.body, {summed.index: i}), part)
+        elif isinstance(part, node.Named) and part.label == r"\bar{#1}":
+            sums.setdefault(in_row(part.shown[0]), n * part)
     return sums
 
 

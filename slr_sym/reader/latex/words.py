@@ -11,7 +11,7 @@ CONNECTIVES = re.compile(
 # Names that authors type as bare letters. Any other run of three letters or more is one unknown name.
 WORDS = re.compile(
     r"[Vv]ar|VAR|[Cc]orr?|[Cc]ov|COV|[Bb]ias|S[XY]{2}|S[xy]{2}|[RTE]SS|RMSE|RSE|SER|SE|SD|Sd"
-    r"|[SM]S(?:(?:Reg|Res|Tot|Err|Mod)[a-z]*|T[Oo]|[A-Z])?|Std(?:Err|Dev)?|\b(?:se|sd|df|ln|log|exp|LL|[tT]r)\b"
+    r"|[SM]S(?:(?:Reg|Res|Tot|Err|Mod)[a-z]*|T[Oo]|PE|LO?F|[A-Z])?|Std(?:Err|Dev)?|\b(?:se|sd|df|ln|log|exp|LL|[tT]r)\b"
 )
 # Names that are set in several pieces: 𝕍ar, s.e., SS(Total).
 _FUSED = re.compile(r"Var|Cov|s\.[ed]\.|[SM]S\((?i:reg|res|tot|err|mod)[a-z]*\)")

@@ -255,7 +255,8 @@ class Reading(Naming):
                 return self.summation(sub(SUM, other), [sign, *body], read)
         outer, stated = self.row(other if op else SIZES[0]) if op or short else None, bool(letter)
         if not letter:
-            letters = _letters(product(*body))
+            numbers = (s.text for s in symbols_in(product(*body)) if some_rows.is_row_number(self, s))
+            letters = list(dict.fromkeys([*_letters(product(*body)), *numbers]))
             unbound = [letter for letter in letters if letter not in self.indices] or letters or ["i"]
             senses = (Sense(f"a sum over {index}") for index in unbound)
             letter = unbound[self.choose_for(Ambiguity.SUM_INDEX, str(product(sign, *body)), *senses)]

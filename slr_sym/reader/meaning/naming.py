@@ -83,6 +83,9 @@ class Naming(ColumnScope):
             ):
                 return self.defined(function)
             return self.scalar(word, node)
+        if self.context.alone and re.fullmatch(r"[nN]_\d", spelled):  # the size of some part of the rows
+            self.free.add(size := Constant(str(node), positive=True))
+            return size
         if _QUANTILE.fullmatch(spelled) or some_rows.is_limit(self, node):
             return self.unknown(str(node))
         for read in (

@@ -133,10 +133,10 @@ def size_of_set(scope: Scope, node: Node) -> Expression | None:
 
 
 def is_limit(scope: Scope, node: Node) -> bool:
-    """Whether the symbol is by itself the upper limit of a sum in a claim that stands alone."""
+    """Whether it is a letter that is the upper limit of a sum, in a claim that stands alone."""
     signs = (part for side in scope.sides for part in side.walk() if is_summation(part))
-    is_letter = re.fullmatch(r"[a-mo-zA-Z]|[nN]_\d", key(node))
-    return bool(is_letter) and scope.context.alone and any(scripts(sign)[1] == node for sign in signs)
+    tops = [top for sign in signs if (top := scripts(sign)[1]) is not None] if scope.context.alone else []
+    return bool(re.fullmatch("[a-mo-zA-MO-Z]", key(node))) and node in tops
 
 
 def row_number(scope: Scope, node: Node) -> Expression | None:
@@ -147,5 +147,10 @@ def row_number(scope: Scope, node: Node) -> Expression | None:
         if not scope.context.alone:
             raise Unreadable(f"it takes the number of a row, {node}, as a value")
         return scope.indices[node.text]
-    is_index = node.text in ("i", "j", "t") and any(node.text in _subscripts(side) for side in scope.sides)
-    return Index(node.text) if is_index and scope.context.alone else None
+    return Index(node.text) if is_row_number(scope, node) else None
+
+
+def is_row_number(scope: Scope, node: Node) -> bool:
+    """Whether it is a letter that a claim which stands alone also has as a subscript."""
+    is_letter = scope.context.alone and node.kind == "name" and node.text in ("i", "j", "t")
+    return is_letter and any(node.text in _subscripts(side) for side in scope.sides)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from slr_sym.course import quantities
 from slr_sym.language.build import E, define, mean, total
+from slr_sym.language.groups import lack_of_fit, pure_error
 from slr_sym.language.nodes import PI, Expression, Sqrt, n, term
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, mu, sigma, w, x, y, z
 from slr_sym.proof.model import Model
@@ -208,6 +209,8 @@ _SCALARS = {
     "RSS|rss|SS_?(?i:res|resid|residuals?|err|error)|SS_[Ee]": ROLES["RSS"],
     "SS_?(?i:regr?|regression|model|mod|expl?)|SSM|MSS|RegSS": ROLES["ESS"],
     "TSS|tss|SS_?(?i:t|to|tot|total)": ROLES["TSS"],
+    "SS_?PE": _one(lambda _: pure_error(y), Standing.GUESS),
+    "SS_?LO?F": _one(lambda m: lack_of_fit(y, m.fitted), Standing.GUESS),
     "SSR|SS_R": _either_sum("SSR", "ESS", "RSS"),
     "SSE": _either_sum("SSR", "RSS", "ESS"),
     "ESS|ess": _either_sum("ESS", "ESS", "RSS"),
