@@ -65,6 +65,7 @@ def matrix_estimates(page: Page) -> Result:
         .result("covariance")
     )
     page.say("With {}, its entries are the two variances and the covariance.", inverse)
+    page.meaning("One formula gives both estimates, and one matrix their variances and their covariance.")
     return estimates
 
 

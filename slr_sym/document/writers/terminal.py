@@ -113,7 +113,7 @@ class Terminal(Writer):
             case Chain():
                 yield from self._chain(block)
             case Summary():
-                yield self._filled(block.note)
+                yield from (self._filled(text) for text in (block.meaning, block.note) if text)
             case Panel(blocks=(Paragraph(text=text), *rest)):
                 yield self._filled(prose(block.title, ". ", text))
                 yield from (paragraph for inner in rest for paragraph in self._paragraphs(inner))

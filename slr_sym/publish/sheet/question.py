@@ -46,7 +46,7 @@ def show(claim: Relation, *, then: str = "", remark: str | Prose = "") -> Reques
 
 
 @dataclass(frozen=True)
-class Variant:
+class NewQuestion:
     """A question in parts, under `model`. Its `opening` leads into the definitions of its `names`.
 
     The names that are `sought` are for the student to find, so they are not defined.
@@ -78,7 +78,7 @@ class Mistake:
     mended: bool = True
 
 
-Maker = Callable[[Random, Collection[str]], Variant | Mistake]
+Maker = Callable[[Random, Collection[str]], NewQuestion | Mistake]
 """It takes the sheet's source of chance, and the names of the results that have been taught."""
 
 

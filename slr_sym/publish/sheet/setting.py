@@ -17,7 +17,7 @@ from slr_sym.proof.exposition import Exposition
 from slr_sym.proof.finding.library import Library
 from slr_sym.proof.verdict import Counterexample
 from slr_sym.publish.front_matter import STANDARD_NAMES
-from slr_sym.publish.sheet.question import Mistake, Request, Variant, find
+from slr_sym.publish.sheet.question import Mistake, Request, NewQuestion, find
 from slr_sym.publish.show_that import SOLUTION, Problem, letter, numerals
 from slr_sym.worked.numerals import as_given, numeral
 
@@ -90,7 +90,7 @@ def _led_by(word: Prose | Emphasis, blocks: Sequence[Block]) -> list[Block]:
     return [Paragraph(prose(word)), *blocks] if word else list(blocks)
 
 
-def variant(asked: Variant, library: Library, brief: bool, standing: Sequence[Relation]) -> Problem:
+def variant(asked: NewQuestion, library: Library, brief: bool, standing: Sequence[Relation]) -> Problem:
     """A question in parts. What it asks for is defined, but an estimate to derive is not given away."""
     solved = _Solved(asked.parts, asked.model, library, brief)
     exposition = solved.exposition
