@@ -14,7 +14,7 @@ def lambdify(expression: Any, model: Any = None) -> "NumericFunction | MatrixFun
 
     E, Var and Cov are taken under `model`, by default the ordinary one. A derivation stands for its
     result, under its hypotheses. Data that breaks a condition is refused. The time is linear in the rows.
-    Where every summand is a polynomial in the columns, the value is exact, rounded once. So is that of
+    The value is exact, rounded once. So is that of
     an expression in matrices, as in `f(X=..., y=...)`.
     """
     # Not at the top: renewing numeric/generated/ must work when those modules are broken.

@@ -1,6 +1,6 @@
-"""`fit` beside NumPy by hand, SciPy and statsmodels. Prints Markdown tables.
+"""`fit` and `lambdify` beside NumPy by hand, SciPy and statsmodels. Prints Markdown tables.
 
-Each figure is the least of several runs, taken in turn, and includes reading the slope, the
+Each figure is the least of several runs, taken in turn. A fit includes reading the slope, the
 intercept, r, p and both standard errors. Give a word to run only the rows that contain it.
 """
 
@@ -20,9 +20,11 @@ import numpy as np  # noqa: E402
 import pandas as pd  # noqa: E402
 import polars as pl  # noqa: E402
 import statsmodels.api as sm  # noqa: E402
+from numpy.lib.stride_tricks import sliding_window_view  # noqa: E402
 from scipy import special, stats  # noqa: E402
 
 import slr_sym as slr  # noqa: E402
+from slr_sym import symbols as s  # noqa: E402
 
 random = np.random.default_rng(0)
 
@@ -196,6 +198,77 @@ def kinds():
         yield f"Sums, n = {n:,}", lambda x=x, y=y: slr.Sums(x, y).fit().slope_p, partial(by_hand, x, y)
 
 
+def predictions():
+    for n in (100, 1_000_000):
+        x, y = sample(n)
+        fit, x_mean, sxx = slr.fit(x, y), x.mean(), n * x.var()
+
+        def line(x=x, fit=fit):
+            return fit.intercept + fit.slope * x
+
+        def band(extra, x=x, fit=fit, x_mean=x_mean, sxx=sxx):
+            quantile, middle = special.stdtrit(fit.df, 0.975), line(x, fit)
+            half = quantile * fit.rse * np.sqrt(extra + 1 / fit.n + (x - x_mean) ** 2 / sxx)
+            return middle - half, middle + half
+
+        yield f"`predict`, n = {n:,}", partial(fit.predict, x), line
+        yield f"`residuals`, n = {n:,}", partial(fit.residuals, x, y), lambda y=y, line=line: y - line()
+        yield f"`mean_ci`, n = {n:,}", partial(fit.mean_ci, x), partial(band, 0)
+        yield f"`prediction_interval`, n = {n:,}", partial(fit.prediction_interval, x), partial(band, 1)
+
+
+def formulas():
+    def centred(x, y):
+        dx, dy = x - x.mean(), y - y.mean()
+        sxx = dx @ dx
+        return dx, dy - (dx @ dy) / sxx * dx, sxx
+
+    def white(x, y):
+        dx, residuals, sxx = centred(x, y)
+        return np.linalg.norm(dx * residuals) / sxx
+
+    def hc3(x, y):
+        dx, residuals, sxx = centred(x, y)
+        return np.linalg.norm(dx * residuals / (1 - 1 / len(x) - dx * dx / sxx)) / sxx
+
+    cases = {
+        "the slope, beside `fit`": (s.slope, slr.fit),
+        "White's SE": (s.sqrt(s.total(s.k**2 * s.e**2)), white),
+        "HC3": (s.sqrt(s.total(s.k**2 * s.e**2 / (1 - s.h[s.i, s.i]) ** 2)), hc3),
+        "residuals": (s.e, centred),
+    }
+    for name, (expression, rival) in cases.items():
+        function = slr.lambdify(expression)
+        for n in (1_000_000, 100):  # the long one repays compiling
+            x, y = sample(n)
+            yield f"lambdify of {name}, n = {n:,}", partial(function, x=x, y=y), partial(rival, x, y)
+    x, y = sample(1_000_000)
+    function = slr.lambdify(s.e)
+    yield (
+        "lambdify of noiseless residuals, beside noisy ones",
+        partial(function, x, 2 + 3 * x),
+        partial(function, x, y),
+    )
+
+
+def windows():
+    steps = np.arange(20_019.0)
+    walk, seen = 20 + random.normal(size=len(steps)).cumsum(), steps[::60].astype(int)
+    series = {
+        "interpolated gaps": np.interp(steps, seen, walk[seen]),
+        "values carried forward": walk[seen].repeat(60)[: len(steps)],
+        "an exact line": 2 + 3 * steps,
+        "a rounded line": steps / 3,
+        "integers": np.round(walk / 20).astype(int),
+        "tenths": np.round(walk / 100, 1),
+        "zeros": 0 * steps,
+    }
+    x, noise = sliding_window_view(steps, 20), sliding_window_view(walk, 20)
+    for name, values in series.items():
+        y = sliding_window_view(values, 20)
+        yield f"20,000 windows of 20: {name}", partial(ours, x, y, axis=1), partial(ours, x, noise, axis=1)
+
+
 def processes():
     def run(imports, read, **environment):
         code = f"import numpy as np; {imports}; x = np.arange(200.0); y = np.sin(x); {read}"
@@ -218,4 +291,7 @@ if __name__ == "__main__":
         )
         table(["`fit`", "`linregress`", "NumPy by hand"], hard())
         table(["`fit`", "NumPy by hand"], kinds())
+        table(["`Fit`", "NumPy by hand"], predictions())
+        table(["`lambdify`", "NumPy by hand"], formulas())
+        table(["`fit`", "`fit` on noise"], windows())
         table(["`fit`", "`scipy.stats`"], processes())
