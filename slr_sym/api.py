@@ -19,6 +19,7 @@ from slr_sym.language.walk import in_row
 from slr_sym.proof import Derivation, Model, StepError, Verdict, judge, least_squares, ordinary
 from slr_sym.proof.derivation import OutOfReach, Refutation
 from slr_sym.proof.finding.estimator_law import has_normal_law, write_law
+from slr_sym.proof.matrices.estimator_law import write_matrix_law
 from slr_sym.proof.matrices.model import MatrixModel, model_for
 from slr_sym.proof.mean_of_root import mean_of_root
 from slr_sym.proof.page import Page
@@ -64,6 +65,10 @@ def derive(
     if isinstance(subject, Derivation):
         subject.blocks  # noqa: B018  (proves it now)
         return subject
+    if isinstance(subject, MatrixModel):
+        raise InputError(
+            'its estimates are derived in "multiple-normal-equations"; pass it after an expression'
+        )
     if isinstance(subject, Model):
         return _checked(Derivation(least_squares.everything, "model", "The least squares estimates", subject))
     if _is_claim(subject):
@@ -103,8 +108,9 @@ def _found(subject: Any, model: Model, given: Sequence[Any]) -> Derivation:
         return OutOfReach(str(failure), model)
 
     def write(page: Page) -> object:
-        is_fixed = posed.model.setting.predictors == "fixed" and not isinstance(posed.model, MatrixModel)
-        if is_fixed and needs_delta_method(posed.subject):
+        if isinstance(posed.model, MatrixModel):
+            return write_matrix_law(page, posed.subject, posed.given)
+        if posed.model.setting.predictors == "fixed" and needs_delta_method(posed.subject):
             return page.approximate(term(posed.subject), given=posed.given)
         if has_normal_law(posed.subject, posed.model):
             return write_law(page, term(posed.subject), posed.given)

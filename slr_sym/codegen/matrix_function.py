@@ -153,7 +153,7 @@ class MatrixFunction:
         for fact in (fact for fact in self._hypotheses if fact.op != "=" or not in_balls):
             _require(fact, values)
         if self._is_by_row and gram is not None:
-            return _RowFormula(values, self._model).on(self._formula, arguments)
+            return _FormulaInColumns(values, self._model).on(self._formula, arguments)
         if self._is_by_row:
             raise InputError("a value for each row is not compiled together with an n × n matrix")
         indices = free_indices(self._ranges)
@@ -259,7 +259,7 @@ def _as_floats(value: Any, arguments: MatrixArguments, is_last: bool) -> float |
     return np.array([[_rounded(entry, is_last) for entry in line] for line in value.core.tolist()])
 
 
-class _RowFormula:
+class _FormulaInColumns:
     """A number for each row, or a sum of such, as a scalar formula in the data's columns."""
 
     def __init__(self, values: MatrixValues, model: MatrixModel) -> None:

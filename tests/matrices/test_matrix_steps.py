@@ -115,3 +115,11 @@ def test_a_law_takes_no_wrong_count_and_no_dependent_ratio():
 
     with pytest.raises(slr.StepError, match="Cov"):
         studentised.blocks  # noqa: B018
+
+
+def test_under_normal_errors_an_estimator_gets_its_law_and_its_interval():
+    assert str(slr.derive(m.beta_hat, m.normal).result) == "β̂ ∼ N(β, σ² (Xᵀ X)⁻¹)"
+    assert str(slr.derive(m.RSS / sigma**2, m.normal).result) == "RSS/σ² ∼ χ²(n - p)"
+    assert str(slr.derive(m.entry(m.beta_hat, j), m.normal)["test"].statement.args[1]) == "t(n - p)"
+    labels = [each.label for each in slr.derive(m.entry(m.y, i), m.normal).results]
+    assert not any("test" in label for label in labels)  # it is correlated with the residuals

@@ -90,11 +90,7 @@ class Runs:
 
     def _offered(self, line: Expression, barred: Relation | None) -> Iterator[MatrixMove]:
         for move in (move for rule in self._order for move in rule(line) if move.line != line):
-            if (
-                move.fact is not None
-                and barred is not None
-                and {move.fact.lhs, move.fact.rhs} == {barred.lhs, barred.rhs}
-            ):
+            if move.fact is not None and barred is not None and _says(move.fact, barred):
                 continue
             try:
                 shape(tidy := tidied(move.line))
@@ -104,13 +100,15 @@ class Runs:
 
     def worked_out(self, expression: Expression) -> Run:
         """As far as the shortest line without moments, or on to the normal form if that is shorter."""
-        run = self.of(expression)
+        run = self.of(expression, Relation(expression, "=", expression))
         normal = Speller(self.algebra, [expression, full.hat]).factorised(self.algebra.matrix(expression))
         onwards = self.joined(run, self.of(normal))
         done = [k for k, move in enumerate(run) if k and not contains(move.line, UNWORKED)]
         if not done:
             return onwards
         best = min(done, key=lambda k: _length(run[k].line))
+        if normal == expression:  # a name is answered by its definition
+            return run[: best + 1]
         gain = _length(run[best].line) - _length(normal)
         is_worth_it = gain > 0 and (len(onwards) <= MAX_STEPS or gain > _length(normal))
         return onwards if is_worth_it else run[: best + 1]
@@ -154,6 +152,10 @@ class Runs:
         sources += self._hypotheses
         sources += ["the model"] if contains(step.gap, node.Moment) else []
         return say("several steps, from {}", listed(sources)) if sources else say("several steps of algebra")
+
+
+def _says(fact: Relation, claim: Relation) -> bool:
+    return {claim.lhs, claim.rhs} <= {fact.lhs, fact.rhs}
 
 
 def _length(line: Expression) -> int:
