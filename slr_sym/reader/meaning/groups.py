@@ -26,7 +26,7 @@ _OBSERVED = re.compile(r"(hat )?([xXyYzeu]|epsilon)")
 _DOT = r"\cdot"
 
 
-class Lettering(NamedTuple):
+class GroupLetters(NamedTuple):
     """The letters of a claim that name groups, and those that count them."""
 
     groups: frozenset[str]
@@ -54,7 +54,7 @@ def _letter(sign: Node) -> str:
 
 
 @lru_cache(maxsize=1000)
-def _layout(sides: Sequence[Node]) -> Lettering | None:
+def _layout(sides: Sequence[Node]) -> GroupLetters | None:
     """The group's letter is that of nⱼ; failing that of Ȳⱼ or xⱼ; failing that of the outer sum."""
     nodes = [part for side in sides for part in side.walk()]
     paired = {letter for side in sides for pair in _pairs(side) for letter in pair}
@@ -67,10 +67,10 @@ def _layout(sides: Sequence[Node]) -> Lettering | None:
         letters = {letter for base, letter in single if base.text == r"\bar" or key(base) in ("x", "X")}
         letters = letters or set([_letter(sign) for sign in signs if _letter(sign) in paired][:1])
     tops = (scripts(sign)[1] for sign in signs if _letter(sign) in letters)
-    return Lettering(frozenset(letters), frozenset(top.text for top in tops if top)) if letters else None
+    return GroupLetters(frozenset(letters), frozenset(top.text for top in tops if top)) if letters else None
 
 
-def _layout_of(scope: ColumnScope) -> Lettering | None:
+def _layout_of(scope: ColumnScope) -> GroupLetters | None:
     return _layout(tuple(scope.sides)) if scope.context.alone else None
 
 
