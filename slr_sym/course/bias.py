@@ -189,7 +189,7 @@ def _our_weights(example: WorkedExample) -> None:
     example.work(slope_weights["squares"])
 
 
-@derivation("The slope is unbiased", on_sheet=True)
+@derivation("The slope is unbiased")
 def slope_unbiased(page: Page) -> None:
     """The estimate is the true slope plus a weighted sum of the errors:"""
     plus_noise = (
@@ -244,7 +244,7 @@ def _slope_on_average(example: WorkedExample) -> None:
     _on_average(example, slope, example.simulated.slope)
 
 
-@derivation("The intercept is unbiased", on_sheet=True)
+@derivation("The intercept is unbiased")
 def intercept_unbiased(page: Page) -> None:
     """The sample mean of the responses is, on average, on the population line:"""
     on_line = (

@@ -75,7 +75,7 @@ def _first_residual(example: WorkedExample) -> None:
     )
 
 
-@derivation("Splitting the total sum of squares", on_sheet=True)
+@derivation("Splitting the total sum of squares")
 def sum_of_squares_partition(page: Page) -> Result:
     """The total sum of squares measures how much the response varies. The explained sum of squares measures
     how much the fitted values do."""
@@ -191,7 +191,7 @@ def _find_the_share(question: WorkedQuestion) -> None:
     question.say(question.share_in_words())
 
 
-@derivation("The link with correlation", on_sheet=True)
+@derivation("The link with correlation")
 def r_squared_correlation(page: Page) -> Result:
     """The sample correlation of the predictor and the response is"""
     page.define(r)

@@ -74,7 +74,7 @@ def _our_line(example: WorkedExample) -> None:
     )
 
 
-@derivation("Sums about the mean", on_sheet=True)
+@derivation("Sums about the mean")
 def centred_sums(page: Page) -> Result:
     """A few identities do most of the work in what follows. By the definition of a mean,"""
     x_total = page.start(total(x)).to(n * x_mean, "definition of {}", x_mean).lemma("x-total")
@@ -208,7 +208,7 @@ def _our_intercept(example: WorkedExample) -> None:
     example.work(intercept_estimate)
 
 
-@derivation("The estimate of the slope", on_sheet=True)
+@derivation("The estimate of the slope")
 def slope_estimate(page: Page) -> Result:
     """Putting that intercept into the second normal equation leaves one equation in one unknown."""
     second = normal_equations["normal-2"]

@@ -81,7 +81,7 @@ def _mean_precision(example: WorkedExample) -> None:
     example.work(SE(y_mean) / sigma, 1 / sqrt(n))
 
 
-@derivation("The variance of the slope", on_sheet=True)
+@derivation("The variance of the slope")
 def slope_variance(page: Page) -> Result:
     """The slope is a weighted sum of responses that are uncorrelated, so"""
     variance = (
@@ -174,7 +174,7 @@ def _our_covariance(example: WorkedExample) -> None:
     example.work(Cov(intercept, slope) / sigma**2)
 
 
-@derivation("The variance of the intercept", on_sheet=True)
+@derivation("The variance of the intercept")
 def intercept_variance(page: Page) -> None:
     """The intercept inherits uncertainty from both the sample mean and the slope."""
     (

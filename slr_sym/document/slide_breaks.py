@@ -135,6 +135,10 @@ def shares(
     def is_tall(block: Block) -> bool:
         return height(block, room.width, setter) > room.height - 4
 
+    _, whole_footnote = footnotes(blocks, small_print, document)
+    whole = sum(height(block, room.width, setter) for block in blocks)
+    if blocks and whole + foot_height(whole_footnote, room, setter) <= room.height:
+        return [Share(tuple(blocks), whole_footnote)]
     units = list(_units(blocks, is_tall))
     best: dict[int, tuple[float, list[Share]]] = {0: (0.0, [])}
     for start in range(len(units)):

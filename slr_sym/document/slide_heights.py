@@ -26,6 +26,7 @@ class Size(Enum):
     LARGE = 1.2
 
 
+@lru_cache(maxsize=4096)
 def text_height(text: Prose, width: float, setter: Typesetter) -> float:
     """Of a paragraph."""
     heights = [beside(setter.in_text(formula)).height for formula in text.formulas]

@@ -173,13 +173,11 @@ class _Dealer:
         return [*self._dealt(heading, text, small_print), self._alone(heading, figure)]
 
     def _with_claim(self, heading: Heading, text: list[Block], small_print: Prose) -> list[Slide]:
-        """A proof opens with the box of what it proves only where that costs no slide and no reminder."""
-        bare = self._dealt(heading, text[1:], small_print)
-        if len(bare) == 1:
-            boxed = self._dealt(heading, text, small_print)
-            if [(slide.footnote, slide.size is Size.SMALL) for slide in boxed] == [(bare[0].footnote, False)]:
-                return boxed
-        return bare
+        """A proof opens with the box of what it proves only where one slide holds both."""
+        boxed = Share(tuple(text), footnotes(text, small_print, self._document)[1])
+        if self._fill(boxed, self._room.width) <= 1:
+            return [self._text(heading, boxed, self._room.width)]
+        return self._dealt(heading, text[1:], small_print)
 
     def slides(self, heading: Heading, blocks: Sequence[Block]) -> list[Slide]:
         """The slides for what stands under one heading."""

@@ -52,11 +52,10 @@ class Derivation(Proof):
         title: str,
         model: Model,
         topic: str = "",
-        on_sheet: bool = False,
         library: Library = NO_RESULTS,
     ) -> None:
         super().__init__(name, title, model, topic)
-        self._write, self.on_sheet, self.library = write, on_sheet, library
+        self._write, self.library = write, library
         self.write_example: Callable[[Any], object] | None = None
         self.write_slide: Callable[[Any], object] | None = None
         self._meant = Prose()
@@ -228,19 +227,17 @@ class Refutation(OutOfReach):
 def derivation(title: Callable[[Page], Any]) -> Derivation: ...
 @overload
 def derivation(
-    title: str = "", *, model: Model = ordinary, on_sheet: bool = False, library: Library = NO_RESULTS
+    title: str = "", *, model: Model = ordinary, library: Library = NO_RESULTS
 ) -> Callable[[Callable[[Page], Any]], Derivation]: ...
 def derivation(
     title: str | Callable[[Page], Any] = "",
     *,
     model: Model = ordinary,
-    on_sheet: bool = False,
     library: Library = NO_RESULTS,
 ) -> Any:
     """Make a derivation of a function that takes a `Page`. Its docstring opens the page.
 
-    Expectations are taken under `model`. A built-in derivation that is `on_sheet` is a question of the
-    problem sheet that has no selection. The steps that `page.derive` finds may quote from the `library`.
+    Expectations are taken under `model`. The steps that `page.derive` finds may quote the `library`.
     """
     if not isinstance(title, str):  # used without brackets
         return derivation(library=library)(title)
@@ -249,7 +246,7 @@ def derivation(
         name, (package, _, module) = write.__name__, write.__module__.rpartition(".")
         topic = write.__globals__.get("TOPIC", slug(module)) if package == "slr_sym.course" else ""
         heading = title or name.replace("_", " ").capitalize()
-        return Derivation(write, name, heading, model, topic, on_sheet, library)
+        return Derivation(write, name, heading, model, topic, library)
 
     return decorate
 

@@ -295,7 +295,10 @@ class Exposition:
         if proof.conclusions:
             box = self._summary(proof, conditions, provisos.small_print(proof, conditions))
             if _are_in_view(proof):
-                box = Summary(prose(box.title, " ", listed(proof.conclusions)), (), box.note)
+                numbers, verb = listed(proof.conclusions), "mean" if len(box.results) > 1 else "means"
+                title = say("What {} {}", numbers, verb) if meaning else prose(box.title, " ", numbers)
+                # It is the formulas that are proved, not the words.
+                box = Summary(title, (), prose(numbers, ": ", box.note) if meaning else box.note)
             yield replace(box, meaning=meaning)
         elif proof.supported:
             yield Paragraph(provisos.small_print(proof, conditions))

@@ -16,7 +16,7 @@ from slr_sym.worked.sample import Floats, Sample
 
 LEVEL = 0.005
 FEWEST_ROWS = 8
-_CURVE_SHARE, _FAN_RATIO, _OUTLIER_SHARE, _LEVERAGE, _NEIGHBOURS = 0.05, 1.5, 0.2, 0.9, 0.3
+_CURVE_SHARE, _FAN_RATIO, _OUTLIER_SHARE, _LEVERAGE, _NEIGHBOURS = 0.05, 1.5, 0.2, 0.98, 0.3
 _ROUNDING = 1e-20  # a share of a sum of squares that is no more than rounding error
 
 

@@ -80,7 +80,8 @@ def verdict(data: OnData, doubted: str, with_p_values: bool) -> Iterator[Block]:
     if found:
         is_curved = found[0].fault is Fault.CURVE
         line = "The line is a poor summary of these data." if is_curved else ""
-        rest = f"{doubted[:1].upper()}{doubted[1:]} assume otherwise, so they cannot be trusted here."
+        why = "hang on that point" if found[0].fault is Fault.LEVERAGE else "assume otherwise"
+        rest = f"{doubted[:1].upper()}{doubted[1:]} {why}, so they cannot be trusted here."
         if line or doubted:
             yield Paragraph(joined(" ", [line, rest if doubted else ""]))
         if with_p_values:

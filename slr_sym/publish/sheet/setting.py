@@ -17,7 +17,7 @@ from slr_sym.proof.exposition import Exposition
 from slr_sym.proof.finding.library import Library
 from slr_sym.proof.verdict import Counterexample
 from slr_sym.publish.front_matter import STANDARD_NAMES
-from slr_sym.publish.sheet.question import Mistake, Request, NewQuestion, find
+from slr_sym.publish.sheet.question import Mistake, NewQuestion, Request, find
 from slr_sym.publish.show_that import SOLUTION, Problem, letter, numerals
 from slr_sym.worked.numerals import as_given, numeral
 

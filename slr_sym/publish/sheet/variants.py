@@ -27,7 +27,7 @@ from slr_sym.language.build import Cov, E, Eq, Var, constant, define, mean, tota
 from slr_sym.language.nodes import Expression, i, j, n
 from slr_sym.language.setting import beta0, beta1, beta2, mu, sigma, x, y
 from slr_sym.proof import Model, Page, least_squares
-from slr_sym.publish.sheet.question import Candidate, Kind, Request, NewQuestion, asks, find, show
+from slr_sym.publish.sheet.question import Candidate, Kind, NewQuestion, Request, asks, find, show
 
 BANK: list[Candidate] = []
 
