@@ -116,11 +116,15 @@ def minimiser(function: Expression, *variables: Expression) -> list[Expression]:
     return [bridge.back(value) for value in solution]
 
 
-def everything(page: Page) -> None:
+def everything(page: Page) -> Result:
     model = page.model
-
     estimates(page, model)
-    for estimate in model.estimates.values():
-        page.say("The mean and the variance of {} follow from writing it as a weighted sum.", estimate)
+    variances = {}
+    for parameter in sorted(
+        model.parameters, key=lambda each: model.columns[each] == ONE
+    ):  # the intercept last
+        estimate = model.estimate(parameter)
+        page.say("Next come the mean and the variance of {}.", estimate)
         page.derive(E(estimate))
-        page.derive(Var(estimate))
+        variances[parameter] = page.derive(Var(estimate))
+    return variances[model.parameters[-1]]

@@ -29,6 +29,13 @@ class Known:
     formulas: tuple[Expression, ...]
     prove: Callable[[], Result | Cited]
 
+    @classmethod
+    def of(cls, result: Result) -> Known:
+        """One that is proved already."""
+        return cls(
+            result.statement, result.given, result.assumptions, result.setting.formulas, lambda: result
+        )
+
 
 class Instance(NamedTuple):
     """A known equation or inequality, in particular rows, and perhaps read from right to left."""
@@ -114,6 +121,19 @@ class Library:
             for known, same_rows, backwards in self._by_side.get(look(general), ()):
                 also = {index: place.get(row, row) for index, row in same_rows.items()}
                 yield Instance(known, {**place, **also}, backwards)
+
+
+class WithResults(Library):
+    """A library, after the results that a page has already shown."""
+
+    def __init__(self, results: Iterable[Result], rest: Library) -> None:
+        own = [Known.of(result) for result in results if not node.shape(result.statement.lhs)]
+        super().__init__(lambda: [*own, *rest.position], lambda: rest.names)
+        self._own, self._rest = Library(lambda: own), rest
+
+    def about(self, part: Expression) -> Iterator[Instance]:
+        """Those of the page, and then the others."""
+        return itertools.chain(self._own.about(part), self._rest.about(part))
 
 
 NO_RESULTS = Library()

@@ -41,6 +41,8 @@ MAX_QUOTED = 4
 """Results in one step."""
 MAX_SUMMAND_TERMS = 4
 """In a sum that is worked out at a glance."""
+MAX_SPLIT_TERMS = 20
+"""In the sums of a line that is split. More would not be read."""
 
 Rule = Callable[[Expression, Query], Iterator[Move]]
 
@@ -174,15 +176,21 @@ def split_sums(line: Expression, query: Query) -> Iterator[Move]:
     if not sums:
         return
     yield Move(moment_rules.pull_constants(line), "take out the constant", effort=0.6, minor=True)
+    if sum(map(terms, sums)) > MAX_SPLIT_TERMS:
+        return
     items = tuple(part for each in sums for part in written(each) if isinstance(part, node.Delta))[:1]
     reason = "sum term by term; {} picks out one row" if items else "sum term by term"
     effort = 0.8 + 0.1 * max(0, sum(map(terms, sums)) - MAX_SUMMAND_TERMS)
     summands, grouped = {each.body for each in sums}, rewrite(line, rearranging.with_deviations)
-    ways = ((line, lambda bracket: bracket not in summands), (grouped, is_deviation), (line, lambda _: False))
-    for before, keep in ways:
+    ways: list[tuple[Expression, rearranging.Keep, float]] = [
+        (line, lambda bracket: bracket not in summands, 0),
+        (grouped, is_deviation, 0),
+        (line, lambda _: False, 0.4),
+    ]
+    for before, keep, more in ways:
         with suppress(Undecided):
             after = replace_parts(rearranging.split_sums(before, keep), _rows_in_order)
-            yield Move(after, reason, items, effort, minor=True)
+            yield Move(after, reason, items, effort + more, minor=True)
     mixed = [each for each in sums if any(map(_is_derived, written(each)))]
     if mixed and len(mixed) < len(sums):
         after = replaced(line, {each: rearranging.split_sums(each) for each in mixed})
@@ -276,13 +284,17 @@ def work_out_sums(line: Expression, query: Query) -> Iterator[Move]:
     yield from _stating(line, centred, 0.9)
 
 
+def _is_laborious(part: Expression) -> bool:
+    if not isinstance(part, node.Total) or node.rows(part) or contains(part, node.Moment):
+        return False
+    inner = (each for each in written(part.body) if isinstance(each, node.Total))
+    return any(part.index in node.rows(each) for each in inner) or terms(part) > MAX_SUMMAND_TERMS
+
+
 def sums_beforehand(line: Expression, query: Query) -> Iterator[Move]:
-    """Work out each double sum by a chain of its own."""
-    outer = [part for part in closed_parts(line) if isinstance(part, node.Total) and part != line]
-    double = [
-        part for part in outer if _is_written(part.body, node.Total) and not contains(part, node.Moment)
-    ]
-    if values := {part: query.value(part) for part in double if not node.rows(part)}:
+    """Work out each double sum, and each sum of many terms, by a chain of its own."""
+    sums = [part for part in closed_parts(line) if part != line and _is_laborious(part)]
+    if values := {part: query.value(part) for part in sums}:
         lemmas = tuple(Lemma(Relation(part, "=", value)) for part, value in values.items())
         yield Move(replaced(line, values), QUOTATION, (lemmas,), 0.7 + LEMMA_EFFORT * len(values))
 

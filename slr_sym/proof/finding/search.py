@@ -14,6 +14,7 @@ from functools import partial
 
 from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
+from slr_sym.language.build import E, mean
 from slr_sym.language.nodes import Expression
 from slr_sym.language.walk import contains, random_sources, written
 from slr_sym.proof.finding import moment_moves, moves
@@ -30,9 +31,11 @@ ROUNDS = ((1.0, 24), (2.0, 26), (4.0, 50))
 """In each, how much more the way ahead counts than the way behind, and how many lines are tried."""
 SPARE_LINES = ((14, 15), (1000, 35))
 """Once there is a chain that costs no more than the first number, so many more lines are tried."""
+MAX_READING = 4000
+"""The widths of all the lines that are tried, since a wide one takes longer."""
 LONGER_SUM = 2.0
 """How much longer an answer may be, to spare the steps that would write its sums about the means."""
-WIDEST = 3 * MAX_WIDTH
+WIDEST = 6 * MAX_WIDTH
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +95,7 @@ class _Search:
         self.first, self.last, self.query, self.is_claim = first, last, query, is_claim
         self.forward, self.backward = _Frontier(last, query), _Frontier(first, query)
         self.best: list[Move] | None = None
-        self.best_cost = math.inf
+        self.best_cost, self.read = math.inf, 0
 
     def run(self) -> list[Move]:
         self._reach(self.forward, _Route(self.first))
@@ -100,7 +103,7 @@ class _Search:
         spare = dict(SPARE_LINES)
         for greed in (greed for greed, lines in ROUNDS for _ in range(lines)):
             spare = {cost: lines - (self.best_cost <= cost) for cost, lines in spare.items()}
-            if min(spare.values()) < 0 or not self._try_a_line(greed):
+            if min(spare.values()) < 0 or self.read > MAX_READING or not self._try_a_line(greed):
                 break
         if self.best is not None:
             return merged(self.first, self.best)
@@ -117,6 +120,7 @@ class _Search:
         side, route = min(choices, key=lambda pair: pair[0].promise(pair[1], greed) + 0.25 * pair[0].tried)
         side.waiting.remove(route)
         side.tried += 1
+        self.read += width(route.line)
         for move in self._moves(route.line, side):
             self._reach(side, route.then(move))
         return True
@@ -133,6 +137,8 @@ class _Search:
         # Nobody does anything else while there is a moment that is simply known.
         if any(moment_moves.is_assumed(each, self.query) for each in moments):
             rules = (moment_moves.use_model,)
+        elif line not in moments and E(mean(self.query.setting.response)) in moments:
+            rules = (moment_moves.average_model, moves.quote_values)
         elif moments and all(moves.known_value(each, self.query) for each in moments):
             rules = (moves.quote_values, moment_moves.use_chi_squared)
         for rule in rules:

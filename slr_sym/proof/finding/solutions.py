@@ -16,7 +16,7 @@ from slr_sym.language.nodes import Expression, Relation, term
 from slr_sym.language.walk import in_row
 from slr_sym.proof.blocks import CheckedChain, Cited, Result, Written
 from slr_sym.proof.finding.inequalities import holds, inequality_chain
-from slr_sym.proof.finding.library import Instance, Known, Library, Place, placed
+from slr_sym.proof.finding.library import Instance, Known, Library, Place, WithResults, placed
 from slr_sym.proof.finding.merging import merged, shortened, without_loops
 from slr_sym.proof.finding.move import DEFINITION, QUOTATION, Lemma, Move, read_backwards
 from slr_sym.proof.finding.query import Query
@@ -50,6 +50,7 @@ def work_out(
         goal = in_row(term(subject))
         sides = [goal]
     hypotheses, before, barred = relations(given), list(page.written), set[Known]()
+    library = WithResults((block for block in before if isinstance(block, Result)), library)
     while True:
         query = Query(sides, page.model, hypotheses, library, barred)
         solution = _Solution(page, query)
@@ -155,7 +156,8 @@ class _Solution:
         (instance,) = moves[position].quoted
         self.doubtful.add(instance.known)
         result = self._proved(instance.known)
-        assert isinstance(result, Result)
+        if not isinstance(result, Result) or result in self.page.written:
+            return moves
         chain, setup = _chain_of(result)
         if setup and any(move.reason in ("simplify", "rearrange") for move in moves):
             return moves  # the question is what follows from a basic formula
