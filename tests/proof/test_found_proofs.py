@@ -73,6 +73,7 @@ def test_an_expression_is_worked_out(question, answer, most_steps):
         (Var(s_squared), normal, [], "2 σ⁴/(n - 2)", "RSS/σ² ∼ χ²(n - 2)"),
         (Cov(slope, s_squared), normal, [], "0", "RSS is independent of"),
         (E(intercept), ordinary, [Eq(E(epsilon), a)], "β₀ + a", "Σᵢ kᵢ = 0"),
+        (E(intercept), two_predictors, [], "β₀ + β₂ (z̄ - x̄ Sxz/Sxx)", "Bias(β̂₁) = β₂ Sxz/Sxx"),
         (Var(intercept), ordinary, [Eq(x_mean, 0)], "σ²/n", "since x̄ = 0"),
         (
             bias(slope, beta1),
@@ -82,7 +83,7 @@ def test_an_expression_is_worked_out(question, answer, most_steps):
             "kᵢ = (xᵢ - x̄)/Sxx",
         ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_the_model_and_the_hypotheses_decide_what_is_quoted(question, model, given, answer, says):
     derivation = slr.derive(question, model, given=given)

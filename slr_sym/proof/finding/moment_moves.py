@@ -8,12 +8,12 @@ from contextlib import suppress
 from slr_sym.kernel import Undecided
 from slr_sym.language import laws
 from slr_sym.language import nodes as node
-from slr_sym.language.build import Cov, E, Var, add, mean, multiply
+from slr_sym.language.build import Cov, E, Var, add, bias, mean, multiply
 from slr_sym.language.nodes import NEW, ONE, ZERO, Expression, Relation
 from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import contains, contents, degree, random_sources, written
 from slr_sym.proof import moment_rules, rearranging
-from slr_sym.proof.finding.library import Known
+from slr_sym.proof.finding.library import Instance, Known
 from slr_sym.proof.finding.move import LEMMA_EFFORT, QUOTATION, Lemma, Move, replaced
 from slr_sym.proof.finding.moves import Rule, known_value, parts_of, with_leverages
 from slr_sym.proof.finding.query import Query
@@ -54,6 +54,24 @@ def use_model(line: Expression, query: Query) -> Iterator[Move]:
     if any(is_assumed(part, query) for part in parts_of(line)):
         after = rearranging.replace_parts(moment_rules.use_assumptions(line, query.setting), _counted)
         yield Move(after, moment_rules.assumptions_used(line, query.setting), effort=0.7, puts_in=True)
+
+
+def known_bias(moment: Expression, query: Query) -> tuple[Expression, Instance] | None:
+    """The mean of an estimator whose bias is a known result, with that result."""
+    if not (isinstance(moment, node.Expect) and isinstance(moment.args[0], node.Named)):
+        return None
+    for parameter in query.model.parameters:
+        for instance in query.instances(bias(moment.args[0], parameter)):
+            if instance.statement.op == "=" and not instance.backwards:
+                return add([parameter, instance.statement.rhs]), instance
+    return None
+
+
+def use_biases(line: Expression, query: Query) -> Iterator[Move]:
+    """A mean is the parameter plus the bias."""
+    for moment in _open_moments(line, query):
+        if moment != line and (known := known_bias(moment, query)):
+            yield Move(replaced(line, {moment: known[0]}), QUOTATION, ((known[1],),), puts_in=True)
 
 
 def _counted(part: Expression) -> Expression:
@@ -280,6 +298,7 @@ def use_normality(line: Expression, query: Query) -> Iterator[Move]:
 
 RULES: tuple[Rule, ...] = (
     average_model,
+    use_biases,
     expect_linearly,
     use_zero_means,
     expand_covariances,

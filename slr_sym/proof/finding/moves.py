@@ -288,7 +288,8 @@ def _is_laborious(part: Expression) -> bool:
     if not isinstance(part, node.Total) or node.rows(part) or contains(part, node.Moment):
         return False
     inner = (each for each in written(part.body) if isinstance(each, node.Total))
-    return any(part.index in node.rows(each) for each in inner) or terms(part) > MAX_SUMMAND_TERMS
+    is_long = terms(part) > MAX_SUMMAND_TERMS and not any(map(_is_derived, written(part)))
+    return is_long or any(part.index in node.rows(each) for each in inner)
 
 
 def sums_beforehand(line: Expression, query: Query) -> Iterator[Move]:

@@ -11,7 +11,7 @@ from slr_sym.language.build import E, mean
 from slr_sym.language.nodes import Expression, definition_of
 from slr_sym.language.walk import contains, degree, random_sources, written
 from slr_sym.proof import moment_rules
-from slr_sym.proof.finding.moment_moves import is_assumed
+from slr_sym.proof.finding.moment_moves import is_assumed, known_bias
 from slr_sym.proof.finding.moves import known_value
 from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.surface import closed_parts, look, terms, width
@@ -44,7 +44,7 @@ class Outlook:
     def _guess(self, part: Expression) -> float:
         query = self.query
         is_average = part == E(mean(query.setting.response))
-        if is_average or known_value(part, query) or is_assumed(part, query):
+        if is_average or known_bias(part, query) or known_value(part, query) or is_assumed(part, query):
             return 1.0
         inner = [self._difficulty(each) for operand in node.parts(part) for each in closed_parts(operand)]
         if isinstance(part, node.Moment):

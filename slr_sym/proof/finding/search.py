@@ -178,12 +178,11 @@ class _Search:
     def _try_as_answer(self, route: _Route) -> None:
         """A line with nothing left to work out is as good an answer, if it is about as short."""
         line, usual = route.line, self.last
-        if (
-            not route.moves
-            or random_sources(line)
-            or contains(line, node.Moment)
-            or look(line) == look(usual)
-        ):
+        if not route.moves or random_sources(line) or contains(line, node.Moment):
+            return
+        if look(line) == look(usual):
+            if length(line) < length(usual) - 1:
+                self._join(route, _Route(line))
             return
         sums = [sum(isinstance(part, node.Total) for part in written(each)) for each in (line, usual)]
         if sums[0] > sums[1] or not all(map(self._is_finished, moves.parts_of(line))):
