@@ -73,3 +73,20 @@ def test_a_model_hypotheses_and_a_notation():
     proved = run("prove", r"Var(\hat\beta_1) = \sigma^2 \sum x_i^4/(\sum x_i^2)^2", *options).stdout
     assert (proved.split(":")[0], "Var(uᵢ | x) = σ² xᵢ²" in proved) == ("proved", True)
     assert "xᵢ⁴" in run("derive", r"Var(\hat\beta_1)", *options).stdout
+
+
+def test_derive_takes_a_claim_and_prove_points_to_it():
+    assert "slr-sym derive" in run("prove", r"\sum y_i e_i = RSS").stdout
+    assert "yᵢ = ŷᵢ + eᵢ" in run("derive", r"\sum y_i e_i = RSS").stdout
+    false = run("derive", r"-\sum y_i e_i = RSS")
+    assert (false.returncode, "is false" in false.stdout) == (1, True)
+
+
+def test_normal_errors_give_an_estimator_its_interval():
+    assert (
+        "P(b₁ - t* ŜE(b₁) ≤ β₁" in run("derive", "b_1", "--errors", "normal", "--notation", "kutner").stdout
+    )
+
+
+def test_list_shows_the_labels_of_a_result():
+    assert "against-x            Σᵢ kᵢ xᵢ = 1" in run("list", "slope-weights").stdout

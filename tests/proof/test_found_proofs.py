@@ -103,7 +103,7 @@ def test_the_model_and_the_hypotheses_decide_what_is_quoted(question, model, giv
         (r"\sum y_i e_i = \sum e_i^2", "yᵢ = ŷᵢ + eᵢ"),
         (r"\sum_j h_{ij} x_j = x_i", "sum term by term"),
         (r"\hat\beta_1 = r \sqrt{S_{yy}/S_{xx}}", "definition of r"),
-        (r"\frac{1}{\sum x_i^2} \le \frac{n}{(\sum x_i)^2}", "Cauchy-Schwarz"),
+        (r"\frac{1}{\sum x_i^2} \le \frac{n}{(\sum x_i)^2}", "(Σᵢ xᵢ)² ≤ n Σᵢ xᵢ²"),
         (r"|r| \le 1", "take square roots"),
         (r"h_{ii} \le 1", "Σⱼ (δᵢⱼ - hᵢⱼ)² = 1 - hᵢᵢ"),
         (r"\sum (y_i - c)^2 \ge \sum (y_i - \bar y)^2", "n (c - ȳ)²"),
