@@ -13,6 +13,7 @@ from slr_sym.course.index import LIBRARY
 from slr_sym.document.prose import say
 from slr_sym.errors import InputError
 from slr_sym.kernel import Theorem, Undecided
+from slr_sym.kernel.theorem import check_size
 from slr_sym.language.build import relations
 from slr_sym.language.nodes import Relation, term
 from slr_sym.language.walk import in_row
@@ -101,8 +102,9 @@ def _is_claim(subject: Any) -> bool:
 
 
 def _found(subject: Any, model: Model, given: Sequence[Any]) -> Derivation:
-    model = model_for(model, subject, *relations(given))
     try:
+        check_size(subject)
+        model = model_for(model, subject, *relations(given))
         posed = posing(subject if isinstance(subject, Relation) else in_row(subject), model, relations(given))
     except Undecided as failure:
         return OutOfReach(str(failure), model)

@@ -213,14 +213,17 @@ def judge(
     claim: Any, model: Model = ordinary, given: Sequence[Any] = (), using: Sequence[Any] = ()
 ) -> Verdict:
     """Decide a claim under a model and hypotheses. `using` offers certificates for signs."""
+    try:
+        for side in (claim.lhs, claim.rhs) if isinstance(claim, Relation) else ():
+            check_size(side)
+    except Undecided as too_large:
+        return Verdict("undecided", None, str(too_large), model=model)
     model = model_for(model, claim, *(given if isinstance(given, list | tuple | set) else [given]))
     return replace(_judged(claim, model, given, using), model=model)
 
 
 def _judged(claim: Any, model: Model, given: Sequence[Any], using: Sequence[Any]) -> Verdict:
     try:
-        for side in (claim.lhs, claim.rhs) if isinstance(claim, Relation) else ():
-            check_size(side)
         hypotheses = relations(given)
         claim = replace(relation(claim), every=False)  # a claim's free indices are arbitrary already
         _require_distinct([claim, *hypotheses], model)
