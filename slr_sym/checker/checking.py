@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -40,7 +40,11 @@ def check(path: str | os.PathLike[str], notation: str | Notation | None = None) 
     return findings
 
 
-def check_files(paths: Iterable[Path], notation: str | Notation | None = None) -> CheckedFiles:
+def check_files(
+    paths: Iterable[Path],
+    notation: str | Notation | None = None,
+    progress: Callable[[str], None] = lambda _: None,
+) -> CheckedFiles:
     """The same for several files. Nothing is reported twice, and one bad file does not stop the rest."""
     symbols = None if notation is None else get_notation(notation)
     main_files, problems = MainFiles(), []
@@ -56,6 +60,7 @@ def check_files(paths: Iterable[Path], notation: str | Notation | None = None) -
         problems += document.unread
         here: Counter[object] = Counter()
         for file, finding in _findings(document, names, symbols):
+            progress(f"Checking {finding.file}, line {finding.line}")
             identity = (file, finding.line, finding.latex, finding.status)
             here[identity] += 1
             if here[identity] > reported[identity]:  # a chapter may belong to two documents

@@ -171,7 +171,11 @@ class Analysis:
         rows = PlottedRows(x, plotted(data.y), fitted, self._diagnostics.standardised, weights, sigma, places)
         names = () if places is None else tuple(map(key_name, fit.groups))
         return overview(
-            fit, rows, Captions(data.x_name, data.y_name, data.x_is_date, names), self.level, suffix
+            fit,
+            rows,
+            Captions(data.x_name, data.y_name, data.x_is_date, names, data.key_name),
+            self.level,
+            suffix,
         )
 
     @cached_property

@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from slr_sym.cli.progress import progress
+
 
 def check(
     files: Annotated[list[Path], typer.Argument(help="Notes: .tex, .Rnw, .md, .qmd, .Rmd, .ipynb or .txt.")],
@@ -21,12 +23,13 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print every finding as JSON.")] = False,
 ) -> None:
     """Find the formulas in your own notes, and judge every link of every chain."""
-    from slr_sym import checker
-    from slr_sym.checker import Status
-    from slr_sym.typeset.notation_file import load_notation
+    with progress("Reading the notes") as show:
+        from slr_sym import checker
+        from slr_sym.checker import Status
+        from slr_sym.typeset.notation_file import load_notation
 
-    chosen = None if notation is None else load_notation(notation)
-    findings, problems = checker.check_files(files, chosen)
+        chosen = None if notation is None else load_notation(notation)
+        findings, problems = checker.check_files(files, chosen, show)
     if as_json:
         print(json.dumps([asdict(finding) for finding in findings], indent=1))
     elif findings or not problems:

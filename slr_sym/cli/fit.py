@@ -2,7 +2,9 @@
 
 import json
 import sys
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import Annotated, Any
 
 import typer
@@ -76,6 +78,7 @@ def fit(
         if plot.suffix.lower() not in _PICTURES:
             raise InputError(f"--plot takes a file that ends in {', '.join(_PICTURES)}, not {plot.name!r}")
         refuse_to_overwrite([plot], force, [plot])
+        Thread(target=import_module, args=["matplotlib.figure"]).start()  # while polars reads the file
     (data,) = read(file, x, y, weights, hints, sigma=sigma, by=by)
     analysis = Analysis(data, intercept, se, level)
     parts = []

@@ -12,6 +12,7 @@ from typer import Argument, Exit, Option
 
 from slr_sym.cli.derivations import Conditional
 from slr_sym.cli.options import XColumns, YColumn, with_hints
+from slr_sym.cli.progress import progress
 from slr_sym.datafiles.hints import Hints
 from slr_sym.errors import InputError
 
@@ -117,13 +118,9 @@ def notes(
     hints: Hints,
 ) -> None:
     """Write lecture notes, slides or a problem sheet, with every step checked."""
-    from rich.console import Console
-
     if data is None and (x or y or x_label or y_label or hints != Hints()):
         raise InputError("options that describe a data file need --data FILE")
-    with _warnings_as_lines(), Console(stderr=True).status("Loading") as status:
-        from rich.text import Text
-
+    with _warnings_as_lines(), progress("Loading") as show:
         from slr_sym import publish
         from slr_sym.proof import StepError
 
@@ -154,7 +151,7 @@ def notes(
                 quote_lemmas=quote_lemmas,
                 force=force,
                 keep_output=output is None,
-                progress=lambda stage: status.update(Text(stage)),
+                progress=show,
             )
         except StepError as error:
             print(f"{error}\nNothing was written.", file=sys.stderr)

@@ -5,7 +5,20 @@ from typing import Annotated
 
 import typer
 
-from slr_sym.cli.options import FILE_HELP, Intercept, Level, Weights, XColumn, YColumn, with_hints
+from slr_sym.cli.fit import require_one_error_model
+from slr_sym.cli.options import (
+    FILE_HELP,
+    By,
+    Intercept,
+    Level,
+    Robust,
+    Sigma,
+    Weights,
+    XColumn,
+    YColumn,
+    with_hints,
+)
+from slr_sym.cli.progress import progress
 from slr_sym.datafiles.hints import Hints
 from slr_sym.errors import InputError
 
@@ -18,6 +31,9 @@ def verify(
     x: XColumn = None,
     y: YColumn = None,
     weights: Weights = None,
+    sigma: Sigma = None,
+    se: Robust = None,
+    by: By = None,
     intercept: Intercept = True,
     level: Level = 0.95,
     proofs: Annotated[bool, typer.Option(help="Prove the course too, or check only the numbers.")] = True,
@@ -25,34 +41,34 @@ def verify(
     hints: Hints,
 ) -> None:
     """Prove the course again, and check a fit against mpmath, SciPy and simulation."""
-    from rich.console import Console
-
-    from slr_sym import crosscheck
-
-    if file is None and (x or y or weights or hints != Hints()):
+    if file is None and (x or y or weights or sigma or by or hints != Hints()):
         raise InputError("options that choose columns or describe a file need a FILE")
-    with Console(stderr=True).status("Checking the numbers") as status:
+    require_one_error_model(weights, sigma, se)
+    with progress("Checking the numbers") as show:
+        from slr_sym import crosscheck
+
         if file is None:
             about = "Data: the built-in example, Y = 2 + 3X + error."
-            report = crosscheck.verify(intercept=intercept, level=level)
+            report = crosscheck.verify(intercept=intercept, se=se, level=level)
         else:
             from slr_sym.datafiles.dataset import read
 
-            (data,) = read(file, x, y, weights, hints)
+            (data,) = read(file, x, y, weights, hints, sigma=sigma, by=by)
             about = (
                 f"Data: {data.y_name} on {data.x_name}{' (days since 1970)' * data.x_is_date}. {data.note}"
             )
+            errors = {"weights": data.weights, "sigma": data.sigma, "se": se}
             with data.named_in_errors():
                 report = crosscheck.verify(
-                    data.x, data.y, weights=data.weights, intercept=intercept, level=level
+                    data.x, data.y, by=data.keys, intercept=intercept, level=level, **errors
                 )
         if proofs:
-            status.update("Proving the course")
             from slr_sym import course
             from slr_sym.crosscheck.proofs import check_derivations
             from slr_sym.crosscheck.sympy_derivation import sympy_derives
 
-            proved = check_derivations(course.everything())
+            proved = check_derivations(course.everything(), show)
+            show("Deriving the estimates with stock SymPy")
             report = crosscheck.Report((*proved, sympy_derives(), *report.sections))
     print(f"{about.strip()}\n\n{report}")
     raise typer.Exit(0 if report.ok else 1)

@@ -12,7 +12,7 @@ from slr_sym.course.model_checking import cooks_from, standardised_from, student
 from slr_sym.course.remedies import ROBUST
 from slr_sym.language.build import Cov, constant, define, multiply, sqrt, total
 from slr_sym.language.nodes import ONE, ZERO, Expression, Named, i, n, term
-from slr_sym.language.setting import sigma, x
+from slr_sym.language.setting import sigma, x, y
 from slr_sym.language.walk import in_row
 from slr_sym.proof import Model
 
@@ -118,6 +118,11 @@ def with_known_errors(model: Model) -> dict[str, Expression]:
     return from_covariance(model, lambda first, second: model.collect(Cov(first, second) / sigma**2))
 
 
+def centred_residual(model: Model) -> Expression:
+    """Written about the means, so that a large offset in x or y does not cancel."""
+    return in_row(define("residual", model.deviation(y) - model.slope * model.deviation(x)))
+
+
 class Sandwich:
     """The covariances of a model's estimates, where the function `summed` gives each row its variance.
 
@@ -153,7 +158,7 @@ class Sandwich:
 def with_robust_errors(model: Model, name: str) -> dict[str, Expression]:
     """Those of `se=name`, from `robust-standard-errors`."""
     in_each_row, overall = ROBUST[name]
-    variance = in_each_row(multiply([model.weight, model.residual[i]]) ** 2, model.leverage[i, i])
+    variance = in_each_row(multiply([model.weight, centred_residual(model)]) ** 2, model.leverage[i, i])
     sandwich = Sandwich(model, lambda factor: overall(total(multiply([variance, factor])), model.df))
     return from_covariance(model, sandwich.covariance) | sandwich.band()
 
@@ -178,7 +183,7 @@ def diagnostics_from(inputs: Sequence[Expression], known_errors: bool) -> dict[s
 
 def diagnostics_of(model: Model, known_errors: bool = False) -> dict[str, Expression]:
     """The same, in the model's columns."""
-    residual = model.residual[i] if model.weight == 1 else sqrt(model.weight) * model.residual[i]
+    residual = centred_residual(model) if model.weight == 1 else sqrt(model.weight) * centred_residual(model)
     inputs = residual, model.leverage[i, i], model.rse, model.df, term(len(model.parameters))
     return diagnostics_from(inputs, known_errors)
 

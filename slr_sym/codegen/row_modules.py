@@ -13,6 +13,7 @@ from slr_sym.codegen.fit_statistics import (
     DIAGNOSTIC_INPUTS,
     Sandwich,
     calibration,
+    centred_residual,
     diagnostics_from,
     diagnostics_of,
     with_robust_errors,
@@ -34,6 +35,7 @@ def row_modules(models: Mapping[str, Model]) -> dict[str, list[str]]:
     """The lines of each module after its imports, by file name."""
     robust, diagnostics = _Module("has an intercept, is weighted, se"), _Module("a `ModelKind`")
     for name, model in models.items():
+        prove(Eq(centred_residual(model), model.residual[i]), model.setting)
         check_sandwich(model)
         kind = model.has_intercept, model.weight != 1
         for se in ROBUST:
@@ -138,7 +140,7 @@ class Transcript:
             model.cross(x, x): "sxx",
             model.cross(x, y): "sxy",
             model.slope: "slope",
-            model.residual[i]: "residual",
+            model.residual[i]: "plain_residual",
             model.leverage[i, i]: "leverage",
             model.rss: "rss",
             model.rse: "rse",

@@ -31,6 +31,10 @@ class IntegerColumn:
         )
         return sum(shifted, np.zeros(1, object))
 
+    def fractions(self, rows: NDArray[np.intp]) -> list[Fraction]:
+        """The values of these rows."""
+        return [int(whole) * self.unit for whole in self.integers(rows)]
+
 
 @dataclass(frozen=True)
 class IntegerSample:
@@ -41,6 +45,17 @@ class IntegerSample:
     weights: IntegerColumn | None
     rows: NDArray[np.intp]
     """Those that count: complete, and with a weight above zero."""
+
+    def some_rows(self, most: int) -> NDArray[np.intp]:
+        """Spread over the data, and with two values of x among them."""
+        if len(self.rows) <= most:
+            return self.rows
+        chosen = self.rows[np.linspace(0, len(self.rows) - 1, most - 1).astype(int)]
+        (first,) = self.x.integers(chosen[:1])
+        for batch in self.batches():
+            if len(others := batch[self.x.integers(batch) != first]):
+                return np.unique(np.append(chosen, others[0]))
+        return np.asarray(chosen)
 
     def batches(self) -> Iterator[NDArray[np.intp]]:
         """The rows that count, some thousands at a time."""

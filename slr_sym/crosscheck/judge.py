@@ -21,6 +21,7 @@ from slr_sym.crosscheck.integers import Integers, IntegerSample
 # What the numeric layer promises for p-values and quantiles, and down to where.
 TOLERANCE = Fraction(1, 10**12)
 _SMALLEST_P = Fraction(1, 10**300)
+_MOST_DIGITS = 16
 
 Term = Callable[[Integers, Integers], Integers]
 """A column, from the integers behind x and y."""
@@ -48,6 +49,17 @@ class Truth:
             return False
         return abs(Fraction(found) - self.value) <= self.slack
 
+    def agreement(self, found: float) -> str:
+        """`all` for the nearest float, and otherwise its `digits`."""
+        return "all" if Truth(self.value).admits(found) else str(self.digits(found))
+
+    def digits(self, found: float) -> int:
+        """How many leading significant digits of a value other than the nearest float are right."""
+        if isinstance(self.value, float) or not self.value or not math.isfinite(found):
+            return 0
+        error = abs(Fraction(found) / self.value - 1)
+        return sum(error * 10**digits <= 1 for digits in range(1, _MOST_DIGITS + 1))
+
 
 def judge(sample: IntegerSample, intercept: bool, level: float) -> dict[str, Truth]:
     """The truth of each statistic and of each interval's ends, by name."""
@@ -72,7 +84,7 @@ def judge(sample: IntegerSample, intercept: bool, level: float) -> dict[str, Tru
 
     n, df = len(sample.rows), len(sample.rows) - len(design)
     rss, tss = product(0, 0), product(2, 2)
-    s_squared = _ratio(rss, df)
+    s_squared = ratio_of(rss, df)
     squares_unit = sample.y.unit**2 * (sample.weights.unit if sample.weights else 1)
     truths = {"n": Truth(Fraction(n)), "df": Truth(Fraction(df))}
     quantile = precise.critical(level, df) if df else None
@@ -81,20 +93,20 @@ def judge(sample: IntegerSample, intercept: bool, level: float) -> dict[str, Tru
         ("intercept", 0, sample.y.unit),
     ][: len(design)]:
         variance = _times(s_squared, inverse[j][j] * unit**2)
-        truths |= _inference(name, coefficients[j] * unit, variance, df, quantile)
+        truths |= inference(name, coefficients[j] * unit, variance, df, quantile)
     off_diagonal = inverse[0][slope_column] * sample.y.unit**2 / sample.x.unit
     truths["covariance"] = Truth(_times(s_squared, off_diagonal) if intercept else math.nan)
     sign = product(1, 2) * sample.x.unit * sample.y.unit
     return truths | {
-        "rse": Truth(_root(_times(s_squared, squares_unit))),
+        "rse": Truth(root_of(_times(s_squared, squares_unit))),
         "mse": Truth(_times(s_squared, squares_unit)),
         "rss": Truth(rss * squares_unit),
         "ess": Truth((tss - rss) * squares_unit),
         "tss": Truth(tss * squares_unit),
-        "r": Truth(_root(_ratio(product(1, 2) ** 2, product(1, 1) * tss), sign)),
-        "r_squared": Truth(_ratio(tss - rss, tss)),
-        "adjusted_r_squared": Truth(1 - _ratio(rss * (df + 1), tss * df)) if df else Truth(math.nan),
-        "f": Truth(_ratio(tss - rss, s_squared)),
+        "r": Truth(root_of(ratio_of(product(1, 2) ** 2, product(1, 1) * tss), sign)),
+        "r_squared": Truth(ratio_of(tss - rss, tss)),
+        "adjusted_r_squared": Truth(1 - ratio_of(rss * (df + 1), tss * df)) if df else Truth(math.nan),
+        "f": Truth(ratio_of(tss - rss, s_squared)),
     }
 
 
@@ -114,14 +126,15 @@ def _inner_products(
 def _solve(gram: list[list[int]], size: int, target: int) -> tuple[list[Fraction], list[list[Fraction]]]:
     """Least squares for column `target` on the first `size` columns: the coefficients, and (XᵀWX)⁻¹."""
     inverse = [
-        list(map(_fraction, row)) for row in fmpz_mat([row[:size] for row in gram[:size]]).inv().tolist()
+        list(map(as_fraction, row)) for row in fmpz_mat([row[:size] for row in gram[:size]]).inv().tolist()
     ]
     return [
         sum((entry * gram[j][target] for j, entry in enumerate(row)), Fraction(0)) for row in inverse
     ], inverse
 
 
-def _fraction(value: fmpq) -> Fraction:
+def as_fraction(value: fmpq) -> Fraction:
+    """The same number, as Python's."""
     return Fraction(int(value.p), int(value.q))
 
 
@@ -139,10 +152,11 @@ def _residual(target: Term, design: Sequence[Term], coefficients: Sequence[Fract
     return residuals, multiplier
 
 
-def _inference(
+def inference(
     name: str, estimate: Fraction, variance: Fraction | float, df: int, quantile: Fraction | None
 ) -> dict[str, Truth]:
-    se, t_squared = _root(variance), _ratio(estimate**2, variance)
+    """One coefficient, with its standard error, its test and its interval."""
+    se, t_squared = root_of(variance), ratio_of(estimate**2, variance)
     if isinstance(t_squared, Fraction):
         tail = precise.two_sided(t_squared, df)
         logarithm = precise.fraction(tail.context.log10(tail))
@@ -151,7 +165,7 @@ def _inference(
         log10_p = Truth(logarithm, TOLERANCE * max(Fraction(1), -logarithm))
     else:
         p, log10_p = (Truth(Fraction(0)), Truth(-math.inf)) if t_squared > 0 else (Truth(math.nan),) * 2
-    parts = {"": Truth(estimate), "_se": Truth(se), "_t": Truth(_root(t_squared, estimate))}
+    parts = {"": Truth(estimate), "_se": Truth(se), "_t": Truth(root_of(t_squared, estimate))}
     parts |= {"_p": p, "_log10_p": log10_p}
     if quantile is None or isinstance(se, float):
         parts |= dict.fromkeys(["_ci low", "_ci high"], Truth(math.nan))
@@ -165,7 +179,7 @@ def _inference(
     return {name + suffix: truth for suffix, truth in parts.items()}
 
 
-def _ratio(top: Fraction, bottom: Fraction | float) -> Fraction | float:
+def ratio_of(top: Fraction, bottom: Fraction | float) -> Fraction | float:
     """For a `top` that is not negative: 0/0 is NaN, and anything else over 0 is infinite."""
     if isinstance(bottom, float):
         return math.nan
@@ -177,6 +191,7 @@ def _times(value: Fraction | float, factor: Fraction) -> Fraction | float:
     return value if isinstance(value, float) else value * factor
 
 
-def _root(square: Fraction | float, sign: Any = 1) -> Fraction | float:
+def root_of(square: Fraction | float, sign: Any = 1) -> Fraction | float:
+    """With this sign. NaN and infinity are their own roots."""
     size = square if isinstance(square, float) else precise.root(square)
     return -size if sign < 0 else size

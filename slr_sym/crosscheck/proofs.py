@@ -1,6 +1,6 @@
 """Prove derivations again, and try each proved statement on data with the evaluator."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from slr_sym.crosscheck.report import Check, Section
@@ -17,11 +17,15 @@ from slr_sym.proof.working import StepError
 DATA_SETS = 2
 
 
-def check_derivations(derivations: Iterable[Derivation]) -> tuple[Section, ...]:
+def check_derivations(
+    derivations: Iterable[Derivation], progress: Callable[[str], None] = lambda _: None
+) -> tuple[Section, ...]:
     """What is proved, what is cited, and what is checked on data: a section each."""
     proved, evaluated = [], []
     citers: dict[Fact, list[str]] = {}
-    for derivation in (each.afresh() for each in derivations):
+    fresh = [each.afresh() for each in derivations]
+    for number, derivation in enumerate(fresh, 1):
+        progress(f"Proving {derivation.name} ({number} of {len(fresh)})")
         try:
             steps = len(derivation.steps)
         except (StepError, InputError, Undecided) as error:
@@ -34,6 +38,7 @@ def check_derivations(derivations: Iterable[Derivation]) -> tuple[Section, ...]:
         for fact in frozenset().union(*(result.cited for result in cited)):
             citers.setdefault(fact, []).append(derivation.name)
         evaluated += theorems
+    progress("Trying each result on data")
     return (
         Section(
             "Proved again by the kernel, for every n; a result that rests on a citation is counted apart",

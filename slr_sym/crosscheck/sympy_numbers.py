@@ -10,12 +10,11 @@ from functools import lru_cache
 from typing import Any
 
 import mpmath
-import numpy as np
 import sympy
 
 from slr_sym import numeric
 from slr_sym.codegen.fit_modules import MODELS, statistics_of
-from slr_sym.crosscheck.integers import IntegerColumn, IntegerSample
+from slr_sym.crosscheck.integers import IntegerSample
 from slr_sym.crosscheck.report import Check, Section
 from slr_sym.language.nodes import Column, Expression, i, n, unfolded
 from slr_sym.language.setting import w, x, y
@@ -29,10 +28,10 @@ DIGITS = 1500
 
 def sympy_computes(sample: IntegerSample, intercept: bool) -> Section:
     """Each statistic that has a finite value, on some of the rows."""
-    rows = _some_rows(sample)
-    data = {x: _fractions(sample.x, rows), y: _fractions(sample.y, rows)}
+    rows = sample.some_rows(MAX_ROWS)
+    data = {x: sample.x.fractions(rows), y: sample.y.fractions(rows)}
     if sample.weights is not None:
-        data[w] = _fractions(sample.weights, rows)
+        data[w] = sample.weights.fractions(rows)
     fit = numeric.fit(data[x], data[y], weights=data.get(w), intercept=intercept)
     model = next(m for m in MODELS.values() if (m.has_intercept, m.weight != 1) == (intercept, w in data))
     checks = []
@@ -50,21 +49,6 @@ def sympy_computes(sample: IntegerSample, intercept: bool) -> Section:
         ("Statistic", "slr-sym", "SymPy", "Result"),
         tuple(checks),
     )
-
-
-def _some_rows(sample: IntegerSample) -> Any:
-    """Spread over the data, and with two values of x among them."""
-    chosen = sample.rows[np.linspace(0, len(sample.rows) - 1, MAX_ROWS - 1).astype(int)]
-    (first,) = sample.x.integers(chosen[:1])
-    for batch in sample.batches():
-        if len(others := batch[sample.x.integers(batch) != first]):
-            chosen = np.append(chosen, others[0])
-            break
-    return sample.rows if len(sample.rows) <= MAX_ROWS else np.unique(chosen)
-
-
-def _fractions(column: IntegerColumn, rows: Any) -> list[Fraction]:
-    return [int(whole) * column.unit for whole in column.integers(rows)]
 
 
 @lru_cache(maxsize=500)

@@ -1,12 +1,11 @@
 """`verify`: one fit against the judge, SciPy and simulation."""
 
-import math
-from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
 
 from slr_sym import example, numeric
+from slr_sym.crosscheck.further import as_asked, further_statistics, rounded_weights
 from slr_sym.crosscheck.integers import sample_of
 from slr_sym.crosscheck.judge import Truth, judge
 from slr_sym.crosscheck.report import Check, Report, Section
@@ -14,7 +13,6 @@ from slr_sym.crosscheck.scipy_opinion import scipy_opinion
 from slr_sym.crosscheck.simulation import simulate
 from slr_sym.crosscheck.sympy_numbers import sympy_computes
 
-_MOST_DIGITS = 16
 _SCIPY_IS_OFF_BELOW = 10
 
 
@@ -24,18 +22,30 @@ def verify(
     *,
     intercept: bool = True,
     weights: Any = None,
+    sigma: Any = None,
+    se: Any = None,
+    by: Any = None,
     nan_policy: Literal["raise", "omit"] = "raise",
     level: float = 0.95,
 ) -> Report:
     """Cross-check `fit` on this data or, with none, on the built-in example.
 
     The report prints as a table, and its `ok` says whether every check passed. The keywords are those
-    of `fit`, and `level` is the intervals' confidence level.
+    of `fit`, and `level` is the intervals' confidence level. Robust errors, error bars, groups,
+    diagnostics and calibration are always checked on some rows; `se`, `sigma` and `by` add your own use.
     """
     if x is None and y is None:
         x, y = example.x, example.y
     elif x is None or y is None:
         raise numeric.DataError("verify needs both x and y, or neither for the built-in example")
+    options: dict[str, Any] = {
+        "intercept": intercept,
+        "weights": weights,
+        "sigma": sigma,
+        "nan_policy": nan_policy,
+    }
+    if sigma is not None:
+        weights = rounded_weights(x, y, sigma, nan_policy)
     fit = numeric.fit(x, y, intercept=intercept, weights=weights, nan_policy=nan_policy)
     if np.size(fit.slope) != 1:
         raise numeric.DataError(f"verify checks one fit, but this data makes {np.size(fit.slope)}")
@@ -61,28 +71,18 @@ def verify(
     )
     headings = ("Statistic", "slr-sym", "mpmath", "Digits", "SciPy digits", "Result")
     judged = Section(title, headings, checks)
-    return Report(
-        (judged, sympy_computes(sample, intercept), simulate(numeric.fit, sample, intercept, level))
-    )
+    further = [further_statistics(sample, intercept, level)]
+    if not (sigma is se is by is None):
+        further.append(as_asked(numeric.fit(x, y, se=se, by=by, **options), sample, by, level))
+    opinions = sympy_computes(sample, intercept), simulate(numeric.fit, sample, intercept, level)
+    return Report((judged, *further, *opinions))
 
 
 def _check(name: str, found: float, truth: Truth, scipy: float | None) -> Check:
     ok, remark, theirs = truth.admits(found), "", ""
     if scipy is not None:
-        theirs = _agreement(scipy, truth)
-        if not truth.admits(scipy) and _digits(scipy, truth) < _SCIPY_IS_OFF_BELOW:
+        theirs = truth.agreement(scipy)
+        if not truth.admits(scipy) and truth.digits(scipy) < _SCIPY_IS_OFF_BELOW:
             remark = f"SciPy is off: {scipy:.10g}"
     shown = round(truth.nearest) if isinstance(found, int) else truth.nearest
-    return Check(name, (repr(found), repr(shown), _agreement(found, truth), theirs), ok, remark)
-
-
-def _agreement(found: float, truth: Truth) -> str:
-    return "all" if Truth(truth.value).admits(found) else str(_digits(found, truth))
-
-
-def _digits(found: float, truth: Truth) -> int:
-    """How many leading significant digits of a value other than the nearest float are right."""
-    if isinstance(truth.value, float) or not truth.value or not math.isfinite(found):
-        return 0
-    error = abs(Fraction(found) / truth.value - 1)
-    return sum(error * 10**digits <= 1 for digits in range(1, _MOST_DIGITS + 1))
+    return Check(name, (repr(found), repr(shown), truth.agreement(found), theirs), ok, remark)

@@ -36,6 +36,7 @@ class Captions:
     y: str
     is_dated: bool = False
     groups: tuple[str, ...] = ()
+    by: str = ""
 
 
 def overview(fit: Any, rows: PlottedRows, labels: Captions, level: float, suffix: str) -> bytes:
@@ -50,7 +51,7 @@ def overview(fit: Any, rows: PlottedRows, labels: Captions, level: float, suffix
         if rows.groups is None:
             _one_line(data, fit, rows, level)
         else:
-            _group_lines(data, fit, rows, labels.groups, level)
+            _group_lines(data, fit, rows, labels, level)
         data.set(xlabel=style.literal(labels.x), ylabel=style.literal(labels.y))
         if labels.is_dated:
             marks.date_axis(data)
@@ -103,8 +104,9 @@ def _one_line(ax: Axes, fit: Any, rows: PlottedRows, level: float) -> None:
     style.legend(ax, 3)
 
 
-def _group_lines(ax: Axes, fits: Any, rows: PlottedRows, names: tuple[str, ...], level: float) -> None:
+def _group_lines(ax: Axes, fits: Any, rows: PlottedRows, labels: Captions, level: float) -> None:
     assert rows.groups is not None
+    names = labels.groups
     lows, highs = np.full(len(names), np.inf), np.full(len(names), -np.inf)
     np.minimum.at(lows, rows.groups, rows.x)
     np.maximum.at(highs, rows.groups, rows.x)
@@ -134,6 +136,7 @@ def _group_lines(ax: Axes, fits: Any, rows: PlottedRows, names: tuple[str, ...],
         loc="lower center",
         bbox_to_anchor=(0.5, 1),
         ncols=4,
+        title=style.literal(labels.by) if len(names) <= 4 else None,
         frameon=False,
         handlelength=1.2,
         columnspacing=1,

@@ -30,11 +30,12 @@ def ordinary(rows: Any, x: Any, y: Any) -> tuple[Any, ...]:
     leverage = 1 / rows.n + (x - x_mean) * (x - x_mean) / sxx
     y_mean = 1 / rows.n * rows.total(y)
     sxy = rows.total((x - x_mean) * (y - y_mean))
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
+    residual = y - y_mean - slope * (x - x_mean)
+    intercept = y_mean - x_mean * sxy / sxx
     fitted = intercept + slope * x
-    residual = y - fitted
-    rss = rows.total(residual**2)
+    plain_residual = y - fitted
+    rss = rows.total(plain_residual**2)
     rse = rows.sqrt(rss / (rows.n - 2))
     standardised = residual / (rse * rows.sqrt(1 - leverage))
     return (
@@ -53,7 +54,8 @@ def origin(rows: Any, x: Any, y: Any) -> tuple[Any, ...]:
     sxy = rows.total(x * y)
     slope = sxy / sxx
     residual = y - slope * x
-    rss = rows.total(residual**2)
+    plain_residual = y - slope * x
+    rss = rows.total(plain_residual**2)
     rse = rows.sqrt(rss / (rows.n - 1))
     standardised = residual / (rse * rows.sqrt(1 - leverage))
     return (
@@ -72,10 +74,11 @@ def weighted(rows: Any, x: Any, y: Any, w: Any) -> tuple[Any, ...]:
     leverage = w * (1 / rows.total(w) + (x - x_mean) * (x - x_mean) / sxx)
     y_mean = rows.total(w * y) / rows.total(w)
     sxy = rows.total(w * (x - x_mean) * (y - y_mean))
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    residual = y - (intercept + slope * x)
-    rss = rows.total(w * residual**2)
+    residual = y - y_mean - slope * (x - x_mean)
+    intercept = y_mean - x_mean * sxy / sxx
+    plain_residual = y - (intercept + slope * x)
+    rss = rows.total(w * plain_residual**2)
     rse = rows.sqrt(rss / (rows.n - 2))
     standardised = rows.sqrt(w) * residual / (rse * rows.sqrt(1 - leverage))
     return (
@@ -94,11 +97,12 @@ def weighted_known(rows: Any, x: Any, y: Any, w: Any) -> tuple[Any, ...]:
     leverage = w * (1 / rows.total(w) + (x - x_mean) * (x - x_mean) / sxx)
     y_mean = rows.total(w * y) / rows.total(w)
     sxy = rows.total(w * (x - x_mean) * (y - y_mean))
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    residual = y - (intercept + slope * x)
+    residual = y - y_mean - slope * (x - x_mean)
     standardised = rows.sqrt(w) * residual / (1 * rows.sqrt(1 - leverage))
-    rss = rows.total(w * residual**2)
+    intercept = y_mean - x_mean * sxy / sxx
+    plain_residual = y - (intercept + slope * x)
+    rss = rows.total(w * plain_residual**2)
     return (
         leverage,  # leverage
         standardised,  # standardised
@@ -115,7 +119,8 @@ def weighted_origin(rows: Any, x: Any, y: Any, w: Any) -> tuple[Any, ...]:
     sxy = rows.total(w * x * y)
     slope = sxy / sxx
     residual = y - slope * x
-    rss = rows.total(w * residual**2)
+    plain_residual = y - slope * x
+    rss = rows.total(w * plain_residual**2)
     rse = rows.sqrt(rss / (rows.n - 1))
     standardised = rows.sqrt(w) * residual / (rse * rows.sqrt(1 - leverage))
     return (
@@ -135,7 +140,8 @@ def weighted_origin_known(rows: Any, x: Any, y: Any, w: Any) -> tuple[Any, ...]:
     slope = sxy / sxx
     residual = y - slope * x
     standardised = rows.sqrt(w) * residual / (1 * rows.sqrt(1 - leverage))
-    rss = rows.total(w * residual**2)
+    plain_residual = y - slope * x
+    rss = rows.total(w * plain_residual**2)
     return (
         leverage,  # leverage
         standardised,  # standardised

@@ -9,13 +9,12 @@ def ordinary_hc0(rows: Any, x: Any, y: Any) -> tuple[Any, ...]:
     x_mean = 1 / rows.n * rows.total(x)
     sxy = rows.total((x - x_mean) * (y - y_mean))
     sxx = rows.total((x - x_mean)**2)
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    fitted = intercept + slope * x
-    residual = y - fitted
+    residual = y - y_mean - slope * (x - x_mean)
     slope_variance = rows.total(residual**2 * (x - x_mean)**2) / sxx**2
     height_variance = rows.total(residual**2) / rows.n**2
     height_and_slope = rows.total(residual**2 * (x - x_mean)) / (rows.n * sxx)
+    intercept = y_mean - x_mean * sxy / sxx
     return (
         rows.sqrt(slope_variance),  # slope_se
         slope / rows.sqrt(slope_variance),  # slope_t
@@ -33,13 +32,12 @@ def ordinary_hc1(rows: Any, x: Any, y: Any) -> tuple[Any, ...]:
     x_mean = 1 / rows.n * rows.total(x)
     sxy = rows.total((x - x_mean) * (y - y_mean))
     sxx = rows.total((x - x_mean)**2)
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    fitted = intercept + slope * x
-    residual = y - fitted
+    residual = y - y_mean - slope * (x - x_mean)
     slope_variance = rows.n / (rows.n - 2) * rows.total(residual**2 * (x - x_mean)**2) / sxx**2
     height_variance = rows.n / (rows.n - 2) * rows.total(residual**2) / rows.n**2
     height_and_slope = rows.n / (rows.n - 2) * rows.total(residual**2 * (x - x_mean)) / (rows.n * sxx)
+    intercept = y_mean - x_mean * sxy / sxx
     return (
         rows.sqrt(slope_variance),  # slope_se
         slope / rows.sqrt(slope_variance),  # slope_t
@@ -57,14 +55,13 @@ def ordinary_hc2(rows: Any, x: Any, y: Any) -> tuple[Any, ...]:
     x_mean = 1 / rows.n * rows.total(x)
     sxy = rows.total((x - x_mean) * (y - y_mean))
     sxx = rows.total((x - x_mean)**2)
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    fitted = intercept + slope * x
-    residual = y - fitted
+    residual = y - y_mean - slope * (x - x_mean)
     leverage = 1 / rows.n + (x - x_mean) * (x - x_mean) / sxx
     slope_variance = rows.total(residual**2 / (1 - leverage) * (x - x_mean)**2) / sxx**2
     height_variance = rows.total(residual**2 / (1 - leverage)) / rows.n**2
     height_and_slope = rows.total(residual**2 / (1 - leverage) * (x - x_mean)) / (rows.n * sxx)
+    intercept = y_mean - x_mean * sxy / sxx
     return (
         rows.sqrt(slope_variance),  # slope_se
         slope / rows.sqrt(slope_variance),  # slope_t
@@ -82,14 +79,13 @@ def ordinary_hc3(rows: Any, x: Any, y: Any) -> tuple[Any, ...]:
     x_mean = 1 / rows.n * rows.total(x)
     sxy = rows.total((x - x_mean) * (y - y_mean))
     sxx = rows.total((x - x_mean)**2)
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    fitted = intercept + slope * x
-    residual = y - fitted
+    residual = y - y_mean - slope * (x - x_mean)
     leverage = 1 / rows.n + (x - x_mean) * (x - x_mean) / sxx
     slope_variance = rows.total(residual**2 / (1 - leverage)**2 * (x - x_mean)**2) / sxx**2
     height_variance = rows.total(residual**2 / (1 - leverage)**2) / rows.n**2
     height_and_slope = rows.total(residual**2 / (1 - leverage)**2 * (x - x_mean)) / (rows.n * sxx)
+    intercept = y_mean - x_mean * sxy / sxx
     return (
         rows.sqrt(slope_variance),  # slope_se
         slope / rows.sqrt(slope_variance),  # slope_t
@@ -161,12 +157,12 @@ def weighted_hc0(rows: Any, x: Any, y: Any, w: Any) -> tuple[Any, ...]:
     x_mean = rows.total(w * x) / rows.total(w)
     sxy = rows.total(w * (x - x_mean) * (y - y_mean))
     sxx = rows.total(w * (x - x_mean)**2)
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    residual = y - (intercept + slope * x)
+    residual = y - y_mean - slope * (x - x_mean)
     slope_variance = rows.total((w * residual)**2 * (x - x_mean)**2) / sxx**2
     height_variance = rows.total((w * residual)**2) / rows.total(w)**2
     height_and_slope = rows.total((w * residual)**2 * (x - x_mean)) / (rows.total(w) * sxx)
+    intercept = y_mean - x_mean * sxy / sxx
     return (
         rows.sqrt(slope_variance),  # slope_se
         slope / rows.sqrt(slope_variance),  # slope_t
@@ -184,12 +180,12 @@ def weighted_hc1(rows: Any, x: Any, y: Any, w: Any) -> tuple[Any, ...]:
     x_mean = rows.total(w * x) / rows.total(w)
     sxy = rows.total(w * (x - x_mean) * (y - y_mean))
     sxx = rows.total(w * (x - x_mean)**2)
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    residual = y - (intercept + slope * x)
+    residual = y - y_mean - slope * (x - x_mean)
     slope_variance = rows.n / (rows.n - 2) * rows.total((w * residual)**2 * (x - x_mean)**2) / sxx**2
     height_variance = rows.n / (rows.n - 2) * rows.total((w * residual)**2) / rows.total(w)**2
     height_and_slope = rows.n / (rows.n - 2) * rows.total((w * residual)**2 * (x - x_mean)) / (rows.total(w) * sxx)  # noqa: E501
+    intercept = y_mean - x_mean * sxy / sxx
     return (
         rows.sqrt(slope_variance),  # slope_se
         slope / rows.sqrt(slope_variance),  # slope_t
@@ -207,13 +203,13 @@ def weighted_hc2(rows: Any, x: Any, y: Any, w: Any) -> tuple[Any, ...]:
     x_mean = rows.total(w * x) / rows.total(w)
     sxy = rows.total(w * (x - x_mean) * (y - y_mean))
     sxx = rows.total(w * (x - x_mean)**2)
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    residual = y - (intercept + slope * x)
+    residual = y - y_mean - slope * (x - x_mean)
     leverage = w * (1 / rows.total(w) + (x - x_mean) * (x - x_mean) / sxx)
     slope_variance = rows.total((w * residual)**2 / (1 - leverage) * (x - x_mean)**2) / sxx**2
     height_variance = rows.total((w * residual)**2 / (1 - leverage)) / rows.total(w)**2
     height_and_slope = rows.total((w * residual)**2 / (1 - leverage) * (x - x_mean)) / (rows.total(w) * sxx)
+    intercept = y_mean - x_mean * sxy / sxx
     return (
         rows.sqrt(slope_variance),  # slope_se
         slope / rows.sqrt(slope_variance),  # slope_t
@@ -231,13 +227,13 @@ def weighted_hc3(rows: Any, x: Any, y: Any, w: Any) -> tuple[Any, ...]:
     x_mean = rows.total(w * x) / rows.total(w)
     sxy = rows.total(w * (x - x_mean) * (y - y_mean))
     sxx = rows.total(w * (x - x_mean)**2)
-    intercept = y_mean - x_mean * sxy / sxx
     slope = sxy / sxx
-    residual = y - (intercept + slope * x)
+    residual = y - y_mean - slope * (x - x_mean)
     leverage = w * (1 / rows.total(w) + (x - x_mean) * (x - x_mean) / sxx)
     slope_variance = rows.total((w * residual)**2 / (1 - leverage)**2 * (x - x_mean)**2) / sxx**2
     height_variance = rows.total((w * residual)**2 / (1 - leverage)**2) / rows.total(w)**2
     height_and_slope = rows.total((w * residual)**2 / (1 - leverage)**2 * (x - x_mean)) / (rows.total(w) * sxx)  # noqa: E501
+    intercept = y_mean - x_mean * sxy / sxx
     return (
         rows.sqrt(slope_variance),  # slope_se
         slope / rows.sqrt(slope_variance),  # slope_t
