@@ -21,7 +21,7 @@ from slr_sym.numeric.robust import RobustName
 from slr_sym.numeric.samples import WEIGHTS, NanPolicy
 from slr_sym.numeric.summary import key_name
 
-MAX_ROWS, MAX_GROUPS = 30, 10
+MAX_ROWS, MAX_GROUPS = 20, 10
 _HEADINGS = ("Statistics", "Values", "Fewest digits", "Result")
 _MODEST = 2**150  # beyond this size, either way, intervals may overflow, and nothing is promised of them
 

@@ -70,6 +70,8 @@ def robust(line: MatrixLine, name: str, level: float, x0: fmpq | None) -> Truths
     for at, coefficient in enumerate(line.names):
         estimate, variance = as_fraction(line.coefficients[at, 0]), as_fraction(covariance[at, at])
         truths |= inference(coefficient, estimate, variance, line.df, quantile)
+        if math.isinf(truths[f"{coefficient}_t"].nearest):  # nothing is promised where a robust t overflows
+            del truths[f"{coefficient}_log10_p"]
     if line.intercept:
         truths["covariance"] = Truth(as_fraction(covariance[0, 1]))
     return truths | _band(line, covariance, quantile, x0)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -65,6 +66,7 @@ def two_sided(t_squared: Fraction, df: int) -> Real:
     return settled(lambda mp: _tail(mp, real(mp, t_squared), df))
 
 
+@lru_cache(maxsize=64)
 def critical(level: float, df: int) -> Fraction:
     """The t with P(|T| < t) = level."""
 

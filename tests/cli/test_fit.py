@@ -1,4 +1,5 @@
 import json
+import math
 import subprocess
 import sys
 from decimal import Decimal
@@ -121,3 +122,129 @@ def test_shared_cases(shared):
 def test_markers_may_be_repeated_and_negative():
     found = fit("-", "--na", "-5", "--na", "x", "--json", text="1,2\n2,-5.0\n3,x\n4,8\n")
     assert (found["slope"], found["left_out"]) == (2, 2)
+
+
+LAB = """site,day,t,v,dv
+north,2024-01-01,1,2.1,0.2
+south ,2024-01-02,1,1.0,0.1
+north,2024-01-03,2,3.9,0.2
+south,2024-01-04,2,2.2,0.3
+north,2024-01-05,3,6.3,0.4
+south,2024-01-06,3,2.9,0.2
+north,2024-01-07,4,7.8,0.3
+south,2024-01-08,5,5.1,0.2
+,2024-01-09,5,5,1
+lone,2024-01-10,1,1,1
+"""
+T, V, DV = ([Decimal(row.split(",")[k]) for row in LAB.splitlines()[1:]] for k in (2, 3, 4))
+
+
+def lab(*arguments, x="t"):
+    return fit("-", "--x", x, "--y", "v", *arguments, text=LAB)
+
+
+def test_groups_with_robust_errors():
+    found = lab("--by", "site", "--se", "hc1", "--predict", "2.5", "--json")
+    south = slr.fit(T[1:8:2], V[1:8:2], se="HC1")
+    assert [(group["group"], group["n"]) for group in found["groups"]] == [
+        ("lone", 0),
+        ("north", 4),
+        ("south", 4),
+    ]
+    assert (found["groups"][2]["slope_se"], found["groups"][0]["slope"]) == (south.slope_se, None)
+    assert found["predictions"][2]["mean_ci"] == pytest.approx(list(south.mean_ci(2.5)))
+    assert (found["se"], found["left_out"]) == ("HC1", 2) and "for 'lone'" in found["notes"][-1]
+    assert all(words in lab("--by", "site", "--se", "HC1") for words in ("north", "HC1", "1 of 10 rows"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "groups"),
+    [
+        ("10 9", [9, 10]),
+        ("007 7", ["007", "7"]),
+        ("NA US", ["NA", "US"]),
+        ("NA 2.50", [2.5]),
+        ("a A", ["A", "a"]),
+    ],
+)
+def test_how_keys_are_read(keys, groups):
+    rows = "".join(f"{key},{x},{x * x}\n" for key in keys.split() for x in (1, 2, 4))
+    assert [
+        each["group"] for each in fit("-", "--by", "k", "--json", text=f"k,a,b\n{rows}")["groups"]
+    ] == groups
+
+
+def test_error_bars_predictions_and_calibration():
+    found = lab("--sigma", "dv", "--predict", "3", "--calibrate", "4", "--new-sigma", "0.5", "--json")
+    line = slr.fit(T, V, sigma=DV)
+    assert found["chi_squared"] == pytest.approx(line.chi_squared, rel=1e-14)
+    assert found["predictions"][0]["prediction_interval"] == pytest.approx(
+        line.prediction_interval(3, sigma=0.5)
+    )
+    assert found["calibrations"][0]["interval"] == pytest.approx(line.calibrate(4, sigma=0.5).interval)
+    assert "no prediction interval: give the new y's error bar" in lab("--sigma", "dv", "--predict", "3")
+
+
+def test_dates_and_logarithms_are_typed_as_in_the_file():
+    assert lab("--predict", "1970-01-03", "--json", x="day")["predictions"][0]["x"] == 2
+    found, logs = lab("--predict", "10", "--json", x="LOG( t )"), [math.log(value) for value in T]
+    assert (found["x"], found["slope"]) == ("log(t)", pytest.approx(slr.fit(logs, V).slope, rel=1e-14))
+    assert found["predictions"][0]["x"] == pytest.approx(math.log(10))
+    assert fit("-", "--x", "log(a)", "--y", "b", "--json", text="a,log(a),b\n1,5,1\n2,6,3\n")["slope"] == 2
+
+
+def test_diagnostics_name_the_rows_of_the_file():
+    rows = lab("--diagnostics", "--drop", "3", "--json")["diagnostics"]
+    kept = T[:1] + T[2:], V[:1] + V[2:]
+    assert [row["row"] for row in rows] == [2, *range(4, 12)]
+    assert [row["cooks_distance"] for row in rows] == pytest.approx(
+        slr.fit(*kept).diagnostics(*kept).cooks_distance
+    )
+    assert "Cook's distance" in lab("--diagnostics")
+
+
+def test_latex_alone_goes_to_standard_output():
+    table = lab("--latex", "--by", "site", "--predict", "1")
+    assert table.startswith(r"\begin{tabular}") and table.endswith("\\end{tabular}\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "mark"),
+    [
+        ("a.png", ["--by", "site", "--sigma", "dv"], b"\x89PNG"),
+        ("a.svg", ["--weights", "dv", "--se", "HC3"], b"<?xml"),
+    ],
+)
+def test_a_plot_replaces_only_its_own_file(tmp_path, name, options, mark):
+    path = tmp_path / name
+    path.write_text("mine")
+    with pytest.raises(InputError, match="--force"):
+        lab("--plot", path, *options, x="day")
+    assert path.read_text() == "mine"
+    lab("--plot", path, "--force", *options, x="day")
+    assert path.read_bytes().startswith(mark)
+    assert f"Wrote {path}" in lab("--plot", path)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--sigma", "dv", "--se", "HC3"], "neither --weights nor --se"),
+        (["--se", "HC4"], "HC0"),
+        (["--predict", "1,5"], "one number"),
+        (["--se", "HC3", "--calibrate", "1"], "variance of a new y"),
+        (["--weights", "dv", "--calibrate", "1"], "--new-weight"),
+        (["--new-weight", "2"], "--predict"),
+        (["--plot", "a.gif"], "png"),
+        (["--by", "day"], "10 of 10 fits"),
+    ],
+)
+def test_options_that_cannot_work(options, cause):
+    with pytest.raises(InputError, match=cause):
+        lab(*options)
+
+
+def test_a_value_without_a_logarithm_or_an_error_bar_is_named():
+    for options in (["--x", "log(a)", "--y", "b"], ["--x", "b", "--y", "c", "--sigma", "a"]):
+        with pytest.raises(InputError, match="row 3, column 'a': '0' is not positive"):
+            fit("-", *options, text="a,b,c\n1,2,3\n0,3,5\n4,4,4\n")

@@ -1,7 +1,10 @@
+import datetime
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
+import slr_sym as slr
 from slr_sym import example, fit
 from slr_sym.publish import Sample, figures
 from slr_sym.worked.figures.fitted import rss_at
@@ -80,3 +83,14 @@ def test_a_large_sample_is_thinned_but_fitted_whole(ax):
     points, line = figures.scatter(x, np.sqrt(x), ax).lines
     assert len(points.get_xdata()) == 2000
     assert line.get_ydata()[0] == pytest.approx(fit(x, np.sqrt(x)).intercept)
+
+
+def test_figures_take_weights_and_any_dates():
+    days = [datetime.date(1970, 1, day) for day in (2, 3, 5, 9)]
+    y, weights = [1, 3, 2, 8], [1, 9, 2, 0.5]
+    ax = figures.bands(days, y, ax=Figure().add_subplot(), weights=weights)
+    (line,) = ax.lines
+    assert list(line.get_xdata()) == [1, 8]
+    assert list(line.get_ydata()) == list(slr.fit([1, 2, 4, 8], y, weights=weights).predict([1, 8]))
+    assert ax.collections[0].get_sizes().argsort().tolist() == [3, 0, 2, 1]
+    assert "Jan" in str(ax.get_xticklabels()) + ax.xaxis.get_major_formatter().get_offset()
