@@ -12,6 +12,8 @@ from slr_sym.checker.definitions import define, learn_on_the_words
 from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.findings import Finding, Status
 from slr_sym.checker.glossary import Glossary
+from slr_sym.checker.matrices.rules import MatrixRuling
+from slr_sym.checker.matrices.tracking import MatrixTracker
 from slr_sym.checker.models import ModelTracker
 from slr_sym.checker.one_reading import ChainReading
 from slr_sym.checker.placed_link import Nature
@@ -57,7 +59,9 @@ def _is_read(link: Link) -> bool:
     return bool(link.left.tree and link.right.tree)
 
 
-def _found(formula: Formula, offset: int, latex: str, ruling: Ruling) -> tuple[Formula, Finding]:
+def _found(
+    formula: Formula, offset: int, latex: str, ruling: Ruling | MatrixRuling
+) -> tuple[Formula, Finding]:
     return formula, Finding(
         formula.source.name, formula.source.line(offset), latex, ruling.status, ruling.detail
     )
@@ -70,6 +74,7 @@ class NotesReader:
         self.chains, self.context, self.around = chains, context, Surroundings()
         self.position, self.prose, self.glossary = 0, ProseReader(), Glossary(chains)
         self.wording = Wording()
+        self.matrices = MatrixTracker(chains, context.notation if context.chosen else None)
         self.early: dict[int, Ruling] = {}  # by a link's id: assumptions that stand after their use
         trees = [[side.tree for side in chain.sides if side.tree] for chain in chains]
         keys = [{key(s) for tree in found for s in symbols_in(tree)} for found in trees]
@@ -118,7 +123,9 @@ class NotesReader:
                     sign = next(token for token in side.tokens if token.text == r"\pm")
                     yield _found(side.formula, sign.start, side.written, rule_on(fault, self.wording))
             for link, ruling in self._rulings(chain):
-                yield _found(link.right.formula, link.sign.start, link.written, ruling)
+                yield _found(
+                    link.right.formula, link.sign.start, link.written, self._in_matrices(link, ruling)
+                )
 
     def _evidence(self, claim: Claim) -> Evidence:
         return Evidence(claim, self.context, self.around)
@@ -132,6 +139,7 @@ class NotesReader:
         if chain.first.formula.section != self.context.section:
             self._begin_section(chain.first.formula)
         words = self.prose.read(chain, previous, self.models.placeholder(previous))
+        self.matrices.move_to(position, words)
         around.sentence = self.prose.number
         around.normal |= prose.mentions_normality(words)
         for theme in (Theme.DISTINCT_ROWS, Theme.SAME_ROW, Theme.AT_MEAN):
@@ -241,6 +249,28 @@ class NotesReader:
                 reading.add(rule_on(evidence.found_to_be(Nature.UNREAD, str(problem))))
             self._remember(chain, link, reading.rulings[-1])
         return list(zip(links, reading.rulings, strict=True))
+
+    def _in_matrices(self, link: Link, scalar: Ruling) -> Ruling | MatrixRuling:
+        """The ruling on a link, once it has been tried as one about matrices too."""
+        around, matrices = self.around, self.matrices
+        if scalar.ground is Ground.STATES_MODEL and not (matrices.is_marked or around.foreign):
+            matrices.take_scalar_model()
+        if not matrices.concerns(link):
+            return scalar
+        is_simple = around.stated_in >= 0 and not around.foreign
+        try:
+            found = matrices.ruling(link, self._wording_of(link), around)
+        except (InputError, kernel.Undecided):  # one formula never stops the rest
+            return scalar
+        if found is None or (scalar.status is Status.PROVED and found.status is not Status.PROVED):
+            return scalar
+        if matrices.is_marked:
+            is_silent = found.status is Status.UNDECIDED and scalar.status is Status.DEFINITION
+            return scalar if is_silent else found
+        is_better = found.status is Status.PROVED and not (
+            is_simple and scalar.status is not Status.UNDECIDED
+        )
+        return found if is_better else scalar
 
     def _remember(self, chain: WrittenChain, link: Link, ruling: Ruling) -> None:
         context, named = self.context, head(chain.first.tree)

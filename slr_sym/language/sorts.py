@@ -39,6 +39,7 @@ class ShapeError(InputError):
         named: dict[Shape | None, str] = {None: "a scalar", UNSIZED: "the identity"}
         operands = " and ".join(named.get(shape, f"a matrix of shape {shape}") for shape in shapes)
         super().__init__(f"cannot {action} {operands}")
+        self.shapes = shapes
 
 
 UNSIZED = Shape("any", "any")

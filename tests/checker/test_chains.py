@@ -39,7 +39,7 @@ def test_both_links_name_the_reading_that_they_share(checked):
         r"\sum e_i = 0,5",
         r"b_1 = S_{xy}/S_{xx} \text{ plus noise}",
         r"\text{the square of } r = R^2",
-        r"\bar y = \frac1n \mbox{\boldmath $J$} \cdot \mbox{\boldmath $Y$}",
+        r"\bar y = \frac1n \mbox{\boldmath $U$} \cdot \mbox{\boldmath $Y$}",
     ],
 )
 def test_a_stump_is_not_judged(checked, formula):

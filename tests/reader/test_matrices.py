@@ -87,6 +87,8 @@ def test_each_transpose(mark):
         (r"Var(AX) = @", "A Var(X) A'", "A Var(X) A'/2"),
         (r"Var(a'\hat\beta) = \sigma^2 a'(X'X)^{@}a", "-1", "1"),
         (r"\|y - Xb\|^2 = \|e\|^2 @ \|X(b - \hat\beta)\|^2", "+", "-"),
+        (r"\text{rank}(I - H) = n - @", "rank(X)", "1"),
+        (r"\sum_{i=1}^n h_{ii} = @", "p", "n - p"),
         (r"I @ H", r"\succeq", r"\preceq"),
     ],
 )

@@ -42,7 +42,7 @@ _USUAL = {
     Role.DESIGN: ["X"],
     Role.RESPONSE: ["y", "Y"],
     Role.COEFFICIENTS: ["beta"],
-    Role.ERROR: ["epsilon", "u"],
+    Role.ERROR: ["epsilon"],
     Role.ESTIMATES: ["hat beta"],
     Role.FITTED: ["hat y", "hat Y"],
     Role.RESIDUALS: ["hat epsilon", "hat u", "hat e"],

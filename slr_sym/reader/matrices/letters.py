@@ -39,7 +39,7 @@ def label_of(symbol: Node, bold: bool) -> str:
     return rf"\mathbf{{{letter}}}" if len(letter) == 1 else rf"\boldsymbol{{{letter}}}"
 
 
-class Lettering:
+class OwnLetters:
     """One pass over some plain trees, under one set of choices and with what is known of the sizes."""
 
     def __init__(
@@ -52,6 +52,7 @@ class Lettering:
         self.free: dict[str, Expression] = {}  # the letters that have no stated meaning, by key
         self.guesses: list[str] = []  # the symbols whose meaning is only the usual one
         self.doubts: list[str] = []  # why a failure may be the reading's fault
+        self.forms: set[str] = set()  # the questions that ask what kind of thing a letter is
         self.indices: dict[str, Expression] = {}  # those that a sum or a definition has bound
 
     def choose(self, subject: str, *senses: Sense) -> int:
@@ -109,6 +110,7 @@ class Lettering:
         subject = label_of(symbol, bold=False)
         if form is None:
             forms = self._forms(symbol)
+            self.forms.add(subject)
             form = forms[self.choose(subject, *(Sense("", usage) for _, usage in forms))][0]
         if form is Form.NUMBER:
             return Constant(subject)

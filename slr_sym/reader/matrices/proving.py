@@ -136,7 +136,12 @@ def _settles(hypothesis: Assertion, context: MatrixContext) -> bool:
         is_side_by_side = right.kind == "brackets" or (right.kind == "grid" and len(right.parts) == 1)
         return is_side_by_side and not any(part.kind in ("sum", "sup") for part in right.walk())
     named = head(left)
-    if named is None or operator(named.key) or is_numeric(right) or named.slot in context.defined:
+    if (
+        named is None
+        or (named.parameters and operator(named.key))
+        or is_numeric(right)
+        or named.slot in context.defined
+    ):
         return False
     is_datum = context.roles.get(named.key) in _DATA or named.key in (*context.own, "n", "p", "sigma")
     if is_datum or named.key in ("x", "X_1", "X_2", "beta_1", "beta_2") or left in right.walk():

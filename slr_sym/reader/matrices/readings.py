@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -24,8 +25,10 @@ from slr_sym.reader import limits
 from slr_sym.reader.latex.symbols import arguments, key
 from slr_sym.reader.latex.syntax import Node, factors
 from slr_sym.reader.limits import TooManyReadings, Unreadable
-from slr_sym.reader.matrices.arithmetic import MatrixReading, operator_named
-from slr_sym.reader.matrices.context import MatrixContext, Role
+from slr_sym.reader.matrices.arithmetic import MatrixReading
+from slr_sym.reader.matrices.context import MatrixContext
+from slr_sym.reader.matrices.letters import SIGMA
+from slr_sym.reader.matrices.operators import operator_named
 from slr_sym.reader.matrices.sizes import Resized, Sizes
 from slr_sym.reader.matrices.trees import is_letter, symbols_of
 from slr_sym.reader.meaning.choices import Usage
@@ -33,6 +36,8 @@ from slr_sym.reader.readings import cached_judge
 from slr_sym.reader.statements import Assertion
 
 MAX_PASSES = 200  # each binds one size
+SPREADS = (node.Variance(error_vector), node.Variance(responses), node.Expect(error_vector * error_vector.T))
+"""The ways to write the variance of the errors."""
 _ANY_MEAN, _ANY_VARIANCE = Letter(r"\boldsymbol{\mu}", n, 1), Letter(r"\boldsymbol{\Sigma}", n, n)
 _OF_THE_MODEL = re.compile(r"(hat )?([yYeH]|beta|epsilon|sigma)(_.*)?|hat .*")
 
@@ -43,7 +48,7 @@ class Misshapen(InputError):
     def __init__(self, error: ShapeError, reading: MatrixReading) -> None:
         place = f", in {reading.faulty}" if reading.faulty else ""
         super().__init__(f"the shapes do not conform: {error}{place}")
-        self.reading = reading
+        self.reading, self.has_a_number = reading, None in error.shapes
 
 
 class Said(NamedTuple):
@@ -78,9 +83,11 @@ class MatrixTrial:
             return ()
         return (Relation(design * Unit(self.reading.columns, ONE), "=", Ones(n)),)
 
-    def fails_on_probe(self) -> bool:
-        """Whether one draw of matrices breaks a link. Far cheaper than a verdict."""
-        return any(_breaks(link, self.model, (*self.given, *self.intercept)) for link in self.links)
+    @cached_property
+    def on_probe(self) -> bool | None:
+        """Whether it holds for one draw of matrices, if it has a value there. Far cheaper than a verdict."""
+        found = {_probed(link, self.model, (*self.given, *self.intercept)) for link in self.links}
+        return False if False in found else None if None in found else True
 
     def verdict(self, link: Relation, using: Sequence[Any] = ()) -> Verdict:
         """Proved, refuted or undecided. The intercept is a hypothesis only where it is needed."""
@@ -90,14 +97,15 @@ class MatrixTrial:
             return found
         return decide(link, self.model, (*self.given, *self.intercept), tuple(using))
 
-    def holds(self, using: Sequence[Any] = ()) -> bool:
-        """Whether every link is proved."""
-        return not self.fails_on_probe() and all(self.verdict(link, using) for link in self.links)
+    def holds(self, using: Sequence[Any] = (), thorough: bool = True) -> bool:
+        """Whether every link is proved. Unless `thorough`, what has no value on the probe is not pursued."""
+        is_promising = self.on_probe or (self.on_probe is None and thorough)
+        return is_promising and all(self.verdict(link, using) for link in self.links)
 
     def may_hold(self) -> bool:
         """Whether no link is refuted."""
-        return not self.fails_on_probe() and all(
-            self.verdict(link).status != "refuted" for link in self.links
+        return self.on_probe is not False and all(
+            self.verdict(each).status != "refuted" for each in self.links
         )
 
     def notes(self) -> list[str]:
@@ -105,15 +113,21 @@ class MatrixTrial:
         readings = [f"reading {subject} as {how}" for subject, how in self.reading.notes.items()]
         return [*readings, *self.reading.describe_letters()]
 
-    def doubt(self, link: Relation) -> str:
-        """Why a failure of the link says nothing, if it does not."""
+    def undefined(self, link: Relation) -> Expression | None:
+        """A letter with no stated meaning that stands on one side only, or is an estimate."""
         stated = [*self.model.setting.formulas, *(s for fact in self.given for s in (fact.lhs, fact.rhs))]
         for symbol in self.reading.free.values():
             is_on_one_side = (symbol in contents(link.lhs)) != (symbol in contents(link.rhs))
             is_estimate = isinstance(symbol, Letter) and symbol.label.startswith((r"\hat", r"\tilde"))
             is_stated = _is_penalty(symbol, link) or any(symbol in contents(side) for side in stated)
             if (is_on_one_side or is_estimate) and not is_stated:
-                return f"{symbol} is not defined"
+                return symbol
+        return None
+
+    def doubt(self, link: Relation) -> str:
+        """Why a failure of the link says nothing, if it does not."""
+        if (symbol := self.undefined(link)) is not None:
+            return f"{symbol} is not defined"
         variance = self.reading.variance
         if (
             sigma in contents(link.gap)
@@ -134,12 +148,14 @@ def _is_penalty(symbol: Expression, link: Relation) -> bool:
 
 
 @lru_cache(maxsize=10_000)
-def _breaks(link: Relation, model: MatrixModel, given: tuple[Relation, ...]) -> bool:
+def _probed(link: Relation, model: MatrixModel, given: tuple[Relation, ...]) -> bool | None:
     try:
         stated, _ = restated(model, given)
     except (kernel.Undecided, InputError):
-        return False
-    return oracle.counterexample(link, stated.setting, on_data(given), tries=1) is not None
+        return None
+    return next(
+        (found.holds for found in oracle.examples(link, stated.setting, on_data(given), tries=3)), None
+    )
 
 
 def trials(said: Said, context: MatrixContext) -> list[MatrixTrial]:
@@ -209,12 +225,7 @@ def _read(said: Said, reading: MatrixReading) -> MatrixTrial:
     given = [*said.facts]
     for sides, ops, _ in said.supposed:
         given += reading.chain(sides, ops)
-        spreads = (
-            node.Variance(error_vector),
-            node.Variance(responses),
-            node.Expect(error_vector * error_vector.T),
-        )
-        reading.variance = given[-1].rhs if given[-1].lhs in spreads else reading.variance
+        reading.variance = given[-1].rhs if given[-1].lhs in SPREADS else reading.variance
     chains = [reading.chain(sides, ops) for sides, ops, _ in said.claims]
     model = context.model
     if reading.sample:
@@ -231,19 +242,27 @@ def _model(model: MatrixModel, mean: Expression, variance: Expression) -> Matrix
 
 
 def _any_random_vector(reading: MatrixReading) -> Node | None:
-    """The Z of Var(AZ) = A Var(Z) Aᵀ: the one letter that has a moment of its own, with no model in sight."""
-    if any(map(_OF_THE_MODEL.fullmatch, reading.written)):
+    """The Z of Var(AZ) = A Var(Z) Aᵀ, or of E[ZᵀAZ] = μᵀAμ + tr(AΣ), with no model in sight."""
+    names_its_moments = bool({"mu", SIGMA.text} & set(reading.written))
+    if any(_OF_THE_MODEL.fullmatch(k) and not (names_its_moments and k in "yY") for k in reading.written):
         return None
     pairs = (pair for tree in reading.trees for part in tree.walk() for pair in pairwise(factors(part)))
-    alone = {
+    operands = [
         arguments(second)[0]
         for first, second in pairs
         if operator_named(first) in ("E", "Var", "Cov") and second.kind == "brackets"
-    }
-    letters = [
-        each for each in alone if is_letter(each) and reading.role_of(key(each)) in (None, Role.DESIGN)
     ]
-    if len(letters) != 1 or (key(letters[0]), 0) in reading.context.defined:
+    letters = set(filter(is_letter, operands))
+    if not letters and names_its_moments:  # then it is the one letter that stands only inside moments
+        inside = Counter(symbols_of(operands))
+        letters = {each for each, count in inside.items() if count == reading.written.count(key(each))}
+    letters = {each for each in letters if (key(each), 0) not in reading.context.defined}
+    if len(letters) != 1 or not is_letter(letter := letters.pop()):
         return None
-    reading.free |= {"mu": _ANY_MEAN, r"\sum": _ANY_VARIANCE}
-    return letters[0]
+    if key(letter) != "X" and "X" in reading.written:
+        return None
+    if names_its_moments:
+        reading.doubts.append("μ and Σ are not defined")
+        reading.notes["μ and Σ"] = f"the mean and the variance of {letter}"
+    reading.free |= {"mu": _ANY_MEAN, SIGMA.text: _ANY_VARIANCE}
+    return letter

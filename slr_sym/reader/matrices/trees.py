@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -31,7 +31,9 @@ _ACRONYMS = re.compile(r".*(?:LS|IC)|M?LE|VIF|PRESS|BLUE|G?CV|IV|GMM|LRT?|DF\w*|
 _OF_MATRICES = re.compile(r"(?i:tr|trace|det|rank)")
 _MARKED = re.compile(r"(\w+ )*mathbf .*|H|I|I_[nNpkK]|[HPM]_[XZ]")
 _ENTRY = re.compile(r"(\w+ )*([yYeub]|epsilon|beta)_.*")  # in bold or with a prime, it may be another number
-_PRODUCTS = re.compile(r"[ACDHRXZ] (hat )?beta|X_([12]) (hat )?beta_\2|[HPM](_[12])? [HPMXy](_[12])?")
+_PRODUCTS = re.compile(
+    r"[ACDHRXZ] (hat )?beta|X_([12]) (hat )?beta_\2|[HPM](_[12])? [HPMXy](_[12])?|\\sigma\^2 (Omega|[MPV])"
+)
 _OF_ONE_PREDICTOR = re.compile(r"bar [xX]|S(ST)?_(?i:x|xx|xy)|(hat )?(beta|b)_0")
 
 
@@ -159,9 +161,10 @@ def marked_as_matrices(trees: Iterable[Node]) -> frozenset[str]:
     return frozenset(marked - {""})
 
 
-def is_about_matrices(trees: Iterable[Node]) -> bool:
-    """Whether they hold a transpose, an inverse, a trace, a norm, a bold symbol, H, I or Xβ."""
-    return any(map(_has_a_mark, trees))
+def is_about_matrices(trees: Sequence[Node]) -> bool:
+    """Whether they hold a transpose, an inverse, a trace, a norm, a bold symbol, H, I, Xβ, or hᵢᵢ with p."""
+    keys = {key(symbol) for tree in trees for symbol in symbols_in(tree)}
+    return any(map(_has_a_mark, trees)) or bool(keys & {"h_ii", "H_ii"} and keys & set("pK"))
 
 
 def is_of_one_predictor(trees: Iterable[Node]) -> bool:
@@ -195,9 +198,10 @@ def _is_of_matrices(part: Node) -> bool:
         return letter_of(part).text not in (r"\sum", "f", "i", "j") and not _ENTRY.fullmatch(
             key(part.parts[0])
         )
-    if part.kind == "sup" and part.parts[1] == MINUS_ONE:
+    if part.kind == "sup" and part.parts[1].text == "-":
         return _holds_a_capital(part.parts[0])
-    return any(_PRODUCTS.fullmatch(" ".join(pair)) for pair in pairwise(map(key, factors(part))))
+    spelled = (key(each) or str(each) for each in factors(part))
+    return any(_PRODUCTS.fullmatch(" ".join(pair)) for pair in pairwise(spelled))
 
 
 def _holds_a_capital(base: Node) -> bool:

@@ -23,15 +23,16 @@ from slr_sym.language.matrix_setting import coefficients, design, error_vector, 
 from slr_sym.language.nodes import NEW, ONE, ZERO, Constant, Expression, Named, n
 from slr_sym.language.setting import epsilon, sigma
 from slr_sym.proof.matrices.quantities import LeastSquares, bold
-from slr_sym.reader.latex.symbols import SIZES, key
+from slr_sym.reader.latex.symbols import SIZES, key, operator
 from slr_sym.reader.latex.syntax import Node, name, sub
+from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.matrices.context import MatrixContext, Role
-from slr_sym.reader.matrices.letters import SIGMA, Form, Lettering, label_of
+from slr_sym.reader.matrices.letters import SIGMA, Form, OwnLetters, label_of
 from slr_sym.reader.matrices.sizes import Sizes, as_term
 from slr_sym.reader.matrices.trees import ONES, letter_of
 from slr_sym.reader.meaning.choices import Sense, Usage
 
-COLUMNS, AT_ESTIMATES = "the number of columns", "the coefficients"
+COLUMNS, AT_ESTIMATES, ERRORS_AS_RESIDUALS = "the number of columns", "the coefficients", "the errors"
 COUNTS = tuple("pkKrd")  # the letters that count columns
 _OF_BLOCKS = re.compile(r"X_[12]|[HPM]_(X_)?[12]")
 _OF_THE_MODEL = re.compile(r"(hat )?([XyYeH]|beta|epsilon|sigma)(_.*)?|E|[vV]ar|[cC]ov")
@@ -39,7 +40,7 @@ _NEW_POINT = re.compile(r"(hat )?[yY]_(0|h|new|f|\*|ast)|(hat )?[yY]\*")
 _FITTED = (Role.FITTED, Role.RESIDUALS, Role.RSS, Role.ESS, Role.MEAN_SQUARE)
 
 
-class UsualSymbols(Lettering):
+class UsualSymbols(OwnLetters):
     """Adds the model's own quantities."""
 
     def __init__(
@@ -114,6 +115,10 @@ class UsualSymbols(Lettering):
             may_be_error = "beta" in written or not self.context.alone
             senses = [Sense("the residuals"), *[Sense("the errors", Usage.OTHER_BOOKS)] * may_be_error]
             return (Role.RESIDUALS, Role.ERROR)[self.choose("e", *senses)]
+        if spelled == "u":
+            is_sure = any(re.fullmatch("hat u|E|(?i:var|cov)", each) for each in written)
+            self.guesses.append("u")
+            return Role.ERROR if is_sure or not self.choose("u", Sense(""), Sense("any vector")) else None
         if spelled == "hat b" or (spelled == "b" and "hat b" in written):
             return Role.ESTIMATES if spelled == "hat b" else Role.COEFFICIENTS
         if spelled == "b" and "hat beta" not in written and any(map(_OF_THE_MODEL.fullmatch, written)):
@@ -134,15 +139,20 @@ class UsualSymbols(Lettering):
         """The quantity that has a role."""
         fit = self.fit
         if self.varied is not None and role in (Role.ERROR, Role.RESIDUALS, Role.RSS, Role.FITTED):
-            left = node.Plus(responses, node.Neg(self.sizes.multiplied([fit.design, self.varied])))
             self.notes[str(symbol)] = f"a function of {self.varied}"
-            return {Role.RSS: left.T * left, Role.FITTED: fit.design * self.varied}.get(role, left)
+            return self.left_by(self.varied, role)
+        if role in (Role.RSS, Role.FITTED) and self._is_of_parameters(symbol):
+            return self.left_by(self.parameters, role)
         redefined = (k for k, _ in self.context.defined if self.context.roles.get(k) is Role.ESTIMATES)
         if role in _FITTED and (self.unknown_estimates or any(redefined)):
+            if self.context.alone:
+                raise Unreadable(f"{symbol} may be of another fit than least squares")
             self.doubts.append(f"{symbol} may be of another fit than least squares")
         match role:
+            case Role.ERROR if self._is_at_estimates(ERRORS_AS_RESIDUALS):
+                return fit.residuals
             case Role.COEFFICIENTS:
-                return fit.estimates if self._is_at_estimates() else self.parameters
+                return fit.estimates if self._is_at_estimates(AT_ESTIMATES) else self.parameters
             case Role.ESTIMATES if self.unknown_estimates:
                 return Letter(label_of(symbol, bold=True), self.columns, 1)
             case Role.ESTIMATES:
@@ -155,12 +165,38 @@ class UsualSymbols(Lettering):
         found: Expression = quantities.get(role) or getattr(fit, names.get(role, role.name.lower()))
         return found
 
-    def _is_at_estimates(self) -> bool:
-        """The normal equations are often written with β for their unknown."""
-        keys = set(self.written)
-        may_be = keys & {"y", "Y"} and not any(re.match("hat |E$|(?i:var|cov)|epsilon|u$", k) for k in keys)
+    def left_by(self, trial: Expression, role: Role) -> Expression:
+        """The fitted values, the residuals or their sum of squares, for any trial coefficients."""
+        fitted = self.sizes.multiplied([self.fit.design, trial])
+        left = self.sizes.added([responses, node.Neg(fitted)])
+        return {Role.RSS: node.Times(Transpose(left), left), Role.FITTED: fitted}.get(role, left)
+
+    @cached_property
+    def _roles_written(self) -> set[Role | None]:
+        """The roles of its symbols, or none if it has a moment, in which each means just what it says."""
+        has_moments = any(operator(spelled) and spelled not in ("V", "MSE") for spelled in self.written)
+        return set() if has_moments else set(map(self.context.roles.get, self.written))
+
+    def _is_of_parameters(self, symbol: Node) -> bool:
+        """Before the fit, notes write RSS and ŷ for those of any coefficients."""
+        senses = Sense(""), Sense("that of any coefficients", Usage.IN_CONTEXT)
+        may_be = (
+            self._roles_written & {Role.COEFFICIENTS, Role.ERROR}
+            and Role.ESTIMATES not in self._roles_written
+        )
+        return bool(may_be and self.choose(str(symbol), *senses))
+
+    def _is_at_estimates(self, subject: str) -> bool:
+        """The normal equations are often written with β for their unknown, and with ε for what it leaves."""
+        if subject == AT_ESTIMATES:
+            may_be = Role.RESPONSE in self._roles_written and not self._roles_written & {
+                Role.ESTIMATES,
+                Role.ERROR,
+            }
+        else:
+            may_be = bool(self._roles_written) and Role.COEFFICIENTS not in self._roles_written
         senses = Sense(""), Sense("their estimates", Usage.IN_CONTEXT)
-        return bool(may_be and self.varied is None and self.choose(AT_ESTIMATES, *senses))
+        return may_be and self.varied is None and bool(self.choose(subject, *senses))
 
     def _weighted(self, symbol: Node) -> Expression:
         variance = self.variance
@@ -239,11 +275,12 @@ class UsualSymbols(Lettering):
             has_other_use = {"Omega", "V", SIGMA.text} & set(self.written) or letter in self.constrained
             if has_other_use:
                 return None
+        if not mark:
+            self.guesses.append(letter)
+            usual = {"H": "", "P": "the hat matrix", "M": "I - H"}[letter]
+            if self.choose(letter, Sense(usual), Sense("any matrix", Usage.IN_CONTEXT)):
+                return None
         if mark in ("", "X"):
-            self.guesses += [letter] * (not mark)
-            self.notes |= (
-                {} if mark or letter == "H" else {letter: "the hat matrix" if letter == "P" else "I - H"}
-            )
             fit = self.fit
         elif mark in ("Z", "W"):
             fit = LeastSquares(as_term(self.unknown(name(mark), Form.MATRIX, n)), mark)

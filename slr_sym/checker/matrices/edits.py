@@ -1,0 +1,105 @@
+"""Small edits to a plain tree about matrices: the slips that people make, undone one at a time."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from slr_sym.checker.repairs import edited, sign
+from slr_sym.reader.latex.symbols import SIZES, TWO, is_square, key
+from slr_sym.reader.latex.syntax import Node, accent, factors, name, product, sup, terms
+from slr_sym.reader.matrices.operators import operator_named
+from slr_sym.reader.matrices.trees import MINUS_ONE, is_letter, is_transposed, letter_of, transposed
+
+_VARIANCE = sup(name(r"\sigma"), TWO)
+_NUMBERS = {r"\sigma", r"\lambda", "n", "N", "p", "k", "I", r"\partial"}
+
+
+def _may_be_matrix(node: Node) -> bool:
+    letter = letter_of(node)
+    is_symbol = is_letter(letter) and letter.text not in _NUMBERS and not operator_named(node)
+    return bool(key(node) and is_symbol) or node.kind == "brackets"
+
+
+def _turned(node: Node) -> Iterator[Node]:
+    if is_transposed(node):
+        yield node.parts[0]
+    elif _may_be_matrix(node):
+        yield transposed(node)
+
+
+def _reordered(node: Node) -> Iterator[Node]:
+    for place, (first, second) in enumerate(pairwise(factors(node))):
+        if all(_may_be_matrix(part.parts[0] if part.kind == "sup" else part) for part in (first, second)):
+            yield product(*node.parts[:place], second, first, *node.parts[place + 2 :])
+
+
+def _resized(node: Node) -> Iterator[Node]:
+    if node.kind == "sub" and node.parts[0].text == "I":
+        yield node.parts[0]
+
+
+def _transpose_moved(node: Node) -> Iterator[Node]:
+    """ABᵀ for AᵀB, and a transpose on the wrong side of a bracket."""
+    for place, (first, second) in enumerate(pairwise(factors(node))):
+        if is_transposed(first) != is_transposed(second):
+            for pair in zip(_turned(first), _turned(second), strict=False):
+                yield product(*node.parts[:place], *pair, *node.parts[place + 2 :])
+    inner = node.parts[0] if node.kind == "brackets" and len(node.parts) == 1 else None
+    if inner and inner.kind == "sum":
+        *before, last = factors(inner.parts[-1].parts[0])
+        if is_transposed(last):
+            plain = inner.parts[-1].having(product(*before, last.parts[0]))
+            yield transposed(node.having(inner.having(*inner.parts[:-1], plain)))
+
+
+def of_shape(tree: Node) -> Iterator[Node]:
+    """Edits that change a shape: a transpose lost, added or moved, two factors swapped, or a wrong size."""
+    for edit in (_turned, _reordered, _resized, _transpose_moved):
+        yield from edited(tree, edit)
+
+
+def _inverted(node: Node) -> Iterator[Node]:
+    if node.kind == "sup" and node.parts[1] == MINUS_ONE and node.parts[0].kind == "brackets":
+        yield node.parts[0]
+    elif node.kind == "brackets" and len(factors(node.parts[0])) > 1:
+        yield sup(node, MINUS_ONE)
+
+
+def _rescaled(node: Node) -> Iterator[Node]:
+    """A stray σ² or 2, a lost 2, and σ for σ²."""
+    for place, part in enumerate(node.parts if node.kind == "product" else ()):
+        if part in (_VARIANCE, TWO) and all(other.kind != "op" for other in node.parts):
+            yield product(*node.parts[:place], *node.parts[place + 1 :])
+    if node.kind == "signed" and node.parts[0].kind == "product":
+        yield node.having(product(TWO, *node.parts[0].parts))
+    if node == _VARIANCE.parts[0] or node.kind == "norm":
+        yield sup(node, TWO)
+    elif is_square(node) and node.parts[0].kind == "norm":
+        yield node.parts[0]
+
+
+def of_value(tree: Node) -> Iterator[Node]:
+    """Edits of a sign, an inverse or a constant factor. No property of a matrix would excuse these."""
+    if tree.kind not in ("sum", "number"):
+        yield tree.parts[0] if tree.text == "-" else Node("signed", "-", (tree,))
+        if _VARIANCE not in tree.walk():
+            yield product(_VARIANCE, *factors(tree))
+    for edit in (sign, _inverted, _rescaled):
+        yield from edited(tree, edit)
+
+
+def _mistaken(node: Node) -> Iterator[Node]:
+    if key(node) in ("beta", "y", "Y"):
+        yield accent(r"\hat", node)
+    elif key(node) in ("hat beta", "hat y", "hat Y"):
+        yield node.parts[0]
+    elif node.text in ("H", "M", "P"):
+        yield name("H" if node.text == "M" else "M")
+    elif node in SIZES:
+        yield Node("brackets", "(", (Node("sum", "", (node, Node("signed", "-", (name("p"),)))),))
+    elif node.kind == "sum" and terms(node)[0] in SIZES:
+        yield node.having(node.parts[0], Node("signed", "-", (name("p"),)))
+
+
+def of_symbol(tree: Node) -> Iterator[Node]:
+    """Edits that put one usual symbol for another: β for β̂, H for M, n for n - p."""
+    return edited(tree, _mistaken)

@@ -1,0 +1,359 @@
+"""All that can be found out about one link between matrices. Each fact is worked out when first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from slr_sym.checker.matrices import edits
+from slr_sym.checker.matrices.survey import stacking
+from slr_sym.checker.placed_link import LONG, MAX_EDITS
+from slr_sym.checker.prose import Wording
+from slr_sym.errors import InputError
+from slr_sym.language.matrices import Gradient, Identity, Ones
+from slr_sym.language.matrix_setting import coefficients, design, responses
+from slr_sym.language.nodes import ZERO, Moment, Relation, n
+from slr_sym.language.walk import contains, contents, random_sources
+from slr_sym.proof.verdict import Verdict
+from slr_sym.reader.latex.symbols import has_measurements, head, is_numeric, key, operator
+from slr_sym.reader.latex.syntax import Node
+from slr_sym.reader.matrices.arithmetic import MatrixReading
+from slr_sym.reader.matrices.context import MatrixContext, Role
+from slr_sym.reader.matrices.readings import MatrixTrial, Misshapen, Said, trials
+from slr_sym.reader.matrices.trees import symbols_of
+from slr_sym.reader.matrices.usual import AT_ESTIMATES, COLUMNS, COUNTS, ERRORS_AS_RESIDUALS
+from slr_sym.reader.meaning.choices import Usage
+from slr_sym.reader.readings import Claim
+from slr_sym.reader.statements import Assertion
+
+_SPECIAL_CASES = {
+    "the columns of X are orthonormal": Relation(design.T * design, "=", Identity()),
+    "β = 0": Relation(coefficients, "=", ZERO),
+    "y is centred": Relation(Ones(n).T * responses, "=", ZERO),
+}
+_LIMITING_CHOICES = {
+    AT_ESTIMATES: "at β = β̂",
+    ERRORS_AS_RESIDUALS: "for the residuals, and not for the errors",
+    COLUMNS: "if X has two columns",
+}
+
+
+class Supposition(NamedTuple):
+    """An equation that the document supposes."""
+
+    claim: Claim
+    line: int
+    section: int
+
+    @property
+    def assertion(self) -> Assertion:
+        """The same, to be read."""
+        return Assertion((self.claim.left, self.claim.right), (self.claim.op,))
+
+
+class Backing(NamedTuple):
+    """A reading under which a link is proved. `case` is what it needs that the notes have not said."""
+
+    trial: MatrixTrial
+    case: str = ""
+    lines: tuple[int, ...] = ()  # of the hypotheses that it takes from the notes
+
+    @property
+    def verdict(self) -> Verdict:
+        """The proof, with its conditions."""
+        return self.trial.verdict(self.trial.links[0])
+
+
+@dataclass(frozen=True)
+class MatrixEvidence:
+    """A link of plain trees in its place. It is used at once, since the context goes on changing."""
+
+    claim: Claim
+    context: MatrixContext
+    variance: Supposition | None = None  # of the errors, if it is not σ²I
+    other_variances: Sequence[Supposition | None] = ()  # those that the document has used
+    supposed: Sequence[Supposition] = ()
+    trusted: frozenset[str] = frozenset()  # the guesses that a proof has borne out
+    lately_settled: frozenset[str] = frozenset()  # the senses that this section or this chain has settled
+    is_stacked: bool = False  # X is known to be a design, with a row for each observation
+    is_simple: bool = False  # the model in force has one predictor
+    stands_alone: bool = False
+    follows_a_fault: bool = False  # the link before it is malformed
+    caveats: tuple[str, ...] = ()
+    wording: Wording = field(default_factory=Wording)
+
+    def about(self, claim: Claim) -> MatrixEvidence:
+        """Another claim in the same place."""
+        return replace(self, claim=claim)
+
+    # Readings
+
+    @cached_property
+    def _symbols(self) -> list[str]:
+        return [key(symbol) for symbol in symbols_of([self.claim.left, self.claim.right])]
+
+    @cached_property
+    def has_moments(self) -> bool:
+        """Whether E, Var or Cov may be written in it."""
+        return any(map(operator, self._symbols)) or any(part.text == r"\{" for part in self.claim.left.walk())
+
+    @cached_property
+    def _letters_of_variance(self) -> set[str]:
+        written = symbols_of([self.variance.claim.right] if self.variance else [])
+        return {key(symbol) or str(symbol) for symbol in written} - {"sigma"}
+
+    @property
+    def _needs_variance(self) -> bool:
+        written = {key(each) or str(each) for each in symbols_of([self.claim.left, self.claim.right])}
+        return self.has_moments or bool(written & self._letters_of_variance)
+
+    def read(self, *supposed: Supposition, facts: Sequence[Relation] = ()) -> list[MatrixTrial] | InputError:
+        """Its readings with these hypotheses, or why it has none."""
+        left, op, right = self.claim
+        stated = [*supposed, *([self.variance] if self.variance and self._needs_variance else [])]
+        try:
+            return trials(
+                Said([Assertion((left, right), (op,))], [s.assertion for s in stated], facts), self.context
+            )
+        except InputError as problem:
+            return problem
+
+    @cached_property
+    def _read(self) -> list[MatrixTrial] | InputError:
+        return self.read()
+
+    @property
+    def readings(self) -> list[MatrixTrial]:
+        """Those whose shapes conform, likeliest first."""
+        return self._read if isinstance(self._read, list) else []
+
+    @property
+    def problem(self) -> InputError | None:
+        """Why it has no reading."""
+        return None if isinstance(self._read, list) else self._read
+
+    @property
+    def first(self) -> MatrixTrial:
+        """Its likeliest reading."""
+        return self.readings[0]
+
+    @property
+    def _reading(self) -> MatrixReading | None:
+        """The likeliest, though its shapes may not conform."""
+        if isinstance(self.problem, Misshapen):
+            return self.problem.reading
+        return self.first.reading if self.readings else None
+
+    @property
+    def link(self) -> Relation:
+        """The link in its likeliest reading."""
+        return self.first.links[0]
+
+    @cached_property
+    def own_letters(self) -> set[str]:
+        """The keys of its letters that have no stated meaning, those of the errors' variance aside."""
+        return set(self._reading.free if self._reading else ()) - self._letters_of_variance
+
+    # In its favour
+
+    def _holding(self, *supposed: Supposition, facts: Sequence[Relation] = ()) -> MatrixTrial | None:
+        found = self.read(*supposed, facts=facts) if supposed or facts else self._read
+        is_likeliest = not (supposed or facts)
+        holding = (
+            t
+            for k, t in enumerate(found if isinstance(found, list) else [])
+            if t.holds(thorough=is_likeliest and not k)
+        )
+        return next(holding, None)
+
+    @cached_property
+    def backing(self) -> Backing | None:
+        """A reading under which it holds: in general if there is one, and else on some condition."""
+        if found := self._holding():
+            return Backing(found, self._limit(found))
+        letters = self.own_letters
+        relevant = [s for s in self.supposed if _bears_on(s, letters, self._symbols)]
+        for chosen in (*([each] for each in relevant[::-1]), *([relevant] if len(relevant) > 1 else [])):
+            if found := self._holding(*chosen):
+                return Backing(found, self._limit(found), tuple(each.line for each in chosen))
+        for variance in self.other_variances if self.has_moments else ():
+            if variance != self.variance and (found := replace(self, variance=variance)._holding()):
+                is_fresh = self.variance and self.variance.section == self.context.section
+                stated = f"with the variance of line {variance.line}" if variance else "if Var(ε) = σ²I"
+                return Backing(found, stated if is_fresh else "")
+        return self._afresh()
+
+    def _limit(self, trial: MatrixTrial) -> str:
+        """The condition that its choices amount to."""
+        if trial.reading.usage is Usage.STRAINED:
+            return "in an unusual reading"
+        taken = {subject for subject, option in trial.reading.taken.items() if option}
+        taken -= {COLUMNS} if self.is_simple else set()
+        return next((says for subject, says in _LIMITING_CHOICES.items() if subject in taken), "")
+
+    def _afresh(self) -> Backing | None:
+        """From one section to the next, letters lose their meaning and p changes what it counts, unsaid."""
+        context, reading = self.context, self._reading
+        if reading is None:
+            return None
+        stale = {slot for slot, known in reading.used.items() if known.place.section != context.section}
+        lapsed = (reading.asked.keys() & context.settled.keys()) - self.lately_settled
+        defined = {slot: known for slot, known in context.defined.items() if slot not in stale}
+        settled = {subject: option for subject, option in context.settled.items() if subject not in lapsed}
+        found = (stale or lapsed) and replace(
+            self, context=replace(context, defined=defined, settled=settled)
+        )._holding()
+        if not found:
+            return None
+        is_changed = any(
+            found.reading.taken.get(each) != context.settled[each] for each in lapsed & {*COUNTS}
+        )
+        return Backing(found, "under another convention than before" if is_changed else self._limit(found))
+
+    @cached_property
+    def special_case(self) -> Backing | None:
+        """A case that notes often turn to, in which it holds."""
+        for says, fact in _SPECIAL_CASES.items() if not self.own_letters else ():
+            if found := self._holding(facts=[fact]):
+                return Backing(found, f"if {says}")
+        return None
+
+    @cached_property
+    def is_open(self) -> MatrixTrial | None:
+        """A reading that is neither proved nor refuted."""
+        unprobed = (trial for trial in self.readings if trial.on_probe is None)
+        return next(unprobed, None) or next((trial for trial in self.readings if trial.may_hold()), None)
+
+    # Against it
+
+    def _edited(self, edit: Callable[[Node], Iterator[Node]]) -> Iterator[MatrixEvidence]:
+        left, op, right = self.claim
+        yield from (self.about(Claim(left, op, side)) for side in islice(edit(right), MAX_EDITS))
+        if not key(left):
+            yield from (self.about(Claim(side, op, right)) for side in islice(edit(left), MAX_EDITS))
+
+    def _mended(self, edit: Callable[[Node], Iterator[Node]]) -> Claim | None:
+        for other in self._edited(edit):
+            likely = (t for t in other.readings if not (t.reading.sizes.flattened or self._limit(t)))
+            if other.claim.left != other.claim.right and any(trial.holds(thorough=False) for trial in likely):
+                return other.claim
+        return None
+
+    @cached_property
+    def slip(self) -> Claim | None:
+        """The equation as one small edit makes it true, where that can hardly be chance."""
+        if self.claim.op != "=" or self.has_one_sided_letter or self.is_numerical:
+            return None
+        found = None if self.may_be_condition else self._mended(edits.of_value)
+        may_be_symmetric = self.own_letters or len(self._symbols) < LONG - 1
+        return found or (None if may_be_symmetric else self._mended(edits.of_shape))
+
+    @cached_property
+    def respelled(self) -> Claim | None:
+        """The equation as one usual symbol for another makes it true. That may well be chance."""
+        return None if self.own_letters else self._mended(edits.of_symbol)
+
+    @cached_property
+    def misshapen_side(self) -> MatrixEvidence | None:
+        """A side whose shapes do not conform by themselves, as equal to itself. The right one comes first."""
+        sides = (self.about(Claim(side, "=", side)) for side in (self.claim.right, self.claim.left))
+        return next((side for side in sides if isinstance(side.problem, Misshapen)), None)
+
+    @property
+    def is_inherited(self) -> bool:
+        """Whether its only fault is in the left side, which the link before has been blamed for."""
+        return bool(
+            self.follows_a_fault
+            and self.misshapen_side
+            and self.misshapen_side.claim.left != self.claim.right
+        )
+
+    @cached_property
+    def reshaped(self) -> Claim | None:
+        """The link as one small edit makes its shapes conform and makes it true."""
+        return self._mended(edits.of_shape)
+
+    @cached_property
+    def conforming(self) -> Claim | None:
+        """The link as one small edit makes its shapes conform."""
+        left, _, right = self.claim
+        edited = self._edited(edits.of_shape)
+        if left == right:
+            edited = (self.about(Claim(side, "=", side)) for side in islice(edits.of_shape(left), MAX_EDITS))
+        return next((other.claim for other in edited if other.readings), None)
+
+    @cached_property
+    def has_one_sided_letter(self) -> bool:
+        """Whether a letter with no stated meaning stands on one side only."""
+        return bool(self.first.undefined(self.link))
+
+    @cached_property
+    def is_numerical(self) -> bool:
+        """Whether it gives data, or writes out entries, of which the sizes are those of an example."""
+        sides = (self.claim.left, self.claim.right)
+        is_listed = (
+            part.kind == "grid" or (len(part.parts) > 2 and part.kind == "brackets")
+            for s in sides
+            for part in s.walk()
+        )
+        return any(map(has_measurements, sides)) or any(is_listed)
+
+    @cached_property
+    def may_be_condition(self) -> bool:
+        """Whether it has the shape of one, as XᵀX = I, Xβ = y and a derivative set to zero have."""
+        sides = (self.claim.left, self.claim.right)
+        is_set = any(is_numeric(side) or key(side)[:2] in ("I", "I_") for side in sides)
+        is_datum = any(
+            self.context.roles.get(key(side)) in (Role.DESIGN, Role.RESPONSE, Role.COEFFICIENTS)
+            for side in sides
+        )
+        is_stationary = is_set and self.readings and contains(self.link.gap, Gradient)
+        is_pair = all(head(side) and side.kind != "product" for side in sides)
+        return bool(is_stationary) or (self.stands_alone and (is_set or is_datum or is_pair))
+
+    @cached_property
+    def misreadings(self) -> list[str]:
+        """Why its symbols may not have the meanings, and so the shapes, that they were given."""
+        reading = self._reading
+        assert reading
+        found = [
+            f"{guess} may have another meaning" for guess in reading.guesses if guess not in self.trusted
+        ]
+        stale = [d for d in reading.used.values() if d.place.section != self.context.section]
+        found += [f"the definition on line {each.place.line} may no longer hold" for each in stale]
+        if not (self.is_stacked or stacking([self.claim.left, self.claim.right]) > 0):
+            found.append("X may not be a design matrix here")
+        return found
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        """Why a failure may be the reading's fault, and not the author's."""
+        found = [*filter(None, [self.first.doubt(self.link)]), *self.caveats, *self.misreadings]
+        found += [
+            f"more may be known of {self.first.reading.free[letter]}" for letter in sorted(self.own_letters)
+        ]
+        if self.may_be_condition:
+            found.append("it may set a condition rather than make a claim")
+        if self.is_numerical:
+            found.append("it may describe particular data")
+        moments = (part for part in contents(self.link.gap) if isinstance(part, Moment))
+        if any(not random_sources(moment.args[0]) for moment in moments) and not self.respelled:
+            found.append("what it takes a moment of may be random")
+        if self.first.reading.is_partitioned:
+            found.append("more may be known of the blocks")
+        if (
+            contains(self.link.gap, Moment)
+            and self.variance
+            and self.variance.section != self.context.section
+        ):
+            found.append(f"the variance on line {self.variance.line} may no longer hold")
+        return found + [f"line {each.line} may bear on it" for each in self.supposed]
+
+
+def _bears_on(supposition: Supposition, letters: set[str], symbols: Sequence[str]) -> bool:
+    """Whether it shares an undefined letter with a link, or is only about symbols that the link has."""
+    about = {key(symbol) for symbol in symbols_of([supposition.claim.left, supposition.claim.right])}
+    return bool(about & letters) or bool(about & {"X", "X_1", "beta"} and about - {"I"} <= {*symbols, "X"})

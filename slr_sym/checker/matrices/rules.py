@@ -1,0 +1,155 @@
+"""From the evidence on a link between matrices to its status: one table, read from the top."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from slr_sym.checker.findings import Status
+from slr_sym.checker.matrices.evidence import Backing, MatrixEvidence
+from slr_sym.checker.surroundings import Strength
+from slr_sym.language.nodes import Moment
+from slr_sym.language.walk import contains
+from slr_sym.reader.matrices.readings import Misshapen
+from slr_sym.typeset import text
+
+
+class MatrixGround(Enum):
+    """Why a link between matrices has its status."""
+
+    STATED = auto()  # a model, a variance or a definition, which is taken up before the table is read
+    HOLDS = auto()
+    HOLDS_ON_A_CONDITION = auto()
+    FAULT_REPORTED = auto()
+    MENDED_SHAPES = auto()
+    SHAPES = auto()
+    NO_READING = auto()
+    OUT_OF_REACH = auto()
+    SLIP = auto()
+    HYPOTHESIS = auto()
+    INEQUALITY = auto()
+    SPECIAL_CASE = auto()
+    IN_DOUBT = auto()
+    HEDGED = auto()
+    FAILS = auto()
+
+
+class MatrixRule(NamedTuple):
+    """A ground, the status that it gives, when it applies, and the finding's detail."""
+
+    ground: MatrixGround
+    status: Status
+    applies: Callable[[MatrixEvidence], object]
+    detail: Callable[[MatrixEvidence], str]
+
+
+class MatrixRuling(NamedTuple):
+    """What became of a link."""
+
+    ground: MatrixGround
+    status: Status
+    detail: str
+
+
+def _terms(backing: Backing | None, evidence: MatrixEvidence) -> str:
+    """All that a proof rests on."""
+    assert backing
+    verdict, terms = backing.verdict, [f"holds only {backing.case}"] if backing.case else []
+    if backing.lines:
+        terms.append(f"given line {' and line '.join(map(str, backing.lines))}")
+    if verdict.conditions:
+        terms.append(
+            "provided " + " and ".join(text(c, evidence.context.notation) for c in verdict.conditions)
+        )
+    if verdict.assumptions:
+        terms.append("assuming that " + ", ".join(verdict.assumptions))
+    return "; ".join([*terms, *(f"citing {fact}" for fact in verdict.cited), *backing.trial.notes()])
+
+
+def _failure(e: MatrixEvidence) -> str:
+    example = e.first.verdict(e.link).counterexample
+    lines = [example and example.describe(e.context.notation), "; ".join(e.first.notes())]
+    mended = e.slip or e.respelled
+    return "\n".join(line for line in [*lines, mended and f"it holds as {mended}"] if line)
+
+
+def _open_question(e: MatrixEvidence) -> str:
+    if e.is_open is e.first:
+        return e.first.verdict(e.link).reason
+    return "; ".join(["it fails as usually read, and may hold", *(e.is_open.notes() if e.is_open else ())])
+
+
+def _has_sure_shapes(e: MatrixEvidence) -> bool:
+    """Whether shapes that do not conform are the author's doing. Many write σ² for σ²I."""
+    if not isinstance(e.problem, Misshapen) or e.is_numerical:
+        return False
+    part = e.misshapen_side or e
+    assert isinstance(part.problem, Misshapen)
+    return not part.misreadings and bool(
+        not (part.own_letters or part.problem.has_a_number) or part.conforming
+    )
+
+
+def _is_hypothesis(e: MatrixEvidence) -> bool:
+    """CX = I ties an undefined letter. Of the usual symbols, only words make a hypothesis."""
+    is_plain = e.may_be_condition or (e.stands_alone and e.wording.cue.strength >= Strength.SUPPOSES)
+    is_cued = e.own_letters or e.wording.cue.strength >= Strength.SUPPOSES
+    return bool(is_plain and is_cued) and not contains(e.link.gap, Moment) and not e.is_numerical
+
+
+def _hedge(e: MatrixEvidence) -> str:
+    return " ".join(
+        (e.wording.hedge or e.wording.robust or next(iter(e.wording.denied.values()), "")).split()
+    )
+
+
+G, S = MatrixGround, Status
+MATRIX_RULES = (
+    MatrixRule(G.HOLDS, S.PROVED, lambda e: e.backing and not e.backing.case, lambda e: _terms(e.backing, e)),
+    MatrixRule(G.HOLDS_ON_A_CONDITION, S.CONDITIONAL, lambda e: e.backing, lambda e: _terms(e.backing, e)),
+    # It has no reading. That is a mistake if its shapes are beyond doubt, or if one small edit makes it true.
+    MatrixRule(
+        G.FAULT_REPORTED, S.UNDECIDED, lambda e: e.is_inherited, lambda _: "its left side is malformed"
+    ),
+    MatrixRule(
+        G.MENDED_SHAPES,
+        S.MALFORMED,
+        lambda e: isinstance(e.problem, Misshapen) and not e.is_numerical and e.reshaped,
+        lambda e: f"{e.problem}\nit holds as {e.reshaped}",
+    ),
+    MatrixRule(G.SHAPES, S.MALFORMED, _has_sure_shapes, lambda e: str((e.misshapen_side or e).problem)),
+    MatrixRule(G.NO_READING, S.UNDECIDED, lambda e: e.problem, lambda e: str(e.problem)),
+    # It is not proved. That is a mistake if every reading fails, and one small edit or no doubt is left.
+    MatrixRule(
+        G.HYPOTHESIS, S.DEFINITION, lambda e: _is_hypothesis(e) and not e.slip, lambda _: "a hypothesis"
+    ),
+    MatrixRule(
+        G.OUT_OF_REACH,
+        S.UNDECIDED,
+        lambda e: e.is_open,
+        _open_question,
+    ),
+    MatrixRule(G.SLIP, S.REFUTED, lambda e: e.slip, _failure),
+    MatrixRule(
+        G.INEQUALITY,
+        S.UNDECIDED,
+        lambda e: e.claim.op != "=",
+        lambda _: "it does not hold for all data, so it may be a condition",
+    ),
+    MatrixRule(G.IN_DOUBT, S.UNDECIDED, lambda e: e.doubts, lambda e: f"it fails as read, but {e.doubts[0]}"),
+    MatrixRule(G.SPECIAL_CASE, S.CONDITIONAL, lambda e: e.special_case, lambda e: _terms(e.special_case, e)),
+    MatrixRule(
+        G.HEDGED,
+        S.CONDITIONAL,
+        _hedge,
+        lambda e: f'it may not be claimed in general, because of the words "{_hedge(e)}"\n{_failure(e)}',
+    ),
+    MatrixRule(G.FAILS, S.REFUTED, lambda _: True, _failure),
+)
+
+
+def rule_on_matrices(evidence: MatrixEvidence) -> MatrixRuling:
+    """The status of a link."""
+    rule = next(rule for rule in MATRIX_RULES if rule.applies(evidence))
+    return MatrixRuling(rule.ground, rule.status, rule.detail(evidence))

@@ -1,0 +1,103 @@
+"""What a document shows of its matrices wherever it shows it: stated sizes, and which way its vectors lie."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from slr_sym.reader.latex.chains import WrittenChain
+from slr_sym.reader.latex.symbols import DOTS, key
+from slr_sym.reader.latex.syntax import Node, factors, product, terms
+from slr_sym.reader.matrices.letters import label_of
+from slr_sym.reader.matrices.naming import ROW_OR_COLUMN
+from slr_sym.reader.matrices.trees import MINUS_ONE, is_transposed, plainly, symbols_of
+
+_COEFFICIENTS = re.compile(r"(hat )?(beta|b|theta)")
+_COUNT = re.compile(r"\(?(?:1 \+ (?P<after>[a-zA-Z])|(?P<letter>[a-zA-Z])(?P<more> \+ 1)?)\)?")
+
+
+class StatedSize(NamedTuple):
+    """The letters for the design's numbers of rows and of columns."""
+
+    rows: str  # empty if it is not said
+    columns: str
+    counts_intercept: bool
+
+
+def _pairs(trees: Iterable[Node]) -> Iterator[tuple[Node, Node]]:
+    return (pair for tree in trees for part in plainly(tree).walk() for pair in pairwise(factors(part)))
+
+
+def stacking(trees: Iterable[Node], design: str = "X") -> int:
+    """How many more of their products show a design with a row for each observation than show another X."""
+    trees, votes = list(trees), 0
+    for first, second in _pairs(trees):
+        if _COEFFICIENTS.fullmatch(key(second)):
+            votes += (key(first) == design) - (is_transposed(first) and key(first.parts[0]) == design)
+    for part in (part for tree in trees for part in plainly(tree).walk()):
+        if part.kind == "sup" and part.parts[1] == MINUS_ONE and part.parts[0].kind == "brackets":
+            first, *rest = factors(terms(part.parts[0].parts[0])[0])
+            if rest and is_transposed(first) and key(first.parts[0]) == key(rest[-1]) == design:
+                votes += 1
+            elif rest and is_transposed(rest[-1]) and key(rest[-1].parts[0]) == key(first) == design:
+                votes -= 1
+    return votes
+
+
+def orientations(trees: Iterable[Node]) -> dict[str, int]:
+    """For xᵢ, x₀ and their like, whether each is a column (0) or a row (1), where nearly all uses agree."""
+    uses: Counter[tuple[str, int]] = Counter()
+    for first, second in _pairs(trees):
+        point = first.parts[0] if is_transposed(first) else first
+        if _COEFFICIENTS.fullmatch(key(second)) and key(point).startswith("x_"):
+            subject = ROW_OR_COLUMN if key(point) == "x_i" else label_of(point, bold=False)
+            uses[subject, not is_transposed(first)] += 1
+    return {
+        subject: int(way)
+        for (subject, way), count in uses.items()
+        if count >= 3 * max(uses[subject, not way], 1)
+    }
+
+
+def stated_size(chains: Sequence[WrittenChain], position: int, design: str) -> StatedSize | None:
+    """What this chain says of the design's size: n × p beside X, X ∈ ℝⁿˣᵖ, or a model with β₀ to βₖ."""
+    chain = chains[position]
+    tree = chain.last.tree
+    if tree is None:
+        return None
+    if not chain.links:
+        near = [chains[k] for k in (position - 1, position + 1) if 0 <= k < len(chains)]
+        is_of_design = any(_is_design(each, design) and not each.links for each in near)
+        return (
+            _size(tree) if is_of_design or re.search("(?i)(design|model) matrix", chain.lead[-40:]) else None
+        )
+    if chain.links[0].sign.text == "in" and tree.kind == "sup" and _is_design(chain, design):
+        return _size(tree.parts[1])
+    return _last_coefficient(tree) if any(part == DOTS for part in tree.walk()) else None
+
+
+def _is_design(chain: WrittenChain, design: str) -> bool:
+    return bool(chain.first.tree and key(plainly(chain.first.tree)) == design)
+
+
+def _size(tree: Node) -> StatedSize | None:
+    rows, *rest = factors(tree)
+    if len(rest) < 2 or rest[0].text != "*" or rows.text not in ("n", "N", "T", "m", "M"):
+        return None
+    count = _COUNT.fullmatch(str(product(*rest[1:])))
+    letter = count and (count["letter"] or count["after"])
+    if not count or not letter or letter == rows.text:
+        return None
+    return StatedSize(rows.text, letter, not (count["more"] or count["after"]))
+
+
+def _last_coefficient(tree: Node) -> StatedSize | None:
+    marks = [key(each).removeprefix("beta_") for each in symbols_of([tree]) if key(each).startswith("beta_")]
+    last = re.fullmatch(r"([pkK])(-1)?", marks[-1]) if marks else None
+    if not last or marks[0] not in ("0", "1") or (last[2] and marks[0] == "1"):
+        return None
+    has_constant = any(key(each) in ("alpha", "mu") for each in symbols_of([tree]))
+    return StatedSize("", last[1], bool(last[2]) or (marks[0] == "1" and not has_constant))

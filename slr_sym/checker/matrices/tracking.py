@@ -1,0 +1,327 @@
+"""Following a document's matrices from top to bottom: its model, sizes, definitions and hypotheses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+from slr_sym.checker.findings import Status
+from slr_sym.checker.matrices import survey
+from slr_sym.checker.matrices.evidence import MatrixEvidence, Supposition
+from slr_sym.checker.matrices.rules import MatrixGround, MatrixRuling, rule_on_matrices
+from slr_sym.checker.prose import Wording
+from slr_sym.checker.surroundings import Surroundings
+from slr_sym.language.matrices import p
+from slr_sym.language.nodes import Moment, n
+from slr_sym.language.walk import contains, random_sources
+from slr_sym.proof.matrices.model import linear, linear_normal
+from slr_sym.reader.assumptions import is_normal, law_parameters, subject_of_law
+from slr_sym.reader.latex.chains import Link, WrittenChain
+from slr_sym.reader.latex.symbols import Head, called, head, is_numeric, key, operator, unscripted
+from slr_sym.reader.latex.syntax import Node, factors, name, sub
+from slr_sym.reader.matrices.context import MatrixContext, Role, model_equation
+from slr_sym.reader.matrices.naming import ROW_OR_COLUMN
+from slr_sym.reader.matrices.readings import SPREADS, Misshapen
+from slr_sym.reader.matrices.trees import (
+    is_about_matrices,
+    is_of_one_predictor,
+    marked_as_matrices,
+    plainly,
+    symbols_of,
+)
+from slr_sym.reader.matrices.usual import COUNTS
+from slr_sym.reader.meaning.context import Definition, Place
+from slr_sym.reader.readings import Claim
+from slr_sym.typeset import Notation
+
+MAX_SUPPOSED = MAX_VARIANCES = 3
+_RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+_DATA = (Role.DESIGN, Role.RESPONSE, Role.COEFFICIENTS)
+_UNREAD_VARIANCE = sub(name(r"\sum"), name(r"\epsilon"))
+_USUAL_LETTERS = re.compile("hat sigma|[seubHMPIJR]")
+_UNDEFINABLE = re.compile("[xnNpkKI]|sigma|X_[12]")
+_WHERE = re.compile(r"(?i)\b(?:where|with|here|and)\b[^.]{0,60}$")
+_OTHER_FITS = re.compile(
+    r"(?i)\b(?:ridge|lasso|penal\w+|instrument\w*|endogen\w+|weighted|[WG]LS|2SLS|bayes\w*|posterior|logi[st]\w+"
+    r"|(?:restrict|constrain)ed|omitted|misspecif\w+|orthonormal|cent(?:e?r|er)ed|standardi[sz]ed"
+    r"|null hypothesis|rank[- ]deficient|panel|fixed effects?|mixed)\b"
+)
+
+
+def _stated(detail: str) -> MatrixRuling:
+    return MatrixRuling(MatrixGround.STATED, Status.DEFINITION, detail)
+
+
+def _trees(chain: WrittenChain) -> list[Node]:
+    return [side.tree for side in chain.sides if side.tree]
+
+
+class MatrixTracker:
+    """One pass over one document, beside the reader of its scalar formulas."""
+
+    def __init__(self, chains: Sequence[WrittenChain], notation: Notation | None) -> None:
+        self.chains, self.position = chains, 0
+        self._is_marked = [is_about_matrices(_trees(chain)) for chain in chains]
+        marked = {chain.first.formula.section for chain in compress(chains, self._is_marked)}
+        self._sections: dict[int, list[Node]] = {section: [] for section in marked}  # with their formulas
+        for chain in chains:
+            self._sections.get(chain.first.formula.section, []).extend(_trees(chain))
+        trees = [tree for found in self._sections.values() for tree in found]
+        self.context = MatrixContext(section=-1)
+        if notation:
+            self.context.follow(notation)
+        self._has_hatted_b = any(key(each) == "hat b" for each in symbols_of(map(plainly, trees)))
+        if self._has_hatted_b:
+            self.context.roles |= {"b": Role.COEFFICIENTS, "hat b": Role.ESTIMATES}
+        self._is_stacked = survey.stacking(trees) > 1
+        self._is_in_force = False  # the last model was stated in matrix form
+        self._variances: list[Supposition | None] = [None]  # the one in force is last
+        self._supposed: list[Supposition] = []
+        self._trusted: set[str] = set()
+        self._in_section: dict[str, int] = {}  # the senses that this section has stated or shown
+        self._has_fault = False  # the last link of this chain is malformed
+        self._in_chain: dict[str, int] = {}  # the senses that the links so far agree on
+        self._caveats: tuple[str, ...] = ()
+
+    # Between chains
+
+    def move_to(self, position: int, words: str) -> None:
+        """Take in what the words before the next chain say, and any size that it states."""
+        self.position, self._in_chain, context = position, {}, self.context
+        self._has_fault = False
+        if not self._sections:
+            return
+        chain = self.chains[position]
+        if chain.first.formula.section != context.section:
+            self._begin_section(chain.first.formula.section)
+        if found := _OTHER_FITS.search(words):
+            self._caveats = (f'the notes speak of "{found[0]}"',)
+        context.marked |= marked_as_matrices(_trees(chain))
+        design = next(spelled for spelled, role in context.roles.items() if role is Role.DESIGN)
+        if size := survey.stated_size(self.chains, position, design):
+            context.own = {size.rows: n} if size.rows else context.own
+            if size.columns in COUNTS:
+                context.settled[size.columns] = self._in_section[size.columns] = int(
+                    not size.counts_intercept
+                )
+            else:
+                context.own[size.columns] = p if size.counts_intercept else p - 1
+
+    def _begin_section(self, section: int) -> None:
+        """A new meaning for a usual symbol, and a mean other than Xβ, last for their section only."""
+        context = self.context
+        context.defined = {
+            slot: known for slot, known in context.defined.items() if not self._is_usual(known.head)
+        }
+        self._caveats = ("the model with more terms may still be in force",) if context.mean else ()
+        context.section, context.mean, context.marked = section, None, frozenset()
+        self._supposed = []
+        self._in_section = survey.orientations(self._sections.get(section, []))
+
+    def _is_usual(self, named: Head) -> bool:
+        return named.key in self.context.roles or bool(_USUAL_LETTERS.fullmatch(named.key))
+
+    def take_scalar_model(self) -> None:
+        """Note that the model has been stated for one row."""
+        self._is_in_force = False
+
+    # Within a chain
+
+    def concerns(self, link: Link) -> bool:
+        """Whether a link may be about matrices: by its marks, its chain's, or the model in force."""
+        trees = [side.tree for side in (link.left, link.right) if side.tree]
+        is_near = self._is_in_force or self.context.section in self._sections
+        return bool(self._sections) and is_near and not is_of_one_predictor(trees)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether the chain in hand has the marks of matrices."""
+        return self._is_marked[self.position]
+
+    def ruling(self, link: Link, wording: Wording, around: Surroundings) -> MatrixRuling | None:
+        """The status of a link, if it can be read at all. What it states is taken up."""
+        chain, op = self.chains[self.position], link.sign.text.lstrip(":")
+        left = subject_of_law(link.left) if op == "~" else link.left.tree
+        if left is None or op not in (*_RELATIONS, "~"):
+            return None
+        left, right = plainly(left), link.right.tree and plainly(link.right.tree)
+        self._take_where_clauses()
+        evidence = self._evidence(Claim(left, op, right or left), wording, around)
+        if op == "~":
+            return self._law(link, evidence) if right else None
+        leads = link is chain.links[0] and op == "="
+        if right is None:
+            return self._take_unread(link, evidence, leads) if op == "=" else None
+        found = (leads and self._take_model(evidence)) or (op == "=" and self._take_variance(link, evidence))
+        found = found or (leads and self._take_definition(link, evidence)) or rule_on_matrices(evidence)
+        self._has_fault = found.status is Status.MALFORMED
+        self._in_section |= dict.fromkeys(evidence.own_letters & set("HPM"), 1)  # it is no projection here
+        if found.status is Status.PROVED and evidence.backing:
+            self._learn_senses(evidence)
+        elif found.ground is MatrixGround.HYPOTHESIS:
+            latest = Supposition(evidence.claim, link.line, self.context.section)
+            self._supposed = [*self._supposed, latest][-MAX_SUPPOSED:]
+        return found
+
+    def _evidence(self, claim: Claim, wording: Wording, around: Surroundings) -> MatrixEvidence:
+        settled = self.context.settled | self._in_section | self._in_chain
+        return MatrixEvidence(
+            claim,
+            replace(self.context, settled=settled, model=linear_normal if around.normal else linear),
+            variance=self._variances[-1],
+            other_variances=self._variances[-2::-1],
+            supposed=self._supposed,
+            trusted=frozenset(self._trusted),
+            lately_settled=frozenset(self._in_section | self._in_chain),
+            is_stacked=self._is_stacked,
+            is_simple=around.stated_in >= 0 and not around.foreign,
+            stands_alone=len(self.chains[self.position].links) == 1,
+            follows_a_fault=self._has_fault,
+            caveats=self._caveats,
+            wording=wording,
+        )
+
+    def _learn_senses(self, evidence: MatrixEvidence) -> None:
+        """A sense that a proof needs holds for the rest of its chain. It also bears out a guess."""
+        assert evidence.backing
+        reading = evidence.backing.trial.reading
+        others = [trial.reading.taken for trial in evidence.readings if trial.on_probe is not False]
+        for subject, option in reading.taken.items() if others else ():
+            if subject in (*reading.forms, ROW_OR_COLUMN) or any(
+                taken.get(subject) != option for taken in others
+            ):
+                continue
+            self._in_chain[subject] = option
+            if subject in reading.guesses and not option:
+                self._trusted.add(subject)
+            if subject in (*COUNTS, *self._trusted):
+                self.context.settled.setdefault(subject, option)
+
+    # What is stated
+
+    def _take_model(self, evidence: MatrixEvidence) -> MatrixRuling | None:
+        left, _, right = evidence.claim
+        equation = model_equation(left, right)
+        if equation is None or not self.is_marked:
+            return None
+        is_fitted = equation.roles.get("b") is Role.COEFFICIENTS and not self._has_hatted_b
+        if is_fitted or (equation.mean and evidence.backing):  # y = Xb + e, or the model rearranged
+            return None
+        self.context.cast(equation.roles)
+        self.context.defined = {s: d for s, d in self.context.defined.items() if s[0] not in equation.roles}
+        self.context.mean, self._is_in_force = equation.mean, True
+        if equation.is_stacked or key(left) in equation.roles:
+            self._is_stacked = equation.is_stacked
+        return _stated("a model in matrix form")
+
+    def _take_variance(self, link: Link, evidence: MatrixEvidence) -> MatrixRuling | None:
+        """Var(ε) = σ²Ω replaces the variance in force, and Var(ε) = σ²I brings back the usual one."""
+        if not evidence.has_moments:
+            return None
+        plain = replace(evidence, variance=None, other_variances=(), supposed=())
+        stating = next((trial for trial in plain.readings if trial.links[0].lhs in SPREADS), None)
+        if stating is None or contains(stating.links[0].rhs, Moment) or random_sources(stating.links[0].rhs):
+            return None
+        if stating.reading.sample or not (stating.reading.free or stating.holds()):
+            return None
+        self.context.roles |= {"e": Role.ERROR} if stating.reading.taken.get("e") else {}
+        if stating.holds():
+            is_new, stated = self._variances[-1] is not None, None
+        else:
+            is_new, stated = (
+                not evidence.backing,
+                Supposition(evidence.claim, link.line, self.context.section),
+            )
+        if not is_new:
+            return None
+        self._set_variance(stated)
+        return _stated("what follows is read with this variance")
+
+    @property
+    def _stated_variance(self) -> list[Node]:
+        return [self._variances[-1].claim.right] if self._variances[-1] else []
+
+    def _set_variance(self, stated: Supposition | None) -> None:
+        earlier = [each for each in self._variances if each][-MAX_VARIANCES:]
+        self._variances = [None, *earlier, stated] if stated else [*earlier, None]
+
+    def _take_unread(self, link: Link, evidence: MatrixEvidence, leads: bool) -> MatrixRuling | None:
+        """What is given a value that cannot be read loses the meaning that it had."""
+        left = evidence.claim.left
+        if evidence.has_moments and evidence.readings and evidence.link.lhs in SPREADS:
+            self._set_variance(Supposition(Claim(left, "=", _UNREAD_VARIANCE), link.line, -1))
+        elif leads and (named := head(left)):
+            self.context.defined.pop(named.slot, None)
+        return None
+
+    def _take_where_clauses(self) -> None:
+        """Take up the definitions of new letters that follow the chain in hand."""
+        for chain in self.chains[self.position + 1 : self.position + 4]:
+            if not _WHERE.search(chain.lead) or chain.first.formula.section != self.context.section:
+                break
+            if chain.links and chain.links[0].sign.text in ("=", ":=") and chain.first.tree:
+                named, body = head(plainly(chain.first.tree)), chain.links[0].right.tree
+                if named and body and not self._is_usual(named) and self._can_define(named, plainly(body)):
+                    self._define(named, plainly(body), chain.links[0].line)
+
+    def _can_define(self, named: Head, body: Node) -> bool:
+        role = self.context.roles.get(named.key)
+        if role in _DATA or _UNDEFINABLE.fullmatch(named.key) or (role and named.rows):
+            return False
+        is_circular = any(key(each) == named.key for each in symbols_of([body, *self._stated_variance]))
+        return not (is_circular or (named.parameters and operator(named.key)) or is_numeric(body))
+
+    def _define(self, named: Head, body: Node, line: int) -> None:
+        self.context.defined[named.slot] = Definition(named, body, Place(line, self.context.section))
+
+    def _take_definition(self, link: Link, evidence: MatrixEvidence) -> MatrixRuling | None:
+        """A new letter is defined. So is a known one, unless the formula holds or a small edit mends it."""
+        left, _, right = evidence.claim
+        named = head(left)
+        if named is None or not self._can_define(named, right):
+            return None
+        known = self.context.defined.get(named.slot)
+        is_ahead = known and known.body == right and known.place.line == link.line
+        if evidence.backing and not is_ahead and not (named.parameters and evidence.backing.case):
+            return None
+        body = evidence.about(Claim(right, "=", right))
+        if isinstance(body.problem, Misshapen):
+            self.context.defined.pop(named.slot, None)
+            return None
+        is_firm = self.context.roles.get(named.key) not in (None, Role.ERROR) and not named.parameters
+        is_firm |= f"{named.key}^2" in self.context.roles or named.key == "hat sigma"
+        if is_firm and not known and (body.problem or not body.own_letters):
+            return None
+        has_a_meaning = known.place.section == self.context.section if known else self._is_usual(named)
+        if has_a_meaning and not is_ahead and (evidence.reshaped if evidence.problem else evidence.slip):
+            return None
+        self.context.defined.pop(named.slot, None)
+        if not body.problem and not (known and is_firm and evidence.about(evidence.claim).backing):
+            self._define(named, right, link.line)
+        return _stated(f"defines {left}")
+
+    def _law(self, link: Link, evidence: MatrixEvidence) -> MatrixRuling | None:
+        """The mean and the variance in a law can be refuted. The law itself is never called proved."""
+        subject, _, law = evidence.claim
+        parameters = law_parameters(factors(law))
+        if is_normal(law) and len(parameters) >= 2 and len(factors(law)) == 2:
+            parts = {"mean": ("E", parameters[-2]), "variance": ("Var", parameters[-1])}
+        elif key(unscripted(factors(law)[0])) == "chi" and len(parameters) == 1:
+            parts = {"number of degrees of freedom": ("E", parameters[0])}
+        else:
+            return None
+        about = evidence.about(Claim(subject, "=", subject))
+        bar = next((k for k, token in enumerate(link.left.tokens) if token.kind in ("BAR", "GIVEN")), None)
+        given = [] if link.left.tree or bar is None else link.left.tokens[bar + 1 :]
+        is_given_x = {token.text for token in given if token.kind == "NAME"} <= {"X", r"\mathcal{X}"}
+        if not (is_given_x and about.readings and random_sources(about.link.lhs)):
+            return None
+        for what, (moment, value) in parts.items():
+            part = replace(evidence, claim=Claim(called(moment, subject), "=", value), stands_alone=False)
+            if stated := self._take_variance(link, part):
+                return stated
+            if (found := rule_on_matrices(part)).status.is_mistake:
+                return found._replace(detail=f"its {what} is wrong: {part.claim}\n{found.detail}")
+        return None
