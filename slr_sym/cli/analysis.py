@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from slr_sym import numeric
-from slr_sym.cli.fit_tables import Column, ResultTable, for_json
+from slr_sym.cli.fit_tables import ResultTable, TableColumn, for_json
 from slr_sym.datafiles.dataset import Dataset
 from slr_sym.datafiles.table import LOGARITHMS
 from slr_sym.errors import InputError
@@ -106,14 +106,14 @@ class Analysis:
         data, fit = self.data, self.fit
         points = [_value(text, "--predict", data.x_is_date, data.logarithms[0]) for text in typed]
         columns = [
-            Column("x", data.x_name, np.array(points, float), data.x_is_date),
-            Column("fit", data.y_name, fit.predict(points)),
-            Column("mean_ci", f"{self._percent} interval for the mean", fit.mean_ci(points, self.level)),
+            TableColumn("x", data.x_name, np.array(points, float), data.x_is_date),
+            TableColumn("fit", data.y_name, fit.predict(points)),
+            TableColumn("mean_ci", f"{self._percent} interval for the mean", fit.mean_ci(points, self.level)),
         ]
         remark = self._why_no_new_error(new)
         if not remark:
             ends = fit.prediction_interval(points, self.level, **new._asdict())
-            columns.append(Column("prediction_interval", f"{self._percent} prediction interval", ends))
+            columns.append(TableColumn("prediction_interval", f"{self._percent} prediction interval", ends))
         return self._for_each_fit(
             "predictions", "Predictions", columns, remark and f"There is no prediction interval: {remark}."
         )
@@ -126,11 +126,12 @@ class Analysis:
         readings = [_value(text, "--calibrate", False, data.logarithms[1]) for text in typed]
         with self._noting_warnings():
             found = self.fit.calibrate(readings, self.level, **new._asdict())
+        unit = "s" if np.any(found.se < 1) else "D"
         columns = [
-            Column("y", data.y_name, np.array(readings, float)),
-            Column("estimate", data.x_name, found.estimate, data.x_is_date),
-            Column("se", "Std. Error", found.se),
-            Column("interval", f"{self._percent} interval", found.interval, data.x_is_date),
+            TableColumn("y", data.y_name, np.array(readings, float)),
+            TableColumn("estimate", data.x_name, found.estimate, data.x_is_date, unit=unit),
+            TableColumn("se", "Std. Error in days" if data.x_is_date else "Std. Error", found.se),
+            TableColumn("interval", f"{self._percent} interval", found.interval, data.x_is_date, unit=unit),
         ]
         return self._for_each_fit("calibrations", "Calibration", columns, "")
 
@@ -144,14 +145,14 @@ class Analysis:
         )
         rows = slice(None) if order is None else order[np.isfinite(found.leverage[order])][:_INFLUENTIAL]
         headings = ("Leverage", "Standardised", "Studentised", "Cook's distance")
-        columns = [Column("row", "Row", data.row_numbers[rows])]
+        columns = [TableColumn("row", "Row", data.row_numbers[rows])]
         if data.keys is not None:
-            columns.append(Column("group", data.key_name, self.fit.groups[self._places[rows]]))
+            columns.append(TableColumn("group", data.key_name, self.fit.groups[self._places[rows]]))
         columns += [
-            Column("x", data.x_name, plotted(data.x)[rows], data.x_is_date),
-            Column("y", data.y_name, plotted(data.y)[rows]),
+            TableColumn("x", data.x_name, plotted(data.x)[rows], data.x_is_date),
+            TableColumn("y", data.y_name, plotted(data.y)[rows]),
             *(
-                Column(name, heading, values[rows], digits=4)
+                TableColumn(name, heading, values[rows], digits=4)
                 for name, heading, values in zip(found._fields, headings, found, strict=True)
             ),
         ]
@@ -200,15 +201,15 @@ class Analysis:
             )
         return ""
 
-    def _for_each_fit(self, name: str, title: str, columns: list[Column], remark: str) -> ResultTable:
+    def _for_each_fit(self, name: str, title: str, columns: list[TableColumn], remark: str) -> ResultTable:
         """With a row for each point; among groups, for each group and point."""
         if self.data.keys is not None:
             groups, points = self.fit.groups, len(columns[0].values)
             first = columns[0]._replace(values=np.tile(columns[0].values, len(groups)))
             columns = [
-                Column("group", self.data.key_name, groups.repeat(points)),
+                TableColumn("group", self.data.key_name, groups.repeat(points)),
                 first,
-                *map(Column.flat, columns[1:]),
+                *map(TableColumn.flat, columns[1:]),
             ]
         return ResultTable(name, title, columns, remark)
 

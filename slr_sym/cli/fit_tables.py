@@ -9,7 +9,7 @@ from slr_sym.numeric.summary import key_name
 from slr_sym.numeric.text_tables import aligned, number
 
 
-class Column(NamedTuple):
+class TableColumn(NamedTuple):
     """`values` is an array, or a pair of them for an interval. Dates are days since 1970."""
 
     name: str
@@ -17,8 +17,10 @@ class Column(NamedTuple):
     values: Any
     is_date: bool = False
     digits: int = 6
+    unit: str = "s"
+    """What a date is cut to, as NumPy spells it."""
 
-    def flat(self) -> "Column":
+    def flat(self) -> "TableColumn":
         """With each array in one row."""
         is_pair = isinstance(self.values, tuple)
         return self._replace(values=tuple(map(np.ravel, self.values)) if is_pair else np.ravel(self.values))
@@ -36,7 +38,7 @@ class Column(NamedTuple):
         if self.name == "group" or not isinstance(value, float):
             return key_name(value)
         if self.is_date and abs(value) < 700_000:
-            return key_name(np.datetime64(round(value * 86_400), "s"))
+            return key_name(np.datetime64(round(value * 86_400), "s").astype(f"datetime64[{self.unit}]"))
         return number(value, max(digits, len(f"{abs(value):.0f}")) if abs(value) < 1e15 else digits)
 
 
@@ -50,7 +52,7 @@ class ResultTable(NamedTuple):
 
     name: str
     title: str
-    columns: list[Column]
+    columns: list[TableColumn]
     remark: str = ""
 
     def as_text(self) -> str:

@@ -9,12 +9,12 @@ from typing import Any, get_args
 import numpy as np
 from flint import fmpq
 
-from slr_sym import numeric
 from slr_sym.crosscheck import further_judge
 from slr_sym.crosscheck.further_judge import MatrixLine, Truths
 from slr_sym.crosscheck.integers import IntegerSample
 from slr_sym.crosscheck.judge import judge
 from slr_sym.crosscheck.report import Check, Section
+from slr_sym.numeric import fitting
 from slr_sym.numeric.error_bars import read_rows
 from slr_sym.numeric.group_keys import read_keys
 from slr_sym.numeric.robust import RobustName
@@ -45,16 +45,16 @@ def _families(sample: IntegerSample, intercept: bool, level: float) -> Iterator[
     is_modest = all(not value or 1 < abs(value) * _MODEST < _MODEST**2 for row in line.rows for value in row)
     x0, y0, w0 = line.rows[-1]
     for name in get_args(RobustName):
-        fit = numeric.fit(x, y, weights=weights, intercept=intercept, se=name)
+        fit = fitting.fit(x, y, weights=weights, intercept=intercept, se=name)
         truths = further_judge.robust(line, name, level, x0 if is_modest else None)
         yield _family(f"se={name}", truths, _reader(fit, level, x[-1]))
     keys = np.arange(len(rows)) % 2
-    fits: Any = numeric.fit(x, y, weights=weights, intercept=intercept, by=keys)
+    fits: Any = fitting.fit(x, y, weights=weights, intercept=intercept, by=keys)
     for key, fit in zip(fits.groups, fits, strict=True):
         yield _group(f"by=, group {key}", fit, replace(sample, rows=rows[keys == key]), level)
     if not is_modest:
         return
-    fit = numeric.fit(x, y, weights=weights, intercept=intercept)
+    fit = fitting.fit(x, y, weights=weights, intercept=intercept)
     found = fit.diagnostics(x, y, weights=weights)
     yield _family("diagnostics", further_judge.diagnostics(line), _reader(found, level))
     inverse = fit.calibrate(y[-1], level, weights=None if weights is None else weights[-1])
@@ -66,7 +66,7 @@ def _families(sample: IntegerSample, intercept: bool, level: float) -> Iterator[
     ]
     truths = further_judge.known_errors(MatrixLine(barred, intercept), level, x0)
     yield _family(
-        "sigma=", truths, _reader(numeric.fit(x, y, sigma=sigma, intercept=intercept), level, x[-1])
+        "sigma=", truths, _reader(fitting.fit(x, y, sigma=sigma, intercept=intercept), level, x[-1])
     )
 
 

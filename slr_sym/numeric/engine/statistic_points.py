@@ -16,37 +16,37 @@ from slr_sym.numeric.generated.diagnostics import from_known_errors, from_residu
 _LEAST_LEFT = 2.0**-9  # of the differences that cancel; each input errs by a few units in the last place
 
 
-class _Floats:
+class _Operand:
     """Lanes with all the operators that a generated formula uses."""
 
     def __init__(self, lanes: Lanes) -> None:
         self.lanes = lanes
 
-    def _other(self, other: "_Floats | float") -> Lanes:
-        return other.lanes if isinstance(other, _Floats) else self.lanes.constant(other)
+    def _other(self, other: "_Operand | float") -> Lanes:
+        return other.lanes if isinstance(other, _Operand) else self.lanes.constant(other)
 
-    def __add__(self, other: "_Floats | float") -> "_Floats":
-        return _Floats(self.lanes + self._other(other))
+    def __add__(self, other: "_Operand | float") -> "_Operand":
+        return _Operand(self.lanes + self._other(other))
 
-    def __sub__(self, other: "_Floats | float") -> "_Floats":
-        return _Floats(self.lanes - self._other(other))
+    def __sub__(self, other: "_Operand | float") -> "_Operand":
+        return _Operand(self.lanes - self._other(other))
 
-    def __rsub__(self, other: float) -> "_Floats":
-        return _Floats(self._other(other) - self.lanes)
+    def __rsub__(self, other: float) -> "_Operand":
+        return _Operand(self._other(other) - self.lanes)
 
-    def __mul__(self, other: "_Floats | float") -> "_Floats":
-        return _Floats(self.lanes * self._other(other))
+    def __mul__(self, other: "_Operand | float") -> "_Operand":
+        return _Operand(self.lanes * self._other(other))
 
     __rmul__ = __mul__
 
-    def __truediv__(self, other: "_Floats | float") -> "_Floats":
-        return _Floats(self.lanes / self._other(other))
+    def __truediv__(self, other: "_Operand | float") -> "_Operand":
+        return _Operand(self.lanes / self._other(other))
 
-    def __pow__(self, power: int) -> "_Floats":
+    def __pow__(self, power: int) -> "_Operand":
         return self if power == 1 else self * self ** (power - 1)
 
 
-_ROWS = SimpleNamespace(sqrt=lambda value: _Floats(value.lanes.sqrt()))
+_ROWS = SimpleNamespace(sqrt=lambda value: _Operand(value.lanes.sqrt()))
 
 
 def _diagnostics(operands: Operands, doubt: Doubt, known_errors: bool) -> list[Lanes]:
@@ -59,7 +59,7 @@ def _diagnostics(operands: Operands, doubt: Doubt, known_errors: bool) -> list[L
         is_used &= weight.constant(0.0) < weight
     formula = from_known_errors if known_errors else from_residual
     given = (residual, leverage, operands["rse"], operands["df"], operands["parameters"])
-    found = [value.lanes for value in formula(_ROWS, *map(_Floats, given))]
+    found = [value.lanes for value in formula(_ROWS, *map(_Operand, given))]
     left = -leverage + 1.0
     if not known_errors:
         left = abs(left) * (-(found[1] * found[1]) / operands["df"] + 1.0)
@@ -75,6 +75,6 @@ def on_floats(formula: Callable[..., tuple[Any, ...]]) -> PointFormula:
     """`formula(rows, **operands)`, for `at_each_point`."""
 
     def write(operands: Operands, _doubt: Doubt) -> list[Lanes]:
-        return [value.lanes for value in formula(_ROWS, **{k: _Floats(v) for k, v in operands.items()})]
+        return [value.lanes for value in formula(_ROWS, **{k: _Operand(v) for k, v in operands.items()})]
 
     return write
