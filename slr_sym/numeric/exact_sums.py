@@ -75,7 +75,7 @@ def compiled_sums(sample: Samples, monomials: Monomials) -> list[fmpq]:
     def add(accumulators: tuple[GridAccumulator, Any], start: int) -> None:
         on_grid, in_limbs = accumulators
         others = on_grid.add((sample.usable if drops_rows else sample.rows)(start, start + GRID_PIECE))
-        if others[0].shape[0] and not in_limbs.add([column.parts for column in others]):
+        if others and not in_limbs.add([column.parts for column in others]):
             sample.usable(start, start + GRID_PIECE)  # raises the error that names the row
 
     def begin() -> tuple[GridAccumulator, Any]:

@@ -1,5 +1,6 @@
 """Exact sums of the rows whose bits lie within 71 of their column's largest, which nearly all do."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,32 +24,37 @@ class GridAccumulator:
         self._wanted, self._kind = monomials, _KINDS.get(len(monomials[0]))
         if self._kind and not set(monomials) <= set(MODELS[self._kind].MONOMIALS):
             self._kind = None
-        self._sums = dict.fromkeys(MODELS[self._kind].MONOMIALS if self._kind else monomials, fmpq(0))
+        self._count = 0
+        self._limbs: dict[tuple[int, ...], Array] = {}  # by the power of two of each monomial's last limb
 
     def add(self, columns: Sequence[DataColumn]) -> Sequence[DataColumn]:
-        """Add the unscaled values of what rows it can, and give the others."""
+        """Add the unscaled values of what rows it can. Gives the others, or no columns if there are none."""
         (length,), heads = columns[0].shape, [column.parts[0] for column in columns]
         if not self._kind or length < _LEAST_ROWS:
             return columns
         if any(len(column.parts) > 1 for column in columns) or not all(map(are_floats, heads)):
             return columns
         floats = [head.astype(float, copy=False) for head in heads]
-        count, *monomials = self._sums
-        out, missed = np.zeros((len(monomials), 1 + GRID_LIMBS, WIDTH)), np.empty(length // WIDTH, np.int64)
-        missed = missed[: load_kernels().long_sums(self._kind)(*floats[:2], floats[-1], out.ravel(), missed)]
-        if len(missed) == length // WIDTH:
+        out = np.zeros((len(MODELS[self._kind].MONOMIALS) - 1, 1 + GRID_LIMBS, WIDTH))
+        missed = np.empty(length // WIDTH, np.int64)
+        count = load_kernels().long_sums(self._kind)(*floats[:2], floats[-1], out.ravel(), missed)
+        if count == len(missed):
             return columns
-        powers, limbs = out[:, 0, 0].astype(int).tolist(), out[:, 1:].sum(2).astype(np.int64).tolist()
-        for monomial, power, digits in zip(monomials, powers, limbs, strict=True):
-            self._sums[monomial] += (
-                sum(digit << BITS * k for k, digit in enumerate(digits)) * fmpq(2) ** power
-            )
-        others: Array = np.append(
-            WIDTH * missed[:, None] + np.arange(WIDTH), np.arange(length - length % WIDTH, length)
+        powers = tuple(map(int, out[:, 0, 0].tolist()))
+        self._limbs[powers] = out[:, 1:].sum(2).astype(np.int64) + self._limbs.get(powers, 0)
+        self._count += WIDTH * (len(missed) - count)
+        if not (count or length % WIDTH):
+            return ()
+        others = np.append(
+            WIDTH * missed[:count, None] + np.arange(WIDTH), np.arange(WIDTH * len(missed), length)
         )
-        self._sums[count] += length - len(others)
         return [column.map(lambda array: array[others]) for column in columns]
 
     def sums(self) -> list[fmpq]:
         """Of the rows that it has taken."""
-        return [self._sums[monomial] for monomial in self._wanted]
+        count, *monomials = MODELS[self._kind].MONOMIALS if self._kind else ((),)
+        sums = defaultdict(fmpq, {count: fmpq(self._count)})
+        for powers, limbs in self._limbs.items():
+            for monomial, power, digits in zip(monomials, powers, limbs.tolist(), strict=True):
+                sums[monomial] += sum(digit << BITS * k for k, digit in enumerate(digits)) * fmpq(2) ** power
+        return [sums[monomial] for monomial in self._wanted]

@@ -84,6 +84,8 @@ def shortened(sample: Samples) -> Samples:
 
 def short_floats(values: Any) -> Array | None:
     """A short, flat array or list of machine numbers as floats. Integers past 2⁵³ may be rounded."""
+    if type(values) is _ARRAY and values.dtype is _FLOAT and values.ndim == 1 and 0 < len(values) <= SHORT:
+        return values
     if type(values) not in _UNLABELLED or (array := _unlisted(values)) is None:
         return None
     if array.ndim != 1 or not 0 < len(array) <= SHORT or array.dtype.char not in _MACHINE:

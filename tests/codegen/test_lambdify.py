@@ -168,6 +168,7 @@ def test_what_cannot_be_compiled(expression, message):
 def test_long_samples_take_the_quick_tier(monkeypatch):
     xs, ys = hard_samples(140_000)["ordinary"]
     exact = slr.Sums(xs, ys).fit()
+    monkeypatch.setattr(sample_formula, "COMPILING_COST", 0)
     assert slr.lambdify(s.RSE)(x=xs + 2.0**40, y=ys) == slr.Sums(xs + 2.0**40, ys).fit().rse
     with pytest.raises(slr.DataError, match="divides by zero"):
         slr.lambdify(s.slope)(x=0 * xs + 0.1, y=ys)
@@ -191,6 +192,17 @@ def test_a_short_call_reads_its_arguments_as_any_other_does(monkeypatch):
         assert ridge(xs, ys, 0, weights=None) == float(line.slope)
         with pytest.raises(TypeError, match="would be ignored"):
             ridge(xs, ys, 0, weights=xs)
+
+
+def test_compiling_waits_until_the_work_repays_it(monkeypatch):
+    compiled, original = [], sample_formula.kernel_for
+    monkeypatch.setattr(sample_formula, "kernel_for", lambda *a: compiled.append(a) or original(*a))
+    function, (xs, ys) = slr.lambdify(s.slope), hard_samples(2000)["ordinary"]
+    values = {function(xs, ys) for _ in range(3)}
+    assert not compiled
+    values |= {function(xs, ys) for _ in range(40)}
+    assert len(compiled) == 1
+    assert values == {slr.fit(xs, ys).slope}
 
 
 def test_rows_that_double_doubles_cannot_settle_are_done_exactly():

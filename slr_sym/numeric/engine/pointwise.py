@@ -25,14 +25,16 @@ _AHEAD = 256  # points
 
 def at_each_point(formula: PointFormula, results: int, operands: dict[str, Any]) -> tuple[Array, bool]:
     """The results along a new first axis, and whether any is in doubt. Operands are floats, or arrays."""
-    numbers, arrays = dict[str, float](), dict[str, Array]()
+    numbers: dict[str, float] = {}
+    arrays: dict[str, Array] = {}
     for name, value in operands.items():
         (numbers if isinstance(value, float) else arrays)[name] = value
     kernel = _kernel(formula, tuple(numbers), tuple(arrays))
     shapes = {array.shape for array in arrays.values()}
     if len(shapes) > 1 or len(shape := shapes.pop()) != 1 or shape[0] > _PIECE:
         return _in_pieces(kernel, results, list(numbers.values()), list(arrays.values()))
-    out, words = np.empty((results, with_room(shape[0]))), list[int]()
+    out = np.empty((results, with_room(shape[0])))
+    words: list[int] = []
     for array in arrays.values():
         words += (array.ctypes.data, 0, array.strides[0])
     has_doubt = kernel(1, shape[0], out.strides[0], 0, *words, *numbers.values(), out=out.ctypes.data)

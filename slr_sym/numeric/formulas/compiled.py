@@ -5,7 +5,7 @@ import struct
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -21,13 +21,13 @@ from slr_sym.numeric.formulas.steps import Recipe
 _USUAL = Job(0, 0)[Job._fields.index("output_down") :]
 
 
-class KernelOutput(NamedTuple):
-    """What a kernel found for one sample."""
+class KernelOutput:
+    """What a kernel found for one sample: its `out`, and the results for each row, with NaN for a doubt."""
 
-    numbers: Any
-    """The kernel's `out`."""
-    columns: Any
-    """The results for each row, with NaN where one is in doubt."""
+    __slots__ = ("columns", "numbers")
+
+    def __init__(self, numbers: Any, columns: Any) -> None:
+        self.numbers, self.columns = numbers, columns
 
     def ball(self, number: int) -> list[float]:
         """The three parts of a result that is a single number."""
@@ -57,14 +57,15 @@ class FormulaKernel:
 
     def results(self, found: KernelOutput) -> list[Any] | None:
         """Each as a float or an array, or None unless they are all certain."""
-        numbers, columns = found
+        numbers, columns = found.numbers, found.columns
         if not numbers[0]:
             return None
         return [columns[at] if is_column else numbers[at * WIDTH] for is_column, at in self._places]
 
     def short(self, arrays: Sequence[Array], constants: bytes, limit: int = 0) -> KernelOutput:
         """One sample, in one call."""
-        length, out, words = len(arrays[0]), self._new_out(), list[int]()
+        length, out = len(arrays[0]), self._new_out()
+        words: list[int] = []
         for array in arrays:
             words += (array.ctypes.data, array.strides[0], 0)
         columns, address, apart = self._room(length) if self._schedule.columns else (None, 0, 0)

@@ -24,7 +24,8 @@ from slr_sym.numeric.rounding import rational
 from slr_sym.numeric.samples import WEIGHTS, Samples
 
 COMPILING_COST = 30_000
-"""A kernel is compiled once exact arithmetic would have taken about this many microseconds in its place."""
+"""A kernel is compiled once exact arithmetic has taken about this many microseconds in its place."""
+_AT_ONCE = 5  # or for one call that would take this many times as long
 EVERY_ROW_NEEDED = "a value for each row needs every row: drop the incomplete ones first"
 _DEGREE = 3  # up to which a kernel sums a polynomial as power sums
 _LEAST_WIDE_COST = 500  # in microseconds, of a call to the kernels of the exact rung
@@ -117,8 +118,8 @@ class SampleFormula:
         return self._kernels[key]
 
     def _repays(self, key: Hashable, cost: float) -> bool:
-        self._work[key] += cost
-        return self._work[key] >= COMPILING_COST
+        earlier, self._work[key] = self._work[key], self._work[key] + cost
+        return earlier >= COMPILING_COST or cost >= _AT_ONCE * COMPILING_COST
 
     def _traced(self, key: _KernelKey, degree: float) -> tuple[Tracer, Recipe]:
         trace = Tracer(degree)
