@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 QUESTIONS = [
     [r"\operatorname{Var}(\hat\beta_0 + 5\hat\beta_1)"],
@@ -16,16 +17,18 @@ QUESTIONS = [
 ]
 
 
-def seconds(arguments):
+def seconds(arguments, environment):
     before = os.times()
     command = [sys.executable, "-c", "from slr_sym.cli.main import run; run()", "derive", *arguments]
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, check=True, capture_output=True, env=environment)
     after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 if __name__ == "__main__":
     print("| Question | Time |\n|---|--:|")
-    for question in QUESTIONS:
-        shown = " ".join(question).replace("|", r"\|")
-        print(f"| `{shown}` | {min(seconds(question) for _ in range(3)):.2f} s |")
+    with tempfile.TemporaryDirectory() as cache:  # an installed package has its bytecode
+        compiled = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+        for question in QUESTIONS:
+            shown = " ".join(question).replace("|", r"\|")
+            print(f"| `{shown}` | {min(seconds(question, compiled) for _ in range(3)):.2f} s |")
