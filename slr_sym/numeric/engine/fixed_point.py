@@ -35,7 +35,7 @@ class Fixed:
 
     @classmethod
     def of_limbs(cls, limbs: Sequence[Element]) -> "Fixed":
-        """A number between -1 and 1, from a `Grid`."""
+        """A number between -1 and 1, from a `LimbGrid`."""
         top = BITS * len(limbs) - 1
         return cls(limbs, [HALF] * len(limbs), 1 << top, -top)
 
@@ -96,7 +96,7 @@ class Fixed:
         return reduce(add, terms)
 
 
-class Grid:
+class LimbGrid:
     """Limbs for floats of size up to `peak`. Those with no bits below the last limb are held exactly."""
 
     def __init__(self, peak: Element, limbs: int) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from slr_sym.numeric.engine.ball_record import judged, unit_parts
 from slr_sym.numeric.engine.block_sums import row_values
 from slr_sym.numeric.engine.factored import Factored
-from slr_sym.numeric.engine.fixed_point import Fixed, Grid
+from slr_sym.numeric.engine.fixed_point import Fixed, LimbGrid
 from slr_sym.numeric.engine.grid_sums import Keep, grid_sums
 from slr_sym.numeric.engine.lanes import Lanes, LoopLanes
 from slr_sym.numeric.engine.layout import GRID_ROWS, OFFSETS_AT, Generated, TierOutcome
@@ -33,7 +33,7 @@ def record(
     offsets = {name: unit_parts(builder, units_at, OFFSETS_AT + 2 * k, 2) for k, name in enumerate("xy")}
     count, doubt, peaks = LoopLanes(zero), LoopLanes(zero), [LoopLanes(zero) for _ in sources]
 
-    def cut(grid: Grid, value: Lanes) -> Fixed:
+    def cut(grid: LimbGrid, value: Lanes) -> Fixed:
         limbs, rest = grid.cut(value)
         doubt.set(doubt.get() + abs(rest))
         return limbs
@@ -47,7 +47,7 @@ def record(
     for name, peak in zip(names, peaks, strict=True):
         doubt.set(doubt.get().where(peak.get() < Lanes.spread(builder, limit), math.nan))
         grids.append(
-            Grid(peak.get().at_least(abs(offsets[name][0])) if name in offsets else peak.get(), _LIMBS)
+            LimbGrid(peak.get().at_least(abs(offsets[name][0])) if name in offsets else peak.get(), _LIMBS)
         )
 
     def cut_row(row: Any, keep: Keep) -> None:

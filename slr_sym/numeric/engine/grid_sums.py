@@ -1,4 +1,4 @@
-"""The instructions that add up power sums exactly, for columns whose bits all lie on a `Grid`."""
+"""The instructions that add up power sums exactly, for columns whose bits all lie on a `LimbGrid`."""
 
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
@@ -6,7 +6,7 @@ from operator import and_, mul
 from typing import Any
 
 from slr_sym.numeric.engine.block_sums import VECTOR_BYTES, factors_of, gather, stepped
-from slr_sym.numeric.engine.fixed_point import Fixed, Grid
+from slr_sym.numeric.engine.fixed_point import Fixed, LimbGrid
 from slr_sym.numeric.engine.lanes import VECTOR, Lanes, LoopLanes
 from slr_sym.numeric.engine.layout import GRID_LIMBS, GRID_ROWS, WIDTH, Monomials
 from slr_sym.numeric.engine.llvm import WORD, counting, least, on_stack
@@ -91,7 +91,7 @@ def add_long(
     for peak in peaks:
         for distance in (4, 2, 1):
             peak.set(peak.get().at_least(peak.get().swapped(distance)))
-    grids = [Grid(Lanes.spread(builder, peak.get().first()), _LONG_LIMBS) for peak in peaks]
+    grids = [LimbGrid(Lanes.spread(builder, peak.get().first()), _LONG_LIMBS) for peak in peaks]
     builder.store(WORD(0), count := on_stack(builder, WORD))
 
     def cut_row(row: Any, keep: Keep) -> None:
