@@ -58,8 +58,8 @@ def mean_variance(page: Page) -> None:
 @mean_variance.slide
 def _mean_variance_slide(slide: SlideText) -> None:
     slide.say(
-        """An unbiased estimate can still be far off in one sample. Its standard error, the square root of its
-        variance, says how far it typically is. Again we start with {}.""",
+        """An estimate varies from sample to sample. Its standard error, the square root of its variance,
+        says by how much. We start with no predictor: {}.""",
         mean_only.setting.equation,
     )
     slide.show()
