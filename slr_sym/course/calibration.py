@@ -20,6 +20,7 @@ from slr_sym.course.quantities import (
     y0,
     y_mean,
 )
+from slr_sym.document.prose import say
 from slr_sym.language.build import Eq, define, group, sqrt
 from slr_sym.language.laws import alpha, bonferroni_t, critical_f
 from slr_sym.language.nodes import Expression, Named, Phrase, n, term
@@ -30,6 +31,7 @@ from slr_sym.proof.blocks import Cited, Result
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
+    from slr_sym.worked.slide_text import SlideText
 
 TOPIC = "prediction"
 
@@ -125,6 +127,22 @@ def calibration(page: Page) -> Result:
     return quadratic
 
 
+@calibration.slide
+def _calibration_slide(slide: SlideText) -> None:
+    slide.say("We observe a response {}, and want the {} that produced it. Read the line backwards:", y0, x0)
+    slide.show("estimate", "kept")
+    slide.say("So keep each {} whose prediction interval holds {}.", x0, y0)
+    slide.next("Solving for the interval")
+    slide.say(
+        "The condition is a quadratic in {}. Its roots are {}, where",
+        x0,
+        Phrase(r"#1 \pm #2", middle, half_width),
+    )
+    slide.define(offset, doubt, middle, half_width)
+    slide.say(calibration.meaning)
+    slide.recap("calibration", "estimate")
+
+
 def _new_response(example: WorkedExample | Plot) -> float:
     """A round value of y, a little above the mean."""
     from math import floor, log10
@@ -138,14 +156,19 @@ def _read_backwards(example: WorkedExample) -> None:
     if not example.has_scatter or not example.fit.ess:
         return
     at = {y0: _new_response(example)}
-    example.say("A new observation of {} is {}. Then", example.y_name, example.where(y0, at[y0]))
-    example.work(x_estimate, values=at)
-    example.work(doubt)
+    opening = say("A new observation of {} is {}.", example.y_name, example.where(y0, at[y0]))
+    if example.on_slide:
+        example.say("{} Then {} and {}.", opening, example.equals(x_estimate, at), example.equals(doubt))
+    else:
+        example.say("{} Then", opening)
+        example.work(x_estimate, values=at)
+        example.work(doubt)
     if example.value(doubt) >= 1:
         example.say("This is not below 1, so there is no bounded 95% interval.")
     else:
         ends = example.ends(middle, half_width, at).values()
-        example.say("The 95% interval for {} is {}.", example.x_name, example.between(ends))
+        form = "The 95% interval for {} is {}. {}"
+        example.say(form, example.x_name, example.between(ends), example.caution("it"))
 
 
 @calibration.figure("The prediction band, read backwards")
@@ -225,6 +248,19 @@ def simultaneous_intervals(page: Page) -> Cited:
     return band
 
 
+@simultaneous_intervals.slide
+def _simultaneous_intervals_slide(slide: SlideText) -> None:
+    slide.say(
+        """Two 95% intervals need not both be right in 95% of samples. Let {} be the size that t exceeds with
+        probability {}, and {} what F on 2 and {} degrees of freedom exceeds with probability {}.""",
+        *(bonferroni, alpha / 2, critical_ratio, normal.df, alpha),
+    )
+    slide.show("bonferroni", "band")
+    slide.say("The first is Bonferroni's method, and the second is the Working-Hotelling band.")
+    slide.next("A band for the whole line")
+    slide.say(simultaneous_intervals.meaning)
+
+
 def _multiples(df: int) -> dict[Expression, float]:
     """The two critical values at 95%. With 2 degrees of freedom above, F's tail is (1 + 2F/df)^(-df/2)."""
     from math import expm1, log
@@ -239,11 +275,17 @@ def _both_coefficients(example: WorkedExample) -> None:
     if not example.has_scatter:
         return
     values = _multiples(example.fit.df)
-    example.say(
-        "At 95%, {} grows to {} for the two coefficients, and to {} for the line. The joint intervals are",
-        *(example.equals(q, values) for q in (critical, bonferroni, sqrt(2 * critical_ratio))),
-    )
     rounded = {bonferroni: round(values[bonferroni], example.digits)}
+    grown = say(
+        "At 95%, {} grows to {} for the two coefficients, and to {} for the line.",
+        example.equals(critical),
+        example.where(bonferroni, rounded[bonferroni]),
+        example.equals(sqrt(2 * critical_ratio), values),
+    )
+    if example.on_slide:
+        example.say(grown)
+        return
+    example.say("{} The joint intervals are", grown)
     for estimate in (intercept, slope):
         example.interval(estimate, bonferroni, normal.estimated_se(estimate), values=rounded)
 

@@ -83,6 +83,7 @@ def _leverage_slide(slide: SlideText) -> None:
     slide.define(h)
     slide.show("weights", "total", "lower", "upper")
     slide.say(leverage.meaning)
+    slide.prove()
     slide.recap("a point's leverage", "diagonal")
 
 

@@ -9,6 +9,7 @@ from slr_sym.course.inference import studentise, t_statistic
 from slr_sym.course.least_squares import intercept_estimate
 from slr_sym.course.quantities import RSS, critical, fitted, normal, slope, x0, x_mean, y0, y_mean
 from slr_sym.course.standard_errors import estimates_covariance, mean_variance, slope_variance
+from slr_sym.document.prose import Prose, say
 from slr_sym.language.build import Cov, E, Eq, Var
 from slr_sym.language.nodes import NEW, Expression, Phrase
 from slr_sym.language.setting import sigma
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
     from slr_sym.worked.slide_text import SlideText
 
 prediction = fitted[NEW]
+
+
+def _interval(error: Expression) -> Prose:
+    form = "For normal errors, cited theory gives {}, where {} is t's critical value."
+    return say(form, Phrase(r"#1 \pm #2", prediction, critical * error), critical)
 
 
 @derivation("The mean response at a new point", model=normal)
@@ -76,16 +82,13 @@ def _mean_response_slide(slide: SlideText) -> None:
     )
     slide.show("unbiased", "variance")
     slide.say(
-        "With {} in place of {}, the same t distribution gives a confidence interval for that mean.",
+        "With {} in place of {}, we get its estimated standard error:",
         normal.s_squared,
         sigma**2,
     )
     slide.define(normal.estimated_se(prediction))
     slide.next("The interval for the mean response")
-    slide.say(
-        "By the cited t distribution, it is {}.",
-        Phrase(r"#1 \pm #2", prediction, critical * normal.estimated_se(prediction)),
-    )
+    slide.say(_interval(normal.estimated_se(prediction)))
     slide.say(mean_response.meaning)
     slide.recap("the line's uncertainty", "variance")
 
@@ -178,11 +181,9 @@ def _prediction_interval_slide(slide: SlideText) -> None:
     slide.say("The prediction interval uses the estimated standard error")
     slide.define(normal.estimated_se(y0 - prediction))
     slide.next("The prediction interval")
-    slide.say(
-        "By the cited t distribution, it is {}.",
-        Phrase(r"#1 \pm #2", prediction, critical * normal.estimated_se(y0 - prediction)),
-    )
+    slide.say(_interval(normal.estimated_se(y0 - prediction)))
     slide.say(prediction_interval.meaning)
+    slide.prove()
     slide.recap("a new point's, which is larger", "variance")
 
 

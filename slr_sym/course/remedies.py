@@ -21,6 +21,7 @@ from slr_sym.proof.working import Working
 if TYPE_CHECKING:
     from slr_sym.worked.examples import WorkedExample
     from slr_sym.worked.plots import Plot
+    from slr_sym.worked.slide_text import SlideText
 
 TOPIC = "model-checking"
 
@@ -84,6 +85,14 @@ def robust_standard_errors(page: Page) -> Result:
         *(HC2, HC3),
     )
     return unbiased
+
+
+@robust_standard_errors.slide
+def _robust_standard_errors_slide(slide: SlideText) -> None:
+    slide.say("If the residuals fan out, let each squared residual stand for its own variance:")
+    slide.define(HC0, HC2, HC3)
+    slide.show("unbiased")
+    slide.say("The root of each is a robust standard error. {} is the cautious choice in small samples.", HC3)
 
 
 @robust_standard_errors.example
