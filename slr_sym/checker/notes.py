@@ -123,9 +123,8 @@ class NotesReader:
                     sign = next(token for token in side.tokens if token.text == r"\pm")
                     yield _found(side.formula, sign.start, side.written, rule_on(fault, self.wording))
             for link, ruling in self._rulings(chain):
-                yield _found(
-                    link.right.formula, link.sign.start, link.written, self._in_matrices(link, ruling)
-                )
+                final = self.matrices.reconsidered(link, ruling, self._wording_of(link))
+                yield _found(link.right.formula, link.sign.start, link.written, final)
 
     def _evidence(self, claim: Claim) -> Evidence:
         return Evidence(claim, self.context, self.around)
@@ -249,28 +248,6 @@ class NotesReader:
                 reading.add(rule_on(evidence.found_to_be(Nature.UNREAD, str(problem))))
             self._remember(chain, link, reading.rulings[-1])
         return list(zip(links, reading.rulings, strict=True))
-
-    def _in_matrices(self, link: Link, scalar: Ruling) -> Ruling | MatrixRuling:
-        """The ruling on a link, once it has been tried as one about matrices too."""
-        around, matrices = self.around, self.matrices
-        if scalar.ground is Ground.STATES_MODEL and not (matrices.is_marked or around.foreign):
-            matrices.take_scalar_model()
-        if not matrices.concerns(link):
-            return scalar
-        is_simple = around.stated_in >= 0 and not around.foreign
-        try:
-            found = matrices.ruling(link, self._wording_of(link), around)
-        except (InputError, kernel.Undecided):  # one formula never stops the rest
-            return scalar
-        if found is None or (scalar.status is Status.PROVED and found.status is not Status.PROVED):
-            return scalar
-        if matrices.is_marked:
-            is_silent = found.status is Status.UNDECIDED and scalar.status is Status.DEFINITION
-            return scalar if is_silent else found
-        is_better = found.status is Status.PROVED and not (
-            is_simple and scalar.status is not Status.UNDECIDED
-        )
-        return found if is_better else scalar
 
     def _remember(self, chain: WrittenChain, link: Link, ruling: Ruling) -> None:
         context, named = self.context, head(chain.first.tree)

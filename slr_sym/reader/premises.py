@@ -21,7 +21,7 @@ from slr_sym.reader import conventions
 from slr_sym.reader.latex.symbols import key, symbols_in
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.limits import Unreadable
-from slr_sym.reader.matrices.proving import written_model
+from slr_sym.reader.matrices.models import written_model
 from slr_sym.reader.matrices.trees import is_about_matrices, is_of_one_predictor
 from slr_sym.reader.meaning import vocabulary
 from slr_sym.reader.meaning.arithmetic import Reading
@@ -81,7 +81,7 @@ def premises(
             defined |= more.defined
         else:
             facts += relations(item)
-    context = _context([*trees, *(side for found in supposed for side in found.sides)], model, notation)
+    context = lone_context([*trees, *(side for found in supposed for side in found.sides)], model, notation)
     if not said.claims and context.roles.get("m") == "n":  # for a limit m, the answer covers m = n too
         del context.roles["m"]
     supposed_sides = [side for found in supposed for side in found.sides]
@@ -153,7 +153,7 @@ def _read(reading: Reading, supposed: Sequence[Assertion]) -> list[Relation]:
     return facts
 
 
-def _context(trees: list[Node], model: Model | None, notation: str | Notation | None) -> Context:
+def lone_context(trees: list[Node], model: Model | None, notation: str | Notation | None) -> Context:
     """What is not passed is guessed from the symbols."""
     keys = {key(symbol) for tree in trees for symbol in symbols_in(tree)}
     context = Context() if notation is None else Context.following(get_notation(notation))

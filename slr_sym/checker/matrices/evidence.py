@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from slr_sym.checker import repairs
 from slr_sym.checker.matrices import edits
 from slr_sym.checker.matrices.survey import stacking
 from slr_sym.checker.placed_link import LONG, MAX_EDITS
@@ -175,6 +176,8 @@ class MatrixEvidence:
         if found := self._holding():
             return Backing(found, self._limit(found))
         letters = self.own_letters
+        if self.context.scalar:
+            return None
         relevant = [s for s in self.supposed if _bears_on(s, letters, self._symbols)]
         for chosen in (*([each] for each in relevant[::-1]), *([relevant] if len(relevant) > 1 else [])):
             if found := self._holding(*chosen):
@@ -248,6 +251,8 @@ class MatrixEvidence:
         if self.claim.op != "=" or self.has_one_sided_letter or self.is_numerical:
             return None
         found = None if self.may_be_condition else self._mended(edits.of_value)
+        if self.context.scalar:
+            return found or self._mended(repairs.slips)
         may_be_symmetric = self.own_letters or len(self._symbols) < LONG - 1
         return found or (None if may_be_symmetric else self._mended(edits.of_shape))
 
@@ -299,7 +304,7 @@ class MatrixEvidence:
             for s in sides
             for part in s.walk()
         )
-        return any(map(has_measurements, sides)) or any(is_listed)
+        return any(map(has_measurements, sides)) or (any(is_listed) and not self.context.scalar)
 
     @cached_property
     def may_be_condition(self) -> bool:
@@ -311,8 +316,9 @@ class MatrixEvidence:
             for side in sides
         )
         is_stationary = is_set and self.readings and contains(self.link.gap, Gradient)
+        is_named = any(key(side) in self.own_letters for side in sides)
         is_pair = all(head(side) and side.kind != "product" for side in sides)
-        return bool(is_stationary) or (self.stands_alone and (is_set or is_datum or is_pair))
+        return bool(is_stationary) or (self.stands_alone and (is_set or is_datum or is_pair or is_named))
 
     @cached_property
     def misreadings(self) -> list[str]:
@@ -322,6 +328,8 @@ class MatrixEvidence:
         found = [
             f"{guess} may have another meaning" for guess in reading.guesses if guess not in self.trusted
         ]
+        if self.context.scalar:
+            found.append("X may have other columns")
         stale = [d for d in reading.used.values() if d.place.section != self.context.section]
         found += [f"the definition on line {each.place.line} may no longer hold" for each in stale]
         if not (self.is_stacked or stacking([self.claim.left, self.claim.right]) > 0):

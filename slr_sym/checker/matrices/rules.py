@@ -9,6 +9,7 @@ from typing import NamedTuple
 from slr_sym.checker.findings import Status
 from slr_sym.checker.matrices.evidence import Backing, MatrixEvidence
 from slr_sym.checker.surroundings import Strength
+from slr_sym.language.matrices import Determinant
 from slr_sym.language.nodes import Moment
 from slr_sym.language.walk import contains
 from slr_sym.reader.matrices.readings import Misshapen
@@ -19,6 +20,7 @@ class MatrixGround(Enum):
     """Why a link between matrices has its status."""
 
     STATED = auto()  # a model, a variance or a definition, which is taken up before the table is read
+    INVERTIBLE = auto()
     HOLDS = auto()
     HOLDS_ON_A_CONDITION = auto()
     FAULT_REPORTED = auto()
@@ -98,6 +100,10 @@ def _is_hypothesis(e: MatrixEvidence) -> bool:
     return bool(is_plain and is_cued) and not contains(e.link.gap, Moment) and not e.is_numerical
 
 
+def _says_invertible(e: MatrixEvidence) -> bool:
+    return e.claim.op == "!=" and bool(e.readings) and isinstance(e.link.lhs, Determinant) and e.link.rhs == 0
+
+
 def _hedge(e: MatrixEvidence) -> str:
     return " ".join(
         (e.wording.hedge or e.wording.robust or next(iter(e.wording.denied.values()), "")).split()
@@ -106,6 +112,7 @@ def _hedge(e: MatrixEvidence) -> str:
 
 G, S = MatrixGround, Status
 MATRIX_RULES = (
+    MatrixRule(G.INVERTIBLE, S.DEFINITION, _says_invertible, lambda _: "a condition on the data"),
     MatrixRule(G.HOLDS, S.PROVED, lambda e: e.backing and not e.backing.case, lambda e: _terms(e.backing, e)),
     MatrixRule(G.HOLDS_ON_A_CONDITION, S.CONDITIONAL, lambda e: e.backing, lambda e: _terms(e.backing, e)),
     # It has no reading. That is a mistake if its shapes are beyond doubt, or if one small edit makes it true.

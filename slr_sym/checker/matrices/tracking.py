@@ -12,7 +12,10 @@ from slr_sym.checker.matrices import survey
 from slr_sym.checker.matrices.evidence import MatrixEvidence, Supposition
 from slr_sym.checker.matrices.rules import MatrixGround, MatrixRuling, rule_on_matrices
 from slr_sym.checker.prose import Wording
+from slr_sym.checker.rules import Ground, Ruling
 from slr_sym.checker.surroundings import Surroundings
+from slr_sym.errors import InputError
+from slr_sym.kernel import Undecided
 from slr_sym.language.matrices import p
 from slr_sym.language.nodes import Moment, n
 from slr_sym.language.walk import contains, random_sources
@@ -32,6 +35,7 @@ from slr_sym.reader.matrices.trees import (
     symbols_of,
 )
 from slr_sym.reader.matrices.usual import COUNTS
+from slr_sym.reader.matrices.written_out import is_written_out
 from slr_sym.reader.meaning.context import Definition, Place
 from slr_sym.reader.readings import Claim
 from slr_sym.typeset import Notation
@@ -41,7 +45,7 @@ _RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 _DATA = (Role.DESIGN, Role.RESPONSE, Role.COEFFICIENTS)
 _UNREAD_VARIANCE = sub(name(r"\sum"), name(r"\epsilon"))
 _USUAL_LETTERS = re.compile("hat sigma|[seubHMPIJR]")
-_UNDEFINABLE = re.compile("[xnNpkKI]|sigma|X_[12]")
+_UNDEFINABLE = re.compile("[xnNpkKI]|sigma|bar [yY]")
 _WHERE = re.compile(r"(?i)\b(?:where|with|here|and)\b[^.]{0,60}$")
 _OTHER_FITS = re.compile(
     r"(?i)\b(?:ridge|lasso|penal\w+|instrument\w*|endogen\w+|weighted|[WG]LS|2SLS|bayes\w*|posterior|logi[st]\w+"
@@ -52,6 +56,10 @@ _OTHER_FITS = re.compile(
 
 def _stated(detail: str) -> MatrixRuling:
     return MatrixRuling(MatrixGround.STATED, Status.DEFINITION, detail)
+
+
+def _is_simple(around: Surroundings) -> bool:
+    return around.stated_in >= 0 and not around.foreign
 
 
 def _trees(chain: WrittenChain) -> list[Node]:
@@ -123,24 +131,31 @@ class MatrixTracker:
     def _is_usual(self, named: Head) -> bool:
         return named.key in self.context.roles or bool(_USUAL_LETTERS.fullmatch(named.key))
 
-    def take_scalar_model(self) -> None:
-        """Note that the model has been stated for one row."""
-        self._is_in_force = False
-
     # Within a chain
 
-    def concerns(self, link: Link) -> bool:
-        """Whether a link may be about matrices: by its marks, its chain's, or the model in force."""
+    def reconsidered(self, link: Link, scalar: Ruling, wording: Wording) -> Ruling | MatrixRuling:
+        """The ruling on a link, once it has been tried as one about matrices too."""
+        around, is_marked = scalar.evidence.around, self._is_marked[self.position]
+        if scalar.ground is Ground.STATES_MODEL and not (is_marked or around.foreign):
+            self._is_in_force = False
         trees = [side.tree for side in (link.left, link.right) if side.tree]
-        is_near = self._is_in_force or self.context.section in self._sections
-        return bool(self._sections) and is_near and not is_of_one_predictor(trees)
+        if not (self._is_in_force or self.context.section in self._sections):
+            return scalar
+        self.context.scalar = scalar.evidence.context if is_written_out(trees) else None
+        if is_of_one_predictor(trees) and not self.context.scalar:
+            return scalar
+        try:
+            found = self._ruling(link, wording, around)
+        except (InputError, Undecided):  # one formula never stops the rest
+            return scalar
+        if found is None or (scalar.status is Status.PROVED and found.status is not Status.PROVED):
+            return scalar
+        if is_marked:
+            return scalar if (found.status, scalar.status) == (Status.UNDECIDED, Status.DEFINITION) else found
+        is_news = scalar.status is Status.UNDECIDED or not _is_simple(around)
+        return found if found.status is Status.PROVED and is_news else scalar
 
-    @property
-    def is_marked(self) -> bool:
-        """Whether the chain in hand has the marks of matrices."""
-        return self._is_marked[self.position]
-
-    def ruling(self, link: Link, wording: Wording, around: Surroundings) -> MatrixRuling | None:
+    def _ruling(self, link: Link, wording: Wording, around: Surroundings) -> MatrixRuling | None:
         """The status of a link, if it can be read at all. What it states is taken up."""
         chain, op = self.chains[self.position], link.sign.text.lstrip(":")
         left = subject_of_law(link.left) if op == "~" else link.left.tree
@@ -151,6 +166,8 @@ class MatrixTracker:
         evidence = self._evidence(Claim(left, op, right or left), wording, around)
         if op == "~":
             return self._law(link, evidence) if right else None
+        if self.context.scalar:
+            return rule_on_matrices(evidence) if right else None
         leads = link is chain.links[0] and op == "="
         if right is None:
             return self._take_unread(link, evidence, leads) if op == "=" else None
@@ -176,7 +193,7 @@ class MatrixTracker:
             trusted=frozenset(self._trusted),
             lately_settled=frozenset(self._in_section | self._in_chain),
             is_stacked=self._is_stacked,
-            is_simple=around.stated_in >= 0 and not around.foreign,
+            is_simple=_is_simple(around),
             stands_alone=len(self.chains[self.position].links) == 1,
             follows_a_fault=self._has_fault,
             caveats=self._caveats,
@@ -204,7 +221,7 @@ class MatrixTracker:
     def _take_model(self, evidence: MatrixEvidence) -> MatrixRuling | None:
         left, _, right = evidence.claim
         equation = model_equation(left, right)
-        if equation is None or not self.is_marked:
+        if equation is None or not self._is_marked[self.position]:
             return None
         is_fitted = equation.roles.get("b") is Role.COEFFICIENTS and not self._has_hatted_b
         if is_fitted or (equation.mean and evidence.backing):  # y = Xb + e, or the model rearranged
@@ -269,6 +286,8 @@ class MatrixTracker:
     def _can_define(self, named: Head, body: Node) -> bool:
         role = self.context.roles.get(named.key)
         if role in _DATA or _UNDEFINABLE.fullmatch(named.key) or (role and named.rows):
+            return False
+        if named.key in ("X_1", "X_2") and name("X") not in symbols_of([body]):
             return False
         is_circular = any(key(each) == named.key for each in symbols_of([body, *self._stated_variance]))
         return not (is_circular or (named.parameters and operator(named.key)) or is_numeric(body))

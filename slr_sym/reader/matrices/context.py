@@ -18,7 +18,7 @@ from slr_sym.reader.latex.formulas import lone_formula
 from slr_sym.reader.latex.symbols import Slot, key, split_rows
 from slr_sym.reader.latex.syntax import Node, factors, product, terms
 from slr_sym.reader.matrices.trees import is_capital, is_transposed, letter_of, plainly, symbols_of
-from slr_sym.reader.meaning.context import Definition, key_of
+from slr_sym.reader.meaning.context import Context, Definition, key_of
 from slr_sym.typeset import Notation, get_notation
 
 
@@ -62,6 +62,7 @@ class MatrixContext:
 
     model: MatrixModel = linear
     mean: Node | None = None  # the mean of y as it was written, where it is not Xβ
+    scalar: Context | None = None  # if it is set, X is written out, with the columns of its model
     alone: bool = False  # there is no document
     notation: Notation = field(default_factory=lambda: get_notation("islr"))
     roles: dict[str, Role] = field(default_factory=USUAL_ROLES.copy)  # by symbol key

@@ -193,6 +193,10 @@ class MatrixNaming(UsualSymbols):
         if symbol.kind != "sub" or not symbol.parts[1].text.isdigit():
             return None
         base, number = symbol.parts[0], int(symbol.parts[1].text)
+        if key(base) == "delta" and number and key(symbol) in self.context.marked and not self.is_partitioned:
+            self.doubts.append(f"{symbol} is not defined")
+            self.notes[str(symbol)] = "a unit vector"
+            return Unit(self.columns, term(number))
         role = self.context.roles.get(key(base))
         if role in (Role.COEFFICIENTS, Role.ESTIMATES):
             senses = Sense("counted from 1"), Sense("counted from 0")

@@ -137,7 +137,11 @@ class MatrixOperators(MatrixNaming):
         if kind == "E":
             return first if first == ZERO else node.Expect(first)
         if kind == "bias":
-            return bias(self.sizes.tall(first, self.columns), self.parameters)
+            blocks = map(self.block_coefficients, "12" if self.is_partitioned else "")
+            target = next((each for each in (self.parameters, *blocks) if shape(each) == shape(first)), None)
+            if target is None or (shape(first) is None):
+                raise Unreadable(f"it is not said what {first} estimates")
+            return bias(first, target)
         columns = list(map(self.sizes.column, operands))
         if any(extent(column).width != ONE for column in columns):
             raise Unreadable("only a column has a variance matrix")

@@ -20,6 +20,7 @@ from slr_sym.reader.latex.symbols import head, is_numeric, key, operator
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.matrices.context import MatrixContext, Role, model_equation
+from slr_sym.reader.matrices.models import WrittenModel
 from slr_sym.reader.matrices.readings import MatrixTrial, Said, trials
 from slr_sym.reader.matrices.trees import (
     is_about_matrices,
@@ -28,21 +29,15 @@ from slr_sym.reader.matrices.trees import (
     plainly,
     symbols_of,
 )
+from slr_sym.reader.matrices.written_out import is_written_out
 from slr_sym.reader.meaning.choices import Usage
 from slr_sym.reader.meaning.context import Definition, Place
+from slr_sym.reader.premises import lone_context
 from slr_sym.reader.statements import Assertion, Assertions, hypothesis
 from slr_sym.reader.verdicts import joined, noting, undecided, worst
 from slr_sym.typeset import Notation, get_notation
 
 _DATA = (Role.DESIGN, Role.RESPONSE, Role.COEFFICIENTS, Role.ERROR)
-
-
-class WrittenModel(MatrixModel):
-    """A model that was read from its equation, and remembers the letters that it was written in."""
-
-    def __init__(self, mean: Expression, roles: dict[str, Role]) -> None:
-        super().__init__(mean)
-        self.roles = roles
 
 
 class MatrixProblem:
@@ -71,10 +66,20 @@ class MatrixProblem:
         """Whether it is one for the algebra of matrices."""
         if isinstance(self._model, MatrixModel) or has_letters(*self._mentioned):
             return True
-        return is_about_matrices(self._trees) and not is_of_one_predictor(self._trees)
+        return self._is_written_out or (
+            is_about_matrices(self._trees) and not is_of_one_predictor(self._trees)
+        )
+
+    @property
+    def _is_written_out(self) -> bool:
+        is_plain = not (self._supposed or self._facts or isinstance(self._model, MatrixModel))
+        return is_plain and is_written_out(self._trees)
 
     def _trials(self, claims: Sequence[Assertion]) -> list[MatrixTrial]:
         """Each reading of these claims, with the hypotheses."""
+        if self._is_written_out:
+            scalar = lone_context(self._trees, self._model, self._notation)
+            return trials(Said(list(map(_plain, claims))), MatrixContext(scalar=scalar, alone=True))
         model = model_for(self._model or linear, design)
         assert isinstance(model, MatrixModel)
         context = MatrixContext(alone=True, marked=marked_as_matrices(self._trees))
@@ -148,13 +153,3 @@ def _settles(hypothesis: Assertion, context: MatrixContext) -> bool:
         return False
     context.defined[named.slot] = Definition(named, right, Place())
     return True
-
-
-def written_model(left: Node, right: Node) -> MatrixModel:
-    """The model that an equation in matrix form states."""
-    equation = model_equation(plainly(left), plainly(right))
-    if equation is None:
-        raise Unreadable(r"it must have the form y = X\beta + ... + \epsilon")
-    context = MatrixContext(mean=equation.mean, alone=True, marked=marked_as_matrices([left, right]))
-    context.cast(equation.roles)
-    return WrittenModel(trials(Said([]), context)[0].model.mean, equation.roles)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from slr_sym import kernel, oracle
 from slr_sym.errors import InputError
 from slr_sym.language import nodes as node
+from slr_sym.language.entries import entrywise
 from slr_sym.language.matrices import Identity, Letter, Ones, Unit
 from slr_sym.language.matrix_setting import error_vector, responses
 from slr_sym.language.nodes import ONE, Expression, Relation, n
@@ -20,6 +21,7 @@ from slr_sym.language.setting import sigma
 from slr_sym.language.sorts import ShapeError
 from slr_sym.language.walk import contains, contents
 from slr_sym.proof.matrices.model import MatrixModel, linear, on_data, restated
+from slr_sym.proof.model import Model
 from slr_sym.proof.verdict import Verdict, judge
 from slr_sym.reader import limits
 from slr_sym.reader.latex.symbols import arguments, key
@@ -31,6 +33,7 @@ from slr_sym.reader.matrices.letters import SIGMA
 from slr_sym.reader.matrices.operators import operator_named
 from slr_sym.reader.matrices.sizes import Resized, Sizes
 from slr_sym.reader.matrices.trees import is_letter, symbols_of
+from slr_sym.reader.matrices.written_out import WrittenOutReading, has_a_grid
 from slr_sym.reader.meaning.choices import Usage
 from slr_sym.reader.readings import cached_judge
 from slr_sym.reader.statements import Assertion
@@ -64,7 +67,7 @@ class MatrixTrial:
     """One reading of everything."""
 
     reading: MatrixReading
-    model: MatrixModel
+    model: Model
     given: tuple[Relation, ...]
     chains: list[list[Relation]]
 
@@ -79,7 +82,11 @@ class MatrixTrial:
         sides = [side for link in self.links for side in (link.lhs, link.rhs)]
         parts = {part for side in sides for part in contents(side)}
         design = self.reading.fit.design
-        if design not in parts or not any(isinstance(part, Ones | node.Total) for part in parts):
+        if (
+            self.reading.context.scalar
+            or design not in parts
+            or not any(isinstance(part, Ones | node.Total) for part in parts)
+        ):
             return ()
         return (Relation(design * Unit(self.reading.columns, ONE), "=", Ones(n)),)
 
@@ -148,9 +155,9 @@ def _is_penalty(symbol: Expression, link: Relation) -> bool:
 
 
 @lru_cache(maxsize=10_000)
-def _probed(link: Relation, model: MatrixModel, given: tuple[Relation, ...]) -> bool | None:
+def _probed(link: Relation, model: Model, given: tuple[Relation, ...]) -> bool | None:
     try:
-        stated, _ = restated(model, given)
+        stated = restated(model, given)[0] if isinstance(model, MatrixModel) else model
     except (kernel.Undecided, InputError):
         return None
     return next(
@@ -205,12 +212,14 @@ def _attempt(
 ) -> tuple[MatrixReading, MatrixTrial | InputError]:
     sizes = Sizes({part.text for tree in trees for part in tree.walk()} | set(context.own))
     for _ in range(MAX_PASSES):
-        reading = MatrixReading(context, trees, choices, sizes)
+        reading = (WrittenOutReading if context.scalar else MatrixReading)(context, trees, choices, sizes)
         try:
             return reading, _read(said, reading)
         except Resized:
             continue
         except ShapeError as error:
+            if context.scalar and not any(map(has_a_grid, trees)):
+                return reading, Unreadable("its x̄ or β₀ may be of several predictors")
             return reading, Misshapen(error, reading)
         except (InputError, kernel.Undecided) as problem:
             return reading, Unreadable(str(problem))
@@ -219,6 +228,11 @@ def _attempt(
 
 def _read(said: Said, reading: MatrixReading) -> MatrixTrial:
     context = reading.context
+    if isinstance(reading, WrittenOutReading):
+        links = [reading.chain(sides, ops) for sides, ops, _ in said.claims]
+        for link in (link for chain in links for link in chain):
+            entrywise(link)  # it refuses what cannot be written out
+        return MatrixTrial(reading, reading.scalar_model, tuple(said.facts), links)
     reading.constrained = frozenset(key(s) for each in said.supposed for s in symbols_of(each.sides))
     reading.sample = _any_random_vector(reading)
     mean = context.mean and reading.sizes.tall(reading.sizes.column(reading.value(context.mean)), n)

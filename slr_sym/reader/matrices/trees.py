@@ -185,6 +185,10 @@ def is_of_one_predictor(trees: Iterable[Node]) -> bool:
 @lru_cache(maxsize=10_000)
 def _has_a_mark(tree: Node) -> bool:
     written = (key(symbol) for symbol in symbols_in(tree) if not _ENTRY.fullmatch(key(symbol)))
+    if any(
+        part.kind == "sup" and part.parts[1] == TOP and "mathbf" in key(part.parts[0]) for part in tree.walk()
+    ):
+        return True
     return any(_MARKED.fullmatch(spelled) and not operator(spelled) for spelled in written) or any(
         map(_is_of_matrices, plainly(tree).walk())
     )
