@@ -51,8 +51,9 @@ class Analysis:
         self._rows = {"weights": data.weights, "sigma": data.sigma} | (
             {} if data.keys is None else {"by": data.keys}
         )
-        with data.named_in_errors(), self._noting_warnings():
-            self.fit: Any = numeric.fit(data.x, data.y, intercept=intercept, se=se, **self._rows)
+        with data.named_in_errors():
+            with self._noting_warnings():
+                self.fit: Any = numeric.fit(data.x, data.y, intercept=intercept, se=se, **self._rows)
             if not np.any(self.fit.n):
                 raise numeric.DataError(" ".join(self.warnings) or "there are no rows")
         self._named = self.fit.labelled(x=data.x_name, y=data.y_name, dates=data.x_is_date)

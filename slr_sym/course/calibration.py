@@ -167,8 +167,9 @@ def _read_backwards(example: WorkedExample) -> None:
         example.say("This is not below 1, so there is no bounded 95% interval.")
     else:
         ends = example.ends(middle, half_width, at).values()
-        form = "The 95% interval for {} is {}. {}"
-        example.say(form, example.x_name, example.between(ends), example.caution("it"))
+        unit = ", in days since 1970" if example.sample.dated else ""
+        form = "The 95% interval for {} is {}{}. {}"
+        example.say(form, example.x_name, example.between(ends), unit, example.caution("it"))
 
 
 @calibration.figure("The prediction band, read backwards")

@@ -302,6 +302,7 @@ def _influence(plot: Plot) -> None:
     levels = [float(f"{distances.max() * share:.0e}") for share in (0.3, 1.5)]
     curves = ax.contour(*grid, cooks_from(grid[1], grid[0], 2), levels, colors=VERMILION, linewidths=0.8)
     ax.clabel(curves, fmt="%g", fontsize=8)
+    ax.locator_params("x", nbins=5)
     ax.set_xlabel(f"leverage {plot.label(h[i, i])}")
     ax.set_ylabel(f"standardised residual {plot.label(standardised[i])}")
     plot.caption(

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
 
 from slr_sym.drawing import marks, style
 from slr_sym.numeric.columns import Array
@@ -55,6 +57,8 @@ def overview(fit: Any, rows: PlottedRows, labels: Captions, level: float, suffix
         data.set(xlabel=style.literal(labels.x), ylabel=style.literal(labels.y))
         if labels.is_dated:
             marks.date_axis(data)
+        elif np.array_equal(rows.x, np.round(rows.x)):  # years, say, which have no halves
+            data.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
         spread.set(xlabel="fitted value", ylabel="standardised residual", title="Residuals")
         quantiles.set_title("Normal Q-Q")
         is_defined = np.isfinite(rows.standardised)
@@ -129,6 +133,8 @@ def _group_lines(ax: Axes, fits: Any, rows: PlottedRows, labels: Captions, level
         )
         if np.isfinite(fit.slope_se):
             marks.confidence_band(ax, fit, grid, level, color=colour, alpha=0.16)
+    for handle in handles:  # so that a line shows among its own dots
+        handle.set_path_effects([withStroke(linewidth=3.2, foreground="white")])
     shown_names = [style.literal(name, 14) for name in names]
     ax.legend(
         handles,

@@ -3,8 +3,7 @@
 import json
 import re
 
-from slr_sym.plain_text import latex_text as latex_text
-from slr_sym.plain_text import one_line as one_line
+from slr_sym.plain_text import one_line
 
 
 def markdown_text(text: str) -> str:

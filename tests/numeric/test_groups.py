@@ -214,3 +214,11 @@ def test_memory_is_linear_when_one_group_is_most_of_the_rows():
     tracemalloc.stop()
     assert fits.slope.tolist() == [0] + [2] * 2999
     assert peak < 1000 * len(keys)
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+def test_a_bad_value_spoils_only_its_own_group(bad):
+    with pytest.warns(RuntimeWarning, match="1 of 7 fits .* position 100"):
+        fits = slr.fit(X, np.where(np.arange(SIZE) == 100, bad, Y), by=CODES)
+    assert np.isnan(fits.slope).nonzero()[0].tolist() == [CODES[100]]
+    assert fits.left_out[CODES[100]] == np.sum(CODES[100] == CODES)

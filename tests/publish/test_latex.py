@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from slr_sym.errors import InputError
+from slr_sym.plain_text import latex_text
 from slr_sym.publish import Sample, notes
 from slr_sym.publish.pdf import Tex
 from slr_sym.typeset import NOTATIONS
-from slr_sym.typeset.escape import latex_text
 
 pytestmark = pytest.mark.tex
 TITLE = r"Week #3: CO₂ & β_1 ~ 5% {a} [b] \x $"

@@ -1,6 +1,6 @@
 import pytest
 
-from slr_sym.typeset.escape import latex_text
+from slr_sym.plain_text import latex_text
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,8 @@ from slr_sym.document.measure import Typesetter
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Formula, Numbered
 from slr_sym.document.writers.templating import TemplateWriter
+from slr_sym.plain_text import one_line
 from slr_sym.typeset import Notation
-from slr_sym.typeset.escape import one_line
 
 _PHONE = 15.5  # ems
 _EMPTY = Box(0, latex="{}")  # beside a relation, so that it is spaced as one

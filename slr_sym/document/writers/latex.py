@@ -13,8 +13,8 @@ from slr_sym.document.prose import Emphasis, Formula, Numbered, Prose, prose
 from slr_sym.document.stationery import Stationery
 from slr_sym.document.text_block import ANY_PAGE, ARTICLE, FRAME, TextBlock
 from slr_sym.document.writers.templating import TemplateWriter
+from slr_sym.plain_text import latex_text
 from slr_sym.typeset import Notation
-from slr_sym.typeset.escape import latex_text
 from slr_sym.typeset.notation import ISLR
 
 _SECTIONING = ("section", "subsection", "subsubsection", "paragraph", "subparagraph", "subparagraph")

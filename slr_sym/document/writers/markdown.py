@@ -10,8 +10,9 @@ from slr_sym.document.measure import Typesetter
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Emphasis, Formula, Inline, Numbered, Prose, prose
 from slr_sym.document.writers.templating import TemplateWriter
+from slr_sym.plain_text import one_line
 from slr_sym.typeset import Notation
-from slr_sym.typeset.escape import markdown_text, one_line
+from slr_sym.typeset.escape import markdown_text
 
 # GitHub reads a formula as Markdown before it reads it as mathematics, and forbids \operatorname.
 _RESPELLINGS = [

@@ -142,7 +142,13 @@ def add_rows(kind: ModelKind) -> Callable[..., None]:
         x: Array, y: Array, w: Any, omit: bool, limit: float, codes: Array, sums: Array, skipped: Array
     ) -> None:
         start = np.int64(sums.ctypes.data)
-        for row in range(len(codes)):
+        # With no row to leave out, none needs a test: a bad or huge float leaves NaN in its group's sums.
+        untested = max(len(codes) - _AHEAD, 0) if w is None and not omit and limit > 2.0**512 else 0
+        for at in range(untested):
+            if codes[at] >= 0:
+                later = start + 8 * GROUP_SIZE * codes[at + _AHEAD]
+                _add_row(key, (start + 8 * GROUP_SIZE * codes[at], later, (x[at], y[at], 1.0)))
+        for row in range(untested, len(codes)):
             code, a, b, weight = codes[row], x[row], y[row], 1.0 if w is None else w[row]
             if code < 0:
                 continue
