@@ -61,7 +61,7 @@ def test_fragments_share_a_document_with_only_the_packages_they_name(tmp_path, c
 @pytest.mark.parametrize("options", [{}, {"everything": True, "notation": "wooldridge"}, {"slides": True}])
 def test_problem_sheets(tmp_path, compiles, awkward, options):
     sheet, solutions = notes(tmp_path / "s.tex", exercises=True, data=awkward, **options)
-    assert "Fill in the missing lines" in compiles(sheet)
+    assert "Find the mistake" in compiles(sheet)
     assert "Solution" in compiles(solutions)
 
 
