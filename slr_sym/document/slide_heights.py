@@ -87,5 +87,5 @@ def height(block: Block, width: float, setter: Typesetter) -> float:
             return sum(height(each, width - _PANEL_INSET, setter) for each in (*inner, *rest)) + 0.5
         case Table():
             rows = len(block.rows) + len(block.foot) + 1
-            return rows * 1.15 + (text_height(block.caption, width, setter) if block.caption else 0) + 2.3
+            return rows * 1.15 + (text_height(block.caption, width, setter) if block.caption else 0) + 2.8
     raise TypeError(f"a {type(block).__name__} has no height of its own")

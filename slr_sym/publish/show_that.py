@@ -14,6 +14,7 @@ from slr_sym.language.walk import contents
 from slr_sym.proof import Derivation, provisos
 from slr_sym.proof.blocks import CheckedChain, CheckedStep, Cited, Result, Written, formulas_in
 from slr_sym.proof.exposition import Exposition
+from slr_sym.proof.matrices.model import MatrixModel
 from slr_sym.publish.front_matter import STANDARD_NAMES
 
 SOLUTION = Emphasis("Solution.")
@@ -97,7 +98,8 @@ def _context(derivation: Derivation, asked: Sequence[Expression]) -> Prose:
     if x0 in parts:
         form = "A new observation at {}, outside the sample, has response {} and fitted value {}."
         return say(form, x0, y0, Eq(fitted[NEW], fitted[NEW].definition))
-    known = {n, sigma, *model.trials.values(), *contents(model.setting.equation.rhs)}
+    trials = () if isinstance(model, MatrixModel) else model.trials.values()
+    known = {n, sigma, *trials, *contents(model.setting.equation.rhs)}
     strange = {part for part in parts - known if isinstance(part, Constant | Variate)}
     for block in derivation.blocks:
         if isinstance(block, Paragraph) and not block.text.references:

@@ -98,7 +98,8 @@ def test_a_question_does_not_define_what_it_asks_for():
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("spread-and-precision", "Δ > 0"), ("prediction-interval", "A new observation at")]
+    ("name", "words"),
+    [("spread-and-precision", "Δ > 0"), ("prediction-interval", "A new observation at"), ("aitken", "Ω")],
 )
 def test_a_question_introduces_its_letters(name, words):
     assert words in asked(name)
