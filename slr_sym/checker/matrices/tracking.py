@@ -44,7 +44,7 @@ MAX_SUPPOSED = MAX_VARIANCES = 3
 _RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 _DATA = (Role.DESIGN, Role.RESPONSE, Role.COEFFICIENTS)
 _UNREAD_VARIANCE = sub(name(r"\sum"), name(r"\epsilon"))
-_USUAL_LETTERS = re.compile("hat sigma|[seubHMPIJR]")
+_USUAL_LETTERS = re.compile("hat sigma|[seubHMPIJR]|X_[12]")
 _UNDEFINABLE = re.compile("[xnNpkKI]|sigma|bar [yY]")
 _WHERE = re.compile(r"(?i)\b(?:where|with|here|and)\b[^.]{0,60}$")
 _OTHER_FITS = re.compile(
