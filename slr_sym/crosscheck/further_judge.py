@@ -58,9 +58,9 @@ def robust(line: MatrixLine, name: str, level: float, x0: fmpq | None) -> Truths
     power, meat = {"HC2": 1, "HC3": 2}.get(name, 0), line.inverse * 0
     for x, y, w in line.rows:
         left = 1 - w * line.form(line.inverse, x)
-        if not line.df or (power and not left):
+        if not line.df or (power and line.rss and not left):
             return {"slope_se": Truth(math.nan)}
-        variance = (w * (y - line.height(x))) ** 2 / left**power
+        variance = (w * (y - line.height(x))) ** 2 / (left or 1) ** power
         if len(line.rows) > 200:
             unit = fmpq(2) ** (variance.p.bit_length() - variance.q.bit_length() - _KEPT_BITS)
             variance = (variance / unit).floor() * unit

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from slr_sym.numeric.columns import DataError
+from slr_sym.numeric.columns import Array, DataError
 from slr_sym.numeric.engine import load_sample_formula
 from slr_sym.numeric.engine.layout import INDEX
 from slr_sym.numeric.generated.robust import FORMULAS
@@ -49,21 +49,41 @@ def _formula(intercept: bool, weighted: bool, name: str) -> tuple[Any, tuple[str
 def robust_errors(fit: Any, rows: Samples | Groups, name: str) -> tuple[dict[int, Value], RobustErrors]:
     """The fields of the classical fit's record that change, and what else is kept."""
     formula, names = _formula(fit.has_intercept, fit.weighted, name)
-    if isinstance(rows, Groups):
-        values: Any = np.full((len(names), rows.count), np.nan)
-        for numbers, _, samples in rows.complete().batches(np.flatnonzero(fit.df > 0)):
-            values[:, numbers] = formula.many(samples)[0]
+    if type(fit.slope) is float and isinstance(rows, Samples):
+        has_scatter = fit.df > 0 and (fit.rse > 0 or not _is_exact_line(fit))
+        values = _one(formula, rows) if has_scatter else [_without_scatter(each) for each in names]
+        found = dict(zip(names, values, strict=True))
+        if not math.isfinite(sum(values)):
+            found = _at_the_edges(fit, found)
     else:
-        values = formula.many(rows)[0] if rows.shape else _one(formula, rows)
-    found = dict(zip(names, values, strict=True))
-    if type(fit.slope) is not float:
-        found = _at_the_edges(fit, found)
+        found = _at_the_edges(fit, dict(zip(names, _many(formula, names, fit, rows), strict=True)))
         for value in found.values():
             value.flags.writeable = False
-    elif not (fit.df > 0 and math.isfinite(sum(values))):
-        found = _at_the_edges(fit, found)
     band = found.pop("band_floor", 0.0), found.pop("band_shift", 0.0)
     return {INDEX[field]: value for field, value in found.items()}, RobustErrors(name, *band)
+
+
+def _is_exact_line(fit: Any) -> Any:
+    """A t that is not finite tells this from an error that only underflows."""
+    return (fit.rse == 0) & (fit.slope_se == 0) & ~np.isfinite(fit.slope_t) & ~np.isfinite(fit.intercept_t)
+
+
+def _without_scatter(field: str) -> float:
+    """A field's value where every residual is 0. Those that divide by an error are mended later."""
+    return math.nan if field in ("slope_t", "intercept_t", "f") else 0.0
+
+
+def _many(formula: Any, names: tuple[str, ...], fits: Any, rows: Samples | Groups) -> Array:
+    values = np.multiply.outer(list(map(_without_scatter, names)), np.ones(fits.slope.shape))
+    has_scatter = (fits.df > 0) & ~_is_exact_line(fits)
+    if isinstance(rows, Groups):
+        for numbers, _, samples in rows.complete().batches(np.flatnonzero(has_scatter)):
+            values[:, numbers] = formula.many(samples)[0]
+    elif has_scatter.all():
+        values[:] = formula.many(rows)[0]
+    elif has_scatter.any():
+        values[:, has_scatter] = formula.many(rows.map(lambda array: array[has_scatter]))[0]
+    return values
 
 
 def _one(formula: Any, sample: Samples) -> Any:

@@ -143,3 +143,11 @@ def test_diagnostics_need_the_rows_that_were_fitted():
         slr.fit(X, Y, weights=W).diagnostics(X, Y)
     with pytest.raises(slr.DataError, match="by="):
         slr.fit(X, Y, by=KEYS).diagnostics(X, Y)
+
+
+def test_exact_lines_among_robust_fits():
+    fits = slr.fit(X, np.c_[Y, 2 * X, X * 0], se="HC2")
+    np.testing.assert_equal(
+        [fits.slope_se[1:], fits.slope_p[1:], fits.mean_ci(3).low[1:]], [[0, 0], [0, np.nan], [6, 0]]
+    )
+    assert fits.slope_se[0] == slr.fit(X, Y, se="HC2").slope_se
