@@ -13,3 +13,12 @@ _random = np.random.RandomState(SEED)
 x = np.sort(_random.uniform(0, 5, SIZE)).round(1)
 y = (INTERCEPT + SLOPE * x + _random.normal(0, SIGMA, SIZE)).round(2)
 x.flags.writeable = y.flags.writeable = False
+
+# Two further predictors, for multiple regression. The second is drawn jointly normal with the errors above,
+# so that the same y is also a sample from Y = 1 + 2X₁ + X₂ + 0X₃ + ε, with σ = 1.2.
+COEFFICIENTS = (1, 2, 1, 0)
+MULTIPLE_SIGMA = 1.2
+_shared = 0.8**2 * (y - INTERCEPT - SLOPE * x) + _random.normal(0, 0.8 * MULTIPLE_SIGMA, SIZE)
+x2 = (1 + x + _shared).round(1)
+x3 = (2 + 0.5 * x2 + _random.normal(0, 1, SIZE)).round(1)
+x2.flags.writeable = x3.flags.writeable = False

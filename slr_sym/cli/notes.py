@@ -48,12 +48,14 @@ def _samples(
 ) -> list[Any]:
     from slr_sym.datafiles.dataset import read
     from slr_sym.publish import Sample
+    from slr_sym.worked.sample import Origin
 
     datasets, samples = read(path, x=x, y=y, hints=hints), []
     if labels and len(labels) != len(datasets):
         raise InputError(f"give one --x-label for each of the {len(datasets)} predictors, or none")
     for d, label in zip(datasets, labels or [""] * len(datasets), strict=True):
-        samples.append(Sample(d.x, d.y, label or d.x_name, y_label or d.y_name, d.note, d.x_is_date))
+        names, origin = (label or d.x_name, y_label or d.y_name), Origin(d.row_numbers, d.rows, (*d.remarks,))
+        samples.append(Sample(d.x, d.y, *names, d.note, d.x_is_date, origin=origin))
         with d.named_in_errors():
             samples[-1].fit  # noqa: B018
     return samples

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from slr_sym.codegen.matrix_values import ThroughData
 from slr_sym.codegen.parameters import keyword_of
 from slr_sym.language import nodes as node
 from slr_sym.language.matrices import Letter, Ones, Unit, extent
 from slr_sym.language.nodes import Constant, Expression, n
+from slr_sym.matrix_values import ThroughData
 from slr_sym.numeric.columns import DataColumn, DataError, position
 from slr_sym.numeric.containers import finite_values, read_column
 from slr_sym.numeric.labels import common_axes

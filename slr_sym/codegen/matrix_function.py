@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, reduce
 from itertools import product
-from threading import RLock
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,6 @@ from flint import arb, ctx, fmpq
 from slr_sym.codegen.compilable import Compilable, compilable
 from slr_sym.codegen.function import NumericFunction
 from slr_sym.codegen.matrix_arguments import MatrixArguments, name_of
-from slr_sym.codegen.matrix_values import Irrational, MatrixValues, ThroughData, Unsettled
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
@@ -44,6 +42,7 @@ from slr_sym.language.matrix_setting import error_vector
 from slr_sym.language.nodes import Column, Constant, Expression, Relation, free_indices, n, rows, shape
 from slr_sym.language.sorts import UNSIZED, Shape
 from slr_sym.language.walk import contains, contents
+from slr_sym.matrix_values import PRECISION, Irrational, MatrixValues, ThroughData, Unsettled
 from slr_sym.numeric.columns import Array
 from slr_sym.numeric.engine import load_sample_formula
 from slr_sym.numeric.gram import exact_gram, quick_gram
@@ -53,7 +52,6 @@ from slr_sym.proof.matrices.model import MatrixModel
 
 BITS, MOST_BITS = 256, 8192
 """With the second, a ball around zero is too narrow to hold any other float."""
-_PRECISION = RLock()  # FLINT's is one setting for all threads
 _COMPARE = {"!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -132,7 +130,7 @@ class MatrixFunction:
         given = {self._symbols[name]: value for name, value in bound.arguments.items()}
         arguments = MatrixArguments(given, self._standard, shape(self._formula) == (n, n))
         has_rows = bool(arguments.columns) and (self._is_by_row or n in extent(self._formula))
-        with _PRECISION:
+        with PRECISION:
             if not has_rows and all(fact.op != "=" for fact in self._hypotheses):
                 with suppress(_InDoubt, Unsettled), ctx.workprec(BITS):
                     gram = quick_gram(arguments.columns) if arguments.columns else None

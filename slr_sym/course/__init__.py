@@ -33,10 +33,16 @@ TOPICS = CORE_TOPICS | {
 }
 FURTHER_FILES: dict[str, tuple[str, ...]] = {
     "prediction": ("calibration",),
-    "multiple-regression": ("multiple_inference",),
+    "multiple-regression": (
+        "multiple_inference",
+        "multiple_examples",
+        "multiple_slides",
+        "multiple_exercises",
+    ),
+    "beyond-least-squares": ("beyond_examples", "beyond_slides", "multiple_exercises"),
     "model-checking": ("remedies", "departures"),
 }
-"""Where a long topic goes on after its own file. Each of these files names the topic, as `TOPIC`."""
+"""Where a long topic goes on after its own file. One that holds derivations names the topic, as `TOPIC`."""
 
 
 @dataclass(frozen=True)

@@ -32,31 +32,45 @@ two_blocks = MatrixModel(X1 @ beta1 + X2 @ beta2)
 on_first = LeastSquares(X1, "1")
 M1 = on_first.residual_maker
 cleaned_x, cleaned_y = Named(r"\tilde{\mathbf{X}}_2", M1 @ X2), Named(r"\tilde{\mathbf{<y>}}", M1 @ y)
+b1, b2 = Letter(r"\hat{\boldsymbol{\beta}}_1", p1, 1), Letter(r"\hat{\boldsymbol{\beta}}_2", p2, 1)
+left = Named(r"\mathbf{<residual>}", y - X1 @ b1 - X2 @ b2)
+equations = [Eq(X1.T @ left, 0), Eq(X2.T @ left, 0)]
 
 
 @derivation("The Frisch-Waugh-Lovell theorem", model=two_blocks)
 def frisch_waugh_lovell(page: Page) -> Result:
-    b1, b2 = Letter(r"\hat{\boldsymbol{\beta}}_1", p1, 1), Letter(r"\hat{\boldsymbol{\beta}}_2", p2, 1)
-    left = Named(r"\mathbf{<residual>}", y - X1 @ b1 - X2 @ b2)
-    equations = [Eq(X1.T @ left, 0), Eq(X2.T @ left, 0)]
     page.say(
-        "Split the predictors into two blocks. The least squares estimates {} and {} leave the residuals",
-        b1,
-        b2,
+        """Split the columns of {} into two blocks. Fitting both at once gives estimates {} and {}, and leaves
+        the residuals""",
+        *(X, b1, b2),
     )
     page.define(left)
     page.say(
-        "and the normal equations say that {} and {}. Now take out of {} and {} all that the first block "
-        "explains:",
+        "The normal equations say that {} and {}. Now regress {}, and each column of {}, on the first block "
+        "alone, and keep the residuals:",
         *(*equations, y, X2),
     )
     page.define(on_first.hat, M1, cleaned_y, cleaned_x)
-    page.say("The matrix {} removes {}, and leaves the residuals as they are. So", M1, X1)
+    page.say("The matrix {} is symmetric. It removes {},", M1, X1)
+    removes = (
+        page.start(M1 @ X1)
+        .to(X1 - X1 @ on_first.inverse @ X1.T @ X1, "definition of {}", M1)
+        .to(0, "cancel the inverse")
+        .lemma("removes")
+    )
+    page.say("and leaves the residuals as they are:")
+    keeps = (
+        page.start(M1 @ left, given=equations[:1])
+        .to(left - X1 @ on_first.inverse @ X1.T @ left, "definition of {}", M1)
+        .to(left, "since {}", equations[0])
+        .lemma("keeps")
+    )
+    page.say("So the first block drops out of the fitted equation:")
     split = (
-        page.start(cleaned_y, given=equations)
+        page.start(cleaned_y, given=equations[:1])
         .to(M1 @ (X1 @ b1 + X2 @ b2 + left), "definition of {} and {}", cleaned_y, left)
-        .to(cleaned_x @ b2 + M1 @ left, "since {}", Eq(M1 @ X1, 0))
-        .to(cleaned_x @ b2 + left, "since {}", equations[0])
+        .to(cleaned_x @ b2 + M1 @ left, "by {}", removes)
+        .to(cleaned_x @ b2 + left, "by {}", keeps)
         .lemma("split")
     )
     page.say("Regress what is left of {} on what is left of {}:", y, X2)
@@ -64,8 +78,9 @@ def frisch_waugh_lovell(page: Page) -> Result:
     theorem = (
         page.start(inverse @ cleaned_x.T @ cleaned_y, given=equations)
         .to(inverse @ cleaned_x.T @ (cleaned_x @ b2 + left), "by {}", split)
-        .to(b2 + inverse @ X2.T @ M1 @ left, "cancel the inverse")
-        .to(b2 + inverse @ X2.T @ left, "since {}", equations[0], minor=True)
+        .to(b2 + inverse @ cleaned_x.T @ left, "cancel the inverse")
+        .to(b2 + inverse @ X2.T @ M1 @ left, "{} is symmetric", M1, minor=True)
+        .to(b2 + inverse @ X2.T @ left, "by {}", keeps)
         .to(b2, "since {}", equations[1])
         .result("coefficients")
     )
@@ -77,27 +92,51 @@ def frisch_waugh_lovell(page: Page) -> Result:
 
 
 short = Named(r"\tilde{\boldsymbol{\beta}}_1", on_first.estimates.definition)
+auxiliary = Named(r"\mathbf{A}", on_first.inverse @ X1.T @ X2)
 
 
 @derivation("Omitted variables in matrix form", model=two_blocks)
 def multiple_omitted_variables(page: Page) -> Result:
-    page.say("Suppose that we leave out {}, and fit", X2)
-    page.define(short)
-    page.say("Its mean is the true coefficient, plus a share of those that were left out:")
-    fit = on_first.inverse @ X1.T
+    A, fit = auxiliary, on_first.inverse @ X1.T
+    page.say(
+        """Suppose that the model has two blocks of predictors, and that we leave out {}. Regress {}, and each
+        column of {}, on {} alone:""",
+        *(X2, y, X2, X1),
+    )
+    page.define(short, A)
+    page.say("The short regression takes the credit for part of what was left out:")
     omitted = (
+        page.start(E(short))
+        .to(fit @ E(y), "expectation is linear")
+        .to(fit @ (X1 @ beta1 + X2 @ beta2), "model; errors have mean zero")
+        .to(beta1 + fit @ X2 @ beta2, "cancel the inverse")
+        .to(beta1 + A @ beta2, "definition of {}", A)
+        .lemma("mean")
+    )
+    page.say("Its bias is this mean less the true value:")
+    result = (
         page.start(bias(short, beta1))
-        .to(fit @ E(y) - beta1, "expectation is linear")
-        .to(fit @ (X1 @ beta1 + X2 @ beta2) - beta1, "model; errors have mean zero")
-        .to(fit @ X2 @ beta2, "cancel the inverse")
+        .to(A @ beta2, "by {}", omitted)
+        .to(fit @ X2 @ beta2, "definition of {}", A)
         .result("bias")
     )
-    page.meaning(
-        "The matrix {} holds the coefficients of the omitted predictors on the included ones. There is no "
-        "bias if it is zero, or if {}.",
-        *(fit @ X2, Eq(beta2, 0)),
+    page.say(
+        "The same holds in every sample, for the estimates {} and {} of the full fit. Its residuals", b1, b2
     )
-    return omitted
+    page.define(left)
+    page.say("are orthogonal to {}, by the normal equations. So", X1)
+    (
+        page.start(short, given=equations[:1])
+        .to(fit @ (X1 @ b1 + X2 @ b2 + left), "definition of {} and {}", short, left)
+        .to(b1 + A @ b2 + fit @ left, "cancel; definition of {}", A)
+        .to(b1 + A @ b2, "since {}", equations[0])
+        .result("in-sample")
+    )
+    page.meaning(
+        "Leaving a predictor out biases the others, unless it has no effect or is unrelated to them. More "
+        "data do not help."
+    )
+    return result
 
 
 x_i, h_ii = row(X, i), full.leverage(i)
@@ -109,9 +148,10 @@ deleted = Named(r"\hat{\boldsymbol{\beta}}_{(#1)}", Inverse(without_row) @ (X.T 
 def multiple_leave_one_out(page: Page) -> Result:
     A, y_i, e_i = without_row, Element(y, i), Element(e, i)
     page.say(
-        """Write {} for row {} of {}, as a column, so that its leverage is {}. The matrices {} and {} are sums
-        over the rows. Without this row, the fit is""",
-        *(x_i, i, X, Eq(h_ii, x_i.T @ G @ x_i), X.T @ X, X.T @ y),
+        """Write {} for row {} of {}, stood up as a column. Its leverage {} measures how unusual its
+        predictors are, and {} is its residual. This row adds {} to {}, and {} to {}. So without it, the fit
+        is""",
+        *(x_i, i, X, Eq(h_ii, x_i.T @ G @ x_i), e_i, x_i @ x_i.T, X.T @ X, x_i * y_i, X.T @ y),
     )
     page.define(A, deleted)
     page.say("Apply {} to the change in the estimates,", A)
@@ -134,11 +174,12 @@ def multiple_leave_one_out(page: Page) -> Result:
         .to((1 - h_ii) * x_i, "definition of {}", h_ii)
         .lemma("direction")
     )
-    page.say("Both are multiples of {}. Hence", x_i)
+    page.say("Both are multiples of {}. Hence, unless the leverage is one,", x_i)
     result = (
         page.start(beta_hat - deleted)
         .to(Inverse(A) @ x_i * e_i, "by {}", change)
-        .to(G @ x_i * e_i / (1 - h_ii), "by {}", direction)
+        .to(Inverse(A) @ A @ G @ x_i * e_i / (1 - h_ii), "by {}", direction)
+        .to(G @ x_i * e_i / (1 - h_ii), "cancel the inverse")
         .result("estimates")
     )
     page.meaning(
@@ -151,20 +192,23 @@ def multiple_leave_one_out(page: Page) -> Result:
 omega = Letter(r"\boldsymbol{\Omega}", n, n)
 precision = X.T @ Inverse(omega) @ X
 generalised = Named(r"\hat{\boldsymbol{\beta}}_{\mathrm{GLS}}", Inverse(precision) @ X.T @ Inverse(omega) @ y)
+generalised_weights = Named(r"\mathbf{L}", Inverse(precision) @ X.T @ Inverse(omega))
 
 
 @derivation("Generalised least squares", model=MatrixModel(variance=sigma**2 * omega))
 def aitken(page: Page) -> Result:
     K, C = Inverse(precision), weights
-    L = Named(r"\mathbf{L}", K @ X.T @ Inverse(omega))
+    L = generalised_weights
     D = Named(r"\mathbf{D}", C - L)
     page.say(
-        """When the errors have unequal variances or are correlated, and the pattern {} is known, we weight by
-        its inverse:""",
+        """Errors may have unequal variances, or be correlated. Suppose that we know their pattern {}, a
+        positive definite matrix. Generalised least squares weights the data by its inverse:""",
         omega,
     )
-    page.define(generalised, L)
-    page.say("This estimator is {}, and {}. So it is unbiased,", L @ y, Eq(L @ X, I))
+    page.define(generalised)
+    page.say("This estimator is {}, where", L @ y)
+    page.define(L)
+    page.say("Multiplying by {} cancels the inverse, so {}. Hence it is unbiased,", X, Eq(L @ X, I))
     (
         page.start(E(generalised))
         .to(L @ X @ beta, "model; errors have mean zero")
@@ -180,7 +224,8 @@ def aitken(page: Page) -> Result:
         .result("variance")
     )
     page.say(
-        "Any other linear estimator is unbiased if {}. Write its difference from this one as", is_unbiased
+        "Any other linear estimator has a fixed matrix {} in place of {}, and is unbiased if {}. Write",
+        *(C, L, is_unbiased),
     )
     page.define(rival, D)
     page.say("Then {}, and so", Eq(D @ X, 0))
@@ -190,13 +235,13 @@ def aitken(page: Page) -> Result:
         .to(0, "since {}", Eq(D @ X, 0))
         .lemma("cross")
     )
-    page.say("As in the Gauss-Markov theorem, the cross terms vanish:")
+    page.say("That removes the cross terms from the rival's variance:")
     extra = sigma**2 * D @ omega @ D.T
     (
         page.start(Var(rival), given=[is_unbiased])
         .to(sigma**2 * (L + D) @ omega @ (L + D).T, "variance of a linear map")
         .to(sigma**2 * L @ omega @ L.T + extra, "by {}", cross)
-        .to(Var(generalised) + extra, "variance of a linear map", minor=True)
+        .to(Var(generalised) + extra, "as in {}", variance)
         .at_least(Var(generalised), "{} is positive semi-definite", D @ omega @ D.T, using=[extra])
         .result("best")
     )
@@ -215,9 +260,13 @@ ridge = Named(r"\hat{\boldsymbol{\beta}}_{\lambda}", shrinker @ X.T @ y)
 @derivation("Ridge regression in matrix form", model=linear)
 def multiple_ridge(page: Page) -> Result:
     W, padded = shrinker, X.T @ X + penalty * I
-    page.say("Ridge regression adds a penalty {} to the diagonal before it inverts:", penalty > 0)
+    page.say(
+        """When predictors are nearly collinear, {} is nearly singular, and the estimates vary wildly. Ridge
+        regression adds a penalty {} to its diagonal before inverting it:""",
+        *(X.T @ X, penalty > 0),
+    )
     page.define(W, ridge)
-    page.say("That pulls the estimates towards zero, so they are biased:")
+    page.say("That pulls the estimates towards zero, so their mean misses the true value:")
     (
         page.start(bias(ridge, beta))
         .to(W @ X.T @ X @ beta - beta, "model; errors have mean zero")
@@ -232,7 +281,11 @@ def multiple_ridge(page: Page) -> Result:
         .to(sigma**2 * W @ X.T @ X @ W, "since {}", Eq(Var(y), sigma**2 * I))
         .result("variance")
     )
-    page.say("To compare it with that of least squares, put {} on both sides of each:", W)
+    page.say(
+        "To compare it with that of least squares, take {} out on both sides. Here {} says that a matrix is "
+        "positive semi-definite.",
+        *(W, Letter(r"\mathbf{A}", p, p) >= 0),
+    )
     (
         page.start(Var(beta_hat) - Var(ridge))
         .to(sigma**2 * (G - W @ X.T @ X @ W), "by {} and {}", multiple_moments["variance"], variance)
@@ -264,22 +317,23 @@ def two_stage_least_squares(page: Page) -> Result:
         *(instruments.shape.width, instruments, X, X, y),
     )
     page.define(P, predicted, two_stage)
-    page.say("The two stages make one formula, since {} is a projection:", P)
+    page.say("Like any hat matrix, {} is symmetric and idempotent. So the two stages make one formula:", P)
     formula = (
         page.start(two_stage)
         .to(Inverse(X.T @ P.T @ P @ X) @ X.T @ P.T @ y, "definition of {}", predicted)
-        .to(Inverse(X.T @ P @ X) @ X.T @ P @ y, "{} is symmetric and idempotent", P)
+        .to(Inverse(X.T @ P @ X) @ X.T @ P @ y, "since {}", Eq(P.T @ P, P))
         .result("formula")
     )
     Z = Letter(instruments.label, n, p)
     page.say(
-        "With as many instruments as predictors, {} is square. If it is invertible, the inverse of the "
-        "product splits:",
-        Z.T @ X,
+        "With as many instruments as columns of {}, the matrix {} is square. Write out {}. Then the inverse "
+        "of the product is the product of the inverses, in reverse order:",
+        *(X, Z.T @ X, P),
     )
     tail = X.T @ Z @ Inverse(Z.T @ Z) @ Z.T
     (
-        page.start(Inverse(tail @ X) @ tail @ y)
+        page.start(Named(two_stage.label, Inverse(tail @ X) @ tail @ y))
+        .to(Inverse(tail @ X) @ tail @ y, "definition of {}", P)
         .to(Inverse(Z.T @ X) @ Z.T @ Z @ Inverse(X.T @ Z) @ tail @ y, "invert each factor")
         .to(Inverse(Z.T @ X) @ Z.T @ y, "cancel the inverses")
         .result("just-identified")

@@ -7,23 +7,28 @@ from slr_sym.course import quantities as scalar
 from slr_sym.course.multiple_regression import (
     RSS,
     G,
+    I,
     M,
     b,
     beta_hat,
+    e,
     loss,
     multiple_error_variance,
     multiple_moments,
     multiple_normal_equations,
+    projection_matrices,
 )
-from slr_sym.language.build import Cov, Eq, Var, sqrt
-from slr_sym.language.matrices import Element, Inverse, Letter, Norm, Trace, grid, p
+from slr_sym.language.build import Cov, Eq, Var, sqrt, total
+from slr_sym.language.laws import alpha, critical_t
+from slr_sym.language.matrices import Element, Inverse, Letter, Norm, grid, p
 from slr_sym.language.matrix_setting import coefficients as beta
 from slr_sym.language.matrix_setting import design as X
 from slr_sym.language.matrix_setting import error_vector as epsilon
 from slr_sym.language.matrix_setting import responses as y
 from slr_sym.language.nodes import NEW, Constant, Named, n, term
 from slr_sym.language.setting import epsilon as error
-from slr_sym.language.setting import sigma
+from slr_sym.language.setting import sigma, x
+from slr_sym.language.setting import y as response
 from slr_sym.proof import Page, derivation
 from slr_sym.proof import laws as any_model
 from slr_sym.proof.blocks import Cited, Result
@@ -33,7 +38,7 @@ from slr_sym.proof.matrices.quantities import full
 
 TOPIC = "multiple-regression"
 
-s_squared = full.s_squared
+s_squared, critical = full.s_squared, critical_t(full.df)
 c, x0 = Letter(r"\mathbf{c}", p, 1), Letter(r"\mathbf{<x>}_0", p, 1)
 y0 = Named("<y>_0", x0.T @ beta + error[NEW])
 combination_se = Named(r"\widehat{<SE>}(#1)", sqrt(s_squared * c.T @ G @ c), c.T @ beta_hat)
@@ -45,8 +50,9 @@ def multiple_inference(page: Page) -> Cited:
     estimate, target, scale = c.T @ beta_hat, c.T @ beta, sqrt(RSS / sigma**2 / (n - p))
     page.say(
         """Most questions are about one combination {} of the coefficients: a single slope, a difference of
-        two, or the mean response at some values of the predictors. Its estimate has variance""",
-        target,
+        two, or the mean response at some values of the predictors. For a single coefficient, {} has a one in
+        its place and zeros elsewhere. The estimate has variance""",
+        *(target, c),
     )
     (
         page.start(Var(estimate))
@@ -56,19 +62,28 @@ def multiple_inference(page: Page) -> Cited:
     )
     page.say("We put {} for {}, which gives the standard error", s_squared, sigma**2)
     page.define(combination_se)
-    page.say("The residual sum of squares is a quadratic form in the errors,")
+    page.say("From here the errors are normal. The residual sum of squares is a quadratic form in them,")
     form = (
         page.start(RSS / sigma**2)
         .to(epsilon.T @ M @ epsilon / sigma**2, "by {}", multiple_error_variance["form"])
         .lemma("form")
     )
-    page.say("whose matrix is symmetric and idempotent, with trace {}. So", n - p)
+    page.say(
+        "whose matrix is symmetric and idempotent. Such a form is chi-squared, and its degrees of freedom "
+        "are the trace:"
+    )
     chi_squared = page.cite(laws.chi_squared(form), "chi-squared")
     page.say("The residuals are uncorrelated with the estimates,")
     (
-        page.start(Cov(M @ epsilon, beta_hat))
+        page.start(Cov(e, beta_hat))
+        .to(
+            Cov(M @ epsilon, beta + G @ X.T @ epsilon),
+            "by {} and {}",
+            *(multiple_moments["plus-noise"], multiple_error_variance["residuals"]),
+        )
         .to(M @ Var(epsilon) @ X @ G, "covariance of linear maps")
-        .to(0, "since {}", Eq(M @ X, 0))
+        .to(sigma**2 * M @ X @ G, "since {}", Eq(Var(epsilon), sigma**2 * I), minor=True)
+        .to(0, "by {}", projection_matrices["removes"])
         .lemma("uncorrelated")
     )
     page.say("and for normal errors that makes the top and the bottom of this ratio independent:")
@@ -77,16 +92,21 @@ def multiple_inference(page: Page) -> Cited:
         .to((estimate - target) / (sigma * sqrt(c.T @ G @ c)) / scale, "divide through by {}", sigma)
         .lemma("ratio")
     )
+    page.say("It is a standard normal over the root of a chi-squared per degree of freedom, so")
     law = page.cite(laws.student(ratio, chi_squared), "law")
     page.say(
-        "Solving for {} gives its confidence interval. For the mean response at {}, take {}.",
-        target,
-        x0,
-        Eq(c, x0),
+        """Let {} be the size that such a variable exceeds with probability {}. Solving for {} gives its
+        confidence interval:""",
+        *(critical, alpha, target),
     )
     page.cite(any_model.interval(law, estimate, target), "interval")
-    page.say("A new observation there has an error of its own, uncorrelated with the sample:")
-    page.define(y0, prediction_se)
+    page.say(
+        """Let {} hold a one and then new values of the predictors. With {}, that is the interval for their
+        mean response. A new observation there also has an error of its own, independent of the sample:""",
+        *(x0, Eq(c, x0)),
+    )
+    page.define(y0)
+    page.say("So our prediction misses it with variance")
     miss = y0 - x0.T @ beta_hat
     (
         page.start(Var(miss))
@@ -95,7 +115,9 @@ def multiple_inference(page: Page) -> Cited:
         .to(sigma**2 * (1 + x0.T @ G @ x0), "by {}", multiple_moments["variance"])
         .lemma("new-variance")
     )
-    page.say("The same argument then gives the prediction interval:")
+    page.say("The root of its estimate is")
+    page.define(prediction_se)
+    page.say("and the same argument then gives the prediction interval:")
     new_ratio = (
         page.start(miss / prediction_se)
         .to(miss / (sigma * sqrt(1 + x0.T @ G @ x0)) / scale, "divide through by {}", sigma)
@@ -120,11 +142,14 @@ f_statistic = Named("F", ((restricted_rss - RSS) / q) / s_squared)
 def nested_f_test(page: Page) -> Cited:
     null, V, d = Eq(R @ beta, r), spread, miss
     page.say(
-        """A hypothesis {} makes {} statements at once: that several coefficients are zero, say. Let {} be how
-        far the estimates are from meeting it, and correct them as follows:""",
-        *(null, q, d),
+        """A hypothesis {} makes {} statements at once, one for each row of {}. To say that some coefficients
+        are zero, each row picks out one of them, and {}. The estimates miss the hypothesis by {}, which has
+        variance {}:""",
+        *(null, q, R, Eq(r, 0), d, sigma**2 * V),
     )
-    page.define(d, V, restricted, restricted_rss)
+    page.define(d, V)
+    page.say("We correct them in proportion to that miss, and find the new sum of squares:")
+    page.define(restricted, restricted_rss)
     page.say("The corrected estimates meet the hypothesis,")
     (
         page.start(R @ restricted)
@@ -143,16 +168,25 @@ def nested_f_test(page: Page) -> Cited:
             Eq(b, restricted),
         )
         .to(d.T @ Inverse(V) @ R @ G @ X.T @ X @ G @ R.T @ Inverse(V) @ d, "definition of {}", restricted)
-        .to(d.T @ Inverse(V) @ d, "cancel the inverses")
+        .to(d.T @ Inverse(V) @ V @ Inverse(V) @ d, "cancel; definition of {}", V)
+        .to(d.T @ Inverse(V) @ d, "cancel the inverse")
         .result("cost")
     )
-    page.say("No other {} that meets it does better, so this is restricted least squares:", b)
+    page.say("For any other {} that meets it, the step to {} is orthogonal to our correction,", b, b)
     away, shift = X @ (restricted - b), X @ (beta_hat - restricted)
+    cross = (
+        page.start((beta_hat - restricted).T @ X.T @ away, given=[Eq(R @ b, r)])
+        .to(d.T @ Inverse(V) @ R @ G @ X.T @ away, "definition of {}", restricted)
+        .to(d.T @ Inverse(V) @ (R @ restricted - R @ b), "cancel the inverse")
+        .to(0, "by {}, and {}", page["meets"], Eq(R @ b, r))
+        .lemma("cross")
+    )
+    page.say("and so it does no better. That makes {} the restricted least squares estimate:", restricted)
     (
         page.start(loss, given=[Eq(R @ b, r)])
         .to(RSS + Norm(shift + away) ** 2, "by {}", multiple_normal_equations["excess"])
-        .to(restricted_rss + 2 * d.T @ Inverse(V) @ R @ (restricted - b) + Norm(away) ** 2, "multiply out")
-        .to(restricted_rss + Norm(away) ** 2, "by {}, and {}", page["meets"], Eq(R @ b, r))
+        .to(RSS + Norm(shift) ** 2 + Norm(away) ** 2, "multiply out, with {}", cross)
+        .to(restricted_rss + Norm(away) ** 2, "as in {}", cost)
         .at_least(restricted_rss, "a squared length is not negative", using=[Norm(away) ** 2])
         .lemma("minimum")
     )
@@ -166,9 +200,11 @@ def nested_f_test(page: Page) -> Cited:
         .to(d.T @ Inverse(V) @ d / sigma**2, "by {}", cost)
         .lemma("form")
     )
+    page.say("Standardising leaves a sum of {} squares of independent standard normal variables, so", q)
     above = page.cite(laws.chi_squared(form), "chi-squared")
     page.say("It depends on the estimates alone, and so is independent of {}. We compare the two by", RSS)
     page.define(f_statistic)
+    page.say("This is a ratio of independent chi-squared variables, each per degree of freedom:")
     ratio = (
         page.start(f_statistic, given=[null])
         .to(
@@ -189,29 +225,53 @@ def nested_f_test(page: Page) -> Cited:
 
 @derivation("One predictor as a special case")
 def simple_as_special_case(page: Page) -> Result:
-    inverse, known = Inverse(line.gram), line.matrix_estimates["inverse"]
-    page.say("With a column of ones and one predictor, {}, and the design matrix is", Eq(p, 2))
+    inverse, Sxx, Sxy, x_mean, y_mean = (
+        Inverse(line.gram),
+        scalar.Sxx,
+        scalar.Sxy,
+        scalar.x_mean,
+        scalar.y_mean,
+    )
+    page.say("With one predictor {}, and the design matrix is", Eq(p, 2))
     page.define(line.design)
+    page.say("As for the line, we write {} and {} for the means, and", x_mean, y_mean)
+    page.define(Sxx, Sxy)
     page.say(
-        "The general estimates are then the intercept and the slope, by {}.",
-        line.matrix_estimates["estimates"],
+        "To invert a two by two matrix, swap its diagonal, negate the rest and divide by its determinant:"
+    )
+    squares = Sxx + n * x_mean**2
+    known = (
+        page.start(inverse)
+        .to(Inverse(grid([n, total(x)], [total(x), total(x**2)])), "multiply")
+        .to(Inverse(grid([n, n * x_mean], [n * x_mean, squares])), "since {}", Eq(total(x**2), squares))
+        .to(1 / Sxx * grid([Sxx / n + x_mean**2, -x_mean], [-x_mean, 1]), "the determinant is {}", n * Sxx)
+        .lemma("inverse")
+    )
+    page.say("The estimates are then the intercept and the slope of the line:")
+    products = Sxy + n * x_mean * y_mean
+    (
+        page.start(line.estimator @ line.responses)
+        .to(inverse @ grid([n * y_mean], [products]), "since {}", Eq(total(x * response), products))
+        .to(grid([y_mean - x_mean * Sxy / Sxx], [Sxy / Sxx]), "by {}", known)
+        .result("estimates")
     )
     page.say("The last diagonal entry of {} is the slope's variance,", sigma**2 * inverse)
     slope = (
         page.start(sigma**2 * Element(inverse, term(2), term(2)))
-        .to(sigma**2 / scalar.Sxx, "by {}", known)
+        .to(sigma**2 / Sxx, "by {}", known)
         .result("slope-variance")
     )
-    page.say("and the variance of the fitted mean at {} is {} times", scalar.x0, sigma**2)
-    point, x_mean = grid([1], [scalar.x0]), scalar.x_mean
+    page.say("and the variance of the fitted mean at a value {} is {} times", scalar.x0, sigma**2)
+    point = grid([1], [scalar.x0])
     (
         page.start(point.T @ inverse @ point)
-        .to((scalar.Sxx / n + x_mean**2 - 2 * x_mean * scalar.x0 + scalar.x0**2) / scalar.Sxx, "by {}", known)
-        .to(1 / n + (scalar.x0 - x_mean) ** 2 / scalar.Sxx, "complete the square")
+        .to((Sxx / n + x_mean**2 - 2 * x_mean * scalar.x0 + scalar.x0**2) / Sxx, "by {}", known)
+        .to(1 / n + (scalar.x0 - x_mean) ** 2 / Sxx, "complete the square")
         .result("mean-variance")
     )
-    page.say("The residuals have")
-    page.start(n - Trace(line.hat)).to(n - 2, "by {}", line.hat_matrix["trace"]).result("freedom")
-    page.say("degrees of freedom.")
-    page.meaning("Every formula for the line is the matrix formula with two columns, written out.")
+    page.meaning(
+        "Every formula for the line is the matrix formula with two columns, written out. Its {} degrees of "
+        "freedom are {}.",
+        *(n - 2, n - p),
+    )
     return slope

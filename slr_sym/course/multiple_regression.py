@@ -26,9 +26,9 @@ has_intercept = Eq(X @ Unit(p, ONE), ones)
 @derivation("The normal equations in matrix form", model=linear)
 def multiple_normal_equations(page: Page) -> Result:
     page.say(
-        """The matrix {} has a row for each of the {} observations, and {} columns: one of ones, for the
-        intercept, and one for each predictor. A trial vector of coefficients {} leaves the sum of squares""",
-        *(X, n, p, b),
+        """Least squares chooses the coefficients that bring the fit closest to the responses. A trial vector
+        {} misses them by {}, and so leaves the sum of squares""",
+        *(b, y - X @ b),
     )
     page.define(loss)
     page.say("Multiplied out, it is a quadratic in {}:", b)
@@ -38,7 +38,12 @@ def multiple_normal_equations(page: Page) -> Result:
         .to(y.T @ y - 2 * b.T @ X.T @ y + b.T @ X.T @ X @ b, "a number is its own transpose")
         .lemma("expanded")
     )
-    page.say("Its derivatives by the entries of {} make up the gradient,", b)
+    a, A = Letter(r"\mathbf{a}", p, 1), Letter(r"\mathbf{A}", p, p)
+    page.say(
+        """Its derivatives by the entries of {} make up a column, the gradient. That of {} is {}, and that of
+        {} is {} if {} is symmetric. So""",
+        *(b, b.T @ a, a, b.T @ A @ b, 2 * A @ b, A),
+    )
     (
         page.start(Gradient(loss, b))
         .to(Gradient(expanded.statement.rhs, b), "by {}", expanded, minor=True)
@@ -46,11 +51,13 @@ def multiple_normal_equations(page: Page) -> Result:
         .lemma("gradient")
     )
     page.say(
-        """It is zero when {}. If no column of {} is a combination of the others, {} is invertible, and these
-        normal equations have one solution. We call it {}, and call what it leaves {}:""",
-        *(Eq(X.T @ X @ b, X.T @ y), X, full.gram, beta_hat, e),
+        """It is zero when {}. These are the normal equations. If no column of {} is a combination of the
+        others, {} is invertible, and they have one solution. Here it is, with the fitted values, the
+        residuals and their sum of squares:""",
+        *(Eq(X.T @ X @ b, X.T @ y), X, full.gram),
     )
-    page.define(beta_hat, e, RSS)
+    page.define(beta_hat, fitted, e, RSS)
+    page.say("It does solve them:")
     equations = (
         page.start(X.T @ X @ beta_hat)
         .to(X.T @ X @ G @ X.T @ y, "definition of {}", beta_hat)
@@ -64,11 +71,15 @@ def multiple_normal_equations(page: Page) -> Result:
         .to(0, "by {}", equations)
         .lemma("orthogonal")
     )
-    page.say("To see that this is the minimum, add and subtract {} inside the brackets:", X @ beta_hat)
+    v = Letter(r"\mathbf{v}", n, 1)
+    page.say(
+        "To see that this is the minimum, add and subtract {}, and write {} for the squared length {}:",
+        *(X @ beta_hat, Norm(v) ** 2, v.T @ v),
+    )
     shift = X @ (beta_hat - b)
     excess = (
         page.start(loss)
-        .to((e + shift).T @ (e + shift), "since {}", Eq(y - X @ b, e + shift))
+        .to((e + shift).T @ (e + shift), "definition of {}", e)
         .to(RSS + 2 * (beta_hat - b).T @ X.T @ e + Norm(shift) ** 2, "multiply out")
         .to(RSS + Norm(shift) ** 2, "by {}", orthogonal)
         .lemma("excess")
@@ -89,10 +100,11 @@ def multiple_moments(page: Page) -> Result:
         page.start(beta_hat)
         .to(G @ X.T @ y, "definition of {}", beta_hat, minor=True)
         .to(G @ X.T @ (X @ beta + epsilon), "substitute the model")
+        .to(G @ X.T @ X @ beta + G @ X.T @ epsilon, "multiply out", minor=True)
         .to(beta + G @ X.T @ epsilon, "cancel the inverse")
         .lemma("plus-noise")
     )
-    page.say("So they are unbiased,")
+    page.say("So they are unbiased:")
     (
         page.start(E(beta_hat))
         .to(E(noise.statement.rhs), "by {}", noise, minor=True)
@@ -100,7 +112,11 @@ def multiple_moments(page: Page) -> Result:
         .to(beta, "the errors have mean zero")
         .result("mean")
     )
-    page.say("and, since a fixed matrix comes out of a variance on both sides,")
+    A = Letter(r"\mathbf{A}", p, n)
+    page.say(
+        "A fixed matrix comes out of a variance on both sides: {}. Adding {} changes no variance, so",
+        *(Eq(Var(A @ epsilon), A @ Var(epsilon) @ A.T), beta),
+    )
     variance = (
         page.start(Var(beta_hat))
         .to(Var(noise.statement.rhs), "by {}", noise, minor=True)
@@ -119,8 +135,16 @@ def multiple_moments(page: Page) -> Result:
 
 @derivation("Two projections", model=linear)
 def projection_matrices(page: Page) -> Result:
-    page.say("The fitted values are {} and the residuals are {}, where", H @ y, M @ y)
+    page.say("Two matrices, each of {} rows and columns, do all the work of a fit:", n)
     page.define(H, M)
+    page.say("The first puts the hat on {}, and the second makes the residuals:", y)
+    hats = (
+        page.start(fitted)
+        .to(X @ G @ X.T @ y, "definition of {} and {}", fitted, beta_hat)
+        .to(H @ y, "definition of {}", H)
+        .lemma("fitted")
+    )
+    makes = page.start(e).to(y - H @ y, "by {}", hats).to(M @ y, "definition of {}", M).lemma("residuals")
     page.say("The hat matrix {} is symmetric, because {} is:", H, full.gram)
     symmetric = (
         page.start(H.T)
@@ -135,7 +159,7 @@ def projection_matrices(page: Page) -> Result:
         .to(X, "cancel the inverse")
         .lemma("fixes")
     )
-    page.say("and so applying it twice is applying it once:")
+    page.say("and so it is idempotent: applying it twice is applying it once.")
     idempotent = (
         page.start(H @ H)
         .to(H @ X @ G @ X.T, "definition of {}", H)
@@ -143,7 +167,9 @@ def projection_matrices(page: Page) -> Result:
         .to(H, "definition of {}", H, minor=True)
         .result("idempotent")
     )
-    page.say("A trace is unchanged when the last factor is moved to the front, so")
+    page.say(
+        "Its trace, the sum of its diagonal, is unchanged when the last factor is moved to the front. So"
+    )
     trace = (
         page.start(Trace(H))
         .to(Trace(X @ G @ X.T), "definition of {}", H, minor=True)
@@ -169,7 +195,7 @@ def projection_matrices(page: Page) -> Result:
     page.say("which shows again that the residuals are orthogonal to them:")
     (
         page.start(X.T @ e)
-        .to(X.T @ M @ y, "since {}", Eq(e, M @ y))
+        .to(X.T @ M @ y, "by {}", makes)
         .to((M @ X).T @ y, "by {}", page["rest-symmetric"])
         .to(0, "by {}", removes)
         .result("orthogonal")
@@ -187,7 +213,7 @@ def multiple_error_variance(page: Page) -> Result:
     """The residuals depend on the errors alone:"""
     of_errors = (
         page.start(e)
-        .to(M @ y, "definition of {}", M, minor=True)
+        .to(M @ y, "by {}", projection_matrices["residuals"])
         .to(M @ X @ beta + M @ epsilon, "substitute the model")
         .to(M @ epsilon, "by {}", projection_matrices["removes"])
         .lemma("residuals")
@@ -210,15 +236,23 @@ def multiple_error_variance(page: Page) -> Result:
     )
     mean = (
         page.start(E(RSS))
-        .to(E(Trace(epsilon.T @ M @ epsilon)), "by {}", form)
+        .to(E(epsilon.T @ M @ epsilon), "by {}", form)
+        .to(E(Trace(epsilon.T @ M @ epsilon)), "a number is its own trace")
         .to(E(Trace(M @ epsilon @ epsilon.T)), "the trace is cyclic")
         .to(Trace(M @ E(epsilon @ epsilon.T)), "expectation is linear")
         .to(sigma**2 * Trace(M), "since {}", Eq(E(epsilon @ epsilon.T), sigma**2 * I))
         .to((n - p) * sigma**2, "by {}", projection_matrices["rest-trace"])
         .result("mean")
     )
-    page.say("Hence the unbiased estimate of {} is", sigma**2)
-    page.define(full.s_squared)
+    page.say("So we estimate {} and {} by the residual mean square and its root,", sigma**2, sigma)
+    page.define(full.s_squared, full.rse)
+    page.say("and the first is unbiased:")
+    (
+        page.start(E(full.s_squared))
+        .to(E(RSS) / (n - p), "expectation is linear")
+        .to(sigma**2, "by {}", mean)
+        .result("unbiased")
+    )
     page.meaning("Each coefficient that is fitted costs one degree of freedom, so we divide by {}.", n - p)
     return mean
 
@@ -246,7 +280,7 @@ def multiple_partition(page: Page) -> Result:
         .lemma("balanced")
     )
     page.say("The total and the explained sums of squares are taken about the mean:")
-    page.define(fitted, full.tss, full.ess)
+    page.define(full.response_mean, full.tss, full.ess)
     page.say("Split each deviation into its fitted part and its residual. The cross term vanishes:")
     explained = fitted - centre
     partition = (
@@ -262,11 +296,14 @@ def multiple_partition(page: Page) -> Result:
         .result("partition")
     )
     page.say(
-        """Now keep only some columns, which a matrix {} of zeros and ones picks out. That smaller fit is one
-        of the candidates for the full one, with the other coefficients set to zero:""",
-        subset,
+        """Now keep only some columns of {}, which a matrix {} of zeros and ones picks out, and fit again:""",
+        *(X, subset),
     )
-    page.define(smaller.design, smaller.estimates, smaller.rss)
+    page.define(smaller.design, smaller.estimates, smaller.residuals, smaller.rss)
+    page.say(
+        "The full fit could have chosen {}, which is these estimates with zeros for the rest. So",
+        subset @ smaller.estimates,
+    )
     padded = subset @ smaller.estimates
     gain = Norm(X @ (beta_hat - padded)) ** 2
     more = (
@@ -276,7 +313,9 @@ def multiple_partition(page: Page) -> Result:
         .at_least(RSS, "a squared length is not negative", using=[gain])
         .lemma("more")
     )
-    page.say("Both fits have the same total, so")
+    page.say("Each fit explains a share of the same total,")
+    page.define(full.r_squared, smaller.r_squared)
+    page.say("and the smaller fit cannot explain more:")
     (
         page.start(smaller.r_squared)
         .to(1 - smaller.rss / full.tss, "definition of {}", smaller.r_squared)
@@ -296,16 +335,22 @@ def multiple_partition(page: Page) -> Result:
 weights = Letter(r"\mathbf{C}", p, n)
 rival = Named(r"\tilde{\boldsymbol{\beta}}", weights @ y)
 is_unbiased = Eq(weights @ X, I)
+difference = Named(r"\mathbf{D}", weights - G @ X.T)
 
 
 @derivation("The Gauss-Markov theorem in matrix form", model=linear)
 def multiple_gauss_markov(page: Page) -> Result:
-    C = weights
-    D = Named(r"\mathbf{D}", C - G @ X.T)
-    page.say("Take any estimator that is linear in the responses, and its difference from least squares:")
+    C, c = weights, Letter(r"\mathbf{c}", p, 1)
+    A, B = Letter(r"\mathbf{A}", p, p), Letter(r"\mathbf{B}", p, p)
+    D = difference
+    page.say(
+        """A linear estimator multiplies the responses by a fixed matrix {}. Let {} be how that differs from
+        the matrix of least squares:""",
+        *(C, D),
+    )
     page.define(rival, D)
     page.say(
-        "Its mean is {}, which is {} for every {} just when {}. In that case",
+        "The estimator has mean {}, which is {} for every {} just when {}. In that case",
         C @ X @ beta,
         beta,
         beta,
@@ -323,14 +368,15 @@ def multiple_gauss_markov(page: Page) -> Result:
         .to(C @ Var(y) @ C.T, "variance of a linear map")
         .to(sigma**2 * C @ C.T, "since {}", Eq(Var(y), sigma**2 * I))
         .to(sigma**2 * (G @ X.T + D) @ (X @ G + D.T), "definition of {}", D)
-        .to(sigma**2 * (G @ X.T @ X @ G + D @ D.T), "by {}", orthogonal)
+        .to(sigma**2 * (G + G @ (D @ X).T + D @ X @ G + D @ D.T), "multiply out and cancel")
+        .to(sigma**2 * G + sigma**2 * D @ D.T, "by {}", orthogonal)
         .to(Var(beta_hat) + sigma**2 * D @ D.T, "by {}", multiple_moments["variance"])
         .result("variance")
     )
     page.say(
-        "For matrices, {} means that the difference is positive semi-definite. Any {} is, and so",
-        Letter(r"\mathbf{A}", p, p) >= Letter(r"\mathbf{B}", p, p),
-        D @ D.T,
+        """For matrices, {} says that the difference is positive semi-definite: {} for every vector {}. That
+        is true of {}, since {} is a squared length. So""",
+        *(A >= B, c.T @ (A - B) @ c >= 0, c, D @ D.T, c.T @ D @ D.T @ c),
     )
     (
         page.start(Var(rival), given=[is_unbiased])

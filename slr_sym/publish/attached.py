@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any, Literal
 
-from slr_sym.document.blocks import Block, Figure, Panel, Pointer
+from slr_sym.document.blocks import Block, Figure, Panel, Pointer, Table
 from slr_sym.document.prose import prose, say
 from slr_sym.proof import Derivation
 from slr_sym.proof.attachments import Exercise, Illustration
 from slr_sym.publish.selection import located_in
 from slr_sym.typeset import Notation
 from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.matrix_examples import MatrixExample, MatrixQuestion, in_matrix_form
 from slr_sym.worked.questions import WorkedQuestion
 from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
@@ -28,17 +30,26 @@ def worked_example(
     """Its example on these data, if it has one and they give it a value."""
     if derivation.write_example is None:
         return None
-    example = WorkedExample(sample, digits, derivation.model, on_slide)
+    kind = MatrixExample if in_matrix_form(derivation) else WorkedExample
+    example = kind(sample, digits, derivation.model, on_slide)
     with located(derivation.write_example):
         is_written = example.written_by(derivation.write_example)
     return Panel("example", prose("Example"), tuple(example.blocks)) if is_written else None
+
+
+def with_tables_after(example: Panel) -> list[Block]:
+    """A panel holds no table, so an example's stand under it."""
+    tables: list[Block] = [block for block in example.blocks if isinstance(block, Table)]
+    words = tuple(block for block in example.blocks if not isinstance(block, Table))
+    return [replace(example, blocks=words), *tables] if words else tables
 
 
 def question(
     exercise: Exercise, derivation: Derivation, sample: Sample, digits: int | Rounding
 ) -> WorkedQuestion | None:
     """One of its exercises, asked and solved on these data, if they give it a value."""
-    asked = WorkedQuestion(sample, digits, derivation.model)
+    kind = MatrixQuestion if in_matrix_form(derivation) else WorkedQuestion
+    asked = kind(sample, digits, derivation.model)
     with located(exercise.write):
         return asked if asked.written_by(exercise.write) and asked.tasks else None
 
@@ -59,14 +70,17 @@ class Illustrator:
         """The same, with the numbers in its figures rounded as the document rounds them."""
         return Illustrator(self._suffix, self._slides, rounding, self._progress)
 
-    def _shown(self, illustration: Illustration, sample: Sample, notation: Notation) -> Iterator[Block]:
+    def _shown(
+        self, illustration: Illustration, sample: Sample, notation: Notation, jointly: bool = False
+    ) -> Iterator[Block]:
         from slr_sym.worked import plots
+        from slr_sym.worked.matrix_plots import MatrixPlot
 
         self._progress(f"Drawing: {illustration.title}")
         with located(illustration.draw):
-            figure = plots.drawn(
-                illustration, sample, self._digits, plots.Medium(notation, self._suffix, self._slides)
-            )
+            medium = plots.Medium(notation, self._suffix, self._slides)
+            kind = MatrixPlot if jointly else plots.Plot
+            figure = plots.drawn(illustration, sample, self._digits, medium, kind)
         if figure:
             yield from (_pointer(figure), figure)
 
@@ -77,7 +91,8 @@ class Illustrator:
         places = {illustration: d for d in derivations for illustration in d.figures.values()}
         blocks: dict[Derivation, list[Block]] = {}
         for illustration, derivation in places.items():
-            blocks.setdefault(derivation, []).extend(self._shown(illustration, sample, notation))
+            shown = self._shown(illustration, sample, notation, in_matrix_form(derivation))
+            blocks.setdefault(derivation, []).extend(shown)
         return blocks
 
     def of_data(self, sample: Sample, notation: Notation) -> list[Block]:
@@ -97,6 +112,18 @@ class Illustrator:
         from slr_sym.worked.plots import THE_RESIDUALS
 
         return list(self._shown(THE_RESIDUALS, sample, notation))
+
+    def of_predictors(self, sample: Sample, notation: Notation) -> list[Block]:
+        """The response against each predictor of a multiple regression, after a pointer to them."""
+        from slr_sym.worked.matrix_plots import THE_PREDICTORS
+
+        return list(self._shown(THE_PREDICTORS, sample, notation, jointly=True))
+
+    def of_joint_residuals(self, sample: Sample, notation: Notation) -> list[Block]:
+        """The residual plot of a multiple regression, after a pointer to it."""
+        from slr_sym.worked.matrix_plots import THE_JOINT_RESIDUALS
+
+        return list(self._shown(THE_JOINT_RESIDUALS, sample, notation, jointly=True))
 
     def comparing(self, samples: Sequence[Sample], notation: Notation, with_share: bool) -> Iterator[Block]:
         """The fit on each predictor, three to a figure."""

@@ -36,19 +36,22 @@ from slr_sym.document.blocks import (
     Terms,
 )
 from slr_sym.document.printer import equalities
-from slr_sym.document.prose import Emphasis, Prose, joined, prose, say
+from slr_sym.document.prose import Emphasis, Prose, joined, listed, prose, say
 from slr_sym.errors import InputError
 from slr_sym.language.build import Eq
+from slr_sym.language.matrix_setting import MatrixSetting, has_letters
 from slr_sym.language.nodes import Expression, Phrase, Relation, unfolded
 from slr_sym.language.setting import Assumption
 from slr_sym.language.walk import in_row, named_in
 from slr_sym.proof import Derivation, ordinary, provisos
 from slr_sym.proof.blocks import Cited, Result, formulas_in
-from slr_sym.publish import stating
+from slr_sym.proof.matrices.model import linear_normal
+from slr_sym.publish import matrix_part, stating
 from slr_sym.publish.attached import in_lower_case
 from slr_sym.publish.selection import Selection
 from slr_sym.worked import report
 from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.matrix_examples import MatrixExample
 from slr_sym.worked.slide_text import Shown, Takeaway
 from slr_sym.worked.values import NoNumber
 
@@ -81,9 +84,10 @@ _EARLIER = {
     "The fit": (TSS, ESS, R_squared, r),
 }
 _MOST_ITEMS, _BESIDE_A_PICTURE = 7, 5
+_MOST_WITHOUT_A_PICTURE, _FEW_PREDICTORS = 9, 4
 
 
-def _plan(selection: Selection, presented: Sequence[Derivation]) -> list[str]:
+def _plan(selection: Selection, presented: Sequence[Derivation], most: int = _MOST_ITEMS) -> list[str]:
     """A whole topic is one question. Part of one is its results, while the list stays short."""
     brief, full = [], []
     for title, group in groupby(presented, key=selection.section):
@@ -93,7 +97,12 @@ def _plan(selection: Selection, presented: Sequence[Derivation]) -> list[str]:
         asked = _QUESTIONS.get(topic, title)
         brief.append(asked)
         full += [asked] if is_whole and len(derivations) < len(presented) else [d.title for d in derivations]
-    return full if len(full) <= _MOST_ITEMS else brief
+    return full if len(full) <= most else brief
+
+
+def _numbered(plan: Sequence[str]) -> Terms:
+    marks = [f"{number}." for number in range(1, len(plan) + 1)] if len(plan) > 1 else ["Today:"]
+    return Terms(tuple((prose(mark), prose(each)) for mark, each in zip(marks, plan, strict=True)))
 
 
 def question(
@@ -117,8 +126,31 @@ def question(
     yield from picture
     if len(plan) > _MOST_ITEMS:
         yield Heading(2, prose("The plan"), "plan", numbered=False)
-    marks = [f"{number}." for number in range(1, len(plan) + 1)] if len(plan) > 1 else ["Today:"]
-    yield Terms(tuple((prose(mark), prose(each)) for mark, each in zip(marks, plan, strict=True)))
+    yield _numbered(plan)
+
+
+def joint_question(
+    selection: Selection, presented: Sequence[Derivation], data: MatrixExample | None
+) -> Iterator[Block]:
+    """The same for a lecture in matrix form, whose picture has a slide of its own."""
+    is_named = data is not None and data.sample.is_own and len(data.names) <= _FEW_PREDICTORS
+    names = (data.y_name, listed(data.names)) if data and is_named else ("a response", "several predictors")
+    yield Headline(say("How does {} change with {}?", *names))
+    if data:
+        yield matrix_part.description(data)
+    yield _numbered(_plan(selection, presented, _MOST_WITHOUT_A_PICTURE))
+
+
+def on_its_slides(derivation: Derivation, is_proved: bool) -> tuple[list[Expression], list[Expression]]:
+    """The formulas that its slides use, and the names that they introduce."""
+    text = stating.slide_text(derivation)
+    formulas = [
+        *formulas_in(result for part in text.parts if isinstance(part, Shown) for result in part.results),
+        *formulas_in(part for part in text.parts if isinstance(part, Display)),
+        *formulas_in([*derivation.blocks, *derivation.references] if is_proved else []),
+        *stating.spoken(text.parts),
+    ]
+    return formulas, stating.introduced(text)
 
 
 def _names(formulas: Iterable[Expression]) -> set[Expression]:
@@ -129,15 +161,10 @@ def recalled(
     presented: Sequence[Derivation], in_class: Collection[Derivation], examples: Sequence[Panel]
 ) -> list[Expression]:
     """The standard names that the slides use and none of them introduces."""
-    texts = [stating.slide_text(derivation) for derivation in presented]
-    parts = [part for text in texts for part in text.parts]
-    formulas = [
-        *formulas_in(result for part in parts if isinstance(part, Shown) for result in part.results),
-        *formulas_in(part for part in parts if isinstance(part, Display)),
-        *formulas_in(block for d in presented if d in in_class for block in (*d.blocks, *d.references)),
-        *stating.spoken([*parts, *(block for example in examples for block in example.blocks)]),
-    ]
-    used, own = _names(formulas), {name for text in texts for name in stating.introduced(text)}
+    pages = [on_its_slides(derivation, derivation in in_class) for derivation in presented]
+    worked = stating.spoken(block for example in examples for block in example.blocks)
+    used = _names([*(formula for formulas, _ in pages for formula in formulas), *worked])
+    own = {name for _, names in pages for name in names}
     while more := _names(map(unfolded, used - own)) - used:
         used |= more
     return [name for names in _EARLIER.values() for name in map(in_row, names) if name in used - own]
@@ -194,11 +221,15 @@ def _with_number(takeaway: Takeaway, data: WorkedExample) -> Expression | None:
 def _line(takeaway: Takeaway, data: WorkedExample | None) -> Step:
     subject, proviso = takeaway.subject, Prose()
     if isinstance(subject, Result | Cited):
-        proviso = provisos.proviso_elsewhere(subject, subject.conditions, ordinary.setting, tuple(Assumption))
+        usual = (linear_normal if isinstance(subject.setting, MatrixSetting) else ordinary).setting
+        proviso = provisos.proviso_elsewhere(subject, subject.conditions, usual, tuple(Assumption))
         formula = subject.statement
     else:
         formula = Relation(in_row(subject), "=", unfolded(in_row(subject)))
-    value = _with_number(takeaway, data) if data else None
+    is_of_other_data = isinstance(formula, Relation) and has_letters(formula) != isinstance(
+        data, MatrixExample
+    )
+    value = _with_number(takeaway, data) if data and not is_of_other_data else None
     words = joined("; ", [takeaway.words, proviso])
     if takeaway.margin:
         interval = Phrase(r"#1 \pm #2", subject, takeaway.margin[0] * takeaway.margin[1])

@@ -26,8 +26,9 @@ from slr_sym.document.prose import prose, say
 from slr_sym.language.nodes import Expression, Relation
 from slr_sym.proof import Derivation, ordinary
 from slr_sym.proof.exposition import Exposition
-from slr_sym.publish import bookends, stating
-from slr_sym.publish.attached import in_lower_case
+from slr_sym.proof.matrices.model import linear, linear_normal
+from slr_sym.publish import bookends, matrix_part, stating
+from slr_sym.publish.attached import in_lower_case, with_tables_after
 from slr_sym.publish.lecture import Lecture
 from slr_sym.publish.selection import GENERAL_SUBTITLE
 from slr_sym.worked import report, tables
@@ -44,6 +45,8 @@ def _model(derivation: Derivation, said: Sequence[object] = ()) -> list[Block]:
     """Its model, unless that is the usual one. If only the equation differs, the words `said` may give it."""
     model, usual = derivation.model, ordinary.setting
     setting = Exposition().setting_of(derivation)
+    if setting in (linear.setting, linear_normal.setting):
+        return []
     has_usual_errors = type(setting) is type(usual) and usual == replace(
         setting, mean=usual.mean, response=usual.response, errors=usual.errors
     )
@@ -121,7 +124,7 @@ class Deck(Lecture):
         return {*found, *short[: max(0, _FEWEST_PROOFS - len(found))]}
 
     def _blocks(self) -> Iterator[Block]:
-        yield from self._opening()
+        yield from self._matrix_opening() if self._selection.is_in_matrices else self._opening()
         if self._quoted:
             yield from (self._quoted_heading, *self._exposition.quoted(self._quoted))
         for title, group in groupby(self._derived, key=self._selection.section):
@@ -129,8 +132,15 @@ class Deck(Lecture):
             if set(derivations) & set(self._presented):
                 yield Heading(1, prose(title), "topic")
             for derivation in derivations:
+                if derivation in self._in_matrices[:1] and not self._selection.is_in_matrices:
+                    yield from self._matrix_opening()
                 yield from self._idea(derivation)
-        yield from self._closing()
+                if derivation in self._in_matrices[-1:] and not self._selection.is_in_matrices:
+                    yield Heading(
+                        2, prose("The multiple regression in full"), "joint-example", numbered=False
+                    )
+                    yield from self._joint_report()
+        yield from self._matrix_closing() if self._selection.is_in_matrices else self._closing()
         yield ProofHeading(2, prose("What was proved and what was cited"), "account")
         yield from self._account()
 
@@ -146,14 +156,44 @@ class Deck(Lecture):
             yield Heading(2, prose("The model"), "setup:model", numbered=False)
             yield from self._the_model()
             yield from (SmallPrint(each.text) for each in self._supposed() if isinstance(each, Paragraph))
-        examples = [example for example in self._examples.values() if example]
-        recalled = bookends.recalled(self._presented, self._in_class, examples)
+        on_the_line = [d for d in self._presented if d not in self._in_matrices]
+        examples = [example for d in on_the_line if (example := self._examples.get(d))]
+        recalled = bookends.recalled(on_the_line, self._in_class, examples)
         if len(recalled) > _FEW_NAMES:  # fewer are defined where they are used
             self._told += recalled
             yield Heading(2, prose("What we start from"), "setup:notation", numbered=False)
             yield from bookends.reminder(recalled, data if self._has_data else None)
         if self._has_data and data.fit.n <= self._hand_rows:
             yield from (Heading(2, prose("The data"), "setup:data", numbered=False), tables.hand_table(data))
+
+    def _matrix_opening(self) -> Iterator[Block]:
+        """As `_opening`, where a deck starts with the matrix form or turns to it."""
+        part, is_first = self._matrices, self._selection.is_in_matrices
+        if is_first:
+            yield Heading(1, prose("The question"), "question", numbered=False)
+            data = part.data if self._has_joint_data else None
+            yield from bookends.joint_question(self._selection, self._presented, data)
+        if self._has_joint_data:
+            yield Heading(2, prose("The data"), "setup:design", numbered=False)
+            described = matrix_part.description(part.data)
+            yield from part.picture(None if is_first else described.text) or ([] if is_first else [described])
+        yield Heading(2, prose("The model in matrix form"), "setup:matrices", numbered=False)
+        yield from part.model(briefly=True)
+        pages = (bookends.on_its_slides(d, d in self._in_class) for d in self._in_matrices)
+        if names := matrix_part.taken_as_known(pages):
+            self._told += names
+            yield Heading(2, prose("What we start from"), "setup:matrix-notation", numbered=False)
+            yield from (Paragraph(prose("We take these as known.")), matrix_part.glossary(names))
+
+    def _joint_report(self) -> Iterator[Block]:
+        if self._has_joint_data and self._is_joint_reported:
+            yield from (*self._matrices.report(briefly=True), *self._matrices.residuals())
+
+    def _matrix_closing(self) -> Iterator[Block]:
+        data = self._matrices.data if self._has_joint_data else None
+        yield from (Heading(1, prose("The answer"), "example", numbered=False), *self._joint_report())
+        yield Heading(2, prose("Recap"), "recap", numbered=False)
+        yield from bookends.recap(self._selection, self._presented, [matrix_part.FULL_RANK], data)
 
     def _idea(self, derivation: Derivation) -> Iterator[Block]:
         if derivation not in self._presented:
@@ -201,7 +241,7 @@ class Deck(Lecture):
                 stating.spoken(b for b in example.blocks if isinstance(b, Chain))
             ):
                 yield from (Paragraph(prose("We write")), Display(lacking))
-            yield example
+            yield from with_tables_after(example)
         yield from self._figures.get(derivation, [])
 
     def _proof(self, derivation: Derivation, reader: Exposition, alone: bool) -> list[Block]:

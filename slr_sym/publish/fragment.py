@@ -11,12 +11,13 @@ from slr_sym.document.prose import Numbered, Prose, prose
 from slr_sym.proof import Derivation
 from slr_sym.proof.bare_proof import known_results
 from slr_sym.proof.exposition import Exposition
-from slr_sym.publish import front_matter, stating
-from slr_sym.publish.attached import Illustrator, worked_example
+from slr_sym.publish import front_matter, matrix_part, stating
+from slr_sym.publish.attached import Illustrator, with_tables_after, worked_example
 from slr_sym.publish.selection import Selection
 from slr_sym.typeset import Notation
 from slr_sym.worked import report
 from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.matrix_examples import MatrixExample, in_matrix_form
 from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
 from slr_sym.worked.slide_text import NextSlide
@@ -55,9 +56,15 @@ class Fragment:
             illustrator.rounded_as(rounding).of(self._chosen, sample, self.notation) if illustrator else {}
         )
         self._examples: dict[Derivation, Panel] = {d: panel for d, panel in worked.items() if panel}
-        if first := next(iter(self._examples), None):  # no section has introduced the data
-            data, panel = report.description(WorkedExample(sample, rounding, normal)), self._examples[first]
-            self._examples[first] = replace(panel, blocks=(data, *panel.blocks))
+        # No section has introduced the data, so the first example on a line does, and the first in matrices.
+        for is_joint, first in {in_matrix_form(d): d for d in reversed(self._examples)}.items():
+            if is_joint:
+                data = matrix_part.description(MatrixExample(sample, rounding))
+            else:
+                data = report.description(WorkedExample(sample, rounding, normal))
+            self._examples[first] = replace(
+                self._examples[first], blocks=(data, *self._examples[first].blocks)
+            )
         self._exposition = Exposition(brief, (intercept, slope))
         self._stated: set[Numbered] = {result for d in self._proved for result in d.results}
 
@@ -81,7 +88,7 @@ class Fragment:
         else:
             yield from self._statement(derivation)
         if example := self._examples.get(derivation):
-            yield example
+            yield from with_tables_after(example)
         yield from self._figures.get(derivation, [])
 
     def _statement(self, derivation: Derivation) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from slr_sym.course.quantities import GLOSSARY, Sxx, normal
 from slr_sym.document.blocks import Block, Heading, Paragraph, Pointer
@@ -13,12 +13,15 @@ from slr_sym.language.setting import x
 from slr_sym.proof import Derivation, Fact, ordinary
 from slr_sym.proof.blocks import Cited, Result, formulas_in
 from slr_sym.proof.exposition import Exposition
-from slr_sym.publish import front_matter, stating
-from slr_sym.publish.attached import Illustrator, worked_example
+from slr_sym.proof.matrices.model import linear, linear_normal
+from slr_sym.publish import front_matter, matrix_part, stating
+from slr_sym.publish.attached import Illustrator, with_tables_after, worked_example
+from slr_sym.publish.matrix_part import MatrixPart
 from slr_sym.publish.selection import Selection
 from slr_sym.typeset import Notation
 from slr_sym.worked import report, residual_words, tables
 from slr_sym.worked.examples import WorkedExample
+from slr_sym.worked.matrix_examples import in_matrix_form
 from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
 from slr_sym.worked.slide_text import NextSlide
@@ -67,14 +70,17 @@ class Lecture:
             }
         )
         # The closing report sums up the course's own examples, or else the lecturer's own data.
-        worked = [d for d, example in self._examples.items() if example]
-        self._reported = examples and (any(map(selection.is_built_in, worked)) or samples[0].is_own)
+        worked = [d for d, example in self._examples.items() if example and not in_matrix_form(d)]
+        is_own_line = samples[0].is_own and not selection.is_in_matrices
+        self._reported = examples and (any(map(selection.is_built_in, worked)) or is_own_line)
         self._has_data = self._reported or bool(worked)
         self._has_model = self._has_data or any(
             selection.is_built_in(d) or d.model.setting.equation == ordinary.setting.equation
             for d in selection.in_order
+            if not in_matrix_form(d)
         )
-        formulas = (formula for d in self._derived for formula in formulas_in([*d.blocks, *d.references]))
+        on_the_line = (d for d in self._derived if not in_matrix_form(d))
+        formulas = (formula for d in on_the_line for formula in formulas_in([*d.blocks, *d.references]))
         self._glossary = list(GLOSSARY) if self._has_data else front_matter.involved_in(formulas)
         settled = front_matter.ALL_SYMBOLS if self._has_model else self._glossary
         self.notation = front_matter.notation_for(self._derived, notation, settled)
@@ -84,6 +90,11 @@ class Lecture:
         self._known = front_matter.STANDARD_NAMES if self._has_model else self._glossary
         self._standing = [Sxx > 0] if Sxx in self._glossary else []
         self._exposition = Exposition(brief, self._known, self._standing)
+        self._in_matrices = [d for d in self._presented if in_matrix_form(d)]
+        joint = [d for d in self._in_matrices if self._examples.get(d) or self._figures.get(d)]
+        self._has_joint_data = bool(joint) or (samples[0].is_own and examples and selection.is_in_matrices)
+        self._is_joint_reported = examples and (samples[0].is_own or any(map(selection.is_built_in, joint)))
+        self._matrices = MatrixPart(self._in_matrices, samples[0], rounding, self.notation, self._illustrator)
 
     def document(self, title: str) -> Document:
         """The lecture. Without a `title`, it has the selection's."""
@@ -133,9 +144,30 @@ class Lecture:
         yield from self._supposed()
         if self._has_data:
             yield from self._the_data()
+        if self._selection.is_in_matrices:
+            yield from self._matrix_setup()
         if self._quoted:
             yield self._quoted_heading
             yield from self._exposition.quoted(self._quoted)
+
+    def _matrix_setup(self) -> Iterator[Block]:
+        """The model in matrix form, the names that no proof will define in time, and the data."""
+        yield Heading(2, prose("The model in matrix form"), "setup:matrices")
+        yield from self._matrices.model()
+        list(self._exposition.under(linear))
+        if names := matrix_part.taken_as_known(map(matrix_part.on_its_page, self._in_matrices)):
+            self._exposition.take_as_defined(names)
+            yield from (Paragraph(prose("We write")), matrix_part.glossary(names))
+        if self._has_joint_data:
+            yield Heading(2, prose("The data, with all the predictors"), "setup:design")
+            yield from self._matrices.the_data()
+
+    def _joint_report(self) -> Iterator[Block]:
+        if self._has_joint_data and self._is_joint_reported:
+            level: Literal[1, 2] = 1 if self._selection.is_in_matrices else 2
+            yield Heading(level, prose("The multiple regression in full"), "joint-example")
+            yield from self._exposition.under(linear_normal if self._matrices.doubted else linear)
+            yield from (*self._matrices.report(), *self._matrices.residuals())
 
     def _the_data(self) -> Iterator[Block]:
         data = self._data[0]
@@ -148,6 +180,8 @@ class Lecture:
         for title, group in groupby(self._derived, key=self._selection.section):
             yield Heading(1, prose(title), "topic")
             for derivation in group:
+                if derivation in self._in_matrices[:1] and not self._selection.is_in_matrices:
+                    yield from self._matrix_setup()
                 yield self._headings[derivation]
                 if derivation in later:
                     yield from self._without_proof(derivation, later[derivation])
@@ -157,8 +191,10 @@ class Lecture:
                     )
                     yield from self._exposition.derivation(derivation)
                 if example := self._examples.get(derivation):
-                    yield example
+                    yield from with_tables_after(example)
                 yield from self._figures.get(derivation, [])
+                if derivation in self._in_matrices[-1:]:
+                    yield from self._joint_report()
 
     def _without_proof(self, derivation: Derivation, proof: Heading) -> Iterator[Block]:
         yield from self._exposition.under(
@@ -212,7 +248,13 @@ class Lecture:
         )
         computed = "Examples, tables and figures are computed: they illustrate the results and prove nothing."
         yield Paragraph(
-            joined(" ", [checked, computed if self._has_data or any(self._figures.values()) else ""])
+            joined(
+                " ",
+                [
+                    checked,
+                    computed if self._has_data or self._has_joint_data or any(self._figures.values()) else "",
+                ],
+            )
         )
         yield from self._citations()
 

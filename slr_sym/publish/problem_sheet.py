@@ -10,11 +10,12 @@ from slr_sym.document.numbering import Document
 from slr_sym.document.prose import joined, prose, say
 from slr_sym.proof import Derivation, ordinary, provisos
 from slr_sym.proof.exposition import Exposition
-from slr_sym.publish import attached, front_matter
+from slr_sym.publish import attached, front_matter, matrix_part
 from slr_sym.publish.selection import Selection
 from slr_sym.publish.sheet import choosing, setting
 from slr_sym.publish.show_that import SOLUTION, Problem, letter, show_that
 from slr_sym.typeset import Notation
+from slr_sym.worked.matrix_examples import MatrixQuestion, in_matrix_form, tidy_design
 from slr_sym.worked.questions import WorkedQuestion, data_of, made_up_sample, output_of, tidy_sample
 from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Sample
@@ -22,13 +23,15 @@ from slr_sym.worked.taught import Taught
 from slr_sym.worked.values import OnData
 
 _STANDING = [Sxx > 0]
+_SUPPOSED = [*_STANDING, matrix_part.FULL_RANK]
 _MOST_OF_A_TOPIC = 3
 
 
 def _in_parts(title: str, asked: Sequence[WorkedQuestion], data: Sequence[Block]) -> Problem:
     """One question, from the parts that several derivations give it."""
     exposition = Exposition(known=front_matter.STANDARD_NAMES)
-    models = dict.fromkeys(each.model for each in asked if each.model is not ordinary)
+    on_the_line = (each for each in asked if not isinstance(each, MatrixQuestion))
+    models = dict.fromkeys(each.model for each in on_the_line if each.model is not ordinary)
     opening = [*(block for model in models for block in exposition.under(model)), *data]
     tasks = [task for each in asked for task in each.tasks]
     letters = [prose(letter(number) if len(tasks) > 1 else "") for number in range(len(tasks))]
@@ -56,9 +59,13 @@ def _on_data(
     questions: dict[tuple[str, object], list[WorkedQuestion]] = {}
     for (derivation, exercise), asked in zip(exercises, written, strict=True):
         if asked:
-            questions.setdefault((exercise.title, derivation.model.setting.equation), []).append(asked)
+            fit = None if in_matrix_form(derivation) else derivation.model.setting.equation
+            questions.setdefault((exercise.title, fit), []).append(asked)
     for (title, _), parts in questions.items():
-        if reads_fit:
+        if isinstance(first := parts[0], MatrixQuestion):
+            uses_data = any(part.uses_data for part in parts)
+            yield _in_parts(title, parts, matrix_part.question_data(first, reads_fit) if uses_data else [])
+        elif reads_fit:
             yield _in_parts(title, parts, output_of(sample, rounding, Taught.by(derivations)))
         else:
             yield _in_parts(title, parts, data_of(sample) if any(part.uses_data for part in parts) else [])
@@ -69,7 +76,7 @@ def _in_symbols(selection: Selection, seed: int, brief: bool) -> list[Problem]:
     chance, library = Random(seed), setting.library_of(selection.in_order)
     taught = {d.name for d in selection.in_order if selection.is_built_in(d)}
     new = choosing.chosen(selection, chance)
-    problems = [choosing.problem(each, chance, taught, library, brief, _STANDING) for _, each in new]
+    problems = [choosing.problem(each, chance, taught, library, brief, _SUPPOSED) for _, each in new]
     covered = {about.topic for about, _ in new}
     rest = [
         d
@@ -86,6 +93,15 @@ def _in_symbols(selection: Selection, seed: int, brief: bool) -> list[Problem]:
     return problems
 
 
+def _the_line(conditional: bool) -> Iterator[Block]:
+    yield from front_matter.the_model(conditional)
+    yield Paragraph(
+        say("Unless a question says otherwise, {}. We write", provisos.errors_of(ordinary.setting))
+    )
+    yield front_matter.glossary()
+    yield Paragraph(say("Suppose throughout that {}. You may use any result from the lecture.", *_STANDING))
+
+
 def sheets(
     selection: Selection,
     sample: Sample,
@@ -98,21 +114,22 @@ def sheets(
 ) -> tuple[list[Document], Notation]:
     """The problem sheet, the same with its solutions, and the notation that tells their symbols apart."""
     problems = _in_symbols(selection, seed, brief)
-    problems += _on_data(selection.in_order, tidy_sample(seed), digits, reads_fit=False)
+    on_the_line = [d for d in selection.in_order if not in_matrix_form(d)]
+    in_matrices = [d for d in selection.in_order if in_matrix_form(d)]
+    problems += _on_data(on_the_line, tidy_sample(seed), digits, reads_fit=False)
     if sample.is_own and OnData(sample).has_scatter:
-        problems += _on_data(selection.in_order, sample, digits, reads_fit=True)
+        problems += _on_data(on_the_line, sample, digits, reads_fit=True)
     elif any(map(selection.is_built_in, selection.chosen)):
-        problems += _on_data(selection.in_order, made_up_sample(seed), digits, reads_fit=True)
+        problems += _on_data(on_the_line, made_up_sample(seed), digits, reads_fit=True)
+    if in_matrices:
+        problems += _on_data(in_matrices, tidy_design(seed), digits, reads_fit=False)
+        problems += _on_data(in_matrices, sample, digits, reads_fit=True)
     proofs = [*selection.in_order, *(problem.proof for problem in problems if problem.proof)]
     conditional = bool(notation.conditional_on)
     opening = [
         Heading(1, prose("Setting"), "setting", numbered=False),
-        *front_matter.the_model(conditional),
-        Paragraph(
-            say("Unless a question says otherwise, {}. We write", provisos.errors_of(ordinary.setting))
-        ),
-        front_matter.glossary(),
-        Paragraph(say("Suppose throughout that {}. You may use any result from the lecture.", *_STANDING)),
+        *(_the_line(conditional) if on_the_line else ()),
+        *(matrix_part.sheet_opening(in_matrices, conditional) if in_matrices else ()),
     ]
 
     def sheet(solved: bool) -> Document:
@@ -126,5 +143,5 @@ def sheets(
             prose(title or selection.title), blocks, prose("Solutions" if solved else "Problem sheet")
         )
 
-    distinct = front_matter.notation_for(proofs, notation, front_matter.ALL_SYMBOLS)
+    distinct = front_matter.notation_for(proofs, notation, front_matter.ALL_SYMBOLS if on_the_line else ())
     return [sheet(solved=False), sheet(solved=True)], distinct

@@ -13,9 +13,10 @@ from slr_sym.errors import InputError
 from slr_sym.proof import Derivation, StepError, with_lemmas
 from slr_sym.proof.blocks import Cited, Result, slug
 from slr_sym.proof.derivation import OutOfReach
+from slr_sym.worked.matrix_examples import in_matrix_form
 
 Item = str | Path | Derivation
-_TITLE = "Simple linear regression"
+_TITLE, _MATRIX_TITLE = "Simple linear regression", "Linear regression in matrix form"
 GENERAL_SUBTITLE = "Derivations, step by step"
 
 
@@ -91,7 +92,9 @@ class Selection:
         self.in_order = with_lemmas([*self._course, *needed])
         sections = list(dict.fromkeys(map(self.section, self.chosen)))
         own = list(dict.fromkeys(self._files.values()))
-        self.title = own[0] if len(own) == 1 else _TITLE
+        self.is_in_matrices = all(map(in_matrix_form, self.in_order))
+        general = _MATRIX_TITLE if self.is_in_matrices else _TITLE
+        self.title = own[0] if len(own) == 1 else general
         only = sections[0] if len(sections) == 1 and len(self.chosen) > 1 else ""
         one = self.chosen[0].title if len(self.chosen) == 1 else only
         self.subtitle = "" if own else one or GENERAL_SUBTITLE

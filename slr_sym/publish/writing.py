@@ -13,6 +13,7 @@ from slr_sym.publish.attached import Illustrator
 from slr_sym.publish.deck import Deck
 from slr_sym.publish.fragment import Fragment
 from slr_sym.publish.lecture import Lecture
+from slr_sym.publish.matrix_part import with_further
 from slr_sym.publish.output import Output
 from slr_sym.publish.pdf import Tex, TexError
 from slr_sym.publish.preamble import Preamble
@@ -87,6 +88,7 @@ def notes(
     progress("Checking every step")
     chosen = Selection(selection, everything, proofs)
     progress("Working the examples")
+    samples[0] = with_further(samples, chosen.in_order)
     illustrator = Illustrator(outputs[0].figure_suffix, slides, digits, progress) if figures else None
     if exercises:
         contents, symbols = sheets(

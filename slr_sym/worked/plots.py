@@ -89,11 +89,15 @@ class Plot(FitInWords):
 
 
 def drawn(
-    illustration: Illustration, sample: Sample, digits: int | Rounding, medium: Medium
+    illustration: Illustration,
+    sample: Sample,
+    digits: int | Rounding,
+    medium: Medium,
+    kind: type[Plot] = Plot,
 ) -> Figure | None:
     """The figure, unless its function drew nothing, or the data give one of its values no number."""
     with style.canvas(illustration.inches, medium.slide) as canvas:
-        plot = Plot(sample, digits, medium.notation, canvas, medium.slide)
+        plot = kind(sample, digits, medium.notation, canvas, medium.slide)
         try:
             illustration.draw(plot)
         except NoNumber:

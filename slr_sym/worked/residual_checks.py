@@ -1,7 +1,7 @@
 """Whether a fit's residuals visibly break the model's assumptions, by five classical diagnostics.
 
 A fault is reported only if chance is an unlikely cause (below `LEVEL`) and it is also large enough to see. So
-neither a small sample nor a huge one raises an alarm lightly. Symptom nothing does not show that the model is
+neither a small sample nor a huge one raises an alarm lightly. Finding nothing does not show that the model is
 right. The sums are in floats: these numbers prompt words, and are printed with two figures.
 """
 
@@ -12,6 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from slr_sym.numeric import student
+from slr_sym.worked.design import Design
 from slr_sym.worked.sample import Floats, Sample
 
 LEVEL = 0.005
@@ -58,9 +59,9 @@ def _residuals(sample: Sample) -> Floats:
     return np.asarray(up - across * (across @ up))
 
 
-def _curve(bend: Floats, e: Floats, leverage: Floats) -> Symptom | None:
+def _curve(bend: Floats, e: Floats, leverage: Floats, df: int) -> Symptom | None:
     """The t test of an added square. Its HC3 form must agree, so that a fan is not taken for a curve."""
-    gain, df = np.dot(bend, e), len(e) - 3
+    gain = np.dot(bend, e)
     left = e - gain * bend
     errors = np.sqrt(left @ left / df), np.linalg.norm(bend * left / (1 - leverage - bend**2))
     p = max(_p(gain / error, df) for error in errors)
@@ -97,25 +98,43 @@ def _runs(across: Floats, e: Floats) -> Symptom | None:
     return Symptom(Fault.RUNS, r, p) if p < LEVEL and r >= _NEIGHBOURS else None
 
 
-@lru_cache(maxsize=16)
-def findings(sample: Sample) -> tuple[Symptom, ...]:
-    """The faults that its residuals show. Any curve is taken out before the others are looked for."""
-    fit = sample.fit
-    if fit.n < FEWEST_ROWS or fit.rss <= _ROUNDING * fit.tss:
-        return ()
-    across, e, df = _unit(sample.points[0]), _unit(_residuals(sample)), fit.n - 2
-    leverage, curve = 1 / fit.n + across**2, None
+def _symptoms(across: Floats, e: Floats, basis: Floats) -> tuple[Symptom, ...]:
+    """`basis` is orthonormal, and spans the centred predictors. Any curve is taken out first."""
+    size, count = basis.shape
+    leverage, df, curve = 1 / size + (basis**2).sum(axis=1), size - count - 1, None
+    most = leverage.max()
     with np.errstate(divide="ignore", invalid="ignore"):
-        if len(np.unique(across)) > 2:
-            square = _unit(across**2)
-            bend = _unit(square - across * (across @ square))
-            if curve := _curve(bend, e, leverage):
+        square = _unit(across**2)
+        bend = square - basis @ (basis.T @ square)
+        if len(np.unique(across)) > 2 and bend @ bend > _ROUNDING:
+            bend = _unit(bend)
+            if curve := _curve(bend, e, leverage, df - 1):
                 e, leverage, df = e - bend * (bend @ e), leverage + bend**2, df - 1
         if curve and curve.size > 0.99:  # what is left may be only the rounding of the data
             return (curve,)
-        most = 1 / fit.n + np.max(across**2)
         lone = Symptom(Fault.LEVERAGE, most) if most >= _LEVERAGE else None
-        runs = None if curve else _runs(across, e)
+        runs = None if curve or count > 1 else _runs(across, e)
         fan = _fan(across, e)
         wild = None if fan else _outlier(e, leverage, df)  # its test takes the variance as constant
         return tuple(filter(None, [curve, fan, wild, lone, runs]))
+
+
+@lru_cache(maxsize=16)
+def findings(sample: Sample) -> tuple[Symptom, ...]:
+    """The faults that the residuals of its line show."""
+    fit = sample.fit
+    if fit.n < FEWEST_ROWS or fit.rss <= _ROUNDING * fit.tss:
+        return ()
+    across = _unit(sample.points[0])
+    return _symptoms(across, _unit(_residuals(sample)), across[:, None])
+
+
+@lru_cache(maxsize=16)
+def joint_findings(design: Design) -> tuple[Symptom, ...]:
+    """The same for several predictors, with the fitted values in the place of x."""
+    basis, up = design.basis[0][:, 1 : design.width], _unit(design.points[:, -1])
+    fitted = basis @ (basis.T @ up)
+    e = up - fitted
+    if design.size - design.width < FEWEST_ROWS - 2 or e @ e <= _ROUNDING:
+        return ()
+    return _symptoms(_unit(fitted), _unit(e), basis)

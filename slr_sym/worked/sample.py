@@ -17,10 +17,20 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
+class Origin:
+    """Which `numbers` a sample's rows have in their file, out of `count` rows, and how the file was read."""
+
+    numbers: Any
+    count: int
+    remarks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Sample:
     """One predictor and its response, as `slr_sym.fit` takes them. `note` is printed with the data.
 
     For `tidy` data, made for working by hand, a value that is exact is printed without trailing zeros.
+    Results in matrix form fit the `further` predictors too, on the rows that each `origin` shares.
     """
 
     x: Any
@@ -30,6 +40,8 @@ class Sample:
     note: str = ""
     x_is_date: bool = False
     tidy: bool = False
+    origin: Origin | None = None
+    further: tuple["Sample", ...] = ()
 
     @property
     def is_own(self) -> bool:
@@ -63,5 +75,7 @@ class Sample:
 
 
 # As decimals, so that its sums are those that a reader gets from the printed table.
-_x, _y = ([Decimal(str(value)) for value in column] for column in (example.x, example.y))
-BUILT_IN = Sample(_x, _y)
+_y, _x, *_further = (
+    [Decimal(str(value)) for value in column] for column in (example.y, example.x, example.x2, example.x3)
+)
+BUILT_IN = Sample(_x, _y, further=tuple(Sample(column, _y) for column in _further))

@@ -24,6 +24,7 @@ from slr_sym.numeric import student
 from slr_sym.proof import ordinary
 from slr_sym.proof.verdict import establish
 from slr_sym.worked.numerals import WIDE, Number, as_given, decimal, shown
+from slr_sym.worked.residual_checks import Symptom, findings
 from slr_sym.worked.rounding import Rounding
 from slr_sym.worked.sample import Floats, Sample
 
@@ -43,7 +44,7 @@ MOMENTS = {
 
 _MOST_DIGITS = 30
 _STATISTICS = ["slope", "intercept", "rss", "ess", "tss", "rse", "r", "r_squared", "f"]
-_SIGNS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+SIGNS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
 class NoNumber(ArithmeticError):
@@ -197,6 +198,21 @@ class OnData:
         """Whether there is any scatter about the line, from which to estimate σ."""
         return bool(self.fit.df > 0 and self.fit.rss > 0)
 
+    @property
+    def has_one_predictor(self) -> bool:
+        """Whether its fit is a line."""
+        return True
+
+    @property
+    def df(self) -> int:
+        """The residuals' degrees of freedom."""
+        return int(self.fit.df)
+
+    @property
+    def symptoms(self) -> tuple[Symptom, ...]:
+        """The faults that the residuals show."""
+        return findings(self.sample)
+
     @cached_property
     def _known(self) -> dict[Expression, Decimal]:
         return {quantity: decimal(value) for quantity, value in known_values(self.sample).items()}
@@ -260,7 +276,7 @@ class OnData:
                 signs = {(+a).compare(+b) for a, b in zip(*map(np.ravel, sides), strict=True)}
         except NotSupplied:
             return None
-        return signs <= _SIGNS[relation.op]
+        return signs <= SIGNS[relation.op]
 
     def value(self, formula: Any, values: Values | None = None) -> float:
         """What the formula comes to. `values` gives numbers for constants, as in `{sigma: 2}`."""

@@ -14,7 +14,13 @@ from slr_sym.worked.residual_words import caution
 from slr_sym.worked.values import OnData
 
 P_VALUE = Phrase("p")
-_SAFE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9 ]{1,15}")
+SAFE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9 ]{1,15}")
+
+
+def percentage(share: float) -> str:
+    """To one decimal, and never rounded to all or to nothing."""
+    percent = 100 * share
+    return "over 99.9" if 99.9 < percent < 100 else "under 0.1" if 0 < percent < 0.1 else f"{percent:.1f}"
 
 
 class FitInWords(OnData):
@@ -33,7 +39,7 @@ class FitInWords(OnData):
             errors = (Numeral(self.written(error)) for error in (fit.intercept_se, fit.slope_se))
             terms = [Phrase(r"\underset{(#1)}{#2}", *pair) for pair in zip(errors, terms, strict=True)]
         sign = "-" if fit.slope < 0 else "+"
-        if _SAFE_NAME.fullmatch(sample.x_name) and _SAFE_NAME.fullmatch(sample.y_name):
+        if SAFE_NAME.fullmatch(sample.x_name) and SAFE_NAME.fullmatch(sample.y_name):
             left, right = rf"\widehat{{\text{{{sample.y_name}}}}}", rf"\times \text{{{sample.x_name}}}"
             return Phrase(f"{left} = #1 {sign} #2 {right}", *terms)
         return Phrase(rf"#1 = #2 {sign} #3 \, #4", ordinary.fitted, *terms, x)
@@ -86,6 +92,5 @@ class FitInWords(OnData):
 
     def share_in_words(self) -> Prose:
         """What R² says."""
-        share = 100 * self.value(ordinary.r_squared)
-        percent = "over 99.9" if 99.9 < share < 100 else "under 0.1" if 0 < share < 0.1 else f"{share:.1f}"
+        percent = percentage(self.value(ordinary.r_squared))
         return say("The line accounts for {}% of the variation in {} about its mean.", percent, self.y_name)

@@ -48,14 +48,15 @@ class _WeightedSample(Sample):
         return Sums(self.x, self.y, weights=self.weights)
 
 
-def _shown_rows(count: int, most: int = MAX_POINTS) -> Any:
+def shown_rows(count: int, most: int = MAX_POINTS) -> Any:
+    """The rows to draw: all of them, or a seeded choice where there are too many."""
     return np.random.default_rng(0).choice(count, most, replace=False) if count > most else slice(None)
 
 
 def shown_points(sample: Sample, most: int = MAX_POINTS) -> tuple[Floats, Floats]:
     """The points, or a seeded choice of them where there are too many to draw."""
     x, y = sample.points
-    chosen = _shown_rows(len(x), most)
+    chosen = shown_rows(len(x), most)
     return x[chosen], y[chosen]
 
 
@@ -70,7 +71,7 @@ def _frame(ax: Axes, sample: Sample, notation: str | Notation, up: Floats | None
     across, heights = shown_points(sample)
     weights = None
     if isinstance(sample, _WeightedSample):
-        weights = plotted(sample.weights)[_shown_rows(len(sample.points[0]))]
+        weights = plotted(sample.weights)[shown_rows(len(sample.points[0]))]
     dots(ax, across, heights if up is None else up, weights)
     ax.set_xlabel(literal(sample.x_name) or symbol("x", notation))
     ax.set_ylabel(literal(sample.y_name) or symbol("y", notation))

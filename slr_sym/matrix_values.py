@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain
+from threading import RLock
 from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
@@ -24,6 +25,8 @@ from slr_sym.language.sorts import UNSIZED, Shape
 from slr_sym.numeric.columns import DataError
 
 MAX_POWER = 60
+PRECISION = RLock()
+"""Held while working in balls, since FLINT's precision is one setting for all threads."""
 
 
 class Irrational(ArithmeticError):
