@@ -100,7 +100,7 @@ def _added_variable(plot: MatrixPlot) -> None:
     left, right = plot.canvas.subplots(1, 2)
     alone = plot.entries(beta_hat, {X: plot.columns([0, place])})
     (adjusted,) = plot.entries(frisch_waugh_lovell.statement.lhs, values)
-    panels = [
+    panels: list[tuple[Any, ...]] = [
         (left, plot.design.points[:, place], plot.y, alone, ""),
         (
             right,
@@ -178,7 +178,7 @@ def _without_one_row(example: MatrixExample) -> None:
     caption = say(
         "Fitting again without observation {} changes the estimates just as the formula says.", str(row)
     )
-    head = ["", "All rows", "Without it", "Formula"]
+    head = ["", "All rows", "Without it", "Difference, by the formula"]
     example.table(caption, head, zip(example.terms, *columns, strict=True))
 
 
@@ -319,7 +319,7 @@ def _with_instruments(example: MatrixExample) -> None:
     )
 
 
-@two_stage_least_squares.figure("One stage and two")
+@two_stage_least_squares.figure("Least squares against two stages")
 def _three_lines(plot: MatrixPlot) -> None:
     from slr_sym.worked.figures.matrices import rival_lines
 

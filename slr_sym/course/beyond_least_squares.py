@@ -33,7 +33,7 @@ on_first = LeastSquares(X1, "1")
 M1 = on_first.residual_maker
 cleaned_x, cleaned_y = Named(r"\tilde{\mathbf{X}}_2", M1 @ X2), Named(r"\tilde{\mathbf{<y>}}", M1 @ y)
 b1, b2 = Letter(r"\hat{\boldsymbol{\beta}}_1", p1, 1), Letter(r"\hat{\boldsymbol{\beta}}_2", p2, 1)
-left = Named(r"\mathbf{<residual>}", y - X1 @ b1 - X2 @ b2)
+left = Named(r"\mathbf{r}", y - X1 @ b1 - X2 @ b2)
 equations = [Eq(X1.T @ left, 0), Eq(X2.T @ left, 0)]
 
 
@@ -326,13 +326,13 @@ def two_stage_least_squares(page: Page) -> Result:
     )
     Z = Letter(instruments.label, n, p)
     page.say(
-        "With as many instruments as columns of {}, the matrix {} is square. Write out {}. Then the inverse "
-        "of the product is the product of the inverses, in reverse order:",
-        *(X, Z.T @ X, P),
+        """With as many instruments as columns of {}, this is called the instrumental variables estimator. The
+        matrix {} is then square, so the inverse of the product is that of each factor, in reverse order:""",
+        *(X, Z.T @ X),
     )
     tail = X.T @ Z @ Inverse(Z.T @ Z) @ Z.T
     (
-        page.start(Named(two_stage.label, Inverse(tail @ X) @ tail @ y))
+        page.start(Named(r"\hat{\boldsymbol{\beta}}_{\mathrm{IV}}", Inverse(tail @ X) @ tail @ y))
         .to(Inverse(tail @ X) @ tail @ y, "definition of {}", P)
         .to(Inverse(Z.T @ X) @ Z.T @ Z @ Inverse(X.T @ Z) @ tail @ y, "invert each factor")
         .to(Inverse(Z.T @ X) @ Z.T @ y, "cancel the inverses")

@@ -40,7 +40,7 @@ from slr_sym.course.multiple_regression import (
 from slr_sym.document.printer import equalities
 from slr_sym.document.prose import joined, listed, say
 from slr_sym.language.build import Var
-from slr_sym.language.matrices import Element, Inverse, Letter, Norm, Trace, p
+from slr_sym.language.matrices import Element, Inverse, Letter, Trace, p
 from slr_sym.language.matrix_setting import design as X
 from slr_sym.language.matrix_setting import responses as y
 from slr_sym.language.nodes import Expression, n, term
@@ -75,9 +75,9 @@ def _solve_them(example: MatrixExample) -> None:
     example.say(example.coefficients_in_words())
 
 
-@multiple_normal_equations.figure("The fitted plane", inches=(4.6, 3.0))
+@multiple_normal_equations.figure("The fitted plane", inches=(4.2, 2.7))
 def _the_plane(plot: MatrixPlot) -> None:
-    from slr_sym.worked.figures.matrices import plane
+    from slr_sym.worked.figures.matrices import MOST_STEMS, plane
 
     if plot.has_one_predictor:
         return
@@ -86,8 +86,9 @@ def _the_plane(plot: MatrixPlot) -> None:
     plane(plot.canvas, plot.design.points[:, [1, 2, -1]], plot.entries(beta_hat, values), names)
     plot.caption(
         """With two predictors{} the fit is a plane. Least squares makes the squared vertical segments
-        smallest.""",
+        smallest.{}""",
         say(", here {} alone,", listed(plot.names[:2])) if plot.design.width > 3 else "",
+        f" A random {MOST_STEMS} points are drawn." if plot.design.size > MOST_STEMS else "",
         alt="Points above and below a plane, each joined to it by a vertical segment.",
     )
 
@@ -122,15 +123,15 @@ def _pythagoras(example: MatrixExample) -> None:
         "Here {} and {}. The two parts of {} are at right angles, so their squared lengths add up:",
         *(example.equals(Trace(H)), example.equals(Trace(M)), y),
     )
-    example.work(Norm(y) ** 2, Norm(fitted) ** 2 + Norm(e) ** 2)
+    example.work(y.T @ y, fitted.T @ fitted + e.T @ e)
 
 
 @projection_matrices.figure("Least squares as a projection", inches=(4.2, 2.4))
 def _the_projection(plot: MatrixPlot) -> None:
     from slr_sym.worked.figures.matrices import projection
 
-    labels = [y, equalities(fitted, H @ y), equalities(e, M @ y)]
-    projection(plot.axes(), *map(plot.label, labels), f"all vectors {plot.label(X @ b)}")
+    response, shadow, rest = map(plot.label, [y, equalities(fitted, H @ y), equalities(e, M @ y)])
+    projection(plot.axes(), response, shadow, rest, f"all vectors {plot.label(X @ b)}")
     plot.caption(
         "Each vector has {} entries. Of all combinations of the columns of {}, the nearest to {} is {}.",
         *(n, X, y, fitted),
@@ -140,28 +141,36 @@ def _the_projection(plot: MatrixPlot) -> None:
 
 @multiple_error_variance.example
 def _our_error_variance(example: MatrixExample) -> None:
-    if example.has_scatter:
-        example.work(full.s_squared)
+    if not example.has_scatter:
+        return
+    if example.on_slide:
         example.say(
-            "So {} is typically about {} from its fitted value.", example.y_name, example.equals(full.rse)
+            "Here {}, on {} degrees of freedom, and {}.",
+            example.equals(full.s_squared),
+            str(example.df),
+            example.equals(full.rse),
         )
+        return
+    example.say("The fit leaves {} degrees of freedom, and", str(example.df))
+    example.work(full.s_squared)
+    example.say(
+        "So {} is typically about {} from its fitted value.", example.y_name, example.equals(full.rse)
+    )
 
 
 @multiple_partition.example
 def _our_share(example: MatrixExample) -> None:
     if not example.on_slide:
+        example.say("For {},", example.y_name)
         example.work(multiple_partition["partition"])
-    example.work(full.r_squared)
-    if not example.on_slide:
+        example.work(full.r_squared)
         example.say(example.share_in_words())
-    if example.has_one_predictor:
-        return
     rows = []
     for last, name in enumerate(example.terms):
         values = {X: example.columns(range(last + 1))}
         label = say("+ {}", name) if last else "Intercept alone"
         rows.append([label, last + 1, example.number(RSS, values), example.number(full.r_squared, values)])
-    caption = say("Adding the predictors one at a time. Each row keeps those above it.")
+    caption = say("Adding the predictors of {} one at a time. Each row keeps those above it.", example.y_name)
     example.table(caption, ["Fit", p, RSS, full.r_squared], rows)
 
 
@@ -214,9 +223,11 @@ def _drop_the_others(example: MatrixExample) -> None:
     dropped = listed(names) if len(names) < _WIDEST_MATRIX else say("all but {}", example.x_name)
     example.say("Can we drop {}? That makes {}, and", dropped, example.equals(q, values))
     example.work(f_statistic, values=values)
-    verdict = "We reject that at the 5% level."
+    verdict = "No: at the 5% level, the fit is clearly worse for it."
     if chance >= tables.SIGNIFICANT:
-        verdict = "We cannot reject that at the 5% level, which does not show that it is true."
+        verdict = (
+            "At the 5% level we cannot tell the two fits apart, which does not show that they are the same."
+        )
     example.say(joined(" ", [verdict, example.caution("this p-value")]))
     caption = say("The two fits, with the residuals' degrees of freedom (df).")
     example.tables.append(tables.comparison_table(example, places, caption))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from slr_sym.language.build import E, Eq, Var
-from slr_sym.language.matrices import Element, Gradient, Identity, Letter, Norm, Ones, Trace, Unit, p
+from slr_sym.language.matrices import Gradient, Identity, Letter, Norm, Ones, Trace, Unit, p
 from slr_sym.language.matrix_setting import coefficients as beta
 from slr_sym.language.matrix_setting import design as X
 from slr_sym.language.matrix_setting import error_vector as epsilon
 from slr_sym.language.matrix_setting import responses as y
-from slr_sym.language.nodes import ONE, Constant, Named, j, n
+from slr_sym.language.nodes import ONE, Constant, Named, n
 from slr_sym.language.setting import sigma
 from slr_sym.proof import Page, derivation
 from slr_sym.proof.blocks import Result
@@ -126,9 +126,9 @@ def multiple_moments(page: Page) -> Result:
         .result("variance")
     )
     page.meaning(
-        "The variance of one estimate is on the diagonal: {}. It is large when its predictor is close to a "
-        "combination of the others.",
-        Eq(Var(Element(beta_hat, j)), sigma**2 * Element(G, j, j)),
+        """Each estimate's variance is on the diagonal of {}, and the covariances are off it. A variance is
+        large when its predictor is close to a combination of the others.""",
+        Var(beta_hat),
     )
     return variance
 

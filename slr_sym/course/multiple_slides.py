@@ -12,7 +12,6 @@ from slr_sym.course.multiple_inference import (
     combination_se,
     critical,
     f_statistic,
-    miss,
     multiple_inference,
     nested_f_test,
     prediction_se,
@@ -20,6 +19,7 @@ from slr_sym.course.multiple_inference import (
     r,
     restricted_rss,
     simple_as_special_case,
+    spread,
     x0,
     y0,
 )
@@ -98,7 +98,7 @@ def _projections(slide: SlideText) -> None:
 @multiple_error_variance.slide
 def _error_variance(slide: SlideText) -> None:
     slide.say(
-        "The residuals are smaller than the errors, since the fit leans towards them. To estimate {}, use",
+        "The fit leans towards the errors, so the residuals are smaller. We estimate {} by",
         sigma**2,
     )
     slide.define(full.s_squared, full.rse)
@@ -144,25 +144,22 @@ def _gauss_markov(slide: SlideText) -> None:
 
 @multiple_inference.slide
 def _inference(slide: SlideText) -> None:
-    slide.say(
-        "From here the errors are normal. A vector {} picks out one coefficient, or any combination {}. Then",
-        *(c, c.T @ beta),
-    )
+    slide.say("A vector {} picks out one coefficient, or any combination of them. With normal errors, and", c)
     slide.define(combination_se)
-    slide.say("and {} is the size that a t variable exceeds with probability {}.", critical, alpha)
-    slide.show("law", "interval")
+    slide.show("law")
     slide.say(multiple_inference.meaning)
-    slide.next("Predicting a new observation")
+    slide.next("Confidence intervals")
+    slide.say("Let {} be the size that this t variable exceeds with probability {}.", critical, alpha)
+    slide.show("interval")
     slide.say(
-        """Let {} hold a one and then new values of the predictors. The response {} there has an error of its
-        own.""",
-        x0,
-        y0,
+        "For the mean response at new values of the predictors, take {}: a one, and then those values.",
+        Eq(c, x0),
     )
+    slide.next("Predicting a new observation")
+    slide.say("A new response {} at {} has an error of its own, which widens the interval.", y0, x0)
     slide.explain(y0)
     slide.define(prediction_se)
     slide.show("prediction")
-    slide.say("For the mean response, take {} on the last slide. That interval is narrower.", Eq(c, x0))
     slide.next("The table of coefficients")
     slide.recap("tests and intervals", "law")
 
@@ -170,11 +167,11 @@ def _inference(slide: SlideText) -> None:
 @nested_f_test.slide
 def _f_test(slide: SlideText) -> None:
     slide.say(
-        """A hypothesis {} makes {} statements at once: that {} slopes are zero, say. Fit again under it, and
-        let {} be the new sum of squares. The statistic is""",
-        *(Eq(R @ beta, r), q, q, restricted_rss),
+        """A hypothesis {} makes {} statements at once: that {} slopes are zero, say. None may repeat the
+        others, so {} is invertible. Fit again under it, and let {} be the new sum of squares.""",
+        *(Eq(R @ beta, r), q, q, Eq(spread, spread.definition), restricted_rss),
     )
-    slide.explain(restricted_rss, miss)
+    slide.explain(restricted_rss, spread)
     slide.define(f_statistic)
     slide.show("law")
     slide.say(nested_f_test.meaning)

@@ -92,7 +92,13 @@ def comparison_table(data: MatrixExample, places: Sequence[int], caption: Prose)
         cells("Restricted", data.df + count, data.number(restricted_rss, values), "", "", ""),
         cells("Full", data.df, data.number(RSS), *test, chance),
     )
-    return Table("nested", caption, "lrrrrr", cells("Fit", "df", RSS, "Fall", f_statistic, "p-value"), rows)
+    return Table(
+        "nested",
+        caption,
+        "lrrrrr",
+        cells("Fit", "df", RSS, say("Fall in {}", RSS), f_statistic, "p-value"),
+        rows,
+    )
 
 
 def anova_table(data: MatrixExample) -> Table:

@@ -233,7 +233,8 @@ class MatrixPart:
             yield Paragraph(multiple_tables.tests_in_words(data))
         if {"nested-f-test", "multiple-partition"} <= taught:
             table = multiple_tables.anova_table(data)
-            yield from [] if briefly else [Pointer(say("{} gives the sums of squares.", table)), table]
+            if not briefly:
+                yield from (Pointer(say("{} gives the sums of squares.", table)), table)
         share = say("Here {}. {}", data.equals(full.r_squared), data.share_in_words())
         typical = say("A typical observation lies about {} from its fitted value.", data.equals(full.rse))
         sentences = [

@@ -24,7 +24,7 @@ _ROUNDING = Fraction(1, 10**26)
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class DesignData:
     """`samples` holds one for each predictor, all on the same rows. The first says where they come from."""
 
     samples: tuple[Sample, ...]
@@ -116,8 +116,8 @@ def _on_shared_rows(samples: Sequence[Sample]) -> list[Sample]:
 
 
 @lru_cache(maxsize=8)
-def design_of(sample: Sample) -> Design:
+def design_of(sample: Sample) -> DesignData:
     """Its predictor and its `further` ones, together."""
-    design = Design(tuple(_on_shared_rows([sample, *sample.further])))
+    design = DesignData(tuple(_on_shared_rows([sample, *sample.further])))
     design.require_full_rank()
     return design

@@ -83,9 +83,12 @@ class MatrixExample(OnDesign, WorkedExample):
 
     def written_by(self, write: Callable[[Any], object]) -> bool:
         """Run an author's function, and put its tables last."""
-        is_written = super().written_by(write)
-        self.blocks += self.tables
-        return is_written
+
+        def with_tables(example: MatrixExample) -> None:
+            write(example)
+            self.blocks += self.tables
+
+        return super().written_by(with_tables)
 
 
 class MatrixQuestion(MatrixExample, WorkedQuestion):

@@ -24,7 +24,7 @@ from slr_sym.numeric.columns import DataColumn
 from slr_sym.numeric.containers import finite_values, read_column
 from slr_sym.numeric.gram import exact_gram
 from slr_sym.numeric.rounding import to_fraction
-from slr_sym.worked.design import Design
+from slr_sym.worked.design import DesignData
 from slr_sym.worked.numerals import decimal
 from slr_sym.worked.sample import Floats
 from slr_sym.worked.values import NoNumber, NotSupplied
@@ -66,7 +66,7 @@ class MatrixNumbers:
     An array for the responses puts other data in the design's place, and then X needs a value too.
     """
 
-    def __init__(self, formula: Expression, design: Design, values: Mapping[Any, Any]) -> None:
+    def __init__(self, formula: Expression, design: DesignData, values: Mapping[Any, Any]) -> None:
         self._formula, self._design = formula, design
         given = {s: v for s, v in values.items() if isinstance(v, ThroughData | node.Term)}
         tables = {s: _table(s, v) for s, v in values.items() if isinstance(s, Letter) and s not in given}
@@ -81,7 +81,9 @@ class MatrixNumbers:
         formulas = [formula, *(each for each in given.values() if isinstance(each, node.Term))]
         parts = [part for each in formulas for part in contents(each)]
         parts += [unit for part in parts if isinstance(part, Element) for unit in contents(part.picked)]
-        held = {letter: self._held(letter, table) for letter, table in tables.items() if letter in parts}
+        held: dict[Expression, Any] = {
+            letter: self._held(letter, table) for letter, table in tables.items() if letter in parts
+        }
         held |= {Ones(n): picked([0])} | {part: self._row(part) for part in set(parts) if _is_row(part)}
         self._is_square = any(letter.shape == (n, n) for letter in tables)
         if self._is_square and self._size > _MOST_SQUARE:

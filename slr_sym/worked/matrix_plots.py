@@ -16,7 +16,7 @@ from slr_sym.worked.plots import Plot
 _IN_A_ROW = 4
 
 
-class MatrixPlot(OnDesign, Plot):  # type: ignore[misc]
+class MatrixPlot(OnDesign, Plot):
     """What the function under `@d.figure` draws on, for a result in matrix form."""
 
     def dots(self, across: Any, up: Any, *, ax: Axes | None = None) -> None:

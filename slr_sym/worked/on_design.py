@@ -150,7 +150,11 @@ class OnDesign(FitInWords):
 
     def as_column(self, values: Sequence[Number]) -> list[Expression]:
         """Data for a table, to one number of decimals."""
-        return list(map(Numeral, column(values, max(map(abs, values)) or 1, self.digits, spare=3)))
+        return list(
+            map(
+                Numeral, column(values, max(abs(decimal(each)) for each in values) or 1, self.digits, spare=3)
+            )
+        )
 
     def written(self, value: Number) -> str:
         """LaTeX for a value, as the whole document rounds it. One that is exactly whole has no decimals."""
@@ -163,7 +167,10 @@ class OnDesign(FitInWords):
         self, targets: Mapping[Expression, Decimal], digits: int, values: Values | None = None
     ) -> dict[Expression, Expression]:
         """As for a line. An entry or a product that is a number counts as one operand."""
-        names = {part: node.Named("#1", part, part) for formula in targets for part in _numbers_in(formula)}
+        parts = [part for formula in targets for part in _numbers_in(formula)]
+        names: dict[Expression, Expression] = {
+            part: part if isinstance(part, node.Named) else node.Named("#1", part, part) for part in parts
+        }
         if any(map(shape, names)):
             return {}
         named = {node.substitute(formula, names): value for formula, value in targets.items()}
@@ -253,11 +260,9 @@ class OnDesign(FitInWords):
 
 
 def _numbers_in(formula: Expression) -> Iterable[Expression]:
-    """Its largest parts that are numbers read from matrices, and any matrix that stands in no such part."""
+    """Its names, its largest parts that are numbers read from matrices, and any matrix outside those."""
     operands = node.parts(formula)
-    is_product = isinstance(formula, node.Times) and all(map(shape, operands))
-    if shape(formula) or is_product or (not isinstance(formula, node.Times) and any(map(shape, operands))):
-        return [] if isinstance(formula, node.Named) and not shape(formula) else [formula]
-    if isinstance(formula, node.Named):
-        return []
+    reads = all if isinstance(formula, node.Times) else any
+    if shape(formula) or isinstance(formula, node.Named) or reads(map(shape, operands)):
+        return [formula]
     return [inner for operand in operands for inner in _numbers_in(operand)]

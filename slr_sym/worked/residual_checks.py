@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from slr_sym.numeric import student
-from slr_sym.worked.design import Design
+from slr_sym.worked.design import DesignData
 from slr_sym.worked.sample import Floats, Sample
 
 LEVEL = 0.005
@@ -130,7 +130,7 @@ def findings(sample: Sample) -> tuple[Symptom, ...]:
 
 
 @lru_cache(maxsize=16)
-def joint_findings(design: Design) -> tuple[Symptom, ...]:
+def joint_findings(design: DesignData) -> tuple[Symptom, ...]:
     """The same for several predictors, with the fitted values in the place of x."""
     basis, up = design.basis[0][:, 1 : design.width], _unit(design.points[:, -1])
     fitted = basis @ (basis.T @ up)

@@ -13,14 +13,14 @@ from slr_sym.worked.figures.fitted import shown_rows
 from slr_sym.worked.figures.style import BLUE, GREY, PALE, VERMILION, legend
 from slr_sym.worked.sample import Floats
 
-_MOST_STEMS = 200
+MOST_STEMS = 60
 _DASHES = ("-", "--", "-.", ":")
 
 
 def plane(canvas: Canvas, points: Floats, coefficients: Floats, names: Sequence[str]) -> None:
     """Points in three dimensions, each joined to the plane that has these coefficients."""
     ax: Any = canvas.add_subplot(projection="3d", computed_zorder=False)
-    first, second, up = points[shown_rows(len(points), _MOST_STEMS)].T
+    first, second, up = points[shown_rows(len(points), MOST_STEMS)].T
 
     def height(a: Any, b: Any) -> Any:
         return coefficients[0] + coefficients[1] * a + coefficients[2] * b
@@ -40,8 +40,8 @@ def plane(canvas: Canvas, points: Floats, coefficients: Floats, names: Sequence[
     ax.locator_params(nbins=3)
     ax.tick_params(pad=-2)
     ax.grid(False)
-    ax.view_init(elev=18, azim=-125)
-    ax.set_box_aspect((1, 1, 0.8), zoom=0.9)
+    ax.view_init(elev=14, azim=-105)
+    ax.set_box_aspect((1.3, 1, 0.9), zoom=1)
 
 
 def projection(ax: Axes, response: str, fitted: str, residual: str, space: str) -> None:
