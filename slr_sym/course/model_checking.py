@@ -171,7 +171,9 @@ def _without_refitting(page: Page) -> Result:
 
 @standardised_residuals.example
 def _first_residual(example: WorkedExample) -> None:
-    if example.has_scatter:
+    if example.has_scatter and example.on_slide:
+        example.say("The first observation has {}.", example.equals(standardised[1]))
+    elif example.has_scatter:
         example.say("For the first observation,")
         example.work(standardised[1])
 

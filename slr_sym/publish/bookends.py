@@ -83,7 +83,7 @@ _EARLIER = {
     "The test": (ordinary.t,),
     "The fit": (TSS, ESS, R_squared, r),
 }
-_MOST_ITEMS, _BESIDE_A_PICTURE = 7, 5
+_MOST_ITEMS, _BESIDE_A_PICTURE, _FEW_ITEMS = 7, 5, 3
 _MOST_WITHOUT_A_PICTURE, _FEW_PREDICTORS = 9, 4
 
 
@@ -254,4 +254,7 @@ def recap(
     results = [each.subject for each in takeaways if isinstance(each.subject, Result | Cited)]
     conditions = tuple(dict.fromkeys(need for each in results for need in provisos.beyond(each, standing)))
     yield Chain(None, tuple(_line(each, data) for each in takeaways), covered=conditions)
+    if len(takeaways) <= _FEW_ITEMS:  # there is room to say what they mean
+        marked = [d for d in presented if stating.slide_text(d).takeaways]
+        yield from map(Paragraph, filter(None, map(stating.meaning, (marked or presented)[:_FEW_ITEMS])))
     yield SmallPrint(prose("Each result needs the assumptions on its own slide."))

@@ -22,9 +22,10 @@ from slr_sym.document.blocks import (
     Step,
     Summary,
 )
-from slr_sym.document.prose import prose, say
+from slr_sym.document.prose import listed, prose, say
 from slr_sym.language.nodes import Expression, Relation
 from slr_sym.proof import Derivation, ordinary
+from slr_sym.proof.blocks import formulas_in
 from slr_sym.proof.exposition import Exposition
 from slr_sym.proof.matrices.model import linear, linear_normal
 from slr_sym.publish import bookends, matrix_part, stating
@@ -248,7 +249,9 @@ class Deck(Lecture):
         """`alone`, it ends with its box and its meaning. Otherwise a slide has given those already."""
         borrowed = [result for result in derivation.references if result.owner is not derivation]
         # A reader may come to the appendix by a link from anywhere, and an audience has not seen the lemmas.
-        blocks = _model(derivation) if reader is self._exposition else list(reader.definitions(borrowed))
+        blocks = _model(derivation) if reader is self._exposition else []
+        if reader is not self._exposition and (lacking := reader.undefined(formulas_in(borrowed))):
+            blocks.append(Paragraph(say("We write {}.", listed(lacking))))
         for block in reader.derivation(derivation):
             if isinstance(block, Summary) and derivation not in self._presented:
                 blocks.append(SmallPrint(block.note))
