@@ -340,8 +340,9 @@ def _our_rough_intervals(example: WorkedExample) -> None:
         return
     if example.on_slide:
         rule = example.ends(slope, 2 * normal.estimated_se(slope)).values()
-        form = "For the slope the rule gives {}, and the exact interval is {}."
-        example.say(form, example.between(rule), example.between(example.fit.slope_ci(0.95)))
+        form = "For the slope the rule gives {}, and the exact interval is {}. {}"
+        exact = example.between(example.fit.slope_ci(0.95))
+        example.say(form, example.between(rule), exact, example.caution("either"))
         return
     example.say("For the slope the rule gives")
     example.interval(slope, 2, normal.estimated_se(slope))

@@ -79,8 +79,9 @@ def _provided(chains: Sequence[Chain], stated: Prose) -> Prose:
     return say("Provided that {}.", listed(conditions)) if conditions else Prose()
 
 
-def _recall(chains: Sequence[Chain], document: Document) -> Prose:
+def recall(blocks: Sequence[Block], document: Document) -> Prose:
     """The numbered results that the steps cite, and that are not on the slide."""
+    chains = [block for block in blocks if isinstance(block, Chain)]
     cited = {result for chain in chains for step in chain.steps for result in step.reason.references}
     cited -= {chain.result.source for chain in chains if chain.result}
     statements = {each.source: each for chain in chains for each in chain.recalls if each.source in cited}
@@ -119,7 +120,7 @@ def footnotes(blocks: Sequence[Block], small_print: Prose, document: Document) -
     notes = dict.fromkeys(block.note for block in blocks if isinstance(block, Summary))
     stated = joined(" ", [*notes, small_print])
     needed = joined(" ", [_provided(chains, stated), stated])
-    return needed, joined(" ", [needed, _recall(chains, document)])
+    return needed, joined(" ", [needed, recall(blocks, document)])
 
 
 def foot_height(footnote: Prose, room: TextBlock, setter: Typesetter) -> float:

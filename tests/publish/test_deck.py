@@ -40,6 +40,7 @@ def test_the_core_lecture_fits_a_class_and_runs_from_a_question_to_a_recap(core)
     assert len(main) <= 40 and "uncover" not in core and "shrink" not in core
     assert r"How does \emph{Response} change with \emph{Dose}?" in main[1] and "includegraphics" in main[1]
     assert titles(main)[-1] == "Recap"
+    assert all("Recall" in frame for frame in main if "{Proof: " in frame)
     assert 2 <= sum(title.startswith("Proof") for title in titles(main)) <= 4
 
 
