@@ -64,8 +64,13 @@ def robust_errors(fit: Any, rows: Samples | Groups, name: str) -> tuple[dict[int
 
 
 def _is_exact_line(fit: Any) -> Any:
-    """A t that is not finite tells this from an error that only underflows."""
-    return (fit.rse == 0) & (fit.slope_se == 0) & ~np.isfinite(fit.slope_t) & ~np.isfinite(fit.intercept_t)
+    """An RSE that only underflows comes from exact sums, with a finite t or with the formulas kept."""
+    is_exact = (fit.rse == 0) & ~np.isfinite(fit.slope_t) & ~np.isfinite(fit.intercept_t)
+    if not np.ndim(is_exact):
+        return is_exact and not (fit._exact and fit._exact["rss"].numerator)
+    for at, formulas in fit._exact.items():
+        is_exact.flat[at] = not formulas["rss"].numerator
+    return is_exact
 
 
 def _without_scatter(field: str) -> float:

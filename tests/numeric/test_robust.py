@@ -151,3 +151,14 @@ def test_exact_lines_among_robust_fits():
         [fits.slope_se[1:], fits.slope_p[1:], fits.mean_ci(3).low[1:]], [[0, 0], [0, np.nan], [6, 0]]
     )
     assert fits.slope_se[0] == slr.fit(X, Y, se="HC2").slope_se
+
+
+def test_a_scatter_that_underflows_is_not_an_exact_line():
+    x, y, weights = [0, -9e-127, 1.5e149], [-2, -2, 3], [3e-133, 3e203, 1e111]
+    alone = slr.fit(x, y, weights=weights, se="HC3")
+    assert (
+        alone.rse
+        == 0
+        < alone.intercept_se
+        == slr.fit(x, y, weights=weights, se="HC3", by=[1] * 3).intercept_se[0]
+    )
