@@ -92,32 +92,32 @@ def frisch_waugh_lovell(page: Page) -> Result:
 
 
 short = Named(r"\tilde{\boldsymbol{\beta}}_1", on_first.estimates.definition)
-auxiliary = Named(r"\mathbf{A}", on_first.inverse @ X1.T @ X2)
+auxiliary = Named(r"\mathbf{B}", on_first.inverse @ X1.T @ X2)
 
 
 @derivation("Omitted variables in matrix form", model=two_blocks)
 def multiple_omitted_variables(page: Page) -> Result:
-    A, fit = auxiliary, on_first.inverse @ X1.T
+    B, fit = auxiliary, on_first.inverse @ X1.T
     page.say(
         """Suppose that the model has two blocks of predictors, and that we leave out {}. Regress {}, and each
         column of {}, on {} alone:""",
         *(X2, y, X2, X1),
     )
-    page.define(short, A)
+    page.define(short, B)
     page.say("The short regression takes the credit for part of what was left out:")
     omitted = (
         page.start(E(short))
         .to(fit @ E(y), "expectation is linear")
         .to(fit @ (X1 @ beta1 + X2 @ beta2), "model; errors have mean zero")
         .to(beta1 + fit @ X2 @ beta2, "cancel the inverse")
-        .to(beta1 + A @ beta2, "definition of {}", A)
+        .to(beta1 + B @ beta2, "definition of {}", B)
         .lemma("mean")
     )
     page.say("Its bias is this mean less the true value:")
     result = (
         page.start(bias(short, beta1))
-        .to(A @ beta2, "by {}", omitted)
-        .to(fit @ X2 @ beta2, "definition of {}", A)
+        .to(B @ beta2, "by {}", omitted)
+        .to(fit @ X2 @ beta2, "definition of {}", B)
         .result("bias")
     )
     page.say(
@@ -128,8 +128,8 @@ def multiple_omitted_variables(page: Page) -> Result:
     (
         page.start(short, given=equations[:1])
         .to(fit @ (X1 @ b1 + X2 @ b2 + left), "definition of {} and {}", short, left)
-        .to(b1 + A @ b2 + fit @ left, "cancel; definition of {}", A)
-        .to(b1 + A @ b2, "since {}", equations[0])
+        .to(b1 + B @ b2 + fit @ left, "cancel; definition of {}", B)
+        .to(b1 + B @ b2, "since {}", equations[0])
         .result("in-sample")
     )
     page.meaning(

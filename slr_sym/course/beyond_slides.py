@@ -49,8 +49,8 @@ if TYPE_CHECKING:
 @frisch_waugh_lovell.slide
 def _frisch_waugh_lovell(slide: SlideText) -> None:
     slide.say(
-        """Split the predictors into two blocks. The full fit has estimates {} and {}, and residuals {}. Now
-        regress {} and {} on {} alone, and call their residuals {} and {}.""",
+        """The full fit has estimates {} and {}, and its residuals {} meet the normal equations. Now regress
+        {} and {} on {} alone, and call their residuals {} and {}.""",
         *(b1, b2, left, y, X2, X1, cleaned_y, cleaned_x),
     )
     slide.explain(left, cleaned_x, cleaned_y, M1)
@@ -63,20 +63,34 @@ def _frisch_waugh_lovell(slide: SlideText) -> None:
 def _omitted_variables(slide: SlideText) -> None:
     slide.say("Leave out {}. Regress {}, and each column of {}, on {} alone:", X2, y, X2, X1)
     slide.define(short, auxiliary)
+    slide.say(
+        "In any one sample, compare the full fit, with its estimates {} and {} and residuals {}.",
+        b1,
+        b2,
+        left,
+    )
     slide.explain(left)
     slide.show("bias", "in-sample")
     slide.say(multiple_omitted_variables.meaning)
     slide.next("Where a short regression's slope comes from")
     slide.prove()
-    slide.recap("leaving predictors out")
+    slide.recap("leaving predictors out", "in-sample")
 
 
 @multiple_leave_one_out.slide
 def _leave_one_out(slide: SlideText) -> None:
     slide.say(
-        """Let {} be the estimates without row {}. That row has predictors {}, residual {} and leverage {},
-        which measures how unusual its predictors are.""",
-        *(deleted, i, x_i, Element(e, i), Eq(h_ii, x_i.T @ G @ x_i)),
+        """Row {} has predictors {}, residual {} and leverage {}, which measures how unusual its predictors
+        are. Without that row, {} becomes {}, and the estimates become {}.""",
+        *(
+            i,
+            x_i,
+            Element(e, i),
+            Eq(h_ii, x_i.T @ G @ x_i),
+            X.T @ X,
+            Eq(without_row, without_row.definition),
+            deleted,
+        ),
     )
     slide.explain(deleted, x_i, h_ii, without_row)
     slide.show()
@@ -107,9 +121,9 @@ def _ridge(slide: SlideText) -> None:
     )
     slide.define(shrinker, ridge)
     slide.show("bias", "variance", "smaller")
-    slide.say(multiple_ridge.meaning)
+    slide.say("The last says that the difference is positive semi-definite. {}", multiple_ridge.meaning)
     slide.prove()
-    slide.recap("the bias that buys ridge a smaller variance", "bias")
+    slide.recap("the price of ridge's smaller variance", "bias")
 
 
 @two_stage_least_squares.slide

@@ -11,11 +11,10 @@ import numpy as np
 from flint import fmpq_mat
 
 from slr_sym import example
-from slr_sym.document.printer import Numeral
+from slr_sym.document.printer import Numeral, equalities
 from slr_sym.document.prose import Emphasis, Prose, prose, say, shortened
 from slr_sym.errors import InputError
 from slr_sym.language import nodes as node
-from slr_sym.language.build import Eq
 from slr_sym.language.laws import critical_t
 from slr_sym.language.matrices import Determinant, Element, Inverse, Trace, Transpose, grid, p
 from slr_sym.language.matrix_setting import has_letters
@@ -213,9 +212,13 @@ class OnDesign(FitInWords):
     def simulated_model(self) -> Prose:
         """The model that the built-in data are drawn from."""
         first, *slopes = example.COEFFICIENTS
-        terms = " + ".join(f"{slope} <x>_{k}" for k, slope in enumerate(slopes, 1))
+        terms = " + ".join(f"{'' if slope == 1 else slope} <x>_{k}" for k, slope in enumerate(slopes, 1))
         model = Phrase(f"<y> = {first} + {terms} + <error>")
-        return say("{}, with independent normal errors and {}", model, Eq(sigma, example.MULTIPLE_SIGMA))
+        return say(
+            "{}, with independent normal errors and {}",
+            model,
+            equalities(sigma, Numeral(as_given(example.MULTIPLE_SIGMA))),
+        )
 
     def equation(self, with_errors: bool = False) -> Expression:
         """The fitted equation, in the columns' names where those are short and safe in mathematics."""

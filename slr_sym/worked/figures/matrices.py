@@ -13,7 +13,7 @@ from slr_sym.worked.figures.fitted import shown_rows
 from slr_sym.worked.figures.style import BLUE, GREY, PALE, VERMILION, legend
 from slr_sym.worked.sample import Floats
 
-MOST_STEMS = 60
+MOST_STEMS, _LONGEST_KEY = 60, 6
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -92,7 +92,7 @@ def traces(ax: Axes, penalties: Floats, slopes: Floats, names: Sequence[str]) ->
     ax.axhline(0, color=GREY, linewidth=0.5)
     for column, name, (colour, dash) in zip(slopes.T, names, looks, strict=False):
         ax.semilogx(penalties, column, color=colour, linestyle=dash, linewidth=1.4, label=f" {name}")
-    legend(ax, min(len(names), 4))
+    ax.legend(frameon=False, ncols=1 + (len(names) > _LONGEST_KEY))
 
 
 def rival_lines(
