@@ -78,6 +78,10 @@ def _residuals_on_residuals(example: MatrixExample) -> None:
     place = _most_confounded(example)
     of_residuals = frisch_waugh_lovell.statement.lhs
     (slope,) = example.entries(of_residuals, _one_against_the_rest(example, place))
+    if example.on_slide:
+        form = "For {}, both sides come to {}."
+        example.say(form, example.names[place - 1], example.number(float(slope)))
+        return
     example.say(
         """Regress {} and {} on {}{}. The two sets of residuals have slope {}, and the coefficient of {} in
         the full fit is {} too.""",
@@ -113,6 +117,7 @@ def _added_variable(plot: MatrixPlot) -> None:
     for ax, across, up, (intercept, slope), kind in panels:
         plot.dots(across, up, ax=ax)
         line_through(ax, across, intercept, slope)
+        ax.locator_params(axis="x", nbins=4)
         ax.set(
             xlabel=kind + name,
             ylabel=kind + plot.name(),
@@ -274,7 +279,7 @@ def _what_ridge_trades(example: MatrixExample) -> None:
         """We scale every variable to mean 0 and variance 1, and drop the intercept. Then {} cuts the vector
         of slopes to {}% of its length, and the sum of their variances to {}%.""",
         example.where(penalty, size),
-        *(f"{100 * example.value(ratio, values):.0f}" for ratio in (length, variance)),
+        *(example.percent(ratio, values) for ratio in (length, variance)),
     )
 
 

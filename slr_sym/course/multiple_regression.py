@@ -324,9 +324,7 @@ def multiple_partition(page: Page) -> Result:
         .result("never-lower")
     )
     page.meaning(
-        "Another predictor never lowers {}, even if it is noise. So a higher {} alone is no reason to keep "
-        "it.",
-        full.r_squared,
+        "Another predictor never lowers {}, even if it is noise, so a rise alone is no reason to keep it.",
         full.r_squared,
     )
     return partition

@@ -144,7 +144,9 @@ def _gauss_markov(slide: SlideText) -> None:
 
 @multiple_inference.slide
 def _inference(slide: SlideText) -> None:
-    slide.say("A vector {} picks out one coefficient, or any combination of them. With normal errors, and", c)
+    slide.say(
+        "From here the errors are normal. A vector {} picks out a coefficient, or a combination of them.", c
+    )
     slide.define(combination_se)
     slide.show("law")
     slide.say(multiple_inference.meaning)

@@ -27,9 +27,10 @@ from slr_sym.language.matrix_setting import coefficients, design, error_vector, 
 from slr_sym.language.nodes import Expression, Phrase, Relation, i, n, unfolded
 from slr_sym.language.setting import Assumption, sigma
 from slr_sym.language.walk import named_in
-from slr_sym.proof import Derivation
+from slr_sym.proof import Derivation, Model
 from slr_sym.proof.blocks import formulas_in
-from slr_sym.proof.matrices.model import linear
+from slr_sym.proof.exposition import Exposition
+from slr_sym.proof.matrices.model import MatrixModel, linear
 from slr_sym.proof.matrices.quantities import full
 from slr_sym.publish.attached import Illustrator
 from slr_sym.typeset import Notation
@@ -148,7 +149,11 @@ def description(data: MatrixExample) -> Paragraph:
     else:
         form = "The examples use {} observations. The response is {}, and the {} {}."
         kind = "predictor is" if data.has_one_predictor else "predictors are"
-        text = say(form, size, data.y_name, kind, listed(data.names))
+        names = data.names
+        if not data.has_short_names:  # the fitted equation has symbols
+            pairs = zip(names, data.symbols, samples, strict=True)
+            names = [say("{} ({})", name, symbol) if each.x_name else name for name, symbol, each in pairs]
+        text = say(form, size, data.y_name, kind, listed(names))
     dates = "Dates count in days since 1 January 1970." if any(each.dated for each in samples) else ""
     exact = "" if data.has_scatter else "The fit is exact, so there is nothing to test."
     return Paragraph(joined(" ", [text, data.sample.note, dates, exact]))
@@ -273,7 +278,9 @@ def question_data(data: MatrixExample, reads_fit: bool) -> list[Block]:
         "A program regresses {} on {}, with {} observations. It prints {} and {}. Take the errors as normal.",
         *(data.y_name, listed(data.names), str(data.design.size), data.equation(), data.equals(full.rss)),
     )
-    return [Paragraph(joined(" ", [text, data.sample.note]))]
+    order = say("The predictors are {} in that order.", listed(data.symbols))
+    is_plain = data.has_short_names or not data.sample.x_name
+    return [Paragraph(joined(" ", [text, "" if is_plain else order, data.sample.note]))]
 
 
 def sheet_opening(derivations: Sequence[Derivation], conditional: bool) -> Iterator[Block]:
@@ -285,3 +292,10 @@ def sheet_opening(derivations: Sequence[Derivation], conditional: bool) -> Itera
     yield Paragraph(say("You may use any result from the lecture.{}", " We write" if names else ""))
     if names:
         yield glossary(names)
+
+
+def after_sheet_opening(reader: Exposition, model: Model) -> None:
+    """For a question in matrix form, its reader knows the model and the names that opened the sheet."""
+    if isinstance(model, MatrixModel):
+        list(reader.under(linear))
+        reader.take_as_defined(MATRIX_GLOSSARY)

@@ -16,6 +16,7 @@ from slr_sym.proof.blocks import CheckedChain, CheckedStep, Cited, Result, Writt
 from slr_sym.proof.exposition import Exposition
 from slr_sym.proof.matrices.model import MatrixModel
 from slr_sym.publish.front_matter import STANDARD_NAMES
+from slr_sym.publish.matrix_part import after_sheet_opening
 
 SOLUTION = Emphasis("Solution.")
 _ROMAN = [
@@ -118,6 +119,7 @@ def show_that(derivation: Derivation, brief: bool, fill_in: bool) -> Iterator[Pr
     names = numerals(hints)
     names |= {result: f"part {letter(k)}" for k, result in enumerate(tasks)}
     exposition = Exposition(brief, STANDARD_NAMES, names=names)
+    after_sheet_opening(exposition, model)
 
     # An estimate that the student is to find is named, but its formula is not given away.
     estimates = [estimate for estimate in model.estimates.values() if not exposition.is_defined(estimate)]

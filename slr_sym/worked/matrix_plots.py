@@ -27,7 +27,7 @@ class MatrixPlot(OnDesign, Plot):
     def name(self, predictor: int | None = None) -> str:
         """For an axis: the name of a predictor, which count from 1, or else of the response."""
         name = self.sample.y_name if predictor is None else self.design.samples[predictor - 1].x_name
-        symbol = Phrase("<y>") if predictor is None else self._symbols[predictor - 1]
+        symbol = Phrase("<y>") if predictor is None else self.symbols[predictor - 1]
         return style.literal(name, 20) if name else self.label(symbol)
 
 
@@ -57,6 +57,7 @@ def _the_joint_residuals(plot: MatrixPlot) -> None:
     ax = plot.axes()
     plot.dots(plot.each_row(full.fitted), plot.each_row(full.residuals))
     zero_line(ax)
+    ax.locator_params(axis="x", nbins=4)
     ax.set(xlabel="fitted value", ylabel="residual")
     plot.caption(
         """The residuals against the fitted values. If the model is right, they form an even band about

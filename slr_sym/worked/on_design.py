@@ -34,7 +34,8 @@ from slr_sym.worked.values import LEVEL, SIGNS, NotSupplied, Values, signed
 from slr_sym.worked.words import SAFE_NAME, FitInWords, percentage
 
 _CRITICAL = critical_t(full.df)
-_LONGEST_NAME, _MOST_TERMS, _LONGEST_EQUATION = 24, 5, 56
+_LONGEST_NAME, _MOST_TERMS, _LONGEST_EQUATION = 24, 5, 60
+_NUMBER_LENGTH = 6
 _SMALLEST_P = 1e-300
 
 
@@ -53,14 +54,14 @@ class OnDesign(FitInWords):
         self.design = design_of(sample)
         super().__init__(self.design.samples[0], *rest)
         named = [shortened(each.x_name, _LONGEST_NAME) for each in self.design.samples]
-        self._symbols = [Phrase(f"<x>_{{{k}}}") for k in range(1, self.design.width)]
+        self.symbols = [Phrase(f"<x>_{{{k}}}") for k in range(1, self.design.width)]
         self.names = [
-            prose(Emphasis(name) if name else x) for name, x in zip(named, self._symbols, strict=True)
+            prose(Emphasis(name) if name else x) for name, x in zip(named, self.symbols, strict=True)
         ]
         """Each predictor's, for a sentence."""
         self.terms = [
             prose("Intercept"),
-            *(prose(name or x) for name, x in zip(named, self._symbols, strict=True)),
+            *(prose(name or x) for name, x in zip(named, self.symbols, strict=True)),
         ]
         """Each coefficient's, for a table."""
         self.x_name = self.names[0]
@@ -147,6 +148,10 @@ class OnDesign(FitInWords):
             return Transpose(grid([signed(each) for (each,) in rows]))
         return grid(*(list(map(signed, row)) for row in rows))
 
+    def percent(self, share: Expression, values: Values | None = None) -> str:
+        """A share as a percentage, without its sign."""
+        return percentage(self.value(share, values))
+
     def as_column(self, values: Sequence[Number]) -> list[Expression]:
         """Data for a table, to one number of decimals."""
         return list(
@@ -220,16 +225,20 @@ class OnDesign(FitInWords):
             equalities(sigma, Numeral(as_given(example.MULTIPLE_SIGMA))),
         )
 
+    @property
+    def has_short_names(self) -> bool:
+        """Whether the columns' names are safe in mathematics, and short enough for the fitted equation."""
+        names = [self.sample.y_name, *(sample.x_name for sample in self.design.samples)]
+        length = sum(len(name) + _NUMBER_LENGTH for name in names)
+        return all(map(SAFE_NAME.fullmatch, names)) and length <= _LONGEST_EQUATION
+
     def equation(self, with_errors: bool = False) -> Expression:
         """The fitted equation, in the columns' names where those are short and safe in mathematics."""
-        samples, estimates = self.design.samples, self._numbers(full.estimates, None).entries()
-        names = [samples[0].y_name, *(sample.x_name for sample in samples)]
-        left, symbols = r"\hat{<y>}", [rf"\, {symbol.label}" for symbol in self._symbols]
-        if all(map(SAFE_NAME.fullmatch, names)) and len("".join(names)) + 6 * len(names) <= _LONGEST_EQUATION:
-            left, symbols = (
-                rf"\widehat{{\text{{{names[0]}}}}}",
-                [rf"\, \text{{{name}}}" for name in names[1:]],
-            )
+        estimates = self._numbers(full.estimates, None).entries()
+        left, symbols = r"\hat{<y>}", [rf"\, {symbol.label}" for symbol in self.symbols]
+        if self.has_short_names:
+            left = rf"\widehat{{\text{{{self.sample.y_name}}}}}"
+            symbols = [rf"\, \text{{{sample.x_name}}}" for sample in self.design.samples]
         terms = [
             f"{'-' if value < 0 else '+'} {self.written(abs(value))} {symbol}"
             for (value,), symbol in zip(estimates[1:], symbols, strict=True)
@@ -251,7 +260,7 @@ class OnDesign(FitInWords):
     def share_in_words(self) -> Prose:
         """What R² says."""
         subject = "The predictor accounts" if self.has_one_predictor else "The predictors account"
-        share = percentage(self.value(full.r_squared))
+        share = self.percent(full.r_squared)
         return say("{} for {}% of the variation in {} about its mean.", subject, share, self.y_name)
 
     def round_point(self) -> Sequence[Decimal]:

@@ -17,6 +17,7 @@ from slr_sym.proof.exposition import Exposition
 from slr_sym.proof.finding.library import Library
 from slr_sym.proof.verdict import Counterexample
 from slr_sym.publish.front_matter import STANDARD_NAMES
+from slr_sym.publish.matrix_part import after_sheet_opening
 from slr_sym.publish.sheet.question import Mistake, NewQuestion, Request, find
 from slr_sym.publish.show_that import SOLUTION, Problem, letter, numerals
 from slr_sym.worked.numerals import as_given, numeral
@@ -53,6 +54,7 @@ class _Solved:
         self._borrowed = [each for each in self.derivation.references if each.owner is not self.derivation]
         self.conditions = self.derivation.side_conditions
         self.exposition = Exposition(brief, STANDARD_NAMES, names=numerals(self._borrowed))
+        after_sheet_opening(self.exposition, model)
 
     def recalled(self) -> Iterator[Block]:
         """The names and the results that the solution takes from the lecture."""

@@ -35,13 +35,12 @@ def plane(canvas: Canvas, points: Floats, coefficients: Floats, names: Sequence[
         ax.plot(a, b, top, "o", color="black", markersize=2.4, markeredgewidth=0, zorder=layer)
     for axis, name in zip((ax.xaxis, ax.yaxis, ax.zaxis), names, strict=True):
         axis.set_label_text(name)
-        axis.labelpad = -4
+        axis.labelpad = -12
         axis.set_pane_color("white", 0)
-    ax.locator_params(nbins=3)
-    ax.tick_params(pad=-2)
+    ax.set(xticks=[], yticks=[], zticks=[])
     ax.grid(False)
-    ax.view_init(elev=14, azim=-105)
-    ax.set_box_aspect((1.3, 1, 0.9), zoom=1)
+    ax.view_init(elev=16, azim=-120)
+    ax.set_box_aspect((1.3, 1, 0.9), zoom=1.1)
 
 
 def projection(ax: Axes, response: str, fitted: str, residual: str, space: str) -> None:
