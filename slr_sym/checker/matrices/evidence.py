@@ -19,14 +19,15 @@ from slr_sym.language.matrix_setting import coefficients, design, responses
 from slr_sym.language.nodes import ZERO, Moment, Relation, n
 from slr_sym.language.walk import contains, contents, random_sources
 from slr_sym.proof.verdict import Verdict
-from slr_sym.reader.latex.symbols import has_measurements, head, is_numeric, key, operator
+from slr_sym.reader.latex.symbols import Slot, has_measurements, head, is_numeric, key, operator
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.matrices.arithmetic import MatrixReading
 from slr_sym.reader.matrices.context import MatrixContext, Role
 from slr_sym.reader.matrices.readings import MatrixTrial, Misshapen, Said, trials
-from slr_sym.reader.matrices.trees import symbols_of
+from slr_sym.reader.matrices.trees import MINUS_ONE, symbols_of
 from slr_sym.reader.matrices.usual import AT_ESTIMATES, COLUMNS, COUNTS, ERRORS_AS_RESIDUALS
 from slr_sym.reader.meaning.choices import Usage
+from slr_sym.reader.meaning.context import Definition
 from slr_sym.reader.readings import Claim
 from slr_sym.reader.statements import Assertion
 
@@ -78,8 +79,10 @@ class MatrixEvidence:
     other_variances: Sequence[Supposition | None] = ()  # those that the document has used
     supposed: Sequence[Supposition] = ()
     trusted: frozenset[str] = frozenset()  # the guesses that a proof has borne out
-    lately_settled: frozenset[str] = frozenset()  # the senses that this section or this chain has settled
+    lately_settled: frozenset[str] = frozenset()  # the senses that this section has settled
+    bound: frozenset[str] = frozenset()  # and those that the links before it need
     is_stacked: bool = False  # X is known to be a design, with a row for each observation
+    is_of_one_row: bool = False  # or else to be a vector, as in Y = X′β + U
     is_simple: bool = False  # the model in force has one predictor
     stands_alone: bool = False
     follows_a_fault: bool = False  # the link before it is malformed
@@ -197,22 +200,29 @@ class MatrixEvidence:
         taken -= {COLUMNS} if self.is_simple else set()
         return next((says for subject, says in _LIMITING_CHOICES.items() if subject in taken), "")
 
+    @property
+    def stale_definitions(self) -> dict[Slot, Definition]:
+        """Those that it uses, from earlier sections."""
+        used = self._reading.used if self._reading else {}
+        return {slot: known for slot, known in used.items() if known.place.section != self.context.section}
+
     def _afresh(self) -> Backing | None:
         """From one section to the next, letters lose their meaning and p changes what it counts, unsaid."""
         context, reading = self.context, self._reading
         if reading is None:
             return None
-        stale = {slot for slot, known in reading.used.items() if known.place.section != context.section}
+        stale = self.stale_definitions
         lapsed = (reading.asked.keys() & context.settled.keys()) - self.lately_settled
         defined = {slot: known for slot, known in context.defined.items() if slot not in stale}
         settled = {subject: option for subject, option in context.settled.items() if subject not in lapsed}
-        found = (stale or lapsed) and replace(
-            self, context=replace(context, defined=defined, settled=settled)
+        fresh = replace(context, defined=defined, settled=settled, own={})
+        found = (stale or lapsed or context.own.keys() & {*self._symbols}) and replace(
+            self, context=fresh
         )._holding()
         if not found:
             return None
         is_changed = any(
-            found.reading.taken.get(each) != context.settled[each] for each in lapsed & {*COUNTS}
+            found.reading.taken.get(each) != context.settled[each] for each in lapsed & {*COUNTS, *self.bound}
         )
         return Backing(found, "under another convention than before" if is_changed else self._limit(found))
 
@@ -240,7 +250,11 @@ class MatrixEvidence:
 
     def _mended(self, edit: Callable[[Node], Iterator[Node]]) -> Claim | None:
         for other in self._edited(edit):
-            likely = (t for t in other.readings if not (t.reading.sizes.flattened or self._limit(t)))
+            likely = (
+                t
+                for t in other.readings
+                if not t.reading.sizes.flattened and t.reading.usage < Usage.STRAINED
+            )
             if other.claim.left != other.claim.right and any(trial.holds(thorough=False) for trial in likely):
                 return other.claim
         return None
@@ -279,7 +293,7 @@ class MatrixEvidence:
     @cached_property
     def reshaped(self) -> Claim | None:
         """The link as one small edit makes its shapes conform and makes it true."""
-        return self._mended(edits.of_shape)
+        return None if self.is_of_one_row else self._mended(edits.of_shape)
 
     @cached_property
     def conforming(self) -> Claim | None:
@@ -316,7 +330,7 @@ class MatrixEvidence:
             for side in sides
         )
         is_stationary = is_set and self.readings and contains(self.link.gap, Gradient)
-        is_named = any(key(side) in self.own_letters for side in sides)
+        is_named = any(key(side) in self.own_letters or str(side) == r"\sigma^2" for side in sides)
         is_pair = all(head(side) and side.kind != "product" for side in sides)
         return bool(is_stationary) or (self.stands_alone and (is_set or is_datum or is_pair or is_named))
 
@@ -330,9 +344,13 @@ class MatrixEvidence:
         ]
         if self.context.scalar:
             found.append("X may have other columns")
-        stale = [d for d in reading.used.values() if d.place.section != self.context.section]
+        stale = self.stale_definitions.values()
         found += [f"the definition on line {each.place.line} may no longer hold" for each in stale]
-        if not (self.is_stacked or stacking([self.claim.left, self.claim.right]) > 0):
+        sides = [self.claim.left, self.claim.right]
+        inverted = (part.parts[0] for side in sides for part in side.walk() if part.parts[1:] == (MINUS_ONE,))
+        if any(list(map(key, symbols_of([each]))) == ["X"] for each in inverted):
+            found.append("X may be square")
+        if not (self.is_stacked or stacking(sides) > 0):
             found.append("X may not be a design matrix here")
         return found
 

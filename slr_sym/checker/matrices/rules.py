@@ -11,7 +11,7 @@ from slr_sym.checker.matrices.evidence import Backing, MatrixEvidence
 from slr_sym.checker.surroundings import Strength
 from slr_sym.language.matrices import Determinant
 from slr_sym.language.nodes import Moment
-from slr_sym.language.walk import contains
+from slr_sym.language.walk import contains, random_sources
 from slr_sym.reader.matrices.readings import Misshapen
 from slr_sym.typeset import text
 
@@ -20,6 +20,7 @@ class MatrixGround(Enum):
     """Why a link between matrices has its status."""
 
     STATED = auto()  # a model, a variance or a definition, which is taken up before the table is read
+    PLAIN_ALGEBRA = auto()  # nor is the table read for several predictors in scalar form
     INVERTIBLE = auto()
     HOLDS = auto()
     HOLDS_ON_A_CONDITION = auto()
@@ -84,13 +85,10 @@ def _open_question(e: MatrixEvidence) -> str:
 
 def _has_sure_shapes(e: MatrixEvidence) -> bool:
     """Whether shapes that do not conform are the author's doing. Many write σ² for σ²I."""
-    if not isinstance(e.problem, Misshapen) or e.is_numerical:
+    part = (e.misshapen_side or e) if e.problem else e
+    if not isinstance(part.problem, Misshapen) or part.is_numerical or part.misreadings:
         return False
-    part = e.misshapen_side or e
-    assert isinstance(part.problem, Misshapen)
-    return not part.misreadings and bool(
-        not (part.own_letters or part.problem.has_a_number) or part.conforming
-    )
+    return bool(not (part.own_letters or part.problem.has_a_number) or part.conforming)
 
 
 def _is_hypothesis(e: MatrixEvidence) -> bool:
@@ -105,9 +103,11 @@ def _says_invertible(e: MatrixEvidence) -> bool:
 
 
 def _hedge(e: MatrixEvidence) -> str:
-    return " ".join(
-        (e.wording.hedge or e.wording.robust or next(iter(e.wording.denied.values()), "")).split()
-    )
+    """The words by which it may not be claimed in general, or a moment may be meant as its estimate."""
+    wording = e.wording
+    is_estimate = contains(e.link.lhs, Moment) and random_sources(e.link.rhs)
+    words = (wording.hedge, *wording.denied.values(), is_estimate and (wording.robust or wording.estimating))
+    return next((" ".join(each.split()) for each in words if isinstance(each, str) and each), "")
 
 
 G, S = MatrixGround, Status

@@ -47,18 +47,29 @@ def stacking(trees: Iterable[Node], design: str = "X") -> int:
     return votes
 
 
-def orientations(trees: Iterable[Node]) -> dict[str, int]:
-    """For xᵢ, x₀ and their like, whether each is a column (0) or a row (1), where nearly all uses agree."""
+def design_letter(trees: Sequence[Node]) -> str:
+    """X, unless it is D that stands where a design does."""
+    return "D" if stacking(trees, "D") > max(stacking(trees), 1) else "X"
+
+
+def orientation_votes(trees: Iterable[Node]) -> Counter[tuple[str, int]]:
+    """For xᵢ, x₀ and their like, how often each meets the coefficients as a column (0) or as a row (1)."""
     uses: Counter[tuple[str, int]] = Counter()
     for first, second in _pairs(trees):
         point = first.parts[0] if is_transposed(first) else first
         if _COEFFICIENTS.fullmatch(key(second)) and key(point).startswith("x_"):
             subject = ROW_OR_COLUMN if key(point) == "x_i" else label_of(point, bold=False)
-            uses[subject, not is_transposed(first)] += 1
+            uses[subject, int(not is_transposed(first))] += 1
+    return uses
+
+
+def orientations(section: Counter[tuple[str, int]], whole: Counter[tuple[str, int]]) -> dict[str, int]:
+    """The way that each lies in a section: most of its uses agree, and so do nearly all of the document's."""
     return {
-        subject: int(way)
-        for (subject, way), count in uses.items()
-        if count >= 3 * max(uses[subject, not way], 1)
+        subject: way
+        for (subject, way), count in section.items()
+        if count >= 2 * section[subject, 1 - way]
+        and whole[subject, way] >= 3 * max(whole[subject, 1 - way], 1)
     }
 
 

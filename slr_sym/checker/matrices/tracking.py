@@ -13,7 +13,8 @@ from slr_sym.checker.matrices.evidence import MatrixEvidence, Supposition
 from slr_sym.checker.matrices.rules import MatrixGround, MatrixRuling, rule_on_matrices
 from slr_sym.checker.prose import Wording
 from slr_sym.checker.rules import Ground, Ruling
-from slr_sym.checker.surroundings import Surroundings
+from slr_sym.checker.several_predictors import SeveralPredictors
+from slr_sym.checker.surroundings import Strength, Surroundings
 from slr_sym.errors import InputError
 from slr_sym.kernel import Undecided
 from slr_sym.language.matrices import p
@@ -34,7 +35,7 @@ from slr_sym.reader.matrices.trees import (
     plainly,
     symbols_of,
 )
-from slr_sym.reader.matrices.usual import COUNTS
+from slr_sym.reader.matrices.usual import AT_ESTIMATES, COUNTS, ERRORS_AS_RESIDUALS
 from slr_sym.reader.matrices.written_out import is_written_out
 from slr_sym.reader.meaning.context import Definition, Place
 from slr_sym.reader.readings import Claim
@@ -46,7 +47,8 @@ _DATA = (Role.DESIGN, Role.RESPONSE, Role.COEFFICIENTS)
 _UNREAD_VARIANCE = sub(name(r"\sum"), name(r"\epsilon"))
 _USUAL_LETTERS = re.compile("hat sigma|[seubHMPIJR]|X_[12]")
 _UNDEFINABLE = re.compile("[xnNpkKI]|sigma|bar [yY]")
-_WHERE = re.compile(r"(?i)\b(?:where|with|here|and)\b[^.]{0,60}$")
+_UNBOUND = (ROW_OR_COLUMN, AT_ESTIMATES, ERRORS_AS_RESIDUALS)  # these may change within a chain
+_WHERE = re.compile(r"(?i)\b(?:where|with|here)\b(?!.*\bif)[^.]{0,40}$")
 _OTHER_FITS = re.compile(
     r"(?i)\b(?:ridge|lasso|penal\w+|instrument\w*|endogen\w+|weighted|[WG]LS|2SLS|bayes\w*|posterior|logi[st]\w+"
     r"|(?:restrict|constrain)ed|omitted|misspecif\w+|orthonormal|cent(?:e?r|er)ed|standardi[sz]ed"
@@ -80,12 +82,18 @@ class MatrixTracker:
         self.context = MatrixContext(section=-1)
         if notation:
             self.context.follow(notation)
-        self._has_hatted_b = any(key(each) == "hat b" for each in symbols_of(map(plainly, trees)))
+        self._has_hatted_b = any(
+            re.fullmatch(r"hat b(_[A-Z]+)?", key(each)) for each in symbols_of(map(plainly, trees))
+        )
         if self._has_hatted_b:
             self.context.roles |= {"b": Role.COEFFICIENTS, "hat b": Role.ESTIMATES}
-        self._is_stacked = survey.stacking(trees) > 1
+        self.context.cast({survey.design_letter(trees): Role.DESIGN})
+        self._votes = survey.orientation_votes(trees)
+        self._is_stacked = survey.stacking(trees, self._design) > 1
+        self._is_of_one_row = False  # the last model was Y = X′β + U, where X is a vector
         self._is_in_force = False  # the last model was stated in matrix form
         self._variances: list[Supposition | None] = [None]  # the one in force is last
+        self._several = SeveralPredictors()
         self._supposed: list[Supposition] = []
         self._trusted: set[str] = set()
         self._in_section: dict[str, int] = {}  # the senses that this section has stated or shown
@@ -107,8 +115,7 @@ class MatrixTracker:
         if found := _OTHER_FITS.search(words):
             self._caveats = (f'the notes speak of "{found[0]}"',)
         context.marked |= marked_as_matrices(_trees(chain))
-        design = next(spelled for spelled, role in context.roles.items() if role is Role.DESIGN)
-        if size := survey.stated_size(self.chains, position, design):
+        if size := survey.stated_size(self.chains, position, self._design):
             context.own = {size.rows: n} if size.rows else context.own
             if size.columns in COUNTS:
                 context.settled[size.columns] = self._in_section[size.columns] = int(
@@ -125,8 +132,13 @@ class MatrixTracker:
         }
         self._caveats = ("the model with more terms may still be in force",) if context.mean else ()
         context.section, context.mean, context.marked = section, None, frozenset()
-        self._supposed = []
-        self._in_section = survey.orientations(self._sections.get(section, []))
+        self._supposed, trees = [], self._sections.get(section, [])
+        self._in_section = survey.orientations(survey.orientation_votes(trees), self._votes)
+        self._is_of_one_row &= survey.stacking(trees, self._design) <= 0
+
+    @property
+    def _design(self) -> str:
+        return next(spelled for spelled, role in self.context.roles.items() if role is Role.DESIGN)
 
     def _is_usual(self, named: Head) -> bool:
         return named.key in self.context.roles or bool(_USUAL_LETTERS.fullmatch(named.key))
@@ -135,6 +147,9 @@ class MatrixTracker:
 
     def reconsidered(self, link: Link, scalar: Ruling, wording: Wording) -> Ruling | MatrixRuling:
         """The ruling on a link, once it has been tried as one about matrices too."""
+        leads = link is self.chains[self.position].links[0]
+        if algebra := self._several.verdict(link, scalar.status, leads):
+            return MatrixRuling(MatrixGround.PLAIN_ALGEBRA, *algebra)
         around, is_marked = scalar.evidence.around, self._is_marked[self.position]
         if scalar.ground is Ground.STATES_MODEL and not (is_marked or around.foreign):
             self._is_in_force = False
@@ -153,7 +168,10 @@ class MatrixTracker:
         if is_marked:
             return scalar if (found.status, scalar.status) == (Status.UNDECIDED, Status.DEFINITION) else found
         is_news = scalar.status is Status.UNDECIDED or not _is_simple(around)
-        return found if found.status is Status.PROVED and is_news else scalar
+        is_decided = found.status is Status.PROVED or (
+            found.status is Status.DEFINITION and self._is_in_force
+        )
+        return found if is_decided and is_news else scalar
 
     def _ruling(self, link: Link, wording: Wording, around: Surroundings) -> MatrixRuling | None:
         """The status of a link, if it can be read at all. What it states is taken up."""
@@ -162,8 +180,12 @@ class MatrixTracker:
         if left is None or op not in (*_RELATIONS, "~"):
             return None
         left, right = plainly(left), link.right.tree and plainly(link.right.tree)
-        self._take_where_clauses()
+        if self._is_marked[self.position]:
+            self._take_where_clauses()
         evidence = self._evidence(Claim(left, op, right or left), wording, around)
+        while right and isinstance(evidence.problem, Misshapen) and (stale := evidence.stale_definitions):
+            self.context.defined = {s: known for s, known in self.context.defined.items() if s not in stale}
+            evidence = self._evidence(evidence.claim, wording, around)
         if op == "~":
             return self._law(link, evidence) if right else None
         if self.context.scalar:
@@ -191,8 +213,10 @@ class MatrixTracker:
             other_variances=self._variances[-2::-1],
             supposed=self._supposed,
             trusted=frozenset(self._trusted),
-            lately_settled=frozenset(self._in_section | self._in_chain),
+            lately_settled=frozenset(self._in_section),
+            bound=frozenset(self._in_chain),
             is_stacked=self._is_stacked,
+            is_of_one_row=self._is_of_one_row,
             is_simple=_is_simple(around),
             stands_alone=len(self.chains[self.position].links) == 1,
             follows_a_fault=self._has_fault,
@@ -206,7 +230,7 @@ class MatrixTracker:
         reading = evidence.backing.trial.reading
         others = [trial.reading.taken for trial in evidence.readings if trial.on_probe is not False]
         for subject, option in reading.taken.items() if others else ():
-            if subject in (*reading.forms, ROW_OR_COLUMN) or any(
+            if subject in (*reading.forms, *_UNBOUND) or any(
                 taken.get(subject) != option for taken in others
             ):
                 continue
@@ -230,7 +254,7 @@ class MatrixTracker:
         self.context.defined = {s: d for s, d in self.context.defined.items() if s[0] not in equation.roles}
         self.context.mean, self._is_in_force = equation.mean, True
         if equation.is_stacked or key(left) in equation.roles:
-            self._is_stacked = equation.is_stacked
+            self._is_stacked, self._is_of_one_row = equation.is_stacked, not equation.is_stacked
         return _stated("a model in matrix form")
 
     def _take_variance(self, link: Link, evidence: MatrixEvidence) -> MatrixRuling | None:
@@ -275,8 +299,12 @@ class MatrixTracker:
 
     def _take_where_clauses(self) -> None:
         """Take up the definitions of new letters that follow the chain in hand."""
-        for chain in self.chains[self.position + 1 : self.position + 4]:
-            if not _WHERE.search(chain.lead) or chain.first.formula.section != self.context.section:
+        for place, chain in enumerate(self.chains[self.position + 1 : self.position + 4]):
+            is_listed = place and re.fullmatch(r"\W*(and)?\W*", chain.lead)
+            if (
+                not (is_listed or _WHERE.search(chain.lead))
+                or chain.first.formula.section != self.context.section
+            ):
                 break
             if chain.links and chain.links[0].sign.text in ("=", ":=") and chain.first.tree:
                 named, body = head(plainly(chain.first.tree)), chain.links[0].right.tree
@@ -285,7 +313,9 @@ class MatrixTracker:
 
     def _can_define(self, named: Head, body: Node) -> bool:
         role = self.context.roles.get(named.key)
-        if role in _DATA or _UNDEFINABLE.fullmatch(named.key) or (role and named.rows):
+        if named.squared and named.parameters:  # σ²{b}
+            return False
+        if role in (*_DATA, Role.TSS) or _UNDEFINABLE.fullmatch(named.key) or (role and named.rows):
             return False
         if named.key in ("X_1", "X_2") and name("X") not in symbols_of([body]):
             return False
@@ -300,6 +330,11 @@ class MatrixTracker:
         left, _, right = evidence.claim
         named = head(left)
         if named is None or not self._can_define(named, right):
+            return None
+        is_near = self._is_marked[self.position] or self._is_in_force
+        if not is_near:
+            self.context.defined.pop(named.slot, None)
+        if not is_near or evidence.wording.cue.strength is Strength.SUPPOSES:
             return None
         known = self.context.defined.get(named.slot)
         is_ahead = known and known.body == right and known.place.line == link.line

@@ -11,6 +11,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.matrices import (
     Determinant,
     Element,
+    Identity,
     Inverse,
     Norm,
     extent,
@@ -180,6 +181,8 @@ class MatrixReading(MatrixOperators):
             if isinstance(base, Element) or (base != ZERO and not any(map(shape, contents(base)))):
                 raise Unreadable(f"{base} is a number, so its mark may be no transpose")
             return base if base == ZERO else node.Transpose(base)
+        if base == Identity() and above == MINUS_ONE:
+            raise Unreadable("an I that is inverted may be an information matrix")
         if above in GENERALISED:
             if base != self.fit.gram:
                 raise Unreadable("a generalised inverse is known only of XᵀX")

@@ -52,6 +52,11 @@ class MatrixNaming(UsualSymbols):
             return responses
         if (found := self.defined((spelled, 0), symbol)) is not None:
             return found
+        if (
+            self.varied is not None
+            and (found := self.defined((f"{spelled}()", 0), symbol, [self.varied])) is not None
+        ):
+            return found
         if spelled in self.context.own:
             return self.context.own[spelled]
         if role := self.role_of(spelled):

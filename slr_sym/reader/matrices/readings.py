@@ -161,7 +161,11 @@ def _probed(link: Relation, model: Model, given: tuple[Relation, ...]) -> bool |
     except (kernel.Undecided, InputError):
         return None
     return next(
-        (found.holds for found in oracle.examples(link, stated.setting, on_data(given), tries=3)), None
+        (
+            found.holds
+            for found in oracle.examples(link, stated.setting, on_data(given), tries=8 if given else 3)
+        ),
+        None,
     )
 
 

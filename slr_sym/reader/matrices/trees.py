@@ -72,7 +72,8 @@ def plainly(node: Node) -> Node:
     if kind == "accent" and text == r"\mathbf":
         return _in_bold(plainly(parts[0]))
     if kind == "accent":
-        return accent(text, plainly(parts[0]))
+        inner = plainly(parts[0])
+        return accent(text, name(r"\Sigma") if inner.text == r"\sum" else inner)
     if kind in ("sub", "sup"):
         return _scripted(node)
     if kind == "product":

@@ -28,7 +28,7 @@ def is_written_out(trees: Sequence[Node]) -> bool:
     """Whether they set matrices against the sums and means of one predictor."""
     parts = [part for tree in trees for part in plainly(tree).walk()]
     cells = [cell for part in parts if part.kind == "grid" for line in part.parts for cell in line.parts]
-    has_sums = any(map(is_summation, symbols_of(cells))) and not any(
+    has_sums = any(is_summation(part) for cell in cells for part in cell.walk()) and not any(
         is_transposed(part) for cell in cells for part in cell.walk()
     )
     has_design = any(is_transposed(part) and key(part.parts[0]) == "X" for part in parts)
