@@ -80,7 +80,7 @@ def test_the_shared_cases(shared):
         (MODEL + r"$Var(\epsilon) = \sigma^2 V$.", rf"Var(\hat\beta) = \sigma^2 {G}X'V@{G}", "X", "X'"),
         (MODEL + rf"$A = {G}X'$.", r"Var(Ay) = @AA'", r"\sigma^2", ""),
         (MODEL + r"$S(b) = \|y - Xb\|^2$.", r"\frac{\partial S}{\partial b} = @2X'(y - Xb)", "-", ""),
-        ("", r"Var(AZ) = @", "A Var(Z) A'", "A' Var(Z) A Z"),
+        ("", r"E[A'Z] = @", "A' E[Z]", "E[Z] A'"),
         (
             r"$y_i = \beta_0 + \beta_1 x_i + \epsilon_i$.",
             G + r"= \frac{1}{nS_{xx}}\begin{pmatrix} \sum x_i^2 & @n\bar x \\ -n\bar x & n \end{pmatrix}",

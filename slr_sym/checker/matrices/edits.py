@@ -62,6 +62,16 @@ def _inverted(node: Node) -> Iterator[Node]:
         yield node.parts[0]
     elif node.kind == "brackets" and len(factors(node.parts[0])) > 1:
         yield sup(node, MINUS_ONE)
+    for place, (first, second) in enumerate(pairwise(factors(node))):
+        if first == transposed(second) and second.text == "X":
+            inverse = sup(Node("brackets", "(", (product(first, second),)), MINUS_ONE)
+            yield product(*node.parts[:place], inverse, *node.parts[place + 2 :])
+
+
+def _entry_negated(node: Node) -> Iterator[Node]:
+    for place, cell in enumerate(node.parts if node.kind == "items" else ()):
+        negated = cell.parts[0] if cell.text == "-" else Node("signed", "-", (cell,))
+        yield node.having(*node.parts[:place], negated, *node.parts[place + 1 :])
 
 
 def _rescaled(node: Node) -> Iterator[Node]:
@@ -83,7 +93,7 @@ def of_value(tree: Node) -> Iterator[Node]:
         yield tree.parts[0] if tree.text == "-" else Node("signed", "-", (tree,))
         if _VARIANCE not in tree.walk():
             yield product(_VARIANCE, *factors(tree))
-    for edit in (sign, _inverted, _rescaled):
+    for edit in (sign, _inverted, _rescaled, _entry_negated):
         yield from edited(tree, edit)
 
 

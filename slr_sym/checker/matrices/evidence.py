@@ -185,12 +185,26 @@ class MatrixEvidence:
         for chosen in (*([each] for each in relevant[::-1]), *([relevant] if len(relevant) > 1 else [])):
             if found := self._holding(*chosen):
                 return Backing(found, self._limit(found), tuple(each.line for each in chosen))
-        for variance in self.other_variances if self.has_moments else ():
-            if variance != self.variance and (found := replace(self, variance=variance)._holding()):
+        for other in self._with_other_variances:
+            if found := other._holding():
                 is_fresh = self.variance and self.variance.section == self.context.section
-                stated = f"with the variance of line {variance.line}" if variance else "if Var(ε) = σ²I"
-                return Backing(found, stated if is_fresh else "")
-        return self._afresh()
+                stated = (
+                    f"with the variance of line {other.variance.line}"
+                    if other.variance
+                    else "if Var(ε) = σ²I"
+                )
+                return Backing(found, stated if is_fresh else self._limit(found))
+        found = self._afresh and self._afresh._holding()
+        if not found:
+            return None
+        kept = (self._reading.asked.keys() if self._reading else set()) & {*COUNTS, *self.bound}
+        is_changed = any(found.reading.taken.get(each) != self.context.settled.get(each) for each in kept)
+        return Backing(found, "under another convention than before" if is_changed else self._limit(found))
+
+    @cached_property
+    def _with_other_variances(self) -> list[MatrixEvidence]:
+        others = self.other_variances if self.has_moments else ()
+        return [replace(self, variance=variance) for variance in others if variance != self.variance]
 
     def _limit(self, trial: MatrixTrial) -> str:
         """The condition that its choices amount to."""
@@ -206,25 +220,17 @@ class MatrixEvidence:
         used = self._reading.used if self._reading else {}
         return {slot: known for slot, known in used.items() if known.place.section != self.context.section}
 
-    def _afresh(self) -> Backing | None:
-        """From one section to the next, letters lose their meaning and p changes what it counts, unsaid."""
-        context, reading = self.context, self._reading
-        if reading is None:
+    @cached_property
+    def _afresh(self) -> MatrixEvidence | None:
+        """The link without what earlier sections settled, since letters lose their meaning without a word."""
+        context, stale = self.context, self.stale_definitions
+        asked = self._reading.asked.keys() if self._reading else set()
+        lapsed = (asked & context.settled.keys()) - self.lately_settled
+        if not (stale or lapsed or context.own.keys() & {*self._symbols}):
             return None
-        stale = self.stale_definitions
-        lapsed = (reading.asked.keys() & context.settled.keys()) - self.lately_settled
         defined = {slot: known for slot, known in context.defined.items() if slot not in stale}
         settled = {subject: option for subject, option in context.settled.items() if subject not in lapsed}
-        fresh = replace(context, defined=defined, settled=settled, own={})
-        found = (stale or lapsed or context.own.keys() & {*self._symbols}) and replace(
-            self, context=fresh
-        )._holding()
-        if not found:
-            return None
-        is_changed = any(
-            found.reading.taken.get(each) != context.settled[each] for each in lapsed & {*COUNTS, *self.bound}
-        )
-        return Backing(found, "under another convention than before" if is_changed else self._limit(found))
+        return replace(self, context=replace(context, defined=defined, settled=settled, own={}))
 
     @cached_property
     def special_case(self) -> Backing | None:
@@ -236,9 +242,10 @@ class MatrixEvidence:
 
     @cached_property
     def is_open(self) -> MatrixTrial | None:
-        """A reading that is neither proved nor refuted."""
-        unprobed = (trial for trial in self.readings if trial.on_probe is None)
-        return next(unprobed, None) or next((trial for trial in self.readings if trial.may_hold()), None)
+        """A reading that is not proved, and does not fail on the probe."""
+        variants = [self, *self._with_other_variances, *filter(None, [self._afresh])]
+        found = [trial for variant in variants for trial in variant.readings]
+        return next((trial for trial in found if trial.on_probe is not False), None)
 
     # Against it
 
@@ -262,7 +269,7 @@ class MatrixEvidence:
     @cached_property
     def slip(self) -> Claim | None:
         """The equation as one small edit makes it true, where that can hardly be chance."""
-        if self.claim.op != "=" or self.has_one_sided_letter or self.is_numerical:
+        if self.claim.op != "=" or self.has_one_sided_letter or self.is_numerical or self.stale_definitions:
             return None
         found = None if self.may_be_condition else self._mended(edits.of_value)
         if self.context.scalar:

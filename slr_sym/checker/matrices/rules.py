@@ -79,7 +79,8 @@ def _failure(e: MatrixEvidence) -> str:
 
 def _open_question(e: MatrixEvidence) -> str:
     if e.is_open is e.first:
-        return e.first.verdict(e.link).reason
+        verdict = e.first.verdict(e.link)
+        return verdict.reason if verdict.status == "undecided" else "it holds for some data only"
     return "; ".join(["it fails as usually read, and may hold", *(e.is_open.notes() if e.is_open else ())])
 
 

@@ -45,7 +45,7 @@ MAX_SUPPOSED = MAX_VARIANCES = 3
 _RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 _DATA = (Role.DESIGN, Role.RESPONSE, Role.COEFFICIENTS)
 _UNREAD_VARIANCE = sub(name(r"\sum"), name(r"\epsilon"))
-_USUAL_LETTERS = re.compile("hat sigma|[seubHMPIJR]|X_[12]")
+_USUAL_LETTERS = re.compile("hat sigma|[seubHMPIJR]|(X|b|hat beta)_[12]")
 _UNDEFINABLE = re.compile("[xnNpkKI]|sigma|bar [yY]")
 _UNBOUND = (ROW_OR_COLUMN, AT_ESTIMATES, ERRORS_AS_RESIDUALS)  # these may change within a chain
 _WHERE = re.compile(r"(?i)\b(?:where|with|here)\b(?!.*\bif)[^.]{0,40}$")
@@ -167,6 +167,8 @@ class MatrixTracker:
             return scalar
         if is_marked:
             return scalar if (found.status, scalar.status) == (Status.UNDECIDED, Status.DEFINITION) else found
+        if found.ground is MatrixGround.MENDED_SHAPES and self._is_in_force and not _is_simple(around):
+            return found
         is_news = scalar.status is Status.UNDECIDED or not _is_simple(around)
         is_decided = found.status is Status.PROVED or (
             found.status is Status.DEFINITION and self._is_in_force
@@ -253,6 +255,8 @@ class MatrixTracker:
         self.context.cast(equation.roles)
         self.context.defined = {s: d for s, d in self.context.defined.items() if s[0] not in equation.roles}
         self.context.mean, self._is_in_force = equation.mean, True
+        self.context.settled.setdefault("H", 0)
+        self._trusted.add("H")
         if equation.is_stacked or key(left) in equation.roles:
             self._is_stacked, self._is_of_one_row = equation.is_stacked, not equation.is_stacked
         return _stated("a model in matrix form")

@@ -43,7 +43,7 @@ def grid_terminals(content: list[Token]) -> list[Token]:
             lines[-1][-1].append(token)
     lines = [line for line in lines if line != [[]]]
     is_whole = len({len(line) for line in lines}) == 1 and all(cell for line in lines for cell in line)
-    if not is_whole or any(token.text in _DOTS or token.kind in ("REL", "PROSE") for token in content):
+    if not is_whole or any(token.text in _DOTS or token.kind == "PROSE" for token in content):
         return []
     out: list[Token] = []
     for line in lines:

@@ -170,7 +170,7 @@ class MatrixReading(MatrixOperators):
             if script.kind == "sup":
                 value = checked(self._raised(value, mark))
             elif mark.kind == "number" and len(mark.text) == 2:
-                self.doubts.append(f"{script} may be a block")
+                self.doubts += [] if self.context.scalar else [f"{script} may be a block"]
                 value = self.entry(value, list(map(name, mark.text)))
             else:
                 value = self.entry(value, mark.parts if mark.kind in ("items", "product") else [mark])

@@ -115,13 +115,13 @@ class MatrixOperators(MatrixNaming):
 
     def _require_x(self, given: Node | None) -> None:
         """The predictors are given in any case. Any other condition changes the question."""
-        for each in given.parts if given else ():
-            stem = key(each.parts[0]) if each.kind == "sub" else ""
-            is_every_row = stem in ("x", "X") and (DOTS in given.parts if given else False)
-            is_both = (
-                self.is_partitioned and given and {"X_1", "X_2"} <= set(map(key, given.parts)) and stem == "X"
+        parts = given.parts if given else ()
+        are_blocks = self.is_partitioned and {"X_1", "X_2"} <= set(map(key, parts))
+        for each in parts:
+            is_piece = (
+                each.kind == "sub" and key(each.parts[0]) in ("x", "X") and (DOTS in parts or are_blocks)
             )
-            if not (each == DOTS or is_every_row or is_both or self.role_of(key(each)) is Role.DESIGN):
+            if not (is_piece or each == DOTS or key(each) == "x" or self.role_of(key(each)) is Role.DESIGN):
                 raise Unreadable(f"it is conditional on {each}, and only X can be given")
 
     def _applied(self, kind: str, operands: list[Expression], given: Node | None) -> Expression:

@@ -226,7 +226,7 @@ class UsualSymbols(OwnLetters):
             return self._projection(symbol)
         if self.is_partitioned and (found := self._of_a_block(symbol)) is not None:
             return found
-        if re.fullmatch(r"epsilon_(0|h|new)", spelled):
+        if re.fullmatch(r"(epsilon|u)_(0|h|new)", spelled):
             return epsilon[NEW]
         if _NEW_POINT.fullmatch(spelled):
             return self._at_a_new_point(symbol)
