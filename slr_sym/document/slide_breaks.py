@@ -79,12 +79,14 @@ def _provided(chains: Sequence[Chain], stated: Prose) -> Prose:
     return say("Provided that {}.", listed(conditions)) if conditions else Prose()
 
 
-def recall(blocks: Sequence[Block], document: Document) -> Prose:
-    """The numbered results that the steps cite, and that are not on the slide."""
+def _recall(blocks: Sequence[Block], around: Sequence[Block], document: Document) -> Prose:
+    """The numbered results that these blocks cite, and that are not on the slide."""
     chains = [block for block in blocks if isinstance(block, Chain)]
     cited = {result for chain in chains for step in chain.steps for result in step.reason.references}
+    cited |= {result for block in blocks if isinstance(block, Paragraph) for result in block.text.references}
     cited -= {chain.result.source for chain in chains if chain.result}
-    statements = {each.source: each for chain in chains for each in chain.recalls if each.source in cited}
+    known = (each for block in (*around, *chains) if isinstance(block, Chain) for each in block.recalls)
+    statements = {each.source: each for each in known if each.source in cited}
     wanted = sorted(statements.values(), key=lambda each: int(document[each.source].number))
     return say("Recall {}.", joined("; ", (each.in_text for each in wanted))) if wanted else Prose()
 
@@ -114,13 +116,18 @@ def _break_cost(before: Unit, after: Unit, is_tall: Callable[[Block], bool]) -> 
     return 0.0
 
 
-def footnotes(blocks: Sequence[Block], small_print: Prose, document: Document) -> tuple[Prose, Prose]:
-    """What must stand under these blocks, and the same with a reminder of what their steps cite."""
+def footnotes(
+    blocks: Sequence[Block], small_print: Prose, document: Document, around: Sequence[Block] = ()
+) -> tuple[Prose, Prose]:
+    """What must stand under these blocks, and the same with a reminder of what they cite.
+
+    The statements for that come from their chains, or else from those `around` them.
+    """
     chains = [block for block in blocks if isinstance(block, Chain)]
     notes = dict.fromkeys(block.note for block in blocks if isinstance(block, Summary))
     stated = joined(" ", [*notes, small_print])
     needed = joined(" ", [_provided(chains, stated), stated])
-    return needed, joined(" ", [needed, recall(blocks, document)])
+    return needed, joined(" ", [needed, _recall(blocks, around, document)])
 
 
 def foot_height(footnote: Prose, room: TextBlock, setter: Typesetter) -> float:
@@ -129,9 +136,17 @@ def foot_height(footnote: Prose, room: TextBlock, setter: Typesetter) -> float:
 
 
 def shares(
-    blocks: Sequence[Block], small_print: Prose, document: Document, setter: Typesetter, room: TextBlock
+    blocks: Sequence[Block],
+    small_print: Prose,
+    document: Document,
+    setter: Typesetter,
+    room: TextBlock,
+    must_remind: bool,
 ) -> list[Share]:
-    """The breaks that give few, evenly filled slides and part the least that belongs together."""
+    """The breaks that give few, evenly filled slides and part the least that belongs together.
+
+    An audience cannot look a number up, so for them a slide `must_remind` of each result that it cites.
+    """
 
     def is_tall(block: Block) -> bool:
         return height(block, room.width, setter) > room.height - 4
@@ -148,7 +163,10 @@ def shares(
             if start and isinstance(shown[0], Paragraph) and shown[0].mid_sentence:
                 shown[0] = Paragraph(prose("…\xa0", shown[0].text))
             used = sum(height(block, room.width, setter) for block in shown)
-            needed, footnote = footnotes(shown, small_print if end == len(units) else Prose(), document)
+            needed, footnote = footnotes(
+                shown, small_print if end == len(units) else Prose(), document, blocks
+            )
+            needed = footnote if must_remind else needed
             if used + foot_height(needed, room, setter) > room.height and end > start + 1:
                 break
             cost = best[start][0] + 0.7

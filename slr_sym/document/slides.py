@@ -22,7 +22,7 @@ from slr_sym.document.layout import lay_out
 from slr_sym.document.measure import Typesetter
 from slr_sym.document.numbering import Document
 from slr_sym.document.prose import Prose, joined, prose
-from slr_sym.document.slide_breaks import Share, foot_height, footnotes, recall, shares
+from slr_sym.document.slide_breaks import Share, foot_height, footnotes, shares
 from slr_sym.document.slide_heights import Size, height, small_height
 from slr_sym.document.text_block import TextBlock
 
@@ -142,26 +142,19 @@ class _Dealer:
         picture = self._picture(figure, figure.caption, self._room.width, Prose())
         return Slide(heading, prose(figure.title), (), self._room.width, picture=picture)
 
-    def _reminding(self, share: Share) -> Share:
-        """With the reminder of what its steps cite, if smaller type makes room for that."""
-        reminder = recall(share.blocks, self._document)
-        if not reminder or set(reminder.references) <= set(share.footnote.references):
-            return share
-        fuller = replace(share, footnote=joined(" ", [share.footnote, reminder]))
-        return fuller if self._fill(fuller, self._room.width, Size.SMALL) <= 1 else share
-
     def _dealt(self, heading: Heading, blocks: Sequence[Block], small_print: Prose) -> list[Slide]:
         """Slides of text. Smaller type is better than a slide that is half empty."""
         room, small = self._room, Size.SMALL.value
-        found = shares(blocks, small_print, self._document, self._setter, room)
+        in_class = not (isinstance(heading, ProofHeading) and heading.in_appendix)
+        found = shares(blocks, small_print, self._document, self._setter, room, in_class)
         if len(found) > 1 and min(self._fill(share, room.width) for share in found) < _SPARSE:
             more_room = replace(room, width=room.width / small, height=room.height / small - 0.5)
-            fewer = shares(blocks, small_print, self._document, self._setter, more_room)
+            fewer = shares(blocks, small_print, self._document, self._setter, more_room, in_class)
             if len(fewer) < len(found) and all(
                 self._fill(each, room.width, Size.SMALL) <= 1 for each in fewer
             ):
                 found = fewer
-        slides = [self._text(heading, self._reminding(share), room.width) for share in found]
+        slides = [self._text(heading, share, room.width) for share in found]
         return [replace(slide, continued=k > 0) for k, slide in enumerate(slides)]
 
     def _illustrated(

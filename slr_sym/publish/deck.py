@@ -252,7 +252,11 @@ class Deck(Lecture):
         blocks = _model(derivation) if reader is self._exposition else []
         if reader is not self._exposition and (lacking := reader.undefined(formulas_in(borrowed))):
             blocks.append(Paragraph(say("We write {}.", listed(lacking))))
+        here = reader.setting_of(derivation)
+        cited = [reader.elsewhere(each, here, derivation.side_conditions) for each in derivation.references]
         for block in reader.derivation(derivation):
+            if isinstance(block, Chain):  # its slide may also hold words or a law that cite a result
+                block = replace(block, recalls=(*cited, *block.recalls))
             if isinstance(block, Summary) and derivation not in self._presented:
                 blocks.append(SmallPrint(block.note))
             elif isinstance(block, Summary):

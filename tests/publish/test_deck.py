@@ -157,3 +157,17 @@ def test_each_quantity_is_printed_with_one_value(write, options, rows):
             if Decimal(abs(float(value))).quantize(number) == number:
                 roundings[str(quantity)].add(number)
     assert len(roundings) > 12 and {q: seen for q, seen in roundings.items() if len(seen) > 1} == {}
+
+
+def test_a_proof_in_the_lecture_shows_every_result_that_it_cites(write):
+    main, _ = halves(
+        write("s.tex", "inference", "standard-errors", slides=True, proofs="all", examples=False)
+    )
+    citing = 0
+    for frame in main[1:]:
+        body, _, foot = frame.partition(r"\slrfoot")
+        numbers = r"\\hyperlink\{([\w-]+)\}\{(\(\d+\))\}"
+        elsewhere = {each for each in re.findall(numbers, body) if f"label={each[0]}]" not in frame}
+        assert elsewhere <= set(re.findall(numbers, foot)), titles([frame])
+        citing += bool(elsewhere)
+    assert citing > 15
