@@ -8,8 +8,8 @@ from slr_sym import matrix as m
 from slr_sym.kernel import matrix_laws
 from slr_sym.proof.matrices import laws
 from slr_sym.proof.matrices.completion import THOROUGH
-from slr_sym.symbols import Cov, E, Var, bias, derivation, i, j, sigma, sqrt
-from tests.matrices.identities import TRUE, A, K, Z, b, general, gls, penalty
+from slr_sym.symbols import Cov, E, Eq, Var, bias, derivation, i, j, sigma, sqrt
+from tests.matrices.identities import TRUE, A, K, Z, b, general, gls, intercept, omega, penalty
 
 LEAPS = {"partitioned inverse", "Frisch-Waugh-Lovell", "leave one out", "whitening"}
 
@@ -46,6 +46,30 @@ def test_a_claim_gets_steps_and_a_leap_says_that_it_is_one(name):
     found = slr.derive(claim, model, given=given)
     assert found.statement == claim
     assert not any("several steps" in step.reason.words for step in found.steps) or name in LEAPS
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "says", "most_steps"),
+    [
+        (m.R_squared >= 0, intercept, "= ESS/TSS", 8),
+        (m.R_squared <= 1, [], "R² + RSS/TSS", 3),
+        (Eq(m.ESS / m.TSS, m.R_squared), intercept, "TSS = ESS + RSS", 8),
+        (Eq(m.ESS + m.RSS, m.TSS), intercept, "The cross term vanishes", 4),
+        (m.RSS <= m.TSS, intercept, "1 = X f and Xᵀ e = 0", 5),
+        (m.norm(m.y - m.X @ b) ** 2 >= m.RSS, [], "‖X (β̂ - b)‖²", 5),
+        (m.e.T @ m.e <= m.y.T @ m.y, [], "ŷᵀ ŷ", 5),
+        (m.norm(m.y - m.X @ m.beta_hat) ** 2 >= m.norm(m.e) ** 2, [], "The two sides are equal", 2),
+        (Eq(m.e, (m.I - m.H) @ m.epsilon), [], "(I - H) X = 0", 4),
+        (Eq(m.RSS, m.epsilon.T @ (m.I - m.H) @ m.epsilon), [], "symmetric and idempotent", 4),
+        (Eq(m.inverse(A @ omega), m.inverse(omega) @ m.inverse(A)), [], "in reverse order", 1),
+    ],
+    ids=range(11),
+)
+def test_a_claim_gets_the_proof_that_a_textbook_gives(claim, given, says, most_steps):
+    found = slr.derive(claim, given=given)
+    assert found.statement == claim
+    assert says in found.text()
+    assert len(found.steps) <= most_steps
 
 
 def test_a_fact_about_a_users_own_matrix_is_shown_before_it_is_used():

@@ -49,6 +49,7 @@ class MatrixMomentMoves:
 
     def __init__(self, moves: MatrixMoves, question: tuple[Expression, ...]) -> None:
         self._moves, self._question, self._setting = moves, question, moves.algebra.setting
+        self._is_about_errors = any(error_vector in random_sources(side) for side in question)
 
     def known(self, line: Expression) -> Iterator[MatrixMove]:
         """Quote the moments of the estimates, where the model has them."""
@@ -83,7 +84,7 @@ class MatrixMomentMoves:
     def model(self, line: Expression) -> Iterator[MatrixMove]:
         """Write the responses in the errors, where the question is about those."""
         setting = self._setting
-        if any(error_vector in random_sources(side) for side in self._question):
+        if self._is_about_errors:
             yield MatrixMove(
                 substitute(line, {setting.response: setting.equation.rhs}), say("substitute the model")
             )
@@ -200,10 +201,15 @@ class MatrixMomentMoves:
         yield MatrixMove(everywhere(line, of_variance), say("variance of a normal quadratic form"))
 
     def linear_forms(self, line: Expression) -> Iterator[MatrixMove]:
-        """Quote the residuals as (I - H)y, and the fitted values as Hy."""
-        facts = [Relation(name, "=", form) for name, form in _LINEAR_FORMS.items() if name in written(line)]
+        """Quote the residuals as (I - H)y, and the fitted values as Hy; or the first as (I - H)ε."""
+        forms = dict(_LINEAR_FORMS)
+        if self._is_about_errors and full.residuals not in self._question:
+            in_errors = (Identity() - full.hat) @ error_vector
+            if self._moves.same(full.residuals, in_errors):
+                forms[full.residuals] = in_errors
+        facts = [Relation(name, "=", form) for name, form in forms.items() if name in written(line)]
         if facts and not any({fact.lhs, fact.rhs} == set(self._question) for fact in facts):
-            yield MatrixMove(substitute(line, _LINEAR_FORMS), say("since {}", listed(facts)))
+            yield MatrixMove(substitute(line, forms), say("since {}", listed(facts)))
 
     def definitions(self, line: Expression) -> Iterator[MatrixMove]:
         """Open what is random, or holds a moment."""

@@ -82,9 +82,15 @@ def replaced(line: Expression, old: Expression, new: Expression) -> Expression:
 
 
 class MatrixMoves:
-    """Moves of plain algebra. `algebra` knows what is equal to what, under the hypotheses `given`."""
+    """Moves of plain algebra. `algebra` knows what is equal to what, under the hypotheses `given`.
 
-    def __init__(self, algebra: MatrixClaims, given: Sequence[Relation]) -> None:
+    The brackets that are `kept` are multiplied out last.
+    """
+
+    def __init__(
+        self, algebra: MatrixClaims, given: Sequence[Relation], kept: Sequence[Expression] = ()
+    ) -> None:
+        self._kept = set(kept)
         self.algebra, self.free = (
             algebra,
             UnopenedMatrices(algebra.setting, is_closed=lambda name: not node.rows(name)),
@@ -210,6 +216,21 @@ class MatrixMoves:
                         fact = Relation(node.Times(*pair), "=", value)
                         yield MatrixMove(replaced(line, fact.lhs, value), say("since {}", fact), fact)
 
+    def inverted_products(self, line: Expression, inverted: Sequence[Expression]) -> Iterator[MatrixMove]:
+        """(AB)⁻¹ is B⁻¹A⁻¹, where the first factor or the last is `inverted` elsewhere in the question."""
+        invertible = {*inverted, *map(transposed, inverted)}
+
+        def reversed_order(part: Expression) -> Expression | None:
+            if not (isinstance(part, Inverse) and isinstance(part.args[0], node.Times)):
+                return None
+            factors = list(part.args[0].args)
+            before = [factors.pop()] if factors[-1] in invertible else []
+            after = [factors.pop(0)] if len(factors) > 1 and factors[0] in invertible else []
+            pieces = [*before, multiply(factors), *after]
+            return node.Times(*map(Inverse, pieces)) if len(pieces) > 1 and all(map(shape, pieces)) else None
+
+        yield MatrixMove(everywhere(line, reversed_order), say("invert the product, in reverse order"))
+
     def numbers(self, line: Expression) -> Iterator[MatrixMove]:
         """A row times a column that has a name in the line, as xᵢᵀ(XᵀX)⁻¹xᵢ is hᵢᵢ, or that is a count."""
         names = [
@@ -333,8 +354,8 @@ class MatrixMoves:
     def expansions(self, line: Expression) -> Iterator[MatrixMove]:
         """Multiply out, but not inside an inverse. A sum whose inverse is in the line is opened last."""
         inverted = {part.args[0] for part in written(line) if isinstance(part, Inverse)}
-        for kept in (inverted, set()):
-            yield MatrixMove(_multiplied_out(line, kept), say("multiply out"))
+        for kept in (inverted | self._kept, inverted, set()):
+            yield MatrixMove(multiplied_out(line, kept), say("multiply out"))
 
     def definitions(self, line: Expression) -> Iterator[MatrixMove]:
         """Open the names whose definitions hold the most, so that H is opened after e."""
@@ -367,7 +388,8 @@ class MatrixMoves:
                     )
 
 
-def _multiplied_out(part: Expression, kept: set[Expression]) -> Expression:
+def multiplied_out(part: Expression, kept: set[Expression]) -> Expression:
+    """With its brackets opened, but for those that are `kept`."""
     if isinstance(part, Inverse | node.Entry):
         return part
     if isinstance(part, node.Times):
@@ -377,7 +399,7 @@ def _multiplied_out(part: Expression, kept: set[Expression]) -> Expression:
         ]
         if any(opens) and math.prod(map(len, choices)) <= MAX_TERMS_SHOWN:
             return add(map(multiply, combinations_of(*choices)))
-    changed = node.rebuilt(part, (_multiplied_out(each, kept) for each in node.parts(part)))
+    changed = node.rebuilt(part, (multiplied_out(each, kept) for each in node.parts(part)))
     if isinstance(changed, node.Neg) and isinstance(changed.args[0], node.Plus):
         return add(signed(True, term) for term in changed.args[0].args)
     return changed

@@ -5,7 +5,8 @@ Two runs are joined where they meet. Where they never do, the step between them 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise, product
 
 from slr_sym.document.prose import Prose, listed, say
@@ -18,6 +19,7 @@ from slr_sym.proof.matrices.model import MatrixModel, on_data
 from slr_sym.proof.matrices.moment_moves import MatrixMomentMoves
 from slr_sym.proof.matrices.moves import MatrixMove, MatrixMoves
 from slr_sym.proof.matrices.quantities import full
+from slr_sym.proof.matrices.right_angles import normal_equations
 from slr_sym.proof.matrices.spelling import Speller, tidied
 
 MAX_MOVES, MAX_STEPS = 30, 12
@@ -62,17 +64,20 @@ class Runs:
         self, model: MatrixModel, given: Sequence[Relation], sides: Sequence[Expression], is_asked: bool
     ) -> None:
         self.algebra, self._hypotheses = model.algebra(sides, given), on_data(given)
-        self._moves = moves = MatrixMoves(self.algebra, self._hypotheses)
+        self.moves = moves = MatrixMoves(self.algebra, self._hypotheses, [Identity() - full.hat])
         moments = MatrixMomentMoves(moves, tuple(sides) if is_asked else ())
+        stated = (part for each in (*sides, *(fact.gap for fact in given)) for part in written(each))
+        inverted = [part.args[0] for part in stated if isinstance(part, Inverse)]
         # What shortens a line comes first, then what removes a moment, and last what opens something.
-        self._order = [
+        self._order: list[Callable[[Expression], Iterator[MatrixMove]]] = [
             moments.known, moments.assumptions, moves.lengths, moves.hypotheses, moves.cancellations,
+            partial(normal_equations, given=self._hypotheses),
             moves.transposes, moves.projections, moves.numbers, moves.like_terms,
             moments.of_entries, moments.linearity, moments.linear_maps, moments.quadratics, moments.gathering,
             moments.linear_forms, moments.expansions, moments.definitions, moments.sums, moments.of_errors,
             moves.traces, moves.entries, moves.sums, moves.gradients,
-            moves.transposed_sums, moves.expansions, moves.definitions, moments.model, moves.completions,
-            moves.hypotheses_backwards,
+            moments.model, moves.transposed_sums, moves.expansions, moves.definitions, moves.completions,
+            partial(moves.inverted_products, inverted=inverted), moves.hypotheses_backwards,
         ]  # fmt: skip
 
     def of(self, start: Expression, barred: Relation | None = None) -> Run:
@@ -113,9 +118,17 @@ class Runs:
         is_worth_it = gain > 0 and (len(onwards) <= MAX_STEPS or gain > _length(normal))
         return onwards if is_worth_it else run[: best + 1]
 
+    def by_definition(self, claim: Relation) -> Run | None:
+        """The one step, if either side is the other with its names written out."""
+        for near, far in ((claim.lhs, claim.rhs), (claim.rhs, claim.lhs)):
+            for move in self.moves.definitions(near):
+                if terms_of(tidied(move.line)) == terms_of(tidied(far)):
+                    return [*begun(claim.lhs), move._replace(line=claim.rhs)]
+        return None
+
     def meeting(self, left: Run, right: Run) -> tuple[int, int] | None:
         """Where the two runs differ by no more than expansion, and by as few terms as can be."""
-        free = self._moves.free
+        free = self.moves.free
         values = [[free.matrix(move.line) for move in run] for run in (left, right)]
 
         def meet(pair: tuple[int, int]) -> bool:

@@ -15,6 +15,7 @@ from slr_sym.language.matrices import Inverse, Norm, Trace, Transpose, split_pro
 from slr_sym.language.nodes import ONE, Expression, Relation, shape
 from slr_sym.language.sorts import Shape
 from slr_sym.language.walk import contents
+from slr_sym.proof.matrices.right_angles import squared_vector
 from slr_sym.proof.matrices.spelling import Speller, tidied, transposed
 
 MAX_HALVES = 12
@@ -163,17 +164,6 @@ def _differences(claim: Relation) -> Iterator[Expression]:
     larger, smaller = (claim.rhs, claim.lhs) if "<" in claim.op else (claim.lhs, claim.rhs)
     if isinstance(larger, node.Variance) and isinstance(smaller, node.Variance):
         yield node.Variance(node.Plus(larger.args[0], node.Neg(smaller.args[0])))
-    first, second = _squared_vector(larger), _squared_vector(smaller)
+    first, second = squared_vector(larger), squared_vector(smaller)
     if first is not None and second is not None and shape(first) == shape(second):
         yield Norm(node.Plus(first, node.Neg(second))) ** 2
-
-
-def _squared_vector(value: Expression) -> Expression | None:
-    match value:
-        case node.Named():
-            return _squared_vector(value.definition)
-        case node.Power(args=(Norm(args=(vector,)), exponent)) if exponent == 2:
-            return vector
-        case node.Times(args=(row, column)) if row == Transpose(column):
-            return column
-    return None

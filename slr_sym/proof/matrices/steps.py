@@ -6,34 +6,57 @@ An identity joins the runs of its two sides. An inequality is larger = smaller +
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from slr_sym.document.blocks import Paragraph
 from slr_sym.document.prose import Prose, listed, say
+from slr_sym.kernel import Undecided
 from slr_sym.kernel.matrix_claims import surplus
 from slr_sym.language import nodes as node
 from slr_sym.language.build import add, multiply
-from slr_sym.language.matrices import Identity, Inverse, extent, split_product
+from slr_sym.language.matrices import Identity, Inverse, Norm, Transpose, extent, split_product
 from slr_sym.language.matrix_setting import design
 from slr_sym.language.nodes import ZERO, Expression, Relation, shape
 from slr_sym.language.walk import contains, contents, written
+from slr_sym.proof.blocks import CheckedChain
+from slr_sym.proof.matrices import sums_of_squares
 from slr_sym.proof.matrices.deciding import certificate
 from slr_sym.proof.matrices.model import MatrixModel, restated
 from slr_sym.proof.matrices.moves import MatrixMove
 from slr_sym.proof.matrices.quantities import bold, full
-from slr_sym.proof.matrices.runs import UNWORKED, Run, Runs, backwards, begun, terms_of
+from slr_sym.proof.matrices.right_angles import right_angle, squared_length
+from slr_sym.proof.matrices.runs import MAX_STEPS, UNWORKED, Run, Runs, backwards, begun, terms_of
+from slr_sym.proof.matrices.shortening import shortened
 from slr_sym.proof.matrices.spelling import tidied
-from slr_sym.proof.working import Draft, Working
+from slr_sym.proof.working import Draft, StepError, Working
 from slr_sym.typeset import text
 
 MAX_BACKWARDS, MAX_WIDTH = 3, 72
-_STANDARD = {full.hat, full.residual_maker, full.residuals, design, design.shape.width, Identity(), ZERO}
+SHORT_CHAIN = 4
+"""A chain of no more steps is never shortened, however many came before it."""
+_STANDARD = {
+    full.hat,
+    full.residual_maker,
+    full.residuals,
+    full.fitted,
+    design,
+    design.shape.width,
+    Identity(),
+    ZERO,
+}
 
 
 def find_steps(page: Draft, subject: Expression | Relation, given: Sequence[Relation]) -> Working:
     """Write the steps on the page. The last chain is left open."""
     model = page.model_for(subject, *given)
     assert isinstance(model, MatrixModel)
-    return _MatrixSolution(page, *restated(model, given), subject).write()
+    before, posed = list(page.written), restated(model, given)
+    if isinstance(subject, Relation) and subject.op in ("=", "<=", ">=") and not subject.shape:
+        with suppress(Undecided, StepError):
+            if (working := _MatrixSolution(page, *posed, subject).by_squares(subject)) is not None:
+                return working
+        page.written[:] = before
+    return _MatrixSolution(page, *posed, subject).write()
 
 
 def _is_standard(fact: Relation) -> bool:
@@ -52,6 +75,62 @@ class _MatrixSolution:
         )
         self._shown: dict[Relation | None, Prose] = {}
         self._short: dict[Expression, Expression] = {}
+        self._begins = len(page.written)
+
+    def by_squares(self, claim: Relation) -> Working | None:
+        """The steps for a claim about sums of squares, if Pythagoras's theorem or its corollary gives it."""
+        working = self._by_right_angle(claim)
+        if working is None and sums_of_squares.is_about_sums(claim):
+            return self._by_partition(claim)
+        return working
+
+    def _by_right_angle(self, claim: Relation) -> Working | None:
+        if (angle := right_angle(claim, self._runs.moves)) is None:
+            return None
+        self._introduce("The cross term vanishes:")
+        lemma = self._chain(self._runs.joined(self._runs.of(angle.cross), begun(ZERO))).lemma()
+        is_reversed = "<" in claim.op or isinstance(claim.lhs, node.Plus)
+        larger, smaller = (claim.rhs, claim.lhs) if is_reversed else (claim.lhs, claim.rhs)
+        both = node.Plus(angle.first, angle.second)
+        first, second = squared_length(angle.first), squared_length(angle.second)
+        if claim.op == "=":
+            first, second = smaller.args
+        else:
+            first, second = smaller, second if isinstance(larger, node.Times) else Norm(angle.second) ** 2
+        run = [
+            *begun(larger),
+            MatrixMove(node.Times(Transpose(both), both), say("since {}", Relation(angle.whole, "=", both))),
+            MatrixMove(add([first, multiply([node.term(2), angle.cross]), second]), say("multiply out")),
+            MatrixMove(add([first, second]), say("by {}", lemma)),
+        ]
+        return self._past_excess(claim.op, backwards(run) if is_reversed else run, smaller, second)
+
+    def _by_partition(self, claim: Relation) -> Working | None:
+        partition = sums_of_squares.PARTITION
+        is_partitioned = self._runs.moves.same(partition.lhs, partition.rhs)
+        larger, smaller = (claim.rhs, claim.lhs) if "<" in claim.op else (claim.lhs, claim.rhs)
+        excess = ZERO if claim.op == "=" else sums_of_squares.plain_excess(larger, smaller, is_partitioned)
+        if excess is None:
+            return None
+        run = sums_of_squares.run_between(larger, add([smaller, excess]), is_partitioned)
+        if run is None or len(run) == 1:
+            return None
+        if any(move.fact == partition for move in run):
+            if (shown := self._by_right_angle(partition)) is None:
+                return None
+            self._shown[partition] = say("by {}", shown.lemma())
+            self._page.say("Hence")
+        return self._past_excess(claim.op, backwards(run) if "<" in claim.op else run, smaller, excess)
+
+    def _past_excess(self, op: str, run: Run, smaller: Expression, excess: Expression) -> Working:
+        """The run, with the step of an inequality before it or after it."""
+        reason = say("a sum of squares is not negative")
+        if "<" not in op:
+            working = self._chain(run)
+            return working if op == "=" else working.follow(op, smaller, reason, using=[excess])
+        if self._page.written:
+            self._introduce("Therefore")
+        return self._follow(self._start(smaller).follow(op, run[0].line, reason, using=[excess]), run)
 
     def write(self) -> Working:
         subject = self._subject
@@ -63,6 +142,8 @@ class _MatrixSolution:
 
     def _identity(self, claim: Relation) -> Working:
         runs = self._runs
+        if (by_definition := runs.by_definition(claim)) is not None:
+            return self._chain(by_definition)
         left, right = (runs.of(side, claim) for side in (claim.lhs, claim.rhs))
         meeting = runs.meeting(left, right)
         if meeting is None:
@@ -74,7 +155,7 @@ class _MatrixSolution:
         if len(run) - 1 <= MAX_BACKWARDS:
             return run
         self._introduce("We work out the right side first:")
-        return [run[0], MatrixMove(run[-1].line, say("by {}", self._chain(run).lemma()))]
+        return [run[0], MatrixMove(run[-1].line, say("by {}", self._chain(run, MAX_STEPS // 2).lemma()))]
 
     def _without_inverses(self, left: Run, right: Run) -> Run | None:
         """To show that A⁻¹BD⁻¹ = C, show that B = ACD."""
@@ -105,6 +186,10 @@ class _MatrixSolution:
         worked = Relation(left[-1].line, claim.op, right[-1].line)
         larger, smaller = (worked.rhs, worked.lhs) if "<" in claim.op else (worked.lhs, worked.rhs)
         runs.algebra.find_signs([larger, smaller], claim.rows)
+        if not shape(larger) and runs.moves.same(larger, smaller):
+            self._introduce("The two sides are equal:")
+            equal = self._identity(Relation(claim.lhs, "=", claim.rhs)).lemma()
+            return self._start(claim.lhs).follow(claim.op, claim.rhs, say("by {}", equal))
         excess = difference = tidied(surplus(worked))
         if not runs.algebra.shows_sign(difference, is_strict):
             excess = certificate(worked, self._model.setting, self._given) or difference
@@ -140,17 +225,21 @@ class _MatrixSolution:
     def _start(self, line: Expression) -> Working:
         return self._page.start(line, given=self._given)
 
-    def _chain(self, run: Run) -> Working:
+    def _chain(self, run: Run, room: int = MAX_STEPS) -> Working:
         self._show_facts(run)
         if self._page.written:
             self._introduce("Therefore")
-        return self._follow(self._start(run[0].line), run)
+        return self._follow(self._start(run[0].line), run, room)
 
-    def _follow(self, working: Working, run: Run) -> Working:
+    def _follow(self, working: Working, run: Run, room: int = MAX_STEPS) -> Working:
+        chains = (block for block in self._page.written[self._begins :] if isinstance(block, CheckedChain))
+        taken = sum(len(chain.steps) for chain in (*chains, working.finished()))
+        run = [move._replace(reason=self._shown.get(move.fact) or move.reason) for move in run]
+        run = shortened(run, max(SHORT_CHAIN, min(MAX_STEPS - taken, room)))
         self._name_inverses([move.line for move in run[1:-1]])
         for move in run[1:]:
             line = move.line if move is run[-1] else self._shortened(move.line)
-            working.follow("=", line, self._shown.get(move.fact) or move.reason)
+            working.follow("=", line, move.reason)
         return working
 
     def _shortened(self, line: Expression) -> Expression:
