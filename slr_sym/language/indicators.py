@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property
 from typing import Self, cast
 
+from sympy import srepr
 from sympy.core.symbol import Str
 
 from slr_sym.errors import InputError
@@ -26,10 +28,12 @@ from slr_sym.language.nodes import (
     Relation,
     Term,
     Times,
+    Total,
     is_row,
     n,
     parts,
     rows,
+    substitute,
 )
 from slr_sym.language.sympy_bases import Rational
 
@@ -163,6 +167,50 @@ def restriction(body: Expression, index: Expression) -> tuple[list[Indicator], E
             rest = [factor for _, factor in split if factor != 1]
             return found, Times(*rest) if len(rest) > 1 else rest[0] if rest else ONE
     return [], body
+
+
+def other_row(body: Expression, index: Expression) -> tuple[Expression | None, Expression]:
+    """The row that a factor 1 - δ leaves out of a sum, if any, and the rest of its summand."""
+    factors = body.args if isinstance(body, Times) else ()
+    for place, factor in enumerate(factors):
+        match factor:
+            case Plus(args=(one, Neg(args=(Delta(args=pair),)))) if one == 1 and pair.count(index) == 1:
+                rest = [*factors[:place], *factors[place + 1 :]]
+                return pair[pair[0] == index], Times(*rest) if len(rest) > 1 else rest[0]
+    return None, body
+
+
+def unordered_pairs(value: Expression) -> tuple[Index, Index, Expression] | None:
+    """The indices and the summand of a sum over i < j, which is held as half of one over i ≠ j."""
+    match value:
+        case Over(args=(Total(index=first, body=Total(index=second, body=body)), two)) if two == 2:
+            left_out, summand = other_row(body, second)
+            swapped = substitute(summand, {first: second, second: first})
+            if left_out == first and _up_to_order(summand) == _up_to_order(swapped):
+                return first, second, summand
+    return None
+
+
+def _up_to_order(value: Expression) -> tuple[int, str]:
+    """A sign and a spelling that no reordering of terms or factors changes. Equal ones have equal values."""
+    pieces = (
+        [_up_to_order(part) for part in value.args] if isinstance(value, Plus | Times | Over | Neg) else []
+    )
+    sign = math.prod(sign for sign, _ in pieces)
+    match value:
+        case Neg():
+            return -sign, pieces[0][1]
+        case Times():
+            return sign, f"Times{sorted(name for _, name in pieces)}"
+        case Over():
+            return sign, f"Over{[name for _, name in pieces]}"
+        case Plus():
+            terms = sorted((name, sign) for sign, name in pieces)
+            return terms[0][1], f"Plus{[(name, sign * terms[0][1]) for name, sign in terms]}"
+        case Power(args=(base, exponent)) if exponent.is_Integer:
+            sign, name = _up_to_order(base)
+            return sign if exponent % 2 else 1, f"Power({name}, {exponent})"
+    return 1, srepr(value)
 
 
 def same_group(value: Expression) -> tuple[Entry, Entry] | None:

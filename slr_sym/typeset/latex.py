@@ -12,7 +12,17 @@ from slr_sym.language import laws, matrices, sampling
 from slr_sym.language import nodes as node
 from slr_sym.language.bridge import Partial
 from slr_sym.language.build import split_sign
-from slr_sym.language.indicators import Between, Holds, Indicator, IsCount, membership, restriction, shifted
+from slr_sym.language.indicators import (
+    Between,
+    Holds,
+    Indicator,
+    IsCount,
+    membership,
+    other_row,
+    restriction,
+    shifted,
+    unordered_pairs,
+)
 from slr_sym.language.matrix_setting import has_letters
 from slr_sym.language.nodes import Expression, Index, Relation, i, index_names, n, rows, substitute, term
 from slr_sym.language.sympy_bases import Rational
@@ -52,7 +62,7 @@ def _ends_in_sum(value: Expression) -> bool:
         return _ends_in_sum(value.args[-1])
     if isinstance(value, sampling.Plim):  # like a sum, it reaches to the right unless it has brackets
         return isinstance(value.args[0], node.Named)
-    return isinstance(value, node.Total | Partial | matrices.Gradient)
+    return isinstance(value, node.Total | Partial | matrices.Gradient) or bool(unordered_pairs(value))
 
 
 def _ungrouped(value: Expression) -> Expression:
@@ -135,6 +145,8 @@ class LatexPrinter:
                 return f"-{self.operand(operand)}"
             case node.Times():
                 return self.product(value.args)
+            case node.Over() if (pairs := unordered_pairs(value)) and self._indices.isdisjoint(pairs[:2]):
+                return self.over_pairs(*pairs)
             case node.Over(args=(top, bottom)):
                 return self.fraction(top, bottom)
             case node.Power(args=(base, exponent)):
@@ -261,8 +273,16 @@ class LatexPrinter:
             index = next(name for name in index_names() if name not in self._indices)
             body = substitute(body, {value.index: index})
         taken, body = restriction(body, index)
+        left_out, body = other_row(body, index)
+        if left_out is not None:
+            taken.append(Holds("!=", index, left_out))
         printed = self.print(body, frozenset([index]))
         sign = self.partial_sum_sign(index, taken) if taken else self.sum_sign(index)
+        return f"{sign}{self.bracket(printed) if _is_compound(body) else printed}"
+
+    def over_pairs(self, first: Index, second: Index, body: Expression) -> str:
+        printed = self.print(body, frozenset([first, second]))
+        sign = self.partial_sum_sign(first, [Holds("<", first, second)])
         return f"{sign}{self.bracket(printed) if _is_compound(body) else printed}"
 
     def partial_sum_sign(self, index: Index, taken: list[Indicator]) -> str:

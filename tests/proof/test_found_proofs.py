@@ -107,7 +107,19 @@ def test_the_model_and_the_hypotheses_decide_what_is_quoted(question, model, giv
         (r"|r| \le 1", "take square roots"),
         (r"h_{ii} \le 1", "Σⱼ (δᵢⱼ - hᵢⱼ)² = 1 - hᵢᵢ"),
         (r"\sum (y_i - c)^2 \ge \sum (y_i - \bar y)^2", "n (c - ȳ)²"),
-        (Var(through_origin) <= Var(slope), "a square is not negative"),
+        (r"h_{ii} \le 1", "a sum of squares is not negative"),
+        (r"\sum_{i<j} (x_i - x_j)^2 = n S_{xx}", "Σ_{i<j} (xᵢ - xⱼ)²"),
+        (r"\sum_{j \ne i} (x_j - \bar x) = \bar x - x_i", "Σ_{j≠i} (xⱼ - x̄)"),
+        (r"\sum y_i \hat y_i = \sum \hat y_i^2", "yᵢ = ŷᵢ + eᵢ"),
+        (r"\sum e_i \epsilon_i = RSS", "by the model"),
+        (r"RSS + \sum \hat y_i^2 = \sum y_i^2", "Σᵢ ŷᵢ eᵢ = 0"),
+        (r"\sum (y_i - c)^2 = S_{yy} + n (c - \bar y)^2", "yᵢ - c = (yᵢ - ȳ) - (c - ȳ)"),
+        (
+            Eq(total(epsilon**2), RSS + n * mean(epsilon) ** 2 + (slope - beta1) ** 2 * Sxx),
+            "cross terms vanish",
+        ),
+        (Var(through_origin) <= Var(slope), "σ²/(Sxx + n x̄²)"),
+        (Var(slope) >= sigma**2 / total(x**2), "a larger divisor"),
         (Var(instrumental) >= Var(slope), "Cauchy-Schwarz: Sxz² ≤ Szz Sxx"),
         (Var(endpoints) >= Var(slope), "a variance is not negative"),
         (Var(fitted[i]) <= Var(y[i]), "hᵢᵢ ≤ 1"),
@@ -120,6 +132,28 @@ def test_a_claim_is_shown_from_its_left_side_to_its_right(claim, says):
     assert says in fit_to_show(derivation)
     assert derivation.statement == slr.prove(claim).claim
     assert derivation.statement not in [result.statement for result in derivation.references]
+
+
+def test_a_recalled_proof_does_not_go_out_and_back():
+    assert "r²" not in fit_to_show(slr.derive(Eq(Sxy / Sxx * (Sxy / Syy), R_squared)), 4)
+
+
+def test_the_terms_of_a_longer_model_are_summed_in_sight():
+    found = slr.derive(E(total((x - x_mean) * y) / total((x - x_mean) ** 2)), two_predictors)
+    assert "β₂ Σᵢ (xᵢ - x̄) zᵢ" in fit_to_show(found)
+
+
+def test_the_slope_on_a_dummy_takes_few_steps():
+    fit_to_show(slr.derive(r"\hat\beta_1 = \bar y_1 - \bar y_0", given=[r"x_i \in \{0, 1\}"]), 11)
+
+
+def test_only_a_symmetric_summand_is_printed_over_unordered_pairs():
+    def halved(summand):
+        return str(total(lambda i: total(lambda j: (1 - Delta(i, j)) * summand(i, j))) / 2)
+
+    assert halved(lambda i, j: (x[i] - x[j]) * (y[i] - y[j])) == "Σ_{i<j} (xᵢ - xⱼ) (yᵢ - yⱼ)"
+    assert halved(lambda i, j: x[i] * y[j]) == "(Σᵢ Σ_{j≠i} xᵢ yⱼ)/2"
+    assert "i<j" not in halved(lambda i, j: (x[i] - x[j]) ** 3)
 
 
 def test_a_combination_of_the_estimates_quotes_three_results():

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 from slr_sym.document.blocks import Display
-from slr_sym.document.prose import listed
+from slr_sym.document.prose import listed, say
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum, mean, total
 from slr_sym.language.nodes import Expression, Relation, Total, i, n, rows, substitute
@@ -172,7 +172,7 @@ class _Binary(_Design):
 
     def chain(self, name: Expression) -> Working:
         if name in (MEAN, mean(y)):
-            working = self.start(name).unfold(name)
+            working = self.start(name)
             whole = ONES if name == MEAN else ZEROS * MEAN_OF_ZEROS + ONES * MEAN_OF_ONES
             advance(working, whole / n, "sum over each group")
             return working
@@ -180,12 +180,12 @@ class _Binary(_Design):
         working = self.start(name)
         if name == SPREAD:
             advance(working, total(x**2) - n * MEAN**2, "multiply out")
-            advance(working, ONES - n * MEAN**2, "since {}", binary_x(self.given))
+            summed, why = ONES - n * MEAN**2, say("since {}", binary_x(self.given))
         else:
             advance(working, total(x * y) - n * MEAN * mean(y), "multiply out")
-            advance(working, ONES * MEAN_OF_ONES - n * MEAN * mean(y), "definition of {}", MEAN_OF_ONES)
+            summed, why = ONES * MEAN_OF_ONES - n * MEAN * mean(y), say("definition of {}", MEAN_OF_ONES)
         values = {each: lemma.statement.rhs for each, lemma in means.items()}
-        advance(working, replaced(working.line, values), "by {}", listed(means.values()))
+        advance(working, replaced(summed, values), "{}; by {}", why, listed(means.values()))
         product = ZEROS * ONES * (1 if name == SPREAD else MEAN_OF_ONES - MEAN_OF_ZEROS)
         advance(working, rearranged(product / n), "since {}", Relation(n, "=", ZEROS + ONES))
         return working

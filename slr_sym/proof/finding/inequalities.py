@@ -19,6 +19,7 @@ from slr_sym.language.walk import contains, contents, in_row, written
 from slr_sym.proof.finding.library import placed, placings
 from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards, replaced
 from slr_sym.proof.finding.query import Query
+from slr_sym.proof.finding.right_angles import squared_in
 from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
 from slr_sym.proof.finding.surface import look
 from slr_sym.proof.rearranging import (
@@ -102,8 +103,32 @@ def _by_surplus(claim: Relation, query: Query) -> list[Move]:
     for surplus in _surpluses(gap, query):
         distinct.setdefault(surplus.value, surplus)
     shortest = sorted(distinct.values(), key=lambda each: length(each.value))
+    if shortest and (by_divisors := _by_divisors(claim, query)):
+        return by_divisors
     chains = (_through(surplus, claim, query) for surplus in shortest[:MAX_SURPLUSES])
     return min(chains, key=lambda steps: sum(step.cost for step in steps), default=[])
+
+
+def _by_divisors(claim: Relation, query: Query) -> list[Move]:
+    """Of two fractions that differ in one divisor, the smaller has the other's divisor plus something."""
+    larger, smaller = (claim.lhs, claim.rhs)[:: 1 if ">" in claim.op else -1]
+    ratio = factored(larger) * factored(smaller) ** -1
+    if "=" not in claim.op or ratio.number != 1 or len(ratio.powers) != 2:
+        return []
+    (less, _), (more, _) = sorted(ratio.powers, key=lambda item: item[1])
+    divisors = [{base for base, power in factored(each).powers if power < 0} for each in (larger, smaller)]
+    if sum(power for _, power in ratio.powers) or less not in divisors[0] or more not in divisors[1]:
+        return []
+    extra = query.value(more - less)
+    if isinstance(extra, node.Plus) or any(_plain_sign(each, query) != 1 for each in (extra, less, larger)):
+        return []
+    middle = replaced(smaller, {more: add([less, extra])})
+    reason = "a smaller divisor gives a larger fraction"
+    upwards = [*cheapest_chain(smaller, middle, query), Move(larger, reason, op="<=")]
+    if smaller is claim.lhs:
+        return upwards
+    upwards[-1] = replace(upwards[-1], reason="a larger divisor gives a smaller fraction")
+    return read_backwards(smaller, upwards)
 
 
 def _through(surplus: _Surplus, claim: Relation, query: Query) -> list[Move]:
@@ -252,7 +277,7 @@ def _by_covariance(claim: Relation, query: Query) -> list[Move]:
 def _by_cross_term(claim: Relation, query: Query) -> list[Move]:
     """Σa² is Σb² + Σ(a - b)², if the cross term vanishes, as it does where b is a residual."""
     larger, smaller = (claim.lhs, claim.rhs)[:: 1 if ">" in claim.op else -1]
-    whole, part = (_squared_in(side) for side in (larger, smaller))
+    whole, part = (squared_in(side) for side in (larger, smaller))
     if whole is None or part is None:
         return []
     rest = multiply_out(whole - unfold(part, lambda name: isinstance(name, node.Entry)), is_deviation)
@@ -269,11 +294,3 @@ def _by_cross_term(claim: Relation, query: Query) -> list[Move]:
         Move(smaller, "a sum of squares is not negative", op=claim.op.replace("<", ">")),
     ]
     return downwards if larger is claim.lhs else read_backwards(larger, downwards)
-
-
-def _squared_in(side: Expression) -> Expression | None:
-    """What it is the sum of the squares of."""
-    summed = side.definition if isinstance(side, node.Named) else side
-    if isinstance(summed, node.Total) and summed.index == i and _is_square(summed.body):
-        return summed.body.args[0]
-    return None

@@ -10,6 +10,7 @@ from slr_sym.language import nodes as node
 from slr_sym.language.nodes import Expression
 from slr_sym.language.walk import written
 from slr_sym.proof.finding.move import DEFINITION, QUOTATION, Move
+from slr_sym.proof.finding.surface import look
 from slr_sym.proof.rearranging import unordered
 
 
@@ -60,10 +61,15 @@ def shortened(moves: Sequence[Move], limit: int) -> list[Move]:
 
 
 def without_loops(first: Expression, moves: Sequence[Move]) -> list[Move]:
-    """Without any steps that lead back to an earlier line."""
+    """Without any steps that lead back to an earlier line, or to a rearrangement of one."""
     kept: list[Move] = []
     for move in moves:
         lines = [unordered(line) for line in (first, *(each.line for each in kept))]
+        looks = [look(line) for line in (first, *(each.line for each in kept))]
+        returns = look(move.line) in looks and look(move.line) != looks[-1]
+        if returns and unordered(move.line) not in lines and all(each.op == "=" for each in (*kept, move)):
+            kept = [*kept[: looks.index(look(move.line))], Move(move.line, "rearrange")]
+            continue
         if move.op != "=" or unordered(move.line) not in lines:
             kept.append(move)
             continue

@@ -10,6 +10,7 @@ from functools import lru_cache
 from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.build import add, centred_sum, mean
+from slr_sym.language.indicators import other_row, unordered_pairs
 from slr_sym.language.nodes import Expression, Relation, definition_of, n
 from slr_sym.language.setting import epsilon
 from slr_sym.language.walk import contains, random_sources, rewrite, written
@@ -41,8 +42,11 @@ MAX_QUOTED = 4
 """Results in one step."""
 MAX_SUMMAND_TERMS = 4
 """In a sum that is worked out at a glance."""
+MAX_UNSPLIT = 2
+"""Parameters in such a sum."""
 MAX_SPLIT_TERMS = 20
 """In the sums of a line that is split. More would not be read."""
+SPLIT = "sum term by term"
 
 Rule = Callable[[Expression, Query], Iterator[Move]]
 
@@ -176,10 +180,12 @@ def split_sums(line: Expression, query: Query) -> Iterator[Move]:
     if not sums:
         return
     yield Move(moment_rules.pull_constants(line), "take out the constant", effort=0.6, minor=True)
-    if sum(map(terms, sums)) > MAX_SPLIT_TERMS:
+    if sum(map(terms, sums)) > MAX_SPLIT_TERMS or sum(map(_is_laborious, closed_parts(line))) > 1:
         return
     items = tuple(part for each in sums for part in written(each) if isinstance(part, node.Delta))[:1]
-    reason = "sum term by term; {} picks out one row" if items else "sum term by term"
+    reason = "sum term by term; {} picks out one row" if items else SPLIT
+    if any(other_row(each.body, each.index)[0] is not None for each in sums):
+        reason, items = "sum term by term: all the rows, less one", ()
     effort = 0.8 + 0.1 * max(0, sum(map(terms, sums)) - MAX_SUMMAND_TERMS)
     summands, grouped = {each.body for each in sums}, rewrite(line, rearranging.with_deviations)
     ways: list[tuple[Expression, rearranging.Keep, float]] = [
@@ -215,7 +221,12 @@ def include_equal_rows(line: Expression, query: Query) -> Iterator[Move]:
             if apart and look(node.substitute(body, {delta.args[0]: delta.args[1]})) == 0:
                 whole[part] = node.Total(part.index, body)
     if whole:
-        yield Move(replaced(line, whole), "a pair of equal rows adds nothing", effort=0.6)
+        is_halved = any(map(unordered_pairs, parts_of(line)))
+        reason = "each pair twice, and equal rows add 0" if is_halved else "a pair of equal rows adds nothing"
+        after = replaced(line, whole)
+        if isinstance(after, node.Over) and factored(after).number == 1:  # the halves cancel
+            after = factored(after).written()
+        yield Move(after, reason, effort=0.6)
 
 
 def _is_derived(part: Expression) -> bool:
@@ -275,6 +286,9 @@ def _stating(line: Expression, values: dict[Expression, Expression], effort: flo
 def work_out_sums(line: Expression, query: Query) -> Iterator[Move]:
     """Put in what the elementary sums come to; or write sums of the raw data about the means."""
     values = {p: value for p in parts_of(line) if (value := elementary_value(p, query)) is not None}
+    # Where the model has been put in, its terms are the point, and each is to be seen.
+    parameters = set(query.model.parameters)
+    values = {p: v for p, v in values.items() if len(parameters.intersection(written(p))) <= MAX_UNSPLIT}
     outermost = {p: v for p, v in values.items() if not any(p in written(o) for o in values if o != p)}
     yield from _stating(line, outermost, 0.9)
     fixed = {part: value for part, value in outermost.items() if not random_sources(part)}
@@ -343,6 +357,16 @@ def substitute_model(line: Expression, query: Query) -> Iterator[Move]:
     yield Move(after, "substitute the model")
 
 
+def split_errors(line: Expression, query: Query) -> Iterator[Move]:
+    """Beside the residuals, an error is its residual plus how far the fitted value is from the mean."""
+    errors = [part for part in parts_of(line) if isinstance(part, node.Entry) and part.column == epsilon]
+    if errors and query.columns and query.model.residual in query.columns and not contains(line, node.Moment):
+        misfit = rearranging.multiply_out(query.model.fitted[node.i] - query.setting.mean)
+        fact = Relation(epsilon[node.i], "=", node.Plus(query.model.residual[node.i], misfit))
+        split = {each: node.substitute(fact.rhs, {node.i: each.parts[0]}) for each in errors}
+        yield Move(replaced(line, split), "by the model, {}", (fact,), effort=0.7)
+
+
 def _without_written_root(part: Expression) -> Expression:
     is_written = isinstance(part, node.Power) and isinstance(part.args[0], node.Sqrt)
     return rearranging.without_root(part) if is_written else part
@@ -376,5 +400,6 @@ RULES: tuple[Rule, ...] = (
     sums_beforehand,
     use_hypotheses,
     substitute_model,
+    split_errors,
     tidy,
 )

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 
+from slr_sym.errors import InputError
 from slr_sym.kernel import Algebra, Undecided
 from slr_sym.language import nodes as node
 from slr_sym.language.nodes import ZERO, Delta, Expression, Relation
@@ -75,13 +76,17 @@ class Query:
 
     @cached_property
     def columns(self) -> list[node.Column]:
-        """The derived columns that it is about, such as the residuals."""
+        """The derived columns that it is about, such as the residuals. Fitted values bring theirs."""
         derived = (
             part.column
             for part in self._inside
             if isinstance(part, node.Entry) and part.definition is not None
         )
-        return [column for column in dict.fromkeys(derived) if column.arity == 1]
+        columns = [column for column in dict.fromkeys(derived) if column.arity == 1]
+        with suppress(InputError):  # the model has no fit
+            if self.model.fitted in columns and self.model.residual not in columns:
+                columns.append(self.model.residual)
+        return columns
 
     @cached_property
     def _vocabulary(self) -> set[Expression]:

@@ -122,7 +122,11 @@ class _Search:
         side.tried += 1
         self.read += width(route.line)
         for move in self._moves(route.line, side):
-            self._reach(side, route.then(move))
+            self._reach(side, further := route.then(move))
+            # A split sum looks worse than it is, if several of its terms are known.
+            quotations = moves.quote_values(move.line, self.query) if move.reason == moves.SPLIT else ()
+            for quotation in (each for each in quotations if len(each.quoted) > 1):
+                self._reach(side, further.then(quotation))
         return True
 
     def _choices(self, greed: float) -> Iterator[tuple[_Frontier, _Route]]:
@@ -134,8 +138,10 @@ class _Search:
     def _moves(self, line: Expression, side: _Frontier) -> Iterator[Move]:
         moments = [part for part in moves.parts_of(line) if isinstance(part, node.Moment)]
         rules = (*moment_moves.RULES, *moves.RULES) if moments else moves.RULES
-        # Nobody does anything else while there is a moment that is simply known.
-        if any(moment_moves.is_assumed(each, self.query) for each in moments):
+        # Nobody does anything else while there is a moment that is simply known, or a sum over pairs.
+        if not moments and any(moves.include_equal_rows(line, self.query)):
+            rules = (moves.include_equal_rows,)
+        elif any(moment_moves.is_assumed(each, self.query) for each in moments):
             rules = (moment_moves.use_model,)
         elif line not in moments and E(mean(self.query.setting.response)) in moments:
             rules = (moment_moves.average_model, moves.quote_values)

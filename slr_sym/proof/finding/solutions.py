@@ -20,6 +20,7 @@ from slr_sym.proof.finding.library import Instance, Known, Library, Place, WithR
 from slr_sym.proof.finding.merging import merged, shortened, without_loops
 from slr_sym.proof.finding.move import DEFINITION, QUOTATION, Lemma, Move, read_backwards
 from slr_sym.proof.finding.query import Query
+from slr_sym.proof.finding.right_angles import by_right_angles, is_sum_of_squares
 from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
 from slr_sym.proof.finding.surface import look
 from slr_sym.proof.rearranging import unordered
@@ -91,7 +92,7 @@ class _Solution:
                 return [Move(goal.rhs, QUOTATION, (instance,), op=goal.op)]
         theorem = establish(goal, self.query.model, self.query.given)  # a false one has no chain
         if goal.op == "=":
-            return cheapest_chain(goal.lhs, goal.rhs, self.query)
+            return by_right_angles(goal, self.query) or cheapest_chain(goal.lhs, goal.rhs, self.query)
         steps = merged(goal.lhs, inequality_chain(goal, self.query))
         return [step if step.op == "=" else replace(step, using=(theorem,)) for step in steps]
 
@@ -213,11 +214,20 @@ class _Solution:
                 "".join(part if isinstance(part, str) else "{}" for part in parts) or "from the last equation"
             )
             items = tuple(here(part) for part in parts if not isinstance(part, str))
+            if step.op != "=" and words == QUOTATION and _gives_sum_of_squares(items[0]):
+                words += ": a sum of squares is not negative"
             # The certificate of an inequality is not kept, but its theorem serves as one.
             is_usable = step.op != "=" and step.theorem.setting == self.query.setting
             using = (step.theorem,) if is_usable and here(step.before) == step.before else ()
             moves.append(Move(here(step.expression), words, items, minor=step.minor, op=step.op, using=using))
         return moves
+
+
+def _gives_sum_of_squares(cited: object) -> bool:
+    """Whether it is an equation for one. Its page says so in words, which a recalled chain leaves behind."""
+    if not isinstance(cited, Result):
+        return False
+    return cited.statement.op == "=" and is_sum_of_squares(cited.statement.lhs)
 
 
 def _joining(line: Expression, following: Expression) -> Iterator[Move]:
