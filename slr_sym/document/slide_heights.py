@@ -78,13 +78,13 @@ def height(block: Block, width: float, setter: Typesetter) -> float:
             provisos = (
                 text_height(text, width - _BOX_INSET, setter) + 0.7 for line, text in lines if not line
             )
-            return _lines_height([line for line, _ in lines if line]) + sum(provisos) + 3.3
+            return _lines_height([line for line, _ in lines if line]) + sum(provisos) + 3.5
         case Panel():
             first, *rest = block.blocks
             inner = [Paragraph(prose(block.title)), first]
             if isinstance(first, Paragraph):
                 inner = [Paragraph(joined(". ", [block.title, first.text]))]
-            return sum(height(each, width - _PANEL_INSET, setter) for each in (*inner, *rest)) + 0.5
+            return sum(height(each, width - _PANEL_INSET, setter) for each in (*inner, *rest)) + 0.65
         case Table():
             rows = len(block.rows) + len(block.foot) + 1
             return rows * 1.15 + (text_height(block.caption, width, setter) if block.caption else 0) + 2.8
