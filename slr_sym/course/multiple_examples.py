@@ -40,7 +40,7 @@ from slr_sym.course.multiple_regression import (
 from slr_sym.document.printer import equalities
 from slr_sym.document.prose import joined, listed, say
 from slr_sym.language.build import Var
-from slr_sym.language.matrices import Element, Inverse, Letter, Trace, p
+from slr_sym.language.matrices import Element, Inverse, Letter, Trace, grid, p
 from slr_sym.language.matrix_setting import design as X
 from slr_sym.language.matrix_setting import responses as y
 from slr_sym.language.nodes import Expression, n, term
@@ -181,8 +181,9 @@ def _half_the_rows(example: MatrixExample) -> None:
     halved[1::2] = 0
     values: dict[Any, Any] = {kept: halved, weights: Inverse(kept.T @ X) @ kept.T, sigma: 1}
     matrices = Var(beta_hat), sigma**2 * difference @ difference.T, Var(rival)
-    variances = [example.entries(matrix, values).diagonal().tolist() for matrix in matrices]
-    example.say("A fit to every other row is linear and unbiased too. Each of its variances is larger.")
+    side_by_side = example.entries(grid(matrices), values)  # in one pass over the rows
+    variances = [side_by_side.diagonal(k * example.design.width).tolist() for k in range(len(matrices))]
+    example.say("A fit to every other row is linear and unbiased too. It pays for the rows that it ignores.")
     rows = [[name, *map(example.number, row)] for name, *row in zip(example.terms, *variances, strict=True)]
     head = ["", "Least squares", say("Added by {}", difference @ difference.T), "Every other row"]
     example.table(say("The variance of each estimate, in units of {}.", sigma**2), head, rows)

@@ -141,6 +141,14 @@ def on_its_page(derivation: Derivation) -> tuple[Iterable[Expression], Iterable[
     return formulas_in([*derivation.blocks, *derivation.references]), names
 
 
+def _predictors(data: MatrixExample) -> Prose:
+    """Their names, each with its symbol if the fitted equation has those."""
+    if data.has_short_names:
+        return listed(data.names)
+    pairs = zip((each.x_name for each in data.design.samples), data.symbols, strict=True)
+    return listed(say("{} ({})", Emphasis(name), symbol) if name else symbol for name, symbol in pairs)
+
+
 def description(data: MatrixExample) -> Paragraph:
     """Where the data come from."""
     samples, size = data.design.samples, data.equals(n)
@@ -149,11 +157,7 @@ def description(data: MatrixExample) -> Paragraph:
     else:
         form = "The examples use {} observations. The response is {}, and the {} {}."
         kind = "predictor is" if data.has_one_predictor else "predictors are"
-        names = data.names
-        if not data.has_short_names:  # the fitted equation has symbols
-            pairs = zip(names, data.symbols, samples, strict=True)
-            names = [say("{} ({})", name, symbol) if each.x_name else name for name, symbol, each in pairs]
-        text = say(form, size, data.y_name, kind, listed(names))
+        text = say(form, size, data.y_name, kind, _predictors(data))
     dates = "Dates count in days since 1 January 1970." if any(each.dated for each in samples) else ""
     exact = "" if data.has_scatter else "The fit is exact, so there is nothing to test."
     return Paragraph(joined(" ", [text, data.sample.note, dates, exact]))
@@ -276,11 +280,9 @@ def question_data(data: MatrixExample, reads_fit: bool) -> list[Block]:
         ]
     text = say(
         "A program regresses {} on {}, with {} observations. It prints {} and {}. Take the errors as normal.",
-        *(data.y_name, listed(data.names), str(data.design.size), data.equation(), data.equals(full.rss)),
+        *(data.y_name, _predictors(data), str(data.design.size), data.equation(), data.equals(full.rss)),
     )
-    order = say("The predictors are {} in that order.", listed(data.symbols))
-    is_plain = data.has_short_names or not data.sample.x_name
-    return [Paragraph(joined(" ", [text, "" if is_plain else order, data.sample.note]))]
+    return [Paragraph(joined(" ", [text, data.sample.note]))]
 
 
 def sheet_opening(derivations: Sequence[Derivation], conditional: bool) -> Iterator[Block]:

@@ -70,7 +70,8 @@ class MatrixNumbers:
         self._formula, self._design = formula, design
         given = {s: v for s, v in values.items() if isinstance(v, ThroughData | node.Term)}
         tables = {s: _table(s, v) for s, v in values.items() if isinstance(s, Letter) and s not in given}
-        is_replaced = responses in tables
+        self._is_replaced = is_replaced = responses in tables
+        self._rows: list[int] = []
         self._size = tables[responses].shape[0] if is_replaced else design.size
         self._columns = [DataColumn((np.ones(self._size, int),))] if is_replaced else list(design.columns)
         self._known: dict[Expression, Any] = {n: fmpq(self._size)}
@@ -97,12 +98,21 @@ class MatrixNumbers:
                 raise NotSupplied(f"the data give {part} no value: pass it in `values`")
 
     def _sums(self) -> Any:
-        return self._design.gram if self._is_as_designed else exact_gram(self._columns)
+        """The columns' sums of products. Those with a unit column are one row, which saves a pass."""
+        data = self._columns[: len(self._columns) - len(self._rows)]
+        is_known = not self._is_replaced and len(data) == len(self._design.columns)
+        sums = (self._design.gram if is_known else exact_gram(data)).tolist()
+        picks = [
+            [finite_values("a column", column.map(itemgetter([row - 1])))[0] for column in self._columns]
+            for row in self._rows
+        ]
+        return fmpq_mat([*(line + [pick[k] for pick in picks] for k, line in enumerate(sums)), *picks])
 
     def _row(self, unit: Expression) -> ThroughData:
         number = node.row_number(unit.args[1], self._size)
         if number > self._size:
             raise NoNumber
+        self._rows.append(number)
         self._columns.append(DataColumn(((np.arange(1, self._size + 1) == number).astype(int),)))
         return picked([len(self._columns) - 1])
 

@@ -14,6 +14,7 @@ from slr_sym.worked.on_design import OnDesign
 from slr_sym.worked.plots import Plot
 
 _IN_A_ROW = 4
+_LONGEST_NAME, _ALL_NAMES = 20, 60  # characters
 
 
 class MatrixPlot(OnDesign, Plot):
@@ -25,10 +26,13 @@ class MatrixPlot(OnDesign, Plot):
         dots(ax or self.axes(), across[rows], up[rows])
 
     def name(self, predictor: int | None = None) -> str:
-        """For an axis: the name of a predictor, which count from 1, or else of the response."""
-        name = self.sample.y_name if predictor is None else self.design.samples[predictor - 1].x_name
-        symbol = Phrase("<y>") if predictor is None else self.symbols[predictor - 1]
-        return style.literal(name, 20) if name else self.label(symbol)
+        """For an axis: a predictor's name or symbol, counting from 1, or else the response's."""
+        if predictor is None:
+            return style.literal(self.sample.y_name, 24) or self.label(Phrase("<y>"))
+        names = [sample.x_name for sample in self.design.samples]
+        have_room = max(map(len, names)) <= _LONGEST_NAME and len("".join(names)) <= _ALL_NAMES
+        name = names[predictor - 1] if have_room else ""
+        return style.literal(name) or self.label(self.symbols[predictor - 1])
 
 
 def _the_predictors(plot: MatrixPlot) -> None:

@@ -12,7 +12,7 @@ from flint import fmpq_mat
 
 from slr_sym import example
 from slr_sym.document.printer import Numeral, equalities
-from slr_sym.document.prose import Emphasis, Prose, prose, say, shortened
+from slr_sym.document.prose import Emphasis, Prose, prose, say
 from slr_sym.errors import InputError
 from slr_sym.language import nodes as node
 from slr_sym.language.laws import critical_t
@@ -53,7 +53,9 @@ class OnDesign(FitInWords):
     def __init__(self, sample: Sample, *rest: Any) -> None:
         self.design = design_of(sample)
         super().__init__(self.design.samples[0], *rest)
-        named = [shortened(each.x_name, _LONGEST_NAME) for each in self.design.samples]
+        named = [each.x_name for each in self.design.samples]
+        if max(map(len, named)) > _LONGEST_NAME:  # cut short, two names could be alike
+            named = [""] * len(named)
         self.symbols = [Phrase(f"<x>_{{{k}}}") for k in range(1, self.design.width)]
         self.names = [
             prose(Emphasis(name) if name else x) for name, x in zip(named, self.symbols, strict=True)

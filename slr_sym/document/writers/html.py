@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -22,17 +23,36 @@ from slr_sym.typeset import Notation
 _PHONE = 15.5  # ems
 _EMPTY = Box(0, latex="{}")  # beside a relation, so that it is spaced as one
 _BEFORE_UNARY = {*"([,=<>≤≥±×"}
+_BOLD = {"bold": "BOLD", "bold-italic": "BOLD ITALIC"}
+
+
+def _in_bold(letter: str, variant: str) -> str:
+    """Unicode's own bold letter, if it has one, since Chromium ignores `mathvariant`."""
+    try:
+        name = re.sub(r"LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(letter))
+        return unicodedata.lookup(f"MATHEMATICAL {_BOLD[variant]} {name}")
+    except (KeyError, TypeError, ValueError):
+        return ""
 
 
 @lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool = False) -> str:
     """A formula as MathML, mended where browsers set the library's badly."""
-    root = convert_to_element(re.sub(r"\\big[lr]", "", latex), display="block" if display else "inline")
+    plain = re.sub(r"\\big[lr]", "", latex)
+    # Without a group of its own, a matrix's bracket would be the base of its inverse or transpose.
+    grouped = plain.replace(r"\begin{pmatrix}", r"{\begin{pmatrix}").replace(
+        r"\end{pmatrix}", r"\end{pmatrix}}"
+    )
+    root = convert_to_element(grouped, display="block" if display else "inline")
     root.attrib = {"displaystyle": "true"} if display else {}
     for node in root.iter():
         # The library leaves entities and raw text mixed; serialising here escapes each once.
         node.text = node.text and html.unescape(node.text)
         node.attrib.pop("href", None)
+        if node.get("mathvariant") in _BOLD and (
+            letter := _in_bold(node.text or "", node.attrib["mathvariant"])
+        ):
+            node.text, node.attrib = letter, {}
         if node.tag == "mover":
             # Chromium sets an accent so low that a bar vanishes into its letter.
             node.attrib.pop("accent", None)
