@@ -136,6 +136,8 @@ def _claimed_law(
     if verdict is None or not verdict:
         return Refutation(verdict) if verdict is not None and verdict.status == "refuted" else None
     mean = verdict.links[0]
+    if verdict.model.setting.predictors != "fixed":
+        return OutOfReach("its mean and variance are right, but no law is found over the predictors", normal)
     if not has_normal_law(mean.statement.lhs.args[0], verdict.model):
         return OutOfReach("its mean and variance are right, but it is not linear in the responses", normal)
     return _found(mean.statement.lhs.args[0], verdict.model, mean.given)

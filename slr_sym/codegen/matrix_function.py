@@ -92,7 +92,8 @@ class MatrixFunction:
         self._symbols = {name_of(symbol): symbol for symbol in symbols}
         if len(self._symbols) < len(symbols):
             raise InputError(f"two different symbols of {expression} have one name")
-        units = (part for part in self._standard if isinstance(part, Unit) and rows(part))
+        units = [part for part in self._standard if isinstance(part, Unit) and rows(part)]
+        _require_one_range(self._formula, units)
         self._ranges = {unit.args[1]: unit.args[0] for unit in units if unit.args[1] in rows(self._formula)}
         self._is_by_row = n in self._ranges.values() or contains(self._formula, node.Total)
         if self._is_by_row and (len(self._ranges) > 1 or shape(self._formula)):
@@ -165,6 +166,16 @@ class MatrixFunction:
         is_vector = shape(self._formula) is not None and 1 in extent(self._formula)
         found = [np.ravel(each) for each in found] if is_vector else found
         return np.reshape(found, (*counts, *np.shape(found[0]))) if indices else found[0]
+
+
+def _require_one_range(formula: Expression, units: Sequence[Expression]) -> None:
+    """An index counts to one size, and a sum's to n. Otherwise a coefficient would pass for a row."""
+    ranges: dict[Expression, Expression] = {
+        part.index: n for part in contents(formula) if isinstance(part, node.Total)
+    }
+    for size, index in (unit.args for unit in units):
+        if (other := ranges.setdefault(index, size)) != size:
+            raise InputError(f"in {formula}, one index counts both to {other} and to {size}")
 
 
 def _parts(formula: Expression) -> Iterator[Expression]:

@@ -218,6 +218,7 @@ def _conclude(
 ) -> LawTheorem:
     """A condition on the responses would change their law, unless it holds with probability one."""
     setting = premises[0].setting
+    _require(setting.predictors == "fixed", "an exact law is found only for fixed predictors, or given them")
     used = [Assumption.NORMAL] if setting.correlated else [Assumption.INDEPENDENT, Assumption.NORMAL]
     if fact == Fact.COCHRAN:
         used += [setting.mean_assumption, setting.variance_assumption]

@@ -115,6 +115,9 @@ class _Orders:
         """Each sum is n times a mean."""
         algebra = self.algebra
         terms = algebra.split(poly, lambda atom: atom == n or isinstance(atom, node.Total))
+        for atom in (atom for _, coefficient in terms for atom in algebra.atoms_in(coefficient)):
+            if any(part == n or is_sampled(part) for part in contents(atom)):  # an indicator, say
+                raise Undecided(f"no limit was found for {atom}")
         order = max((sum(power for _, power in monomial) for monomial, _ in terms), default=0)
         leading = [
             multiply([algebra.expression(c), written_out(tuple((self._mean(s), p) for s, p in m if s != n))])

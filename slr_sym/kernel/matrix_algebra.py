@@ -133,9 +133,8 @@ class MatrixAlgebra(Algebra):
                     return self.value(matrices.Element(_NEW_NOISE, ONE))
                 return self.atom(expression)
             case node.Entry() | matrices.Stack():
-                raise Undecided(
-                    f"it mixes matrices with {expression}, which is of the model with one predictor"
-                )
+                named = expression.column if isinstance(expression, node.Entry) else expression
+                raise Undecided(f"it mixes matrices with {named}, which is of the model with one predictor")
         if expression.is_Rational or isinstance(expression, (node.Constant, *_ARITHMETIC)):
             return self.value(expression)
         raise Undecided(f"the kernel has no rule for {expression}")
@@ -239,10 +238,10 @@ class MatrixAlgebra(Algebra):
     def equal(self, first: Words, second: Words) -> bool:
         return first.shape == second.shape and not self.book.simplified(first - second).terms
 
-    def _varying(self, body: Expression, symbol: Expression, value: Words) -> Words:
-        """The body, with a value that holds a mark in the place of a symbol."""
+    def _varying(self, body: Expression, stand_ins: dict[Expression, Words]) -> Words:
+        """The body, with values that hold marks in the place of some symbols."""
         before = self._shifted, self._matrices, self._known
-        self._shifted, self._matrices, self._known = {**self._shifted, symbol: value}, {}, {}
+        self._shifted, self._matrices, self._known = self._shifted | stand_ins, {}, {}
         try:
             return self.matrix(body)
         finally:
@@ -257,7 +256,7 @@ class MatrixAlgebra(Algebra):
         body = node.substitute(total.body, {total.index: index})
         if any(index in need.rows for need in domain(body)):
             raise Undecided("a row stands in a denominator or an inverse, inside a sum")
-        summand, result = self._varying(body, Unit(n, index), book.product(mark)), Words(book, size)
+        summand, result = self._varying(body, {Unit(n, index): book.product(mark)}), Words(book, size)
         for tangle in strands.tangles(summand, [mark]):
             order, pieces = tangle.count([mark]), tangle.strands
             if order == 1:
@@ -273,7 +272,11 @@ class MatrixAlgebra(Algebra):
         if contains(function, node.Moment) or error_vector in random_sources(function):
             raise Undecided("an expectation or an error term cannot be differentiated")
         book, mark = self.book, self._mark(size.height)
-        moved = self._varying(function, variable, self.matrix(variable) + book.product(mark))
+        stand_ins = {variable: self.matrix(variable) + book.product(mark)}
+        if self.in_moment and self.setting.response in random_sources(function):
+            # The responses are data, and stay as they are, though here they are written in the parameters.
+            stand_ins[self.setting.response] = self.matrix(self.setting.response)
+        moved = self._varying(function, stand_ins)
         result = Words(book, size)
         for tangle in strands.tangles(moved.transposed(), [mark]):
             if tangle.count([mark]) == 1:

@@ -30,6 +30,7 @@ from slr_sym.language.population import (
     model_facts,
     of_a_draw,
     predictors_in,
+    unlike_one_population,
     with_conditions,
     without_conditions,
 )
@@ -169,8 +170,10 @@ class Averaging:
         rest = prove(worked, self._fixed, facts, spreads)
         needs = [*self._needs, *(need for need in rest.conditions if not contains(need.gap, Variate))]
         used = _carried_over({*self._used, *self.population.used, *rest.assumptions}, self._setting)
-        if Assumption.SAMPLING in used and self._setting.correlated:
-            raise Undecided("the errors are correlated, so the rows are not independent draws")
+        has_draws = any(contains(side, Draw) for side in sides_of([self._claim, *self._given]))
+        obstacle = unlike_one_population(self._claim, self._given, self._setting)
+        if obstacle and (has_draws or Assumption.SAMPLING in used):
+            raise Undecided(obstacle)
         basis = _grounds(self._setting, (), self._given, needs, used, self._cited)
         return Theorem(statement=self._claim, **basis)
 

@@ -32,6 +32,7 @@ from slr_sym.language.nodes import (
     j,
     n,
     rows,
+    shape,
     sort,
     substitute,
     term,
@@ -62,7 +63,7 @@ def total(summand: Summand, where: Any = ()) -> Total:
         return Total(index, body)
     taken = in_row(indicator(*conditions), index)
     if index not in rows(taken):
-        raise InputError(f"{conditions[0]} does not depend on the row that is summed over")
+        raise InputError("what `where` says does not depend on the row that is summed over")
     return Total(index, taken if body == 1 else taken * body)
 
 
@@ -133,6 +134,8 @@ def Cov(first: Any, second: Any, given: Any = None) -> Term:
 def SE(estimator: Any) -> Named:
     """The true standard error. A model's `estimated_se` gives its estimate."""
     estimator = in_row(term(estimator))
+    if shape(estimator) is not None:  # the root of its variance would be that of a matrix
+        raise InputError(f"{estimator} is not a number: take the standard error of one of its entries")
     return Named("<SE>(#1)", Sqrt(Variance(estimator)), estimator)
 
 

@@ -1,5 +1,6 @@
 """Groups of rows that share a value of one column. A group's size and means are columns, like any other."""
 
+from slr_sym.errors import InputError
 from slr_sym.language.build import Eq, define, total
 from slr_sym.language.indicators import indicator
 from slr_sym.language.nodes import Column, Expression, Named, Total, i, j
@@ -8,6 +9,9 @@ from slr_sym.language.setting import epsilon, x, y, z
 
 def over_group(column: Column | None, by: Column) -> Total:
     """The sum of a column over the rows in the group of row i; with no column, their number."""
+    for each in (by, column):
+        if each is not None and not isinstance(each, Column):
+            raise InputError(f"{each} is not a column: make it one with `define`")
     same = indicator(Eq(by[j], by[i]))
     return Total(j, same if column is None else same * column[j])
 
@@ -20,8 +24,9 @@ def group_size(by: Column = x) -> Column:
 
 def group_mean(column: Column, by: Column = x) -> Column:
     """In each row, a column's mean over the rows that have its value of `by`."""
+    value = over_group(column, by) / group_size(by)
     label = f"<{column.label}>" if column in (x, y, z, epsilon) else column.label
-    average: Column = define(rf"\bar{{{label}}}", over_group(column, by) / group_size(by))
+    average: Column = define(rf"\bar{{{label}}}", value)
     return average
 
 

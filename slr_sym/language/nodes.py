@@ -582,6 +582,11 @@ class Relation:
         return Relation(self.rhs, self.op.translate(str.maketrans("<>", "><")), self.lhs, self.every)
 
     @property
+    def has_one_index(self) -> bool:
+        """Whether it is about one row, which may be any."""
+        return len(free_indices(self.rows)) == 1 and not self.compares_rows
+
+    @property
     def compares_rows(self) -> bool:
         """Whether it is about the rows themselves, as i ≠ j is."""
         sides = self.lhs, self.rhs

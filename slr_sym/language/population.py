@@ -9,6 +9,7 @@ from slr_sym.language.nodes import (
     NEW,
     ZERO,
     Column,
+    Constant,
     Entry,
     Expect,
     Expression,
@@ -18,6 +19,7 @@ from slr_sym.language.nodes import (
     Total,
     Variance,
     Variate,
+    n,
     rebuilt,
     rows,
 )
@@ -57,6 +59,26 @@ def of_a_draw(fact: Relation) -> Relation | None:
         return None
     stated = Relation(in_draws(fact.lhs), fact.op, in_draws(fact.rhs))
     return None if stated.rows - {NEW} else stated  # xᵢ = i says that the rows are not drawn alike
+
+
+def unlike_one_population(claim: Relation, given: Sequence[Relation], setting: Setting) -> str | None:
+    """Why the rows cannot be independent draws from one population, the same for every n if n is to grow."""
+    if setting.correlated:
+        return "the errors are correlated, so the rows are not independent draws"
+    for formula in setting.formulas:
+        if contains(formula, Total) or rows(drawn(formula)):
+            return f"the model has {formula}, so the rows are not independent draws from one population"
+    if any(contains(side, Limit) for side in sides_of([claim, *given])):
+        # A bound on n alone, such as n > 2, ties nothing else to it.
+        facts = [fact for fact in given if any(map(_is_other_symbol, contents(fact.gap)))]
+        for stated in (*setting.formulas, *facts):
+            if n in contents(stated.gap if isinstance(stated, Relation) else stated):
+                return f"{stated} changes with n, and a limit is found only where all else stays the same"
+    return None
+
+
+def _is_other_symbol(part: Expression) -> bool:
+    return isinstance(part, Constant | Entry | Variate) and part != n
 
 
 def predictors_in(claims: Sequence[Relation], setting: Setting) -> list[Column]:

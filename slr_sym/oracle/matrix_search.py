@@ -39,6 +39,7 @@ def comparisons(
     if design in letters:  # the model takes it to have full rank
         facts.append(Relation(Determinant(design.T @ design), "!=", node.ZERO))
     sizes = [size for part in parts if isinstance(part, Letter | Standard) for size in part.args[:3]]
+    sizes += [p] if p in parts else []  # it counts the columns of X, even where X is not in sight
     dimensions = _constants(
         [part for size in sizes if isinstance(size, node.Term) for part in contents(size)]
     )
@@ -60,10 +61,21 @@ def comparisons(
         data = replace(sized, values={**sized.values, **values}, rows=rows)
         with suppress(NoValue):
             evaluator = MatrixEvaluator(_adjusted(data, facts, letters, setting, rng), setting)
-            if all(map(evaluator.holds, facts)) and all(map(evaluator.orders_rows, about_rows)):
+            if all(_is_met(f, evaluator) for f in facts) and all(map(evaluator.orders_rows, about_rows)):
                 found = evaluator.comparison(claim)
                 if found.holds or not (evaluator.rounded and evaluator.compare("=", found.lhs, found.rhs)):
                     yield evaluator.data, found, evaluator.rounded
+
+
+def _is_met(fact: Relation, evaluator: MatrixEvaluator) -> bool:
+    """One about every row must hold in each row that its matrices have."""
+    data, indices = evaluator.data, free_indices(fact.rows)
+    for place in itertools.product(range(1, data.n + 1), repeat=len(indices)) if fact.every else ():
+        in_rows = replace(data, rows={**data.rows, **dict(zip(indices, place, strict=True))})
+        with suppress(NoValue):
+            if not MatrixEvaluator(in_rows, evaluator.setting).holds(fact):
+                return False
+    return evaluator.holds(fact)
 
 
 def _parts(facts: Sequence[Relation], setting: MatrixSetting) -> list[Expression]:

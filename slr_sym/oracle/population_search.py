@@ -13,7 +13,7 @@ import flint
 
 from slr_sym.language import nodes as node
 from slr_sym.language.nodes import Expression, Relation
-from slr_sym.language.population import ERROR, model_facts, of_a_draw, predictors_in
+from slr_sym.language.population import ERROR, model_facts, of_a_draw, predictors_in, unlike_one_population
 from slr_sym.language.sampling import Draw, Given, Limit, WholeColumn, drawn, is_sampled, replaced, sides_of
 from slr_sym.language.setting import Setting, epsilon
 from slr_sym.language.walk import contains, contents, degree, random_sources
@@ -36,7 +36,7 @@ def population_examples(
 ) -> Iterator[PopulationExample]:
     """Those of `tries` populations that meet the hypotheses and give both sides a value."""
     stated = [fact for fact in map(of_a_draw, given) if fact is not None]
-    if len(stated) < len(given) or setting.correlated:
+    if len(stated) < len(given) or unlike_one_population(claim, given, setting):
         return
     predictors = predictors_in([claim, *given], setting)
     facts = [*(fact for fact, _ in model_facts(setting, predictors, stated)), *stated]

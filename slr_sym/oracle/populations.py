@@ -23,7 +23,7 @@ from slr_sym.oracle import rounding
 from slr_sym.oracle.evaluate import Data, Evaluator, NoValue, Rows, TooLarge
 
 MAX_SAMPLES = 1000
-_HUGE, _NUDGE = Fraction(10**60), Fraction(1, 10**20)
+_HUGE, _NUDGE, _OFF = Fraction(10**60), Fraction(1, 10**20), Fraction(1, 10**28)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,13 +118,19 @@ class Outcome(Evaluator):
         order = max((degree(p) for p in contents(estimator) if isinstance(p, node.Total)), default=0)
         self._require_order(order if isinstance(limit, Plim) else 2 * order)
 
+        members = range(len(chances))
+
+        def moved(weights: Sequence[Fraction | int], step: Fraction) -> Fraction:
+            shares = [p + step * (w - p * sum(weights)) for w, p in zip(weights, chances, strict=True)]
+            return Outcome(self.members, self.setting, members, shares=shares).value(estimator)
+
         def nudged(member: int, step: Fraction) -> Fraction:
-            shares = [p + step * ((k == member) - p) for k, p in enumerate(chances)]
-            return Outcome(self.members, self.setting, range(len(chances)), shares=shares).value(estimator)
+            return moved([int(k == member) for k in members], step)
 
         centre = nudged(0, Fraction())
-        # A real sample's shares are off by about 1/√n, which must not matter.
-        if abs(centre) > 10**9 or abs(nudged(0, Fraction(1, 10**30)) - centre) > _NUDGE:
+        # A real sample's shares are all off by about 1/√n, either way, which must not matter.
+        uneven = [Fraction(1, 97 + 10 * k * k) for k in members]
+        if abs(centre) > 10**9 or any(abs(moved(uneven, step) - centre) > _NUDGE for step in (_OFF, -_OFF)):
             raise NoValue("it does not settle")
         value = centre
         if not isinstance(limit, Plim):

@@ -285,8 +285,10 @@ class Proof(ABC):
     @property
     def assumptions(self) -> tuple[Assumption, ...]:
         """What it uses of the model."""
-        used = frozenset().union(*(each.assumptions for each in self.supported))
-        return tuple(assumption for assumption in Assumption if assumption in used | self._assumed)
+        used = self._assumed.union(*(each.assumptions for each in self.supported))
+        if Assumption.RANDOM_MODEL in used:  # its steps for fixed predictors are those given random ones
+            used.discard(Assumption.MODEL)
+        return tuple(assumption for assumption in Assumption if assumption in used)
 
     @property
     def cited(self) -> tuple[Fact, ...]:

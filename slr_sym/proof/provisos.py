@@ -20,6 +20,7 @@ from slr_sym.language.walk import contents
 from slr_sym.proof.blocks import Cited, Proof, Result, Supported
 from slr_sym.proof.conditions import readable
 from slr_sym.proof.model import Model
+from slr_sym.proof.random_models import needs_almost_surely
 
 _KINDS = {
     "uncorrelated": "uncorrelated",
@@ -200,10 +201,11 @@ def account(proof: Proof, conditional: bool = False) -> list[Prose]:
     """The same for a derivation on its own, where no setup has named the assumptions: a line for each."""
     lines = []
     if proof.side_conditions:
-        lines.append(say("Provided that {}.", listed(proof.side_conditions)))
+        theorems = [theorem for each in proof.supported for theorem in each.theorems]
+        surely = ", with probability one" if any(map(needs_almost_surely, theorems)) else ""
+        lines.append(say("Provided that {}{}.", listed(proof.side_conditions), surely))
     if used := _taken_from_model(proof):
-        implied = Assumption.MODEL if Assumption.RANDOM_MODEL in used else None
-        words = "; ".join(each.in_words(conditional) for each in used if each != implied)
+        words = "; ".join(each.in_words(conditional) for each in used)
         lines.append(joined(" ", [f"Assumes: {words}.", _replacements(proof)]))
     if proof.cited:
         lines.append(say("Cited, not proved: {}.", "; ".join(proof.cited)))

@@ -11,13 +11,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from slr_sym.kernel import Undecided
+from slr_sym.kernel import Theorem, Undecided
+from slr_sym.kernel.laws import LawTheorem
 from slr_sym.kernel.random_rows import prove_sampled
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum
 from slr_sym.language.matrix_setting import MatrixSetting, has_letters
 from slr_sym.language.nodes import NEW, Column, Expression, Moment, Relation, rebuilt, rows
 from slr_sym.language.population import (
+    exogenous_in,
     is_of_one_row,
     model_facts,
     of_a_draw,
@@ -37,7 +39,7 @@ from slr_sym.language.sampling import (
     replaced,
     sides_of,
 )
-from slr_sym.language.setting import Predictors, Setting, epsilon, sigma, x
+from slr_sym.language.setting import Assumption, Predictors, Setting, epsilon, sigma, x
 from slr_sym.language.walk import contains, contents, degree
 from slr_sym.proof.hypotheses import lost_sigma, restated
 from slr_sym.proof.model import Model
@@ -207,6 +209,23 @@ def lost_its_sigma(passed: Model, stated: Model, claim: Relation, given: Sequenc
     facts = [fact for fact in map(of_a_draw, given) if fact is not None]
     known = [*facts, *(fact for fact, _ in model_facts(stated.setting, (), facts))]
     return sigma in contents(claim.gap) and not any(sigma in contents(fact.gap) for fact in known)
+
+
+def needs_almost_surely(theorem: Theorem | LawTheorem) -> bool:
+    """Whether it averages over the predictors, and so needs of every sample what it needs of one."""
+    statement = theorem.statement
+    if not isinstance(statement, Relation):
+        return False
+    averages = any(isinstance(part, Given) and not part.known for part in contents(statement.gap))
+    return averages and any(is_sampled(part) for need in theorem.conditions for part in contents(need.gap))
+
+
+def further_predictors(theorem: Theorem) -> list[Column]:
+    """The columns that it takes as predictors only because they stand behind a bar with the model's."""
+    if Assumption.EXOGENOUS not in theorem.assumptions:
+        return []
+    known = exogenous_in(theorem.given, theorem.setting)
+    return [column for column in exogenous_in([theorem.statement], theorem.setting) if column not in known]
 
 
 def is_its_own_condition(

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from slr_sym.kernel import Undecided
 from slr_sym.kernel.random_rows import is_given_predictors
 from slr_sym.language.nodes import Column, Expect, Expression, Moment, Relation
 from slr_sym.language.population import predictors_in, without_conditions
 from slr_sym.language.sampling import Given, Limit, columns_in, sides_of
 from slr_sym.language.walk import contains
+from slr_sym.proof.finding.estimator_law import has_normal_law
 from slr_sym.proof.model import Model
 from slr_sym.proof.random_models import as_its_hypotheses, as_meant, is_sampling, resolved, with_predictors
 
@@ -35,12 +37,15 @@ def posing(subject: Expression | Relation, model: Model, given: Sequence[Relatio
     fixed = with_predictors(model, "fixed")
     if is_given_predictors([claim, *shown], stated.setting):
         claim, facts = claim.map(without_conditions), [fact.map(without_conditions) for fact in shown]
-        has_moments = contains(claim.gap, Moment)
+        has_law = has_normal_law(subject, fixed)
+        if has_law and stated.setting.predictors == "endogenous":
+            raise Undecided("the errors may be related to the predictors, so no exact law is known")
+        is_conditional = has_law or contains(claim.gap, Moment)
         return Posing(
             claim if isinstance(subject, Relation) else claim.lhs,
             fixed,
             facts,
-            columns if has_moments else None,
+            columns if is_conditional else None,
         )
     meant = claim if isinstance(subject, Relation) else claim.lhs
     if (

@@ -37,9 +37,11 @@ from slr_sym.proof.population_example import (
 from slr_sym.proof.random_models import (
     as_its_hypotheses,
     as_meant,
+    further_predictors,
     is_its_own_condition,
     is_sampling,
     lost_its_sigma,
+    needs_almost_surely,
     resolved,
     usual_readings,
     with_predictors,
@@ -186,12 +188,14 @@ class Verdict:
             else:
                 yield f"where {show(Relation(symbol, '=', definition))}"
         if self.conditions:
-            yield "provided " + " and ".join(
-                show(c) + (" in every row" if c.every else "") for c in self.conditions
-            )
+            stated = (show(c) + (" in every row" if c.every else "") for c in self.conditions)
+            surely = ", with probability one" if self.theorem and needs_almost_surely(self.theorem) else ""
+            yield f"provided {' and '.join(stated)}{surely}"
         if self.assumptions:
             is_conditional = bool(self.notation.conditional_on)
             yield f"assuming that {'; '.join(each.in_words(is_conditional) for each in self.assumptions)}"
+        if self.theorem and (further := further_predictors(self.theorem)):
+            yield f"counting {' and '.join(map(show, further))} among the predictors"
         if self.cited:
             yield f"citing {', '.join(map(str, self.cited))}"
         if self.counterexample is not None:

@@ -20,7 +20,6 @@ from slr_sym.reader.latex.symbols import (
     SIZES,
     called,
     condition,
-    is_square,
     is_summation,
     key,
     operator,
@@ -78,9 +77,8 @@ def moments_of_law(subject: Node, law: Node) -> list[Claim] | None:
         return None
     mean, spread = (part.parts[1] if part.kind == "relation" else part for part in brackets.parts)
     sigmas = [symbol for symbol in symbols_in(spread) if key(symbol).startswith("sigma")]
-    is_deviation = sigmas and not any(
-        is_square(part) and set(sigmas) & set(part.walk()) for part in spread.walk()
-    )
+    powers = (part for part in spread.walk() if part.kind == "sup" and part.parts[1].text in ("2", "4"))
+    is_deviation = sigmas and not any(set(sigmas) & set(part.walk()) for part in powers)
     return [
         Claim(called("E", subject), "=", mean),
         Claim(called("SD" if is_deviation else "Var", subject), "=", spread),

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from slr_sym.course.quantities import heteroscedastic
 from slr_sym.errors import InputError
 from slr_sym.language.build import Var, add, relations
-from slr_sym.language.nodes import Entry, Expression, Index, Plus, Relation, definition_of, free_indices, i
+from slr_sym.language.nodes import Entry, Expression, Index, Plus, Relation, definition_of, i
 from slr_sym.language.setting import beta0, beta1, beta2, epsilon, y
 from slr_sym.language.walk import written
 from slr_sym.proof.designs.stated_x import TWO_GROUPS, binary_x, states_x
@@ -53,11 +53,7 @@ class Premises(NamedTuple):
 
 def _is_general(fact: Relation, rows: frozenset[Expression]) -> bool:
     """xᵢ = i and xᵢ ∈ {0, 1} describe the whole design, whatever row the claim is about."""
-    return _has_one_index(fact) and (not fact.rows <= rows or states_x(replace(fact, every=True)))
-
-
-def _has_one_index(fact: Relation) -> bool:
-    return len(free_indices(fact.rows)) == 1 and not fact.compares_rows
+    return fact.has_one_index and (not fact.rows <= rows or states_x(replace(fact, every=True)))
 
 
 def premises(
@@ -149,7 +145,7 @@ def _read(reading: Reading, supposed: Sequence[Assertion]) -> list[Relation]:
                 raise Unreadable(fault)
             if fact.lhs == heteroscedastic.setting.variance:  # σᵢ² is another name for it
                 fact = replace(fact, lhs=Var(epsilon[i]))
-            facts.append(replace(fact, every=bool(reading.lost) and _has_one_index(fact)))
+            facts.append(replace(fact, every=bool(reading.lost) and fact.has_one_index))
     return facts
 
 

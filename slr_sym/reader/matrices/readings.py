@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -99,10 +99,15 @@ class MatrixTrial:
     def verdict(self, link: Relation, using: Sequence[Any] = ()) -> Verdict:
         """Proved, refuted or undecided. The intercept is a hypothesis only where it is needed."""
         decide = judge if using else cached_judge
-        found = decide(link, self.model, self.given, tuple(using))
-        if found or not self.intercept:
-            return found
-        return decide(link, self.model, (*self.given, *self.intercept), tuple(using))
+        given = self.given
+        found = decide(link, self.model, given, tuple(using))
+        if not found and self.intercept:
+            given += self.intercept
+            found = decide(link, self.model, given, tuple(using))
+        general = tuple(replace(fact, every=True) if fact.has_one_index else fact for fact in given)
+        if found.status == "refuted" and general != given:  # hᵢᵢ ≤ 1/2 may be meant of every row
+            return decide(link, self.model, general, tuple(using))
+        return found
 
     def holds(self, using: Sequence[Any] = (), thorough: bool = True) -> bool:
         """Whether every link is proved. Unless `thorough`, what has no value on the probe is not pursued."""

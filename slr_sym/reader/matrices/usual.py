@@ -76,6 +76,7 @@ class UsualSymbols(OwnLetters):
     def fit(self) -> LeastSquares:
         """The fit of y on all the columns."""
         if self.is_partitioned:
+            self.notes["X"] = "[X₁, X₂]"
             return LeastSquares(Named(design.label, grid([self.block("1"), self.block("2")])))
         senses = Sense(""), Sense("2, as in simple regression", Usage.IN_CONTEXT)
         has_a_number = any(part.text in ("2", "1") for tree in self.trees for part in _outside_scripts(tree))

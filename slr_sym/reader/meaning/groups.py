@@ -70,6 +70,16 @@ def _layout(sides: Sequence[Node]) -> GroupLetters | None:
     return GroupLetters(frozenset(letters), frozenset(top.text for top in tops if top)) if letters else None
 
 
+def _require_one_layout(layout: GroupLetters, sides: Sequence[Node]) -> None:
+    """The groups have one number, and a group's index has one place, as yᵢⱼ is not yⱼᵢ."""
+    counts = sorted(count for count in layout.counts if count.isalpha())
+    if len(counts) > 1:
+        raise Unreadable(f"it counts the groups both with {counts[0]} and with {counts[1]}")
+    places = {tuple(letter in layout.groups for letter in pair) for side in sides for pair in _pairs(side)}
+    if places >= {(True, False), (False, True)}:
+        raise Unreadable("the group's index comes first in one observation, and second in another")
+
+
 def _layout_of(scope: ColumnScope) -> GroupLetters | None:
     return _layout(tuple(scope.sides)) if scope.context.alone else None
 
@@ -78,6 +88,7 @@ def summation(scope: ColumnScope, sign: Node, body: list[Node], read: Read) -> E
     """A sum over the groups, over the members of one, or over both. None if it is none of these."""
     if (layout := _layout_of(scope)) is None:
         return None
+    _require_one_layout(layout, scope.sides)
     below, pairs = scripts(sign)[0], _pairs(product(*body))
     signs, rest = ([sign, body[0]], body[1:]) if is_summation(body[0]) and body[1:] else ([sign], body)
     letters = [_letter(each) for each in signs]
@@ -162,6 +173,7 @@ def symbol(scope: ColumnScope, node: Node) -> Expression | None:
     """What a symbol with a group's index stands for. None for any other symbol."""
     if (layout := _layout_of(scope)) is None:
         return None
+    _require_one_layout(layout, scope.sides)
     if node.kind == "name" and node.text in layout.groups:
         raise Unreadable(f"the groups have no order, so {node} has no value")
     if node.kind == "name":
