@@ -75,6 +75,7 @@ TRUE = {
     "leave one out": case(
         Eq(beta_hat - inverse(X.T @ X - x @ x.T) @ (X.T @ y - x * entry(y, i)), G @ x * entry(e, i) / (1 - h))
     ),
+    "new units": case(Eq(LeastSquares(X @ matrix("A", p, p)).fitted, fitted)),
     "leverages": case(Eq(total(h), p)),
     "leverage": case(h <= 1),
     "rows": case(Eq(total(x @ x.T), X.T @ X)),

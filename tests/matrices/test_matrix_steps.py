@@ -11,7 +11,7 @@ from slr_sym.proof.matrices.completion import THOROUGH
 from slr_sym.symbols import Cov, E, Eq, Var, bias, derivation, i, j, sigma, sqrt
 from tests.matrices.identities import TRUE, A, K, Z, b, general, gls, intercept, omega, penalty
 
-LEAPS = {"partitioned inverse", "Frisch-Waugh-Lovell", "leave one out", "whitening"}
+LEAPS = {"partitioned inverse", "Frisch-Waugh-Lovell", "leave one out", "whitening", "new units"}
 
 
 @pytest.mark.parametrize(
