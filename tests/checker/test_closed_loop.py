@@ -7,28 +7,27 @@ import pytest
 from slr_sym import course, publish
 from slr_sym.checker import check
 from slr_sym.language import matrices
-from slr_sym.language.walk import contents
+from slr_sym.language.walk import written
 from slr_sym.proof.blocks import CheckedChain
-from slr_sym.reader.latex.chains import chains
+from slr_sym.reader.latex.chains import chains, tidy
 from slr_sym.reader.latex.formulas import lone_formula
 from slr_sym.symbols import Eq, beta1, x_mean
 from slr_sym.typeset import LatexPrinter, get_notation
-
-MATRICES = (matrices.Grid, matrices.Stack, matrices.Identity, matrices.Element, matrices.Trace)
 
 
 def trees(latex):
     return tuple(side.tree for chain in chains([lone_formula(latex)]) for side in chain.sides)
 
 
-def scalar_steps():
+def steps():
     for derivation in course.everything():
         for block in derivation.blocks:
             # A document does not pass its hypotheses about a population on to the kernel.
             is_fixed = isinstance(block, CheckedChain) and block.setting.predictors == "fixed"
             for step in block.steps if is_fixed else ():
                 sides = (step.before, step.expression)
-                if not any(isinstance(part, MATRICES) for side in sides for part in contents(side)):
+                # A matrix that is written with dots cannot be read.
+                if not any(isinstance(part, matrices.Stack) for side in sides for part in written(side)):
                     yield step
 
 
@@ -46,9 +45,9 @@ def test_every_step_of_the_course_reads_back_as_proved(tmp_path, notation, suffi
     for finding in findings:
         statuses[trees(finding.latex)].add(finding.status)
     printer = LatexPrinter(get_notation(notation))
-    for step in scalar_steps():
+    for step in steps():
         printed = printer.print(step.theorem.statement)
         expected = {"proved"}
         if any(case in step.theorem.given for case in (Eq(beta1, 0), Eq(x_mean, 0))):
             expected.add("conditional")
-        assert statuses[trees(printed)] & expected, printed
+        assert statuses[trees(tidy(printed))] & expected, printed

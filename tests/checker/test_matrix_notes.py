@@ -33,7 +33,7 @@ CASES = {
     MatrixGround.HYPOTHESIS: ("$CX = I$", "definition", "a hypothesis"),
     MatrixGround.OUT_OF_REACH: (r"$Var(e'e) = 2(n - p)\sigma^4$", "undecided", "if the errors are normal"),
     MatrixGround.SLIP: (rf"$Var(c'\hat\beta) = c'{G}c$", "refuted", r"= \sigma^2 c"),
-    MatrixGround.INEQUALITY: (r"$e'e > \hat y'\hat y$", "undecided", "may be a condition"),
+    MatrixGround.INEQUALITY: (r"$\hat u'\hat u > y'y$", "undecided", "may be a condition"),
     MatrixGround.IN_DOUBT: (r"$Var(\hat\beta) = \sigma^2 (X'WX)^{-1}$", "undecided", "W is not defined"),
     MatrixGround.SPECIAL_CASE: (r"$E[y'Hy] = p\sigma^2$", "conditional", "if β = 0"),
     MatrixGround.HEDGED: (rf"We estimate $Var(\hat\beta) = s^2{G}$", "conditional", '"estimate"'),
@@ -80,7 +80,7 @@ def test_the_shared_cases(shared):
         (MODEL + r"$Var(\epsilon) = \sigma^2 V$.", rf"Var(\hat\beta) = \sigma^2 {G}X'V@{G}", "X", "X'"),
         (MODEL + rf"$A = {G}X'$.", r"Var(Ay) = @AA'", r"\sigma^2", ""),
         (MODEL + r"$S(b) = \|y - Xb\|^2$.", r"\frac{\partial S}{\partial b} = @2X'(y - Xb)", "-", ""),
-        ("", r"E[A'Z] = @", "A' E[Z]", "E[Z] A'"),
+        ("", r"Var(a'Z) = @ Var(Z) a", "a'", "a"),
         (
             r"$y_i = \beta_0 + \beta_1 x_i + \epsilon_i$.",
             G + r"= \frac{1}{nS_{xx}}\begin{pmatrix} \sum x_i^2 & @n\bar x \\ -n\bar x & n \end{pmatrix}",

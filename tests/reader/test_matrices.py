@@ -91,6 +91,9 @@ def test_each_transpose(mark):
         (r"\sum_{i=1}^n h_{ii} = @", "p", "n - p"),
         (r"X'X = \begin{bmatrix} n & \sum x_i \\ \sum x_i & @ \end{bmatrix}", r"\sum x_i^2", "S_{xx}"),
         (r"\sigma^2 [(X'X)^{-1}]_{@} = \sigma^2/S_{xx}", "22", "11"),
+        (r"ab' = @", "(ba')'", "ba'"),
+        (r"(a + b + c + d + q + r)'y = y'(a + b + c + d + q @ r)", "+", "-"),
+        (r"(I - 11'/n)1 = @", "0", "J1"),
         (r"I @ H", r"\succeq", r"\preceq"),
     ],
 )
@@ -141,6 +144,7 @@ def test_hypotheses_and_definitions(claim, given, status):
         (r"\sum_j \hat\beta_j = \mathbf{1}'\hat\beta", "counts both"),
         (r"\hat\beta = \beta + (X'X)^{-1}X'e", "the errors"),
         (r"\hat\sigma^2 = e'e/n", "RSS/n"),
+        (r"I_{100000000} = I'", "past the limit"),
         (r"A \otimes I = A", "not defined"),
         (r"\frac{\partial S}{\partial \beta} = 0 X'y", "depends on"),
     ],

@@ -194,7 +194,7 @@ class MatrixEvidence:
                     else "if Var(ε) = σ²I"
                 )
                 return Backing(found, stated if is_fresh else self._limit(found))
-        found = self._afresh and self._afresh._holding()
+        found = self._afresh._holding() if self._afresh else None
         if not found:
             return None
         kept = (self._reading.asked.keys() if self._reading else set()) & {*COUNTS, *self.bound}

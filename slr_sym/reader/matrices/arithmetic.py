@@ -135,6 +135,7 @@ class MatrixReading(MatrixOperators):
         if len(cells) == 1:
             return self.value(cells[0])
         values = list(map(self.value, cells))
+        self.forms.add(str(tree))
         is_stacked = self.choose(str(tree), Sense(""), Sense("a column of blocks"))
         return self.sizes.joined([[value] for value in values] if is_stacked else [values])
 

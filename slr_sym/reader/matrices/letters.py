@@ -8,6 +8,7 @@ from enum import Enum
 
 from slr_sym.language.matrices import Letter
 from slr_sym.language.nodes import ONE, Constant, Expression, Index
+from slr_sym.language.walk import random_sources
 from slr_sym.reader.latex.symbols import key
 from slr_sym.reader.latex.syntax import Node, name
 from slr_sym.reader.limits import Unreadable
@@ -120,10 +121,11 @@ class OwnLetters:
         sizes = (second, first) if form is Form.ROW else (first, second)
         return self.sizes.letter(label_of(symbol, bold=True), *sizes, kind)
 
-    def describe_letters(self) -> list[str]:
-        """The shape that each letter was given, in words."""
+    def describe_letters(self, has_moments: bool) -> list[str]:
+        """The shape that each letter was given, in words, and where it matters, that it is not random."""
         return [
             f"taking {value} to be {value.shape if isinstance(value, Letter) else 'a number'}"
+            + (", and fixed" if has_moments and not random_sources(value) else "")
             for spelled, value in self.free.items()
             if spelled not in self.context.own
         ]

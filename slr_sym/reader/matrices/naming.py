@@ -11,6 +11,7 @@ from slr_sym.language.matrix_setting import responses
 from slr_sym.language.nodes import ONE, ZERO, Constant, Expression, Named, n, shape, term
 from slr_sym.language.sorts import UNSIZED
 from slr_sym.proof.matrices.quantities import row
+from slr_sym.reader import limits
 from slr_sym.reader.latex.symbols import INDICES, Slot, key, split_rows
 from slr_sym.reader.latex.syntax import Node, name
 from slr_sym.reader.limits import Unreadable
@@ -108,6 +109,8 @@ class MatrixNaming(UsualSymbols):
         if key(mark) and key(mark) not in self.context.own and self.usual(mark) is None:
             return self.unknown(mark, Form.NUMBER)
         counts = _counted(self.value(mark))
+        if max(map(abs, counts.values()), default=0) > limits.MATRIX_SIZE:
+            raise Unreadable(f"past the limit of {limits.MATRIX_SIZE} rows in a size that is a number")
         if counts and min(counts.values()) > 0:
             return dimension(*(part for part, count in counts.items() for _ in range(count)))
         self.doubts.append(f"the size {mark} cannot be followed")
@@ -190,6 +193,7 @@ class MatrixNaming(UsualSymbols):
             raise Unreadable(f"{symbol} may be a row or a column of {matrix}")
         self.runs_to(self.index(mark), n)
         stood_up = row(as_term(matrix), self.index(mark))
+        self.forms |= {subject} if self.context.alone else set()
         is_flat = self.choose(subject, Sense(""), Sense("a row vector"))
         return stood_up.T if is_flat else stood_up
 

@@ -169,6 +169,8 @@ class MatrixOperators(MatrixNaming):
                 raise Unreadable("only the ranks of X and of idempotent matrices are known")
             self.notes[f"the rank of {operand}"] = "its trace, since it is idempotent"
             kind = "tr"
+        if kind == "log" and shape(operand):
+            raise Unreadable("it takes the logarithm of a matrix")
         if kind == "log":
             return node.Log(operand)
         if shape(operand) == UNSIZED:

@@ -34,7 +34,7 @@ from slr_sym.reader.matrices.operators import operator_named
 from slr_sym.reader.matrices.sizes import Resized, Sizes
 from slr_sym.reader.matrices.trees import is_letter, symbols_of
 from slr_sym.reader.matrices.written_out import WrittenOutReading, has_a_grid
-from slr_sym.reader.meaning.choices import Usage
+from slr_sym.reader.meaning.choices import Sense, Usage
 from slr_sym.reader.readings import cached_judge
 from slr_sym.reader.statements import Assertion
 
@@ -123,7 +123,8 @@ class MatrixTrial:
     def notes(self) -> list[str]:
         """How it was read, in words."""
         readings = [f"reading {subject} as {how}" for subject, how in self.reading.notes.items()]
-        return [*readings, *self.reading.describe_letters()]
+        has_moments = any(contains(link.gap, node.Moment) for link in self.links)
+        return [*readings, *self.reading.describe_letters(has_moments)]
 
     def undefined(self, link: Relation) -> Expression | None:
         """A letter with no stated meaning that stands on one side only, or is an estimate."""
@@ -175,7 +176,7 @@ def _probed(link: Relation, model: Model, given: tuple[Relation, ...]) -> bool |
 
 
 def trials(said: Said, context: MatrixContext) -> list[MatrixTrial]:
-    """Each reading whose shapes conform, likeliest first.
+    """Each reading whose shapes conform, likeliest first. A letter has its usual form, if that conforms.
 
     If there is none it raises `Misshapen`, or `Unreadable` if some reading was not understood.
     """
@@ -185,14 +186,19 @@ def trials(said: Said, context: MatrixContext) -> list[MatrixTrial]:
     trees = _all_trees(said, context)
     for count, choices in enumerate(pending):
         if count == limits.READINGS:
-            raise TooManyReadings(f"past the limit of {limits.READINGS} ways to read it")
+            problems = [TooManyReadings(f"past the limit of {limits.READINGS} ways to read it")]
+            for trial in found:
+                trial.reading.doubts.append(str(problems[0]))
+            break
         reading, outcome = _attempt(said, context, trees, choices)
         if isinstance(outcome, MatrixTrial):
             found.append(outcome)
         else:
             problems.append(outcome)
+        conforms = isinstance(outcome, MatrixTrial) and not reading.sizes.flattened
         for subject, senses in reading.asked.items():
-            if subject not in choices and subject not in context.settled:
+            is_likeliest_form = subject in reading.forms and conforms
+            if subject not in choices and subject not in context.settled and not is_likeliest_form:
                 for option, sense in enumerate(senses):
                     if option and not (context.alone and sense.usage is Usage.IN_CONTEXT):
                         pending.append({**choices, subject: option})
@@ -220,13 +226,15 @@ def _attempt(
     said: Said, context: MatrixContext, trees: Sequence[Node], choices: Mapping[str, int]
 ) -> tuple[MatrixReading, MatrixTrial | InputError]:
     sizes = Sizes({part.text for tree in trees for part in tree.walk()} | set(context.own))
+    asked: dict[str, Sequence[Sense]] = {}  # a pass that fails early may not reach them all again
     for _ in range(MAX_PASSES):
         reading = (WrittenOutReading if context.scalar else MatrixReading)(context, trees, choices, sizes)
         try:
             return reading, _read(said, reading)
         except Resized:
-            continue
+            asked |= reading.asked
         except ShapeError as error:
+            reading.asked = asked | reading.asked
             if context.scalar and not any(map(has_a_grid, trees)):
                 return reading, Unreadable("its x̄ or β₀ may be of several predictors")
             return reading, Misshapen(error, reading)

@@ -106,7 +106,8 @@ def _scripted(node: Node) -> Node:
     if is_summation(base):
         return sup(base, script)
     power, is_turned = _exponent(script)
-    base = ONES if base.text == "1" and is_turned else base
+    if base.text in ("1", "11") and is_turned and not power:
+        return product(*[ONES] * (len(base.text) - 1), transposed(ONES))
     if power and base.kind != "sub" and power.kind == "name" and len(power.text) > 2 and power.text.isalpha():
         base, power = sub(base, power), None  # a label, such as OLS
     base = sup(base, power) if power else base
@@ -140,7 +141,8 @@ def _side_by_side(parts: Iterable[Node]) -> Node:
         if part.text in _POSTFIX and found:
             found[-1] = transposed(found[-1])
         else:
-            found += factors(plainly(part))
+            follows_a_matrix = found and (is_transposed(found[-1]) or is_capital(found[-1]))
+            found += [ONES] if part.text == "1" and follows_a_matrix else factors(plainly(part))
     return product(*found)
 
 

@@ -36,7 +36,7 @@ COLUMNS, AT_ESTIMATES, ERRORS_AS_RESIDUALS = "the number of columns", "the coeff
 COUNTS = tuple("pkKrd")  # the letters that count columns
 _OF_BLOCKS = re.compile(r"X_[12]|[HPM]_(X_)?[12]")
 _OF_THE_MODEL = re.compile(r"(hat )?([XyYeH]|beta|epsilon|sigma)(_.*)?|E|[vV]ar|[cC]ov")
-_NEW_POINT = re.compile(r"(hat )?[yY]_(0|h|new|f|\*|ast)|(hat )?[yY]\*")
+_NEW_POINT = re.compile(r"(hat )?[yY](_0|_h|_new|_f|(?P<star>_ast|\*))")
 _FITTED = (Role.FITTED, Role.RESIDUALS, Role.RSS, Role.ESS, Role.MEAN_SQUARE)
 
 
@@ -229,7 +229,7 @@ class UsualSymbols(OwnLetters):
             return found
         if re.fullmatch(r"(epsilon|u)_(0|h|new)", spelled):
             return epsilon[NEW]
-        if _NEW_POINT.fullmatch(spelled):
+        if (new := _NEW_POINT.fullmatch(spelled)) and (not new["star"] or f"x{new['star']}" in self.written):
             return self._at_a_new_point(symbol)
         return self._labelled_estimates(symbol) if symbol.kind == "sub" else None
 
@@ -343,10 +343,12 @@ class UsualSymbols(OwnLetters):
     def ones(self, symbol: Node, size: Expression | None) -> Expression:
         """A column of ones, or the square matrix J."""
         if size is None:
+            self.forms.add(f"the size of {symbol}")
             size = self.columns if self.choose(f"the size of {symbol}", Sense(""), Sense(str(p))) else n
         if symbol == ONES or symbol.text != "J":
             return Ones(size)
         self.guesses.append("J")
+        self.forms.add("J")
         is_column = self.choose("J", Sense("a square matrix of ones"), Sense("a column of ones"))
         return Ones(size) if is_column else Named(r"\mathbf{J}", Ones(size) * Ones(size).T)
 
