@@ -34,7 +34,6 @@ class MatrixNaming(UsualSymbols):
     ) -> None:
         super().__init__(context, trees, choices, sizes)
         self.arguments: dict[str, Expression] = {}  # of the function whose definition is being read
-        self.sample: Node | None = None  # the letter that stands for any random vector
         self.used: dict[Slot, Definition] = {}
         self._opened: list[Slot] = []
         self._ranges: dict[Expression, Expression] = {}  # how far each index runs

@@ -141,7 +141,9 @@ def _side_by_side(parts: Iterable[Node]) -> Node:
         if part.text in _POSTFIX and found:
             found[-1] = transposed(found[-1])
         else:
-            follows_a_matrix = found and (is_transposed(found[-1]) or is_capital(found[-1]))
+            follows_a_matrix = found and (
+                found[-1].kind == "brackets" or is_transposed(found[-1]) or is_capital(found[-1])
+            )
             found += [ONES] if part.text == "1" and follows_a_matrix else factors(plainly(part))
     return product(*found)
 

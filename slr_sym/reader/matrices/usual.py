@@ -24,18 +24,18 @@ from slr_sym.language.nodes import NEW, ONE, ZERO, Constant, Expression, Named, 
 from slr_sym.language.setting import epsilon, sigma
 from slr_sym.proof.matrices.quantities import LeastSquares, bold
 from slr_sym.reader.latex.symbols import SIZES, key, operator
-from slr_sym.reader.latex.syntax import Node, name, sub
+from slr_sym.reader.latex.syntax import Node, name, sub, sup
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.matrices.context import MatrixContext, Role
 from slr_sym.reader.matrices.letters import SIGMA, Form, OwnLetters, label_of
 from slr_sym.reader.matrices.sizes import Sizes, as_term
-from slr_sym.reader.matrices.trees import ONES, letter_of
+from slr_sym.reader.matrices.trees import MINUS_ONE, ONES, letter_of
 from slr_sym.reader.meaning.choices import Sense, Usage
 
 COLUMNS, AT_ESTIMATES, ERRORS_AS_RESIDUALS = "the number of columns", "the coefficients", "the errors"
 COUNTS = tuple("pkKrd")  # the letters that count columns
 _OF_BLOCKS = re.compile(r"X_[12]|[HPM]_(X_)?[12]")
-_OF_THE_MODEL = re.compile(r"(hat )?([XyYeH]|beta|epsilon|sigma)(_.*)?|E|[vV]ar|[cC]ov")
+_OF_THE_MODEL = re.compile(r"(hat )?([XDeH]|beta)(_.*)?|x_.*|hat [yY].*|[RE]SS|SS[ER]|MSE")
 _NEW_POINT = re.compile(r"(hat )?[yY](_0|_h|_new|_f|(?P<star>_ast|\*))")
 _FITTED = (Role.FITTED, Role.RESIDUALS, Role.RSS, Role.ESS, Role.MEAN_SQUARE)
 
@@ -49,6 +49,7 @@ class UsualSymbols(OwnLetters):
         super().__init__(context, trees, choices, sizes)
         self.variance: Expression = context.model.setting.variance  # of the errors, as last stated
         self.constrained: frozenset[str] = frozenset()  # the symbols that the hypotheses speak of
+        self.sample: Node | None = None  # the letter that stands for any random vector
         self.varied: Expression | None = None  # the variable of the derivative that is being read
         self.unknown_estimates = False  # β̂ is the variable of a derivative
 
@@ -122,9 +123,10 @@ class UsualSymbols(OwnLetters):
             return Role.ERROR if is_sure or not self.choose("u", Sense(""), Sense("any vector")) else None
         if spelled == "hat b" or (spelled == "b" and "hat b" in written):
             return Role.ESTIMATES if spelled == "hat b" else Role.COEFFICIENTS
-        if spelled == "b" and "hat beta" not in written and any(map(_OF_THE_MODEL.fullmatch, written)):
+        is_of_model = self.sample is None and any(map(_OF_THE_MODEL.fullmatch, written))
+        if spelled == "b" and "hat beta" not in written and is_of_model:
             self.guesses.append("b")
-            senses = [Sense("the least squares estimates"), Sense("any vector", Usage.IN_CONTEXT)]
+            senses = [Sense("the least squares estimates"), Sense("any vector", Usage.OTHER_BOOKS)]
             return (Role.ESTIMATES, None)[self.choose("b", *senses)]
         if spelled == "D" and "X" not in written and written & {"hat beta", "beta", "b"}:
             self.guesses.append("D")
@@ -276,7 +278,8 @@ class UsualSymbols(OwnLetters):
             return None
         if not mark and letter != "H":
             has_other_use = {"Omega", "V", SIGMA.text} & set(self.written) or letter in self.constrained
-            if has_other_use:
+            inverses = (sup(symbol, MINUS_ONE) in tree.walk() for tree in self.trees)
+            if has_other_use or any(inverses):
                 return None
         if not mark:
             self.guesses.append(letter)
