@@ -18,6 +18,7 @@ x.flags.writeable = y.flags.writeable = False
 # so that the same y is also a sample from Y = 1 + 2X₁ + X₂ + 0X₃ + ε, with σ = 1.2.
 COEFFICIENTS = (1, 2, 1, 0)
 MULTIPLE_SIGMA = 1.2
+_random = np.random.RandomState(3)  # a typical draw: each estimate is near its true value
 _shared = 0.8**2 * (y - INTERCEPT - SLOPE * x) + _random.normal(0, 0.8 * MULTIPLE_SIGMA, SIZE)
 x2 = (1 + x + _shared).round(1)
 x3 = (2 + 0.5 * x2 + _random.normal(0, 1, SIZE)).round(1)

@@ -134,6 +134,7 @@ def test_the_built_in_data_fit_the_model_that_they_are_said_to_come_from():
     data = MatrixExample(BUILT_IN, 4)
     errors = np.sqrt(data.entries(Var(m.beta_hat), {sigma: example.MULTIPLE_SIGMA}).diagonal())
     assert (abs(data.entries(m.beta_hat) - example.COEFFICIENTS) < 2 * errors).all()
+    assert data.value(m.RSE) == pytest.approx(example.MULTIPLE_SIGMA, rel=0.1)
     assert data.symptoms == ()
 
 

@@ -70,8 +70,8 @@ def test_quarto_finds_no_shortcode_in_a_title_or_a_name(write, program):
 
     tree = json.loads(pandoc("-t", "json"))
     assert not re.search(r"\{\{<|>\}\}", json.dumps(tree["meta"]))
-    (alt,) = re.findall(r'"fig-alt", "([^"]*)"', json.dumps(tree["blocks"], ensure_ascii=False))
-    assert "{{<" not in alt and name in alt.replace("\u2060", "")
+    alts = re.findall(r'"fig-alt", "([^"]*)"', json.dumps(tree["blocks"], ensure_ascii=False))
+    assert alts and all("{{<" not in alt and name in alt.replace("\u2060", "") for alt in alts)
     assert TITLE in visible(pandoc("-s", "--wrap=none", "--mathml"))
 
 
