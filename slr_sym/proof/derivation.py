@@ -18,7 +18,8 @@ from slr_sym.language.sampling import columns_in
 from slr_sym.language.setting import x
 from slr_sym.proof.attachments import PAGE_FIGURE, Exercise, Illustration
 from slr_sym.proof.bare_proof import BareProof
-from slr_sym.proof.blocks import Cited, Proof, Result, Written, slug
+from slr_sym.proof.blocks import CheckedStep, Cited, Proof, Result, Written, slug
+from slr_sym.proof.citations import uses_its_citations
 from slr_sym.proof.exposition import Exposition, is_brief
 from slr_sym.proof.finding.library import NO_RESULTS, Library
 from slr_sym.proof.model import Model, ordinary
@@ -73,9 +74,19 @@ class Derivation(Proof):
             return self.blocks
         except Undecided as reason:
             raise StepError(str(reason), raised=reason.__traceback__) from None
-        self._assumed, self._meant = page.assumed, page.meant
+        self._assumed, self._meant, self._found_steps = page.assumed, page.meant, page.found_steps
         self._main = main if isinstance(main, Result | Cited) else None
         return page.finished()
+
+    @cached_property
+    def unconfirmed_steps(self) -> list[CheckedStep]:
+        """The found steps, each of them proved, that could not be shown to use just what they cite."""
+        shown = set(map(id, self.steps))
+        return [
+            step
+            for step, citing in self._found_steps
+            if id(step) in shown and (citing is None or not uses_its_citations(citing))
+        ]
 
     @property
     def meaning(self) -> Prose:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from slr_sym.kernel import Undecided
 from slr_sym.language import nodes as node
-from slr_sym.language.build import Cov, E, Var, add, multiply
+from slr_sym.language.build import Cov, E, Var, add, multiply, split_sign
 from slr_sym.language.nodes import ZERO, Expression, Index, free_indices, fresh_index, i, j, rows, substitute
 from slr_sym.language.setting import Setting, epsilon
 from slr_sym.language.walk import degree, random_sources, written
@@ -123,7 +123,8 @@ def _like_terms(operand: Expression) -> list[tuple[Product, Expression]]:
     for fixed, random in random_terms(operand):
         if random.powers:
             weights.setdefault(random.written(), []).append(fixed.written())
-    return [(factored(_gathered(each)), random) for random, each in weights.items()]
+    plus_first = {random: sorted(each, key=lambda w: split_sign(w)[0]) for random, each in weights.items()}
+    return [(factored(_gathered(each)), random) for random, each in plus_first.items()]
 
 
 def _covariance(first: Expression, second: Expression) -> Expression:

@@ -83,6 +83,7 @@ class Draft:
     def __init__(self, owner: Proof, opening: str | None) -> None:
         self._owner, self.model, self._opening = owner, owner.model, Paragraph(say(opening or ""))
         self.written: list[Written | Working] = [self._opening] if opening else []
+        self.found_steps: list[tuple[CheckedStep, CitingStep | None]] = []
 
     def say(self, text: str, *items: Any) -> None:
         """A paragraph. Each `{}` takes an item: an expression, or a result to refer to."""
@@ -173,8 +174,11 @@ class Working:
     def follow(
         self, op: str, line: Any, reason: Prose, minor: bool = False, using: Sequence[Any] = ()
     ) -> Self:
-        """A line that a program computed from what the reason cites, so that only the line needs checking."""
-        return self._step(op, line, reason, minor, using)
+        """A line that a program computed. Whether it uses what the reason cites can be asked later."""
+        self._step(op, line, reason, minor, using)
+        if reason.references:
+            self._page.found_steps.append((self.steps[-1], self._as_citing(using)))
+        return self
 
     def _step(
         self, op: str, line: Any, reason: Prose, minor: bool = False, using: Sequence[Any] = ()
@@ -201,14 +205,14 @@ class Working:
         self.line = claim.rhs
         return self
 
-    def _citing(self, using: Sequence[Any] = ()) -> Self:
-        """Refuse the last step if its author's reason cites a result that it does not use."""
+    def _as_citing(self, using: Sequence[Any]) -> CitingStep | None:
+        """The last step with all that it may draw on; or None if it cites a law, which algebra cannot use."""
         last = self.steps[-1]
         cited = last.reason.references
-        if not cited:
-            return self
+        if not all(isinstance(result, Result) for result in cited):
+            return None
         stated = [part for part in last.reason.parts if isinstance(part, Relation)]
-        step = CitingStep(
+        return CitingStep(
             last.theorem.statement,
             tuple(result.statement for result in cited),
             self.model.setting,
@@ -218,10 +222,18 @@ class Working:
             estimates=tuple(self.model.estimates.values()),
             certificates=tuple(in_row(each) for each in using if isinstance(each, node.Term)),
         )
-        if not (all(isinstance(result, Result) for result in cited) and uses_its_citations(step)):
+
+    def _citing(self, using: Sequence[Any] = ()) -> Self:
+        """Refuse the last step if its author's reason cites a result that it does not use."""
+        last = self.steps[-1]
+        cited = last.reason.references
+        if not cited:
+            return self
+        step = self._as_citing(using)
+        if step is None or not uses_its_citations(step):
             quoted = "".join(f"\n  cited: {result.statement}" for result in cited)
             raise StepError(
-                f"this step is true, but not by what it cites: {step.claim}{quoted}\n"
+                f"this step is true, but not by what it cites: {last.theorem.statement}{quoted}\n"
                 "  Cite each result that it needs and no other, and name any definition that it opens.\n"
                 "  If it does several things at once, split it."
             )

@@ -240,11 +240,15 @@ class Lecture:
 
     def _account(self) -> Iterator[Block]:
         steps = sum(len(derivation.steps) for derivation in self._derived)
+        unconfirmed = sum(len(derivation.unconfirmed_steps) for derivation in self._derived)
         checked = say(
             """Every algebraic step here was checked by computer algebra, for any sample size and any data
             that meet the stated conditions: {} in all. A reason that cites a numbered result was checked to
-            use it. The other reasons, and the prose, are explanation, and are not checked.""",
-            "1 step" if steps == 1 else f"{steps} steps",
+            use it{}. The other reasons, and the prose, are explanation, and are not checked.""",
+            _counted(steps),
+            f", except in {_counted(unconfirmed)} that the program found, where only the line was checked"
+            if unconfirmed
+            else "",
         )
         computed = "Examples, tables and figures are computed: they illustrate the results and prove nothing."
         yield Paragraph(
@@ -270,3 +274,7 @@ class Lecture:
         for fact in Fact:
             if any(fact in cited for cited in facts.values()):
                 yield Paragraph(joined(" ", [Emphasis(f"{fact[0].upper()}{fact[1:]}."), fact.statement]))
+
+
+def _counted(steps: int) -> str:
+    return "1 step" if steps == 1 else f"{steps} steps"

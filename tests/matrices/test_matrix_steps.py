@@ -72,6 +72,14 @@ def test_a_claim_gets_the_proof_that_a_textbook_gives(claim, given, says, most_s
     assert len(found.steps) <= most_steps
 
 
+def test_a_square_factor_comes_out_of_an_inverse():
+    recoded = m.define("Z", m.X @ m.matrix("A", m.p, m.p))
+    claim = Eq(recoded @ m.inverse(recoded.T @ recoded) @ recoded.T @ m.y, m.fitted)
+    found = derivation(lambda page: page.derive(claim))
+    assert found.statement == claim
+    assert "several steps" not in found.text()
+
+
 def test_a_fact_about_a_users_own_matrix_is_shown_before_it_is_used():
     P = m.define("P", Z @ m.inverse(Z.T @ Z) @ Z.T)
     found = slr.derive(Var(m.inverse(m.X.T @ P @ m.X) @ m.X.T @ P @ m.y))

@@ -6,6 +6,7 @@ import pytest
 
 import slr_sym as slr
 from slr_sym import course
+from slr_sym.document.prose import say
 from slr_sym.proof import StepError
 from slr_sym.proof.blocks import Result
 from slr_sym.proof.citations import CitingStep, uses_its_citations
@@ -95,3 +96,16 @@ def test_one_main_result_does_not_pass_for_the_proof_of_another():
         )
     ]
     assert accepted == [("residual-identities", "intercept-estimate")]  # which does give Σe = 0
+
+
+def test_found_steps_are_checked_too_and_the_notes_count_those_that_are_not_confirmed(tmp_path):
+    assert slr.derive(Var(intercept + 5 * slope)).unconfirmed_steps == []
+
+    @derivation("Miscited")
+    def miscited(page):
+        reason = say("by {}", cite("slope-variance"))
+        page.start(total(x - x_mean)).follow("=", 0, reason).result()
+
+    assert [str(step.expression) for step in miscited.unconfirmed_steps] == ["0"]
+    slr.notes(tmp_path / "notes.md", miscited)
+    assert "except in 1 step that the program found" in " ".join((tmp_path / "notes.md").read_text().split())

@@ -120,6 +120,7 @@ def test_the_model_and_the_hypotheses_decide_what_is_quoted(question, model, giv
         ),
         (Var(through_origin) <= Var(slope), "σ²/(Sxx + n x̄²)"),
         (Var(slope) >= sigma**2 / total(x**2), "a larger divisor"),
+        (Var(Sxy / (Sxx + constant("c", positive=True))) <= Var(slope), "≤ σ² Sxx/Sxx²"),
         (Var(instrumental) >= Var(slope), "Cauchy-Schwarz: Sxz² ≤ Szz Sxx"),
         (Var(endpoints) >= Var(slope), "a variance is not negative"),
         (Var(fitted[i]) <= Var(y[i]), "hᵢᵢ ≤ 1"),
@@ -132,6 +133,11 @@ def test_a_claim_is_shown_from_its_left_side_to_its_right(claim, says):
     assert says in fit_to_show(derivation)
     assert derivation.statement == slr.prove(claim).claim
     assert derivation.statement not in [result.statement for result in derivation.references]
+
+
+def test_a_gathered_coefficient_starts_with_what_is_added():
+    found = slr.derive(Var(y_mean - slope * x_mean + slope * a))
+    assert "(a - x̄)² Var(β̂₁)" in fit_to_show(found)
 
 
 def test_a_recalled_proof_does_not_go_out_and_back():

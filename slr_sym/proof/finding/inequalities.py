@@ -17,7 +17,7 @@ from slr_sym.language.build import Cov, Var, add, group, multiply, signed, split
 from slr_sym.language.nodes import ONE, ZERO, Expression, Relation, i, n
 from slr_sym.language.walk import contains, contents, in_row, written
 from slr_sym.proof.finding.library import placed, placings
-from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards, replaced
+from slr_sym.proof.finding.move import QUOTATION, Lemma, Move, read_backwards, replaced, written_alike
 from slr_sym.proof.finding.query import Query
 from slr_sym.proof.finding.right_angles import squared_in
 from slr_sym.proof.finding.search import cheapest_answer, cheapest_chain, leap
@@ -122,13 +122,21 @@ def _by_divisors(claim: Relation, query: Query) -> list[Move]:
     extra = query.value(more - less)
     if isinstance(extra, node.Plus) or any(_plain_sign(each, query) != 1 for each in (extra, less, larger)):
         return []
-    middle = replaced(smaller, {more: add([less, extra])})
-    reason = "a smaller divisor gives a larger fraction"
-    upwards = [*cheapest_chain(smaller, middle, query), Move(larger, reason, op="<=")]
-    if smaller is claim.lhs:
-        return upwards
-    upwards[-1] = replace(upwards[-1], reason="a larger divisor gives a smaller fraction")
-    return read_backwards(smaller, upwards)
+    middle, bound = (replaced(smaller, {more: divisor}) for divisor in (add([less, extra]), less))
+    if look(bound) != look(larger):
+        return []
+    is_upwards, is_plain = smaller is claim.lhs, written_alike(bound, larger)
+    reason = (
+        "a smaller divisor gives a larger fraction"
+        if is_upwards
+        else "a larger divisor gives a smaller fraction"
+    )
+    upwards = [
+        *([] if look(middle) == look(smaller) else cheapest_chain(smaller, middle, query)),
+        Move(larger if is_plain else bound, reason, op="<="),
+        *([] if is_plain else [Move(larger, "simplify")]),
+    ]
+    return upwards if is_upwards else read_backwards(smaller, upwards)
 
 
 def _through(surplus: _Surplus, claim: Relation, query: Query) -> list[Move]:

@@ -216,16 +216,19 @@ class MatrixMoves:
                         fact = Relation(node.Times(*pair), "=", value)
                         yield MatrixMove(replaced(line, fact.lhs, value), say("since {}", fact), fact)
 
-    def inverted_products(self, line: Expression, inverted: Sequence[Expression]) -> Iterator[MatrixMove]:
-        """(AB)⁻¹ is B⁻¹A⁻¹, where the first factor or the last is `inverted` elsewhere in the question."""
-        invertible = {*inverted, *map(transposed, inverted)}
+    def inverted_products(self, line: Expression) -> Iterator[MatrixMove]:
+        """(AB)⁻¹ is B⁻¹A⁻¹, where the first factor or the last is a square letter, and so has an inverse."""
+
+        def is_square(factor: Expression) -> bool:
+            size, letter = shape(factor), factor.args[0] if isinstance(factor, Transpose) else factor
+            return isinstance(letter, Letter) and size is not None and size.height == size.width
 
         def reversed_order(part: Expression) -> Expression | None:
             if not (isinstance(part, Inverse) and isinstance(part.args[0], node.Times)):
                 return None
             factors = list(part.args[0].args)
-            before = [factors.pop()] if factors[-1] in invertible else []
-            after = [factors.pop(0)] if len(factors) > 1 and factors[0] in invertible else []
+            before = [factors.pop()] if is_square(factors[-1]) else []
+            after = [factors.pop(0)] if len(factors) > 1 and is_square(factors[0]) else []
             pieces = [*before, multiply(factors), *after]
             return node.Times(*map(Inverse, pieces)) if len(pieces) > 1 and all(map(shape, pieces)) else None
 
@@ -405,7 +408,7 @@ def multiplied_out(part: Expression, kept: set[Expression]) -> Expression:
     return changed
 
 
-_MATRIX = (Transpose, Inverse, Trace, Element, Norm, Identity, node.Moment)
+_MATRIX = (Letter, Transpose, Inverse, Trace, Element, Norm, Identity, node.Moment)
 
 
 def _size(expression: Expression) -> int:

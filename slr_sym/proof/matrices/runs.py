@@ -66,8 +66,6 @@ class Runs:
         self.algebra, self._hypotheses = model.algebra(sides, given), on_data(given)
         self.moves = moves = MatrixMoves(self.algebra, self._hypotheses, [Identity() - full.hat])
         moments = MatrixMomentMoves(moves, tuple(sides) if is_asked else ())
-        stated = (part for each in (*sides, *(fact.gap for fact in given)) for part in written(each))
-        inverted = [part.args[0] for part in stated if isinstance(part, Inverse)]
         # What shortens a line comes first, then what removes a moment, and last what opens something.
         self._order: list[Callable[[Expression], Iterator[MatrixMove]]] = [
             moments.known, moments.assumptions, moves.lengths, moves.hypotheses, moves.cancellations,
@@ -77,7 +75,7 @@ class Runs:
             moments.linear_forms, moments.expansions, moments.definitions, moments.sums, moments.of_errors,
             moves.traces, moves.entries, moves.sums, moves.gradients,
             moments.model, moves.transposed_sums, moves.expansions, moves.definitions, moves.completions,
-            partial(moves.inverted_products, inverted=inverted), moves.hypotheses_backwards,
+            moves.inverted_products, moves.hypotheses_backwards,
         ]  # fmt: skip
 
     def of(self, start: Expression, barred: Relation | None = None) -> Run:
