@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from slr_sym.kernel.cited import Fact
 from slr_sym.kernel.laws import LawTheorem
+from slr_sym.kernel.limits import slope_in
 from slr_sym.kernel.ring import Undecided
 from slr_sym.kernel.theorem import Theorem, _grounds, prove
 from slr_sym.language import nodes as node
-from slr_sym.language.bridge import differentiate
 from slr_sym.language.build import E, Eq, Var, add, multiply
 from slr_sym.language.nodes import ZERO, Constant, Expression, Relation, definition_of, substitute
 from slr_sym.language.sampling import Approximately
@@ -36,7 +36,7 @@ def tangent(estimator: Expression) -> Expression:
     """The random part of its first-order expansion about the means of its linear parts."""
     formula, parts = in_linear_parts(estimator)
     means = {name: E(part) for name, part in parts.items()}
-    return add(multiply([substitute(differentiate(formula, name), means), parts[name]]) for name in parts)
+    return add(multiply([substitute(slope_in(formula, name), means), parts[name]]) for name in parts)
 
 
 def approximate_variance(estimator: Expression, exact: Theorem) -> LawTheorem:

@@ -14,6 +14,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from slr_sym.errors import InputError
 from slr_sym.kernel.algebra import Algebra
 from slr_sym.kernel.ring import Poly, Undecided, written_out
 from slr_sym.language import nodes as node
@@ -25,6 +26,14 @@ from slr_sym.language.setting import Assumption, Setting
 from slr_sym.language.walk import contains, contents, domain, random_sources
 
 _KINKS = (node.Sqrt, node.Abs, node.Log)
+
+
+def slope_in(formula: Expression, variable: Constant) -> Expression:
+    """The derivative that the delta method needs."""
+    try:
+        return differentiate(formula, variable)
+    except InputError:
+        raise Undecided("the delta method is not applied to an absolute value or an indicator") from None
 
 
 class Expansion(NamedTuple):
@@ -42,7 +51,7 @@ class Expansion(NamedTuple):
         if -1 < self.order < 0:
             raise Undecided("it shrinks so slowly that √n times it does not tend to 0")
         means = {mean: node.Expect(monomial) for mean, monomial in self.monomials.items()}
-        slopes = {mean: substitute(differentiate(self.formula, mean), means) for mean in means}
+        slopes = {mean: substitute(slope_in(self.formula, mean), means) for mean in means}
         return add(multiply([slopes[mean], monomial]) for mean, monomial in self.monomials.items())
 
 

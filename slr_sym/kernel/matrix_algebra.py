@@ -133,7 +133,8 @@ class MatrixAlgebra(Algebra):
                     return self.value(matrices.Element(_NEW_NOISE, ONE))
                 return self.atom(expression)
             case node.Entry() | matrices.Stack():
-                named = expression.column if isinstance(expression, node.Entry) else expression
+                is_in_any_row = isinstance(expression, node.Entry) and NEW not in node.rows(expression)
+                named = expression.args[0] if is_in_any_row else expression
                 raise Undecided(f"it mixes matrices with {named}, which is of the model with one predictor")
         if expression.is_Rational or isinstance(expression, (node.Constant, *_ARITHMETIC)):
             return self.value(expression)

@@ -12,7 +12,7 @@ from slr_sym.kernel.evident_signs import evident_sign
 from slr_sym.kernel.theorem import uses_model
 from slr_sym.language import nodes as node
 from slr_sym.language.build import centred_sum
-from slr_sym.language.indicators import IsCount
+from slr_sym.language.indicators import Between, IsCount
 from slr_sym.language.matrix_setting import MatrixSetting, has_letters
 from slr_sym.language.nodes import ZERO, Expression, Relation, definition_of, free_indices, n
 from slr_sym.language.setting import Setting, is_declared_positive, x, y
@@ -177,6 +177,8 @@ def _follows(condition: Relation, setting: Setting, known: tuple[Relation, ...])
     claim = replace(condition, every=False).map(lambda side: node.substitute(side, fresh))
     # A fact about the errors would bring in the model's own conditions, of which this may be one.
     on_data = [fact for fact in known if not uses_model(fact.gap)]
+    if isinstance(condition.lhs, IsCount):  # 1{i ≤ m} brings it in too, and a reader would not know
+        on_data = [fact for fact in on_data if not contains(fact.gap, Between)]
     try:
         theorem = kernel.prove(claim, setting, on_data)
     except kernel.Undecided:

@@ -122,6 +122,8 @@ def _restated(model: Model, given: tuple[Relation, ...]) -> tuple[Model, tuple[R
             shown.append(fact)
             continue
         moment, value, indices = statements[fact]
+        if (limit := next((other for other in given if _confines(other, indices)), None)) is not None:
+            raise Undecided(f"{fact} may be meant only where {limit}, and a model states it for every row")
         if len(indices) == 1:
             shown.append(replace(fact, every=True))
             stated.setdefault("error_mean" if moment == E(epsilon[i]) else "variance", value)
@@ -146,6 +148,16 @@ def _restated(model: Model, given: tuple[Relation, ...]) -> tuple[Model, tuple[R
                 "or the covariance of the errors once, as an equation for every row"
             ) from None
     return changed, tuple(shown)
+
+
+def _confines(fact: Relation, indices: Sequence[node.Index]) -> bool:
+    """Whether it keeps these indices to some rows, as i ≤ m does, or to some pairs, as xᵢ = xⱼ does."""
+    sides = fact.lhs, fact.rhs
+    if all(isinstance(side, node.Index) for side in sides) or contains(fact.gap, node.Moment):
+        return False  # i ≠ j leaves every pair that has a covariance
+    if len(indices) == 2 and fact.rows >= set(indices):
+        return True
+    return any(side in indices for side in sides) and not contains(fact.gap, node.Entry)
 
 
 def _covers_one_row(covariance: Expression) -> bool:

@@ -9,8 +9,8 @@ from typing import Any, Protocol
 
 from slr_sym.document.prose import joined, listed, say
 from slr_sym.kernel import Undecided, delta_method, random_rows
+from slr_sym.kernel.limits import slope_in
 from slr_sym.language import nodes as node
-from slr_sym.language.bridge import differentiate
 from slr_sym.language.build import Eq, add, divide, multiply, signed, split_sign
 from slr_sym.language.nodes import ONE, ZERO, Expect, Expression, Moment, Relation, Variance
 from slr_sym.language.population import ERROR, predictors_in, without_conditions
@@ -288,7 +288,7 @@ def approximate(page: Sheet, subject: Expression, label: str, fixed: FixedFinder
     estimator, model = subject.args[0], page.model
     formula, parts = delta_method.in_linear_parts(estimator)
     means = {name: model.collect(Expect(part)) for name, part in parts.items()}
-    slopes = [factored(model.collect(node.substitute(differentiate(formula, name), means))) for name in parts]
+    slopes = [factored(model.collect(node.substitute(slope_in(formula, name), means))) for name in parts]
     if not (scale := next((slope for slope in slopes if slope.number != 0), None)):
         raise Undecided("its tangent is flat, so to first order it does not vary")
     shares = ((slope * scale**-1).written() for slope in slopes)

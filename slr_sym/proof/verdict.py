@@ -21,7 +21,7 @@ from slr_sym.language.matrices import Letter
 from slr_sym.language.matrix_setting import MatrixSetting
 from slr_sym.language.nodes import ZERO, Expression, Relation
 from slr_sym.language.population import without_conditions
-from slr_sym.language.setting import Assumption, Setting, epsilon
+from slr_sym.language.setting import Assumption, Setting, epsilon, sigma
 from slr_sym.language.walk import contains, contents, domain, in_row
 from slr_sym.proof.certificates import certificates
 from slr_sym.proof.conditions import is_declared, is_implied, readable
@@ -268,9 +268,8 @@ def _decided(claim: Relation, model: Model, given: Sequence[Relation], using: Se
         return Verdict("undecided", claim, f"{reason}; state what is assumed of a SymPy symbol in given=")
     has_moments = any(contains(side, node.Moment) for side in (claim.lhs, claim.rhs))
     if not (has_moments and any(map(is_about_random, given))):
-        found = oracle.counterexample(
-            claim, model.setting, [*_for_oracle(given, model.setting), *_positive_weights(model)]
-        )
+        wanted = [*_for_oracle(given, model.setting), *_positive_weights(model)]
+        found = oracle.counterexample(claim, model.setting, wanted + _possible_errors(claim, model.setting))
         if found is not None:
             return Verdict("refuted", claim, counterexample=Counterexample(found, has_moments))
     return Verdict("undecided", claim, f"{reason}, and no counterexample was found")
@@ -411,6 +410,16 @@ def _for_oracle(given: Sequence[Relation], setting: Setting) -> list[Relation]:
 
 def _positive_weights(model: Model) -> list[Relation]:
     return [] if evident_sign(model.weight) == 1 else [Relation(model.weight, ">", ZERO, every=True)]
+
+
+def _possible_errors(claim: Relation, setting: Setting) -> list[Relation]:
+    """A claim with no moment, such as ρ² ≤ 1, still speaks only of variances that errors can have."""
+    stated = node.Plus(setting.variance, setting.covariance)
+    symbols = {part for part in contents(stated) if isinstance(part, node.Constant)} - {sigma, node.n}
+    if isinstance(setting, MatrixSetting) or contains(claim.gap, node.Moment):
+        return []
+    has_a_value = Relation(node.Variance(epsilon[1]), ">", ZERO)
+    return [] if symbols.isdisjoint(contents(claim.gap)) else [has_a_value]
 
 
 def _certificate(item: Any) -> Expression | Theorem:

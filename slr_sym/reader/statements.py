@@ -13,7 +13,7 @@ from slr_sym.reader.assumptions import is_normal, moments_of_law, subject_of_law
 from slr_sym.reader.latex.chains import Link, Side, WrittenChain, chains
 from slr_sym.reader.latex.convergence import IN_LAW, IN_PROBABILITY, applied, normal_limit
 from slr_sym.reader.latex.formulas import lone_formula
-from slr_sym.reader.latex.symbols import Slot, head, is_numeric, is_summation, key, operator
+from slr_sym.reader.latex.symbols import Slot, head, is_numeric, is_summation, key, operator, split_rows
 from slr_sym.reader.latex.syntax import Node, name, product, sup
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.meaning import vocabulary
@@ -123,6 +123,8 @@ def _sorted(found: Sequence[WrittenChain], supposing: bool = False, position: in
         in_definitions = bool(position) and (
             lead in ("where", "with") or (in_definitions and lead in ("", "and"))
         )
+        if supposing and position and _SUPPOSING.fullmatch(lead):
+            _require_other_rows(found[position - 1], chain)
         supposing |= bool(position and _SUPPOSING.fullmatch(lead))
         if not (lead in ("", "and") or in_definitions or (position and _SUPPOSING.fullmatch(lead))):
             raise Unreadable(_WORDS)
@@ -138,6 +140,17 @@ def _sorted(found: Sequence[WrittenChain], supposing: bool = False, position: in
             )
         position += 1
     return said
+
+
+def _require_other_rows(supposed: WrittenChain, condition: WrittenChain) -> None:
+    """To suppose xᵢ = 0 if yᵢ > 0 is to suppose one thing of some rows, and not two things of all."""
+
+    def indices(chain: WrittenChain) -> set[str]:
+        parts = (part for side in chain.sides if side.tree for part in side.tree.walk())
+        return {row.text for part in parts for row in split_rows(part)[1] if row.text.isalpha()}
+
+    if indices(supposed) & indices(condition):
+        raise Unreadable("it is supposed of some rows only, which cannot be followed")
 
 
 def _tree(side: Side) -> Node:

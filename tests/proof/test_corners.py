@@ -152,3 +152,49 @@ def test_what_has_no_meaning_is_refused_by_name():
         group_mean(x * y)
     with pytest.raises(InputError, match="not a column"):
         group_mean(y, by=x**2)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (Eq(E(mean(epsilon)), mu), [Eq(E(epsilon[i]), mu), i <= count]),
+        (Eq(Var(y_mean), (sigma**2 + (n - 1) * mu) / n), [Eq(Cov(epsilon[i], epsilon[j]), mu), Eq(j, 1)]),
+        (
+            Eq(Var(y_mean), (sigma**2 + (n - 1) * mu) / n),
+            [Eq(Cov(epsilon[i], epsilon[j]), mu), Eq(x[i], x[j])],
+        ),
+    ],
+)
+def test_what_is_said_of_the_errors_in_some_rows_is_not_used_for_all(claim, given):
+    assert slr.prove(claim, given=given[:1])
+    assert slr.prove(claim, given=given).status == "undecided"
+
+
+def test_a_limit_in_a_hypothesis_keeps_its_condition():
+    assert "m ∈ {0, …, n}" in str(slr.prove(Eq(total(x), count), given=[Eq(x, indicator(i <= count))]))
+
+
+def test_a_counterexample_keeps_to_the_correlations_that_errors_can_have():
+    rho, model = constant("rho"), Model(errors="ar1")
+    assert slr.prove(rho**2 <= 1, model).status != "refuted"
+    assert slr.prove(rho >= 0, model).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    "subject", [Avar(abs(slope)), Var(sqrt(slope**2)), Var(indicator(slope > 0) / slope)]
+)
+def test_the_delta_method_leaves_a_kink_undecided(subject):
+    assert slr.derive(subject).status == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("claim", "supposed", "condition"),
+    [
+        (r"\bar x = 0", "x_i = 0", "y_i > 0"),
+        (r"Var(\bar y) = \tau^2/n", r"Var(\epsilon_i) = \tau^2", "x_i = 1"),
+        (r"Var(\bar y) = \sigma^2/n + (n-1)\rho/n", r"Cov(\epsilon_i, \epsilon_j) = \rho", "x_i = x_j"),
+    ],
+)
+def test_a_hypothesis_with_an_if_is_not_two_hypotheses(claim, supposed, condition):
+    assert slr.prove(claim, given=[supposed])
+    assert slr.prove(claim, given=[rf"{supposed} \text{{ if }} {condition}"]).status == "undecided"
