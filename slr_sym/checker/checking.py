@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slr_sym.checker.files.documents import ScannedNotes
+from slr_sym.checker.files.folders import notes_in
 from slr_sym.checker.files.main_file import MainFiles
 from slr_sym.checker.findings import Finding
 from slr_sym.checker.notes import NotesReader
@@ -29,7 +30,7 @@ class CheckedFiles(NamedTuple):
 
 
 def check(path: str | os.PathLike[str], notation: str | Notation | None = None) -> list[Finding]:
-    """One finding for each link of each chain in a file and the files that it includes.
+    """One finding for each link of each chain in a file and the files that it includes, or in a folder.
 
     A chapter is read as part of its main file. The document's conventions are worked out from it, unless
     `notation` names them. Raises `InputError` if the file, or one that it includes, cannot be read.
@@ -49,7 +50,13 @@ def check_files(
     symbols = None if notation is None else get_notation(notation)
     main_files, problems = MainFiles(), []
     asked: dict[ScannedNotes, dict[Path, str]] = {}  # each file's name as the user wrote it
+    files: list[Path] = []
     for path in paths:
+        inside = list(notes_in(path)) if path.is_dir() else [path]
+        files += inside
+        if not inside:
+            problems.append(f"{path}: this folder holds no notes (.tex, .Rnw, .md, .qmd, .Rmd or .ipynb)")
+    for path in files:
         try:
             asked.setdefault(main_files.document_of(path), {})[path.resolve()] = str(path)
         except (InputError, OSError) as error:
