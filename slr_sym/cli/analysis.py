@@ -56,7 +56,7 @@ class Analysis:
                 self.fit: Any = numeric.fit(data.x, data.y, intercept=intercept, se=se, **self._rows)
             if not np.any(self.fit.n):
                 raise numeric.DataError(" ".join(self.warnings) or "there are no rows")
-        self._named = self.fit.labelled(x=data.x_name, y=data.y_name, dates=data.x_is_date)
+        self._named = self.fit.labelled(x=data.x_name, y=data.y_name, by=data.key_name, dates=data.x_is_date)
 
     @contextmanager
     def _noting_warnings(self) -> Iterator[None]:

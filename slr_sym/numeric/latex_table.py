@@ -12,6 +12,8 @@ from slr_sym.numeric.variables import Variables
 from slr_sym.plain_text import latex_text
 
 _ABSENT = "--"
+_LEAST_P = 0.001
+_NARROW_GAP = r"@{\hspace{0.8em}}"
 
 
 def latex_table(fit: Any, variables: Variables, level: float, digits: int) -> str:
@@ -19,13 +21,13 @@ def latex_table(fit: Any, variables: Variables, level: float, digits: int) -> st
     if not 1 <= digits <= 17:
         raise ValueError(f"digits must be from 1 to 17, not {digits}")
     x, y = latex_text(variables.x), latex_text(variables.y)
-    tests = ["Std.\\ error", f"${statistic_letter(fit)}$", "$p$", rf"{100 * float(level):g}\% interval"]
+    interval = rf"{100 * float(level):g}\% interval"
     notes = [f"Response: {y}."]
     if np.ndim(fit.slope):
-        rows = _many(fit, variables, level, digits, tests)
+        rows, gap = _many(fit, variables, level, digits, interval), _NARROW_GAP
         notes = [f"Slopes of {y} on {x}."]
     else:
-        rows = [["", "Estimate", *tests]]
+        rows, gap = [["", "Estimate", r"Std.\ error", f"${statistic_letter(fit)}$", "$p$", interval]], ""
         for label, name in (
             [("Intercept", "intercept"), (x, "slope")] if fit.has_intercept else [(x, "slope")]
         ):
@@ -39,20 +41,25 @@ def latex_table(fit: Any, variables: Variables, level: float, digits: int) -> st
     header, *body = (" & ".join(row) + r" \\" for row in rows)
     width = len(rows[0])
     footer = [rf"\multicolumn{{{width}}}{{@{{}}l}}{{\footnotesize {line}}} \\" for line in beneath]
-    opening = rf"\begin{{tabular}}{{@{{}}l{'r' * (width - 1)}@{{}}}}"
+    opening = rf"\begin{{tabular}}{{@{{}}l{(gap + 'r') * (width - 1)}@{{}}}}"
     return "\n".join(
         [opening, r"\toprule", header, r"\midrule", *body, r"\bottomrule", *footer, r"\end{tabular}"]
     )
 
 
-def _many(fit: Any, variables: Variables, level: float, digits: int, tests: list[str]) -> Cells:
+def _many(fit: Any, variables: Variables, level: float, digits: int, interval: str) -> Cells:
+    """To fit across a page beside n and R², the rows have no t, and a small p is only said to be small."""
     is_known, counts, slopes = fit.se == "known", fit.n, _columns(fit, "slope", level)
     quality = fit.reduced_chi_squared if is_known else fit.r_squared
-    first = "Fit" if variables.groups is None else "Group"
-    rows = [[first, "$n$", "Slope", *tests, r"$\chi^2/\mathrm{df}$" if is_known else "$R^2$"]]
+    first = "Fit" if variables.groups is None else latex_text(variables.by)
+    last = r"$\chi^2/\mathrm{df}$" if is_known else "$R^2$"
+    rows = [[first, "$n$", "Slope", r"Std.\ error", "$p$", interval, last]]
+    p_values = fit.slope_p
     for name, index in fit_names(fit, variables):
-        cells = _cells([column[index] for column in slopes], digits)
-        rows.append([latex_text(name), str(counts[index]), *cells, _math(_fixed(quality[index], 3))])
+        slope, se, _, _, ends = _cells([column[index] for column in slopes], digits)
+        p = f"{{<}}{_LEAST_P}" if p_values[index] < _LEAST_P else _fixed(p_values[index], 3)
+        count = str(counts[index] or _ABSENT)  # a fit that failed has n = 0, however many rows it had
+        rows.append([latex_text(name), count, slope, se, _math(p), ends, _math(_fixed(quality[index], 3))])
     return rows
 
 

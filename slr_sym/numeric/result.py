@@ -213,16 +213,19 @@ class Fit(FitRecord):
         *,
         x: str | None = None,
         y: str | None = None,
+        by: str | None = None,
         left_out: int | None = None,
         dates: bool | None = None,
     ) -> Self:
         """A copy whose summary names the columns, or counts rows that were dropped beforehand.
 
-        `dates=True` says that x, given as numbers, counts days since 1970. `dates=False` makes a fit on
-        dates take such numbers in their place.
+        `by` heads the column of groups in `latex`. `dates=True` says that x, given as numbers, counts days
+        since 1970. `dates=False` makes a fit on dates take such numbers in their place.
         """
         variables = self._variables
         variables = variables._replace(x=variables.x if x is None else x, y=variables.y if y is None else y)
+        if by:
+            variables = variables._replace(by=by)
         if dates is not None:
             variables = variables._replace(
                 x_kind=variables.x_kind | ValueKind.DATE if dates else ValueKind.NUMBER

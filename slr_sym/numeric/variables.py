@@ -20,6 +20,7 @@ class Variables(NamedTuple):
     arrangement: Arrangement = Arrangement()
     groups: Array | None = None
     """The sorted keys, for a fit of each group."""
+    by: str = "Group"
 
     @property
     def has_dates(self) -> bool:

@@ -248,3 +248,10 @@ def test_a_value_without_a_logarithm_or_an_error_bar_is_named():
     for options in (["--x", "log(a)", "--y", "b"], ["--x", "b", "--y", "c", "--sigma", "a"]):
         with pytest.raises(InputError, match="row 3, column 'a': '0' is not positive"):
             fit("-", *options, text="a,b,c\n1,2,3\n0,3,5\n4,4,4\n")
+
+
+@pytest.mark.parametrize(("gap", "axes"), [(2, 3), (1000, 5)])
+def test_groups_at_very_different_levels_get_a_panel_each(tmp_path, gap, axes):
+    rows = (f"g{g},{x},{g * gap + x + x * x % 3}" for g in range(3) for x in range(6))
+    fit("-", "--by", "k", "--plot", tmp_path / "a.svg", text="k,a,b\n" + "\n".join(rows))
+    assert (tmp_path / "a.svg").read_text("utf-8").count('<g id="axes_') == axes

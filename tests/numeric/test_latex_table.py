@@ -51,3 +51,26 @@ def test_any_names_compile_and_stay_text(program, tmp_path):
     assert r"*50% & \input{x}" in subprocess.check_output(
         [program("pdftotext"), tmp_path / "t.pdf", "-"], text=True
     )
+
+
+def by_station():
+    year = [*range(2005, 2015), *range(2005, 2015), 2024]
+    level = [*(21 - 0.42 * k + 0.3 * (k % 3) for k in range(10)), *(k * 7 % 5 for k in range(10)), 12.5]
+    stations = ["Lower Thames"] * 10 + ["Ouse"] * 10 + ["Wye"]
+    with pytest.warns(Warning, match="Wye"):
+        return slr.fit(year, level, by=stations, se="HC3").labelled(by="Station_id").latex()
+
+
+def test_a_table_of_groups_names_them_and_claims_no_count_for_a_fit_that_failed():
+    header, _, steep, flat, failed = (line.split(" & ") for line in by_station().splitlines()[2:7])
+    assert header[:5] == [r"Station\_\allowbreak{}id", "$n$", "Slope", r"Std.\ error", "$p$"]
+    assert (steep[1], steep[4], flat[4]) == ("10", "${<}0.001$", "$0.534$")
+    assert failed[:3] == ["Wye", "--", "--"]
+
+
+@pytest.mark.tex
+def test_a_table_of_groups_fits_across_an_article(program, tmp_path):
+    page = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}\noindent{by_station()}"
+    (tmp_path / "t.tex").write_text(page + r"\end{document}", "utf-8")
+    command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "t.tex"]
+    assert "Overfull" not in subprocess.check_output(command, cwd=tmp_path, text=True, errors="replace")
