@@ -42,7 +42,19 @@ class MatrixWorking(Working):
         for move in (move for offer in offers for move in offer(line)):
             if move.line != line:
                 return self._rule(tidied(move.line), move.reason, minor)
-        raise StepError(f"this rule finds nothing to change in {self.line}")
+        others = {
+            "multiply_out()": (self._moves.expansions, self._moves.lengths),
+            "transpose()": (self._moves.transposes, self._moves.transposed_sums),
+            "cancel()": (self._moves.cancellations,),
+            "gather()": (self._moves.like_terms,),
+        }
+        usable = [
+            name
+            for name, each in others.items()
+            if any(move.line != line for offer in each for move in offer(line))
+        ]
+        advice = f"; try {' or '.join(usable)} first" if usable else ""
+        raise StepError(f"this rule finds nothing to change in {self.line}{advice}")
 
     def multiply_out(self, *_: Any) -> Self:
         """Open the brackets, but for those inside an inverse."""
