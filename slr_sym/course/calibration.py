@@ -252,9 +252,9 @@ def simultaneous_intervals(page: Page) -> Cited:
 @simultaneous_intervals.slide
 def _simultaneous_intervals_slide(slide: SlideText) -> None:
     slide.say(
-        """Two 95% intervals need not both be right in 95% of samples. Let {} be the size that t exceeds with
+        """Two 95% intervals need not both be right in 95% of samples. Let {} be the value that t exceeds with
         probability {}, and {} what F on 2 and {} degrees of freedom exceeds with probability {}.""",
-        *(bonferroni, alpha / 2, critical_ratio, normal.df, alpha),
+        *(bonferroni, alpha / 4, critical_ratio, normal.df, alpha),
     )
     slide.show("bonferroni", "band")
     slide.say("The first is Bonferroni's method, and the second is the Working-Hotelling band.")

@@ -246,10 +246,10 @@ def confidence_interval(page: Page) -> Cited:
 @confidence_interval.slide
 def _confidence_interval_slide(slide: SlideText) -> None:
     slide.say(
-        "Let {} be the size that a t variable on {} degrees of freedom exceeds with probability {}.",
+        "Let {} be the value that a t variable on {} degrees of freedom exceeds with probability {}.",
         critical,
         normal.df,
-        alpha,
+        alpha / 2,
     )
     slide.show("slope")
     slide.say("In words: the estimate, give or take {} estimated standard errors.", critical)

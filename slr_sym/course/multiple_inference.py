@@ -95,9 +95,9 @@ def multiple_inference(page: Page) -> Cited:
     page.say("It is a standard normal over the root of a chi-squared per degree of freedom, so")
     law = page.cite(laws.student(ratio, chi_squared), "law")
     page.say(
-        """Let {} be the size that such a variable exceeds with probability {}. Solving for {} gives its
+        """Let {} be the value that such a variable exceeds with probability {}. Solving for {} gives its
         confidence interval:""",
-        *(critical, alpha, target),
+        *(critical, alpha / 2, target),
     )
     page.cite(any_model.interval(law, estimate, target), "interval")
     page.say(

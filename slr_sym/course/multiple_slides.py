@@ -151,7 +151,7 @@ def _inference(slide: SlideText) -> None:
     slide.show("law")
     slide.say(multiple_inference.meaning)
     slide.next("Confidence intervals")
-    slide.say("Let {} be the size that this t variable exceeds with probability {}.", critical, alpha)
+    slide.say("Let {} be the value that this t variable exceeds with probability {}.", critical, alpha / 2)
     slide.show("interval")
     slide.say(
         "For the mean response at new values of the predictors, take {}: a one, and then those values.",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from random import Random
 
+from slr_sym import course
 from slr_sym.course.quantities import Sxx
 from slr_sym.document.blocks import Block, Heading, Paragraph, Terms
 from slr_sym.document.numbering import Document
@@ -11,7 +12,7 @@ from slr_sym.document.prose import joined, prose, say
 from slr_sym.proof import Derivation, ordinary, provisos
 from slr_sym.proof.exposition import Exposition
 from slr_sym.publish import attached, front_matter, matrix_part
-from slr_sym.publish.selection import Selection
+from slr_sym.publish.selection import GENERAL_SUBTITLE, Selection
 from slr_sym.publish.sheet import choosing, setting
 from slr_sym.publish.show_that import SOLUTION, Problem, letter, show_that
 from slr_sym.typeset import Notation
@@ -71,6 +72,15 @@ def _on_data(
             yield _in_parts(title, parts, data_of(sample) if any(part.uses_data for part in parts) else [])
 
 
+def _with_standard_errors(derivations: Sequence[Derivation]) -> list[Derivation]:
+    """A fit by hand works out a standard error before it uses one, though no proof may need that lesson."""
+    first = next((k for k, d in enumerate(derivations) if Taught.ERRORS in Taught.by([d])), None)
+    if first is None:
+        return list(derivations)
+    lesson = course.select("error-variance-unbiased")
+    return list(dict.fromkeys([*derivations[:first], *lesson, *derivations[first:]]))
+
+
 def _in_symbols(selection: Selection, seed: int, brief: bool) -> list[Problem]:
     """New questions. A lecturer's own results, and those of a topic that has none, are set as they are."""
     chance, library = Random(seed), setting.library_of(selection.in_order)
@@ -116,7 +126,7 @@ def sheets(
     problems = _in_symbols(selection, seed, brief)
     on_the_line = [d for d in selection.in_order if not in_matrix_form(d)]
     in_matrices = [d for d in selection.in_order if in_matrix_form(d)]
-    problems += _on_data(on_the_line, tidy_sample(seed), digits, reads_fit=False)
+    problems += _on_data(_with_standard_errors(on_the_line), tidy_sample(seed), digits, reads_fit=False)
     if sample.is_own and OnData(sample).has_scatter:
         problems += _on_data(on_the_line, sample, digits, reads_fit=True)
     elif any(map(selection.is_built_in, selection.chosen)):
@@ -139,9 +149,9 @@ def sheets(
                 Heading(2, prose(f"Exercise {number}. {problem.title}"), f"exercise-{number}", False)
             )
             blocks += problem.solution if solved else problem.question
-        return Document(
-            prose(title or selection.title), blocks, prose("Solutions" if solved else "Problem sheet")
-        )
+        kind = "Solutions" if solved else "Problem sheet"
+        subject = "" if title or selection.subtitle == GENERAL_SUBTITLE else selection.subtitle
+        return Document(prose(title or selection.title), blocks, joined(": ", [kind, subject]))
 
     distinct = front_matter.notation_for(proofs, notation, front_matter.ALL_SYMBOLS if on_the_line else ())
     return [sheet(solved=False), sheet(solved=True)], distinct

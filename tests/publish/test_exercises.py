@@ -112,3 +112,10 @@ def test_steps_to_fill_in_are_gaps_only_on_the_sheet():
         for blocks in (problem.question, problem.solution)
     )
     assert any(sheet) and not any(solution) and len(sheet) == len(solution)
+
+
+def test_a_sheet_on_inference_has_algebra_and_works_out_the_error_that_it_uses(write, tmp_path):
+    sheet = write("s.md", "inference", exercises=True)
+    assert "Problem sheet: Tests and confidence intervals" in sheet and "Find the mistake" in sheet
+    assert sheet.count("### Exercise") == 6
+    assert 0 < sheet.index("Estimate the slope's standard error") < sheet.index("state your conclusion")

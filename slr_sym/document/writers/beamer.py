@@ -44,9 +44,9 @@ class Beamer(Latex):
         self.places = places
 
     def ref(self, numbered: Numbered) -> str:
-        """A result's number leads to its proof."""
-        number = super().ref(numbered)
-        return rf"\hyperlink{{{self.places[numbered]}}}{{{number}}}" if numbered in self.places else number
+        """A result's number leads to its proof. A section goes by its title: no frame shows its number."""
+        name = self.emphasis(self(numbered.title)) if isinstance(numbered, Heading) else super().ref(numbered)
+        return rf"\hyperlink{{{self.places[numbered]}}}{{{name}}}" if numbered in self.places else name
 
     def boxed(self, box: Summary) -> Iterator[str]:
         """The lines of a box."""

@@ -8,11 +8,11 @@ from slr_sym.language.nodes import Relation
 from slr_sym.proof import Derivation
 from slr_sym.proof.finding.library import Library
 from slr_sym.publish.selection import Selection
-from slr_sym.publish.sheet import matrix_variants, mistakes, setting, variants
+from slr_sym.publish.sheet import inference_variants, matrix_variants, mistakes, setting, variants
 from slr_sym.publish.sheet.question import Candidate, Mistake
 from slr_sym.publish.show_that import Problem
 
-BANK = [*variants.BANK, *matrix_variants.BANK, *mistakes.BANK]
+BANK = [*variants.BANK, *inference_variants.BANK, *matrix_variants.BANK, *mistakes.BANK]
 _USUAL_COUNT = 6
 
 About = tuple[Derivation, Candidate]

@@ -3,7 +3,20 @@
 from collections.abc import Collection
 from random import Random
 
-from slr_sym.course.quantities import RSS, Sxx, Sxy, e, fitted, intercept, slope, x_mean, y0, y_mean
+from slr_sym.course.quantities import (
+    RSS,
+    Sxx,
+    Sxy,
+    e,
+    fitted,
+    intercept,
+    normal,
+    s_squared,
+    slope,
+    x_mean,
+    y0,
+    y_mean,
+)
 from slr_sym.document.prose import prose, say
 from slr_sym.language.build import Cov, E, Var, total
 from slr_sym.language.nodes import n
@@ -112,6 +125,18 @@ def _residuals_for_errors(chance: Random, taught: Collection[str]) -> Mistake:
         Claimed(sigma**2, "mean zero and constant variance"),
     ]
     return Mistake(E(RSS / n), lines)
+
+
+@asks(BANK, Kind.MISTAKE, "t-statistic")
+def _the_wrong_degrees_of_freedom(chance: Random, taught: Collection[str]) -> Mistake:
+    fault = say("Two coefficients were fitted, so the divisor is {}.", n - 2)
+    lines = [
+        Claimed(slope**2 / normal.estimated_se(slope) ** 2, "definition"),
+        Claimed(slope**2 * Sxx / s_squared, "the slope's standard error"),
+        Claimed((n - 1) * slope**2 * Sxx / RSS, "a sample variance", fault),
+        Claimed((n - 1) * Sxy**2 / (Sxx * RSS), "least squares"),
+    ]
+    return Mistake(normal.t**2, lines, mended=False)
 
 
 @asks(BANK, Kind.MISTAKE, "residual-identities")
