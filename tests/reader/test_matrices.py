@@ -92,7 +92,7 @@ def test_each_transpose(mark):
         (r"X'X = \begin{bmatrix} n & \sum x_i \\ \sum x_i & @ \end{bmatrix}", r"\sum x_i^2", "S_{xx}"),
         (r"\sigma^2 [(X'X)^{-1}]_{@} = \sigma^2/S_{xx}", "22", "11"),
         (r"ab' = @", "(ba')'", "ba'"),
-        (r"(a + b + c + d + q + r)'y = y'(a + b + c + d + q @ r)", "+", "-"),
+        (r"(a + b + c)'y = y'(a + b @ c)", "+", "-"),
         (r"(I - 11'/n)1 = @", "0", "J1"),
         (r"I @ H", r"\succeq", r"\preceq"),
     ],

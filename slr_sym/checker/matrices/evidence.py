@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from slr_sym.checker import repairs
@@ -20,7 +20,7 @@ from slr_sym.language.nodes import ZERO, Moment, Relation, n
 from slr_sym.language.walk import contains, contents, random_sources
 from slr_sym.proof.verdict import Verdict
 from slr_sym.reader.latex.symbols import Slot, has_measurements, head, is_numeric, key, operator
-from slr_sym.reader.latex.syntax import Node
+from slr_sym.reader.latex.syntax import Node, factors
 from slr_sym.reader.matrices.arithmetic import MatrixReading
 from slr_sym.reader.matrices.context import MatrixContext, Role
 from slr_sym.reader.matrices.readings import MatrixTrial, Misshapen, Said, trials
@@ -300,7 +300,7 @@ class MatrixEvidence:
     @cached_property
     def reshaped(self) -> Claim | None:
         """The link as one small edit makes its shapes conform and makes it true."""
-        return None if self.is_of_one_row else self._mended(edits.of_shape)
+        return None if self.is_of_one_row or self.is_pair else self._mended(edits.of_shape)
 
     @cached_property
     def conforming(self) -> Claim | None:
@@ -320,12 +320,16 @@ class MatrixEvidence:
     def is_numerical(self) -> bool:
         """Whether it gives data, or writes out entries, of which the sizes are those of an example."""
         sides = (self.claim.left, self.claim.right)
-        is_listed = (
-            part.kind == "grid" or (len(part.parts) > 2 and part.kind == "brackets")
-            for s in sides
-            for part in s.walk()
-        )
-        return any(map(has_measurements, sides)) or (any(is_listed) and not self.context.scalar)
+        parts = [part for side in sides for part in side.walk()]
+        operands = {b for part in parts for a, b in pairwise(factors(part)) if operator(key(a))}
+        lists = [part for part in parts if part.kind == "brackets" and len(part.parts) > 1]
+        is_listed = any(part.kind == "grid" for part in parts) or not operands.issuperset(lists)
+        return any(map(has_measurements, sides)) or (is_listed and not self.context.scalar)
+
+    @property
+    def is_pair(self) -> bool:
+        """Whether it sets one symbol equal to another, as the event X = x does."""
+        return all(head(side) and side.kind != "product" for side in (self.claim.left, self.claim.right))
 
     @cached_property
     def may_be_condition(self) -> bool:
@@ -338,8 +342,7 @@ class MatrixEvidence:
         )
         is_stationary = is_set and self.readings and contains(self.link.gap, Gradient)
         is_named = any(key(side) in self.own_letters or str(side) == r"\sigma^2" for side in sides)
-        is_pair = all(head(side) and side.kind != "product" for side in sides)
-        return bool(is_stationary) or (self.stands_alone and (is_set or is_datum or is_pair or is_named))
+        return bool(is_stationary) or (self.stands_alone and (is_set or is_datum or self.is_pair or is_named))
 
     @cached_property
     def misreadings(self) -> list[str]:

@@ -87,7 +87,7 @@ def _open_question(e: MatrixEvidence) -> str:
 def _has_sure_shapes(e: MatrixEvidence) -> bool:
     """Whether shapes that do not conform are the author's doing. Many write σ² for σ²I."""
     part = (e.misshapen_side or e) if e.problem else e
-    if not isinstance(part.problem, Misshapen) or part.is_numerical or part.misreadings:
+    if not isinstance(part.problem, Misshapen) or e.is_pair or part.is_numerical or part.misreadings:
         return False
     return bool(not (part.own_letters or part.problem.has_a_number) or part.conforming)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from slr_sym.reader.latex.chains import WrittenChain
 from slr_sym.reader.latex.symbols import DOTS, key
 from slr_sym.reader.latex.syntax import Node, factors, product, terms
-from slr_sym.reader.matrices.letters import label_of
+from slr_sym.reader.matrices.letters import form_of
 from slr_sym.reader.matrices.naming import ROW_OR_COLUMN
 from slr_sym.reader.matrices.trees import MINUS_ONE, is_transposed, plainly, symbols_of
 
@@ -58,7 +58,7 @@ def orientation_votes(trees: Iterable[Node]) -> Counter[tuple[str, int]]:
     for first, second in _pairs(trees):
         point = first.parts[0] if is_transposed(first) else first
         if _COEFFICIENTS.fullmatch(key(second)) and key(point).startswith("x_"):
-            subject = ROW_OR_COLUMN if key(point) == "x_i" else label_of(point, bold=False)
+            subject = ROW_OR_COLUMN if key(point) == "x_i" else form_of(point)
             uses[subject, int(not is_transposed(first))] += 1
     return uses
 

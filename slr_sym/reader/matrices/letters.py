@@ -40,6 +40,11 @@ def label_of(symbol: Node, bold: bool) -> str:
     return rf"\mathbf{{{letter}}}" if len(letter) == 1 else rf"\boldsymbol{{{letter}}}"
 
 
+def form_of(symbol: Node) -> str:
+    """The question of what kind of thing a letter is."""
+    return f"the form of {symbol}"
+
+
 class OwnLetters:
     """One pass over some plain trees, under one set of choices and with what is known of the sizes."""
 
@@ -111,8 +116,8 @@ class OwnLetters:
         subject = label_of(symbol, bold=False)
         if form is None:
             forms = self._forms(symbol)
-            self.forms.add(subject)
-            form = forms[self.choose(subject, *(Sense("", usage) for _, usage in forms))][0]
+            self.forms.add(question := form_of(symbol))
+            form = forms[self.choose(question, *(Sense("", usage) for _, usage in forms))][0]
         if form is Form.NUMBER:
             return Constant(subject)
         first = height or self.sizes.of(f"the {'width' if form is Form.ROW else 'height'} of {subject}")
