@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from slr_sym.checker.details import DATA
@@ -28,7 +29,7 @@ from slr_sym.reader.latex.syntax import Node, accent, name, product
 from slr_sym.reader.meaning import calls, vocabulary
 from slr_sym.reader.meaning.choices import Ambiguity, Question, Trait
 from slr_sym.reader.meaning.context import Context, Definition, Pin, Place
-from slr_sym.reader.meaning.vocabulary import Standing, Word
+from slr_sym.reader.meaning.vocabulary import PARAMETER_OF, Standing, Word
 from slr_sym.reader.readings import Claim, Interpretation, likeliest
 
 _ONE_FEWER = Node("sum", "", (SIZES[0], Node("signed", "-", (name("1"),))))
@@ -41,6 +42,8 @@ def define(chain: WrittenChain, evidence: Evidence, new_only: bool = False) -> R
     named = head(left)
     if named is None:
         return None
+    if named.slot in evidence.around.rivals and not new_only:
+        return learn(chain, evidence, named)
     if named.slot in context.learned:
         return None if new_only else _redefine(chain, evidence, named)
     if named.key.startswith("bar ") and named.rows and sums_some_rows(right):  # the mean of a group
@@ -72,6 +75,8 @@ def define(chain: WrittenChain, evidence: Evidence, new_only: bool = False) -> R
             own = named._replace(key="hat y")
             place = Place(chain.links[0].line, context.section)
             context.learned[own.slot] = Definition(own, right.having(accent(r"\hat", response), *rest), place)
+        return learn(chain, evidence, named)
+    if _is_another_error(named, right) and not evidence.holding():
         return learn(chain, evidence, named)
     if words := _called_a_sample_moment(chain, evidence):
         return learn_on_the_words(chain, evidence, named, words)
@@ -153,12 +158,13 @@ def _settle(chain: WrittenChain, evidence: Evidence, named: Head, word: Word) ->
 def _redefine(chain: WrittenChain, evidence: Evidence, named: Head) -> Ruling | None:
     """For a symbol that the document defined before: a restatement, a slip, or a new use of the letter."""
     context, slot, link = evidence.context, named.slot, chain.links[0]
-    old = context.learned[slot]
+    old, around = context.learned[slot], evidence.around
     if link.right.tree is None:
         return None if old.place.section == context.section else learn(chain, evidence, named)
     is_fresh = (
         old.place.section != context.section
         or link.sign.text == ":="
+        or (around.item and around.defined_here.get(slot, 0) not in (0, *around.items) and not evidence.slip)
         or len(symbols_in(evidence.claim.right)) == 1  # Y' = √Y, then Y' = Y²
     )
     ruling = rule_on(evidence.doubting("it may define the symbol anew"))
@@ -181,6 +187,15 @@ def _redefine(chain: WrittenChain, evidence: Evidence, named: Head) -> Ruling | 
     return anew
 
 
+def is_one_of_rivals(evidence: Evidence, listed: Sequence[Claim]) -> bool:
+    """Whether it is among `listed` formulas for one estimator, which are not all meant as least squares."""
+    if len(listed) < 2 or evidence.context.roles.get(key(evidence.claim.left)) not in PARAMETER_OF:
+        return False
+    others = [evidence.about(claim) for claim in listed]
+    failing = [other for other in others if not other.holding()]
+    return sum(not (other.is_readable and other.telling_slip) for other in failing) > 1
+
+
 def learn_on_the_words(chain: WrittenChain, evidence: Evidence, named: Head, words: str) -> Ruling | None:
     """Define a symbol that has a meaning already, because the prose says to. A mistake still shows."""
     ruling = rule_on(evidence)
@@ -197,7 +212,10 @@ def learn(chain: WrittenChain, evidence: Evidence, named: Head) -> Ruling | None
     if right and named.key in map(key, symbols_in(right)) and not (named.rows or named.parameters):
         return rule_on(evidence.doubting("it may be an equation for the symbol"))
     place = Place(link.line, context.section)
-    evidence.around.defined_here.add(named.slot)
+    around = evidence.around
+    if around.item and around.defined_here.get(named.slot, 0) not in (0, *around.items):
+        around.rivals.add(named.slot)
+    around.defined_here[named.slot] = around.item
     for body in (side.tree for side in chain.sides[1:]):
         if body is None or is_numeric(body) or _mentions_itself(named, body):
             continue
@@ -233,6 +251,13 @@ def _called_a_sample_moment(chain: WrittenChain, evidence: Evidence) -> str:
         return ""
     sums = (product(divisor, Node("brackets", "(", (right,))) for divisor in (SIZES[0], _ONE_FEWER))
     return word[0] if any(evidence.holding(Claim(left, "=", whole)) for whole in sums) else ""
+
+
+def _is_another_error(named: Head, right: Node) -> bool:
+    """eᵢ = xᵢuᵢ makes e an error with a form of its own, as no formula for a residual lacks y or a hat."""
+    keys = [key(symbol) for symbol in symbols_in(right)]
+    is_fitted = any(re.match("hat|bar|[yYbhe](?!ta)|beta|alpha", spelled) for spelled in keys)
+    return named.key == "e" and len(named.rows) == 1 and len(keys) > 1 and not is_fitted
 
 
 def _is_deviation(named: Head, right: Node) -> bool:

@@ -6,11 +6,13 @@ from collections import Counter
 from contextlib import suppress
 
 from slr_sym import kernel
+from slr_sym.checker import repairs
 from slr_sym.checker.evidence import Evidence, Support
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Moment, definition_of
 from slr_sym.language.walk import contains
 from slr_sym.reader.latex.symbols import head, symbols_in
+from slr_sym.reader.readings import Claim
 from slr_sym.typeset import latex, text
 
 DATA = "its numbers are data, not a claim"
@@ -47,6 +49,23 @@ def special_case(evidence: Evidence) -> str:
     assert case
     prompt = f' (the notes say "{case.words}")' if case.words else ""
     return "; ".join([f"holds only {case.says}{prompt}", *_terms(evidence)])
+
+
+def lost_hat(evidence: Evidence) -> str:
+    """The formula with estimates."""
+    return (
+        "it has a parameter or an error, where only its estimate makes it true. "
+        f"A hat, or a term in the errors, is lost\nit holds as {evidence.lost_hat}"
+    )
+
+
+def index_fault(evidence: Evidence) -> str:
+    """The symbol, and the formula with its index."""
+    left, op, right = evidence.claim
+    lost = evidence.first.reading.lost
+    mended = Claim(repairs.with_indices(left, lost), op, repairs.with_indices(right, lost))
+    is_mended = lost and left != right and evidence.holding(mended)
+    return evidence.index_fault + (f"\nit holds as {mended}" if is_mended else "")
 
 
 def counts(evidence: Evidence) -> str:

@@ -13,14 +13,17 @@ from slr_sym.checker import repairs
 from slr_sym.checker.placed_link import Nature, PlacedLink, is_sound
 from slr_sym.checker.special_cases import Case, special_cases
 from slr_sym.checker.stated_errors import rests_on
+from slr_sym.checker.surroundings import Theme
 from slr_sym.language.nodes import Moment, Total, free_indices, rows
 from slr_sym.language.setting import sigma
 from slr_sym.language.walk import contains, contents, written
 from slr_sym.proof.verdict import Verdict
-from slr_sym.reader.latex.symbols import key, symbols_in
+from slr_sym.reader.latex.symbols import is_numeric, key, symbols_in
+from slr_sym.reader.meaning.calls import is_loss
 from slr_sym.reader.meaning.choices import Ambiguity, Question, Trait, Usage
 from slr_sym.reader.meaning.regressions import ORDINARY, WEIGHTED, ErrorMoment, with_normal_errors
 from slr_sym.reader.meaning.scope import Variant
+from slr_sym.reader.meaning.vocabulary import ESTIMATE_OF, PARAMETER_OF
 from slr_sym.reader.readings import Claim, Interpretation
 
 _OPPOSITE = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
@@ -143,7 +146,7 @@ class Evidence(PlacedLink):
         lines = [found.line for moment, found in errors.disputed.items() if moment in self.moments_used]
         if not lines or not self.support or self.support.case:
             return 0
-        rival = Variant(errors.regression(self.around.fit, with_disputed=True))
+        rival = Variant(errors.regression(self.around.fit, errors.disputed))
         return 0 if self.holding(variant=rival) else lines[0]
 
     @property
@@ -204,7 +207,30 @@ class Evidence(PlacedLink):
     @cached_property
     def slip(self) -> Claim | None:
         """The same, allowing any one symbol for another where nothing is in doubt."""
-        return self.telling_slip or (None if self.doubts or self.is_long else self.mended(repairs.swaps))
+        if self.telling_slip or self.doubts:
+            return self.telling_slip
+        return (None if self.is_long else self.mended(repairs.swaps)) or self.mended(repairs.hats)
+
+    @cached_property
+    def lost_hat(self) -> Claim | None:
+        """The claim with its hats, if it holds only with them and its parameters are no unknowns."""
+        case, hatted, themes = self.support and self.support.case, self.estimates_lost, self.around.themes
+        if not (case and case.variant.at_estimates and hatted) or case.stated or Theme.UNHATTED in themes:
+            return None
+        reading, (left, _, right) = self.first.reading, self.claim
+        roles = {self.context.roles.get(key(symbol)) for symbol in symbols_in(left) + symbols_in(right)}
+        is_mixed = bool(roles & ESTIMATE_OF.keys() and roles & PARAMETER_OF.keys())
+        is_objective = any(map(is_loss, reading.words)) and not self.first.has_moments
+        may_be_unknowns = (
+            is_objective
+            or Theme.MINIMISING in themes
+            or (roles & ESTIMATE_OF.keys() and any(map(is_numeric, (left, right))))
+        )
+        if (may_be_unknowns and not is_mixed) or reading.guesses or reading.free or self.around.foreign:
+            return None
+        if any(set(pair) <= roles for pair in ESTIMATE_OF.items()):  # hats on both would say nothing
+            return None
+        return hatted if self.holding(hatted) else None
 
     @property
     def holds_reversed(self) -> bool:

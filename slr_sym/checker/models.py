@@ -156,10 +156,11 @@ class ModelTracker:
 
     def _take(self, changes: list[StatedMoment], line: int, prose: ProseReader, cue: Cue) -> None:
         for stated in changes:
-            moment, statement = (
-                stated.moment,
-                ErrorStatement(stated.value, line, _force(stated, prose, cue or prose.opening())),
-            )
+            cued = cue or prose.opening()
+            is_alternative = prose.is_speculative or cued.strength is Strength.SUPPOSES
+            item = self.around.item if is_alternative and not prose.listing else 0
+            moment = stated.moment
+            statement = ErrorStatement(stated.value, line, _force(stated, prose, cued), item)
             self.around.errors.take(moment, statement)
             try:
                 self.renew()

@@ -7,18 +7,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from slr_sym import kernel
-from slr_sym.checker import laws, prose, special_cases
-from slr_sym.checker.definitions import define, learn_on_the_words
+from slr_sym.checker import laws, prose, repairs, special_cases
+from slr_sym.checker.definitions import define, is_one_of_rivals, learn_on_the_words
 from slr_sym.checker.evidence import Evidence
-from slr_sym.checker.findings import Finding, Status
+from slr_sym.checker.findings import Finding, Judgement, Status
+from slr_sym.checker.general.opinions import SecondOpinions
 from slr_sym.checker.glossary import Glossary
-from slr_sym.checker.matrices.rules import MatrixRuling
+from slr_sym.checker.marking import faulty_part
 from slr_sym.checker.matrices.tracking import MatrixTracker
 from slr_sym.checker.models import ModelTracker
 from slr_sym.checker.one_reading import ChainReading
 from slr_sym.checker.placed_link import Nature
 from slr_sym.checker.prose import ProseReader, Wording
 from slr_sym.checker.rules import Ground, Ruling, overruled, rule_on
+from slr_sym.checker.scopes import Scopes
 from slr_sym.checker.surroundings import Cue, Hypothesis, Strength, Surroundings, Theme
 from slr_sym.errors import InputError
 from slr_sym.language.nodes import Index, Relation
@@ -30,7 +32,7 @@ from slr_sym.reader.latex.convergence import IN_LAW, IN_PROBABILITY, applied
 from slr_sym.reader.latex.formulas import Formula
 from slr_sym.reader.latex.symbols import INDICES, Slot, head, is_numeric, key, symbols_in
 from slr_sym.reader.latex.syntax import Node
-from slr_sym.reader.meaning import vocabulary
+from slr_sym.reader.meaning import derivatives, vocabulary
 from slr_sym.reader.meaning.choices import Ambiguity, Question
 from slr_sym.reader.meaning.context import Context, Definition, Pin, Place
 from slr_sym.reader.meaning.regressions import ErrorMoment
@@ -59,9 +61,7 @@ def _is_read(link: Link) -> bool:
     return bool(link.left.tree and link.right.tree)
 
 
-def _found(
-    formula: Formula, offset: int, latex: str, ruling: Ruling | MatrixRuling
-) -> tuple[Formula, Finding]:
+def _found(formula: Formula, offset: int, latex: str, ruling: Ruling | Judgement) -> tuple[Formula, Finding]:
     return formula, Finding(
         formula.source.name, formula.source.line(offset), latex, ruling.status, ruling.detail
     )
@@ -73,7 +73,9 @@ class NotesReader:
     def __init__(self, chains: list[WrittenChain], context: Context) -> None:
         self.chains, self.context, self.around = chains, context, Surroundings()
         self.position, self.prose, self.glossary = 0, ProseReader(), Glossary(chains)
-        self.wording = Wording()
+        self.wording, self.scopes = Wording(), Scopes(context, self.around)
+        self.opinions = SecondOpinions(chains, context)
+        self.around.is_english = prose.is_english({chain.first.formula.before for chain in chains})
         self.matrices = MatrixTracker(chains, context.notation if context.chosen else None)
         self.early: dict[int, Ruling] = {}  # by a link's id: assumptions that stand after their use
         trees = [[side.tree for side in chain.sides if side.tree] for chain in chains]
@@ -92,6 +94,7 @@ class NotesReader:
         equations = filter(None, (conventions.model_equation(claim, hatted) for claim in claims))
         size = conventions.size_roles(tree for found in trees for tree in found)
         context.roles = size | conventions.first_roles(equations, set().union(*keys)) | context.chosen
+        self.around.estimates = repairs.written_estimates(context.roles, set().union(*keys))
         self._settle_sums_of_squares()
         context.upcoming = self._upcoming
 
@@ -123,8 +126,19 @@ class NotesReader:
                     sign = next(token for token in side.tokens if token.text == r"\pm")
                     yield _found(side.formula, sign.start, side.written, rule_on(fault, self.wording))
             for link, ruling in self._rulings(chain):
-                final = self.matrices.reconsidered(link, ruling, self._wording_of(link))
-                yield _found(link.right.formula, link.sign.start, link.written, final)
+                final = self._last_word(chain, link, ruling)
+                formula, finding = _found(link.right.formula, link.sign.start, link.written, final)
+                yield formula, replace(finding, fault=faulty_part(link, final.detail))
+
+    def _last_word(self, chain: WrittenChain, link: Link, ruling: Ruling) -> Judgement:
+        """The judgement on a link, once it has been tried as matrices and as general mathematics too."""
+        wording = self._wording_of(link)
+        tried = self.matrices.reconsidered(link, ruling, wording)
+        found = Judgement(tried.status, tried.detail)
+        try:
+            return self.opinions.judge(chain, link, ruling, found, wording)
+        except (InputError, kernel.Undecided):  # one formula never stops the rest
+            return found
 
     def _evidence(self, claim: Claim) -> Evidence:
         return Evidence(claim, self.context, self.around)
@@ -136,7 +150,13 @@ class NotesReader:
         self.position, around, chain = position, self.around, self.chains[position]
         previous = self.chains[position - 1] if position else None
         if chain.first.formula.section != self.context.section:
-            self._begin_section(chain.first.formula)
+            self.scopes.begin_section(chain.first.formula)
+            self.prose = self.prose.under(chain.first.formula.heading)
+            self.models.renew()
+        if self.scopes.move_to(chain.first.formula):
+            self.models.renew()
+        if any(side.tree and any(map(derivatives.variables, side.tree.walk())) for side in chain.sides):
+            around.themes.setdefault(Theme.MINIMISING, "")
         words = self.prose.read(chain, previous, self.models.placeholder(previous))
         self.matrices.move_to(position, words)
         around.sentence = self.prose.number
@@ -168,21 +188,6 @@ class NotesReader:
             self.context.pins.setdefault(
                 "SSR", Pin(int((spelled == "SSR") == (role == "RSS")), place, spelled)
             )
-
-    def _begin_section(self, formula: Formula) -> None:
-        context, around = self.context, self.around
-        elsewhere = context.section not in context.regression_sections
-        for slot in around.defined_here:
-            usual = vocabulary.scalar(slot[0]) or vocabulary.column(slot[0])
-            if slot in context.learned and (context.learned[slot].body is None or (usual and elsewhere)):
-                del context.learned[slot]
-        context.section, self.prose = formula.section, self.prose.under(formula.heading)
-        around.hypotheses, around.themes, around.defined_here = [], {}, set()
-        around.has_data, around.zeros = False, []
-        around.errors.end_section()
-        self.models.renew()
-        if "simple" in formula.heading.lower():
-            around.foreign = 0
 
     def _look_ahead(self, chain: WrittenChain) -> None:
         """Take up the rows, the conditions and the assumptions that are written after a chain."""
@@ -236,7 +241,9 @@ class NotesReader:
         links = [
             link
             for link in chain.links
-            if link.sign.text not in ("in", IN_LAW) and not _is_about_indices(link)
+            if link.sign.text != "in"
+            and (link.left.tokens or link.right.tokens)
+            and not _is_about_indices(link)
         ]
         for link in links:
             evidence = reading.place(
@@ -254,6 +261,9 @@ class NotesReader:
         defined = context.learned.get(named.slot) if named and ruling.status.is_mistake else None
         if named and defined and defined.body is link.left.tree:  # which side is meant is now in doubt
             context.learned[named.slot] = defined._replace(body=None)
+        excused = ruling.evidence.support if ruling.ground is Ground.SPECIAL_CASE else None
+        if excused and excused.link.reading.variant.at_estimates and Theme.MINIMISING in self.around.themes:
+            self.around.themes.setdefault(Theme.UNHATTED, "")
         support = ruling.evidence.support if ruling.status is Status.PROVED else None
         if support and (option := support.link.reading.taken.get(_SSR)) is not None:
             otherwise = replace(ruling.evidence, settled={**ruling.evidence.settled, _SSR: 1 - option})
@@ -288,6 +298,8 @@ class NotesReader:
             return rule_on(evidence.found_to_be(Nature.UNREAD, link.left.problem or link.right.problem))
         if claim.op == "~":
             return rule_on(laws.distribution(evidence), replace(wording, cue=Cue()))
+        if claim.op == IN_LAW:
+            return rule_on(evidence.found_to_be(Nature.LAW))
         if claim.op == "approx":
             return rule_on(evidence.found_to_be(Nature.APPROXIMATION))
         ruling = self._as_definition(chain, link, evidence) or self._as_claim(chain, link, evidence, wording)
@@ -307,7 +319,13 @@ class NotesReader:
         if link is not chain.links[0]:
             return None
         named, listed = head(claim.left), self.glossary.listed.get(self.position)
-        if named and listed and not evidence.holding():
+        if self.context.roles.get(key(claim.left)) in vocabulary.PARAMETER_OF and claim.op == "=":
+            listed = listed or prose.proposes_an_estimator(chain.lead)
+        if named and self.around.item and named.slot not in self.around.rivals:
+            in_items = self.glossary.in_items(self.context.section, named.slot)
+            if claim in in_items and is_one_of_rivals(evidence, in_items):
+                self.around.rivals.add(named.slot)
+        if named and listed and named.slot not in self.around.rivals and not evidence.holding():
             return learn_on_the_words(chain, evidence, named, listed)
         sets_a_letter = cue and not cue.lasts and (key(claim.right) or is_numeric(claim.right))
         ruling = define(chain, evidence) if claim.op == "=" and not sets_a_letter else None

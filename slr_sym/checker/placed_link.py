@@ -17,7 +17,7 @@ from slr_sym.checker.surroundings import Surroundings
 from slr_sym.language.nodes import Moment, Total
 from slr_sym.language.sampling import Limit
 from slr_sym.language.walk import contains, random_sources
-from slr_sym.reader.latex.symbols import has_measurements, head, is_numeric, key, symbols_in
+from slr_sym.reader.latex.symbols import has_measurements, head, is_numeric, key, split_rows, symbols_in
 from slr_sym.reader.latex.syntax import Node, terms
 from slr_sym.reader.limits import TooManyReadings, Unreadable
 from slr_sym.reader.meaning.choices import Choices, Trait, Usage
@@ -33,6 +33,7 @@ ELSEWHERE = "it does not seem to be about regression"
 MAY_BE_A_CONDITION = "it may set a condition rather than make a claim"
 _DATUM = re.compile(r"[xyXYnN](_.*|\*)?")
 _PARAMETERS = [ROLES[role] for role in ESTIMATE_OF]
+_A_PARAMETER_AND_ITS_ESTIMATE = [set(pair) for pair in ESTIMATE_OF.items()]
 _DATA_OF_A_LINE = {"x", "x_i", "epsilon", "epsilon_i", "u", "u_i"}
 
 
@@ -206,6 +207,8 @@ class PlacedLink:
             return doubts  # the limit of a mean is what it is in any model
         if not self.is_regression:
             doubts.append(ELSEWHERE)
+        if not self.around.is_english:
+            doubts.append("the prose is not in English, and may suppose a special case")
         if self.around.foreign:
             doubts.append(f"the model on line {self.around.foreign} is not a simple regression")
         if _is_lone(left) and reading.words and all(word in _PARAMETERS for word in reading.words):
@@ -230,6 +233,18 @@ class PlacedLink:
         estimate = self.context.roles.get(key(left)) in PARAMETER_OF
         return len(symbols_in(left) + symbols_in(right)) + 2 * estimate >= LONG and not self.around.foreign
 
+    @cached_property
+    def estimates_lost(self) -> Claim | None:
+        """The claim with estimates for its parameters and errors, if the document writes them so."""
+        estimates = self.around.estimates
+        left, op, right = self.claim
+        if {self.context.roles.get(key(side)) for side in (left, right)} in _A_PARAMETER_AND_ITS_ESTIMATE:
+            return None
+        written = [split_rows(symbol)[0] for symbol in symbols_in(left) + symbols_in(right)]
+        unhatted = [s for s in written if self.context.roles.get(key(s)) in ESTIMATE_OF]
+        hatted = Claim(repairs.with_estimates(left, estimates), op, repairs.with_estimates(right, estimates))
+        return hatted if hatted != self.claim and all(key(s) in estimates for s in unhatted) else None
+
     def mended(self, edits: repairs.Edit) -> Claim | None:
         """The equation as one of these edits makes it true, perhaps at the estimates."""
         reading = self.first.reading
@@ -246,7 +261,7 @@ class PlacedLink:
         """The first edit of either side under which it holds in one of these variants."""
         left, op, right = self.claim
         candidates = [Claim(left, op, side) for side in islice(edits(right), MAX_EDITS)]
-        if not _is_lone(left):
+        if not _is_lone(left) or edits is repairs.hats:
             candidates += [Claim(side, op, right) for side in islice(edits(left), MAX_EDITS)]
         for variant in variants:
             for candidate in candidates:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from slr_sym.checker import error_words
@@ -36,6 +36,8 @@ _THEMES = {
     Theme.STANDARDISED: r"standardi[sz]ed(?! resid)|z-scores",
     Theme.ROBUST: r"robust|heteros[ck]edastic\w*|sandwich",
     Theme.PREDICTION: r"prediction interval|new observation|future",
+    Theme.MINIMISING: r"normal equation|m(?:in|ax)imi[sz]\w+|first[- ]order|derivative|differentiat|solving",
+    Theme.ENDOGENOUS: r"endogen\w+|omitted|instrument\w*|measurement error|simultan\w+|inconsisten\w+",
     Theme.SIGN: r"positive|negative|\bsign\b",
     Theme.NULL: r"null (?:hypothesis|model)|reduced model|restricted model|intercept[- ]only",
     Theme.NO_INTERCEPT: r"(?:no|without(?: an| the| a)?|zero)[- ](?:intercept|constant)|through the origin",
@@ -84,6 +86,15 @@ _FITS_NO_INTERCEPT = re.compile(
     r"(?i)\b(?:now|we) (?:fit|consider|force)\b[^.]{0,40}"
     r"\b((?:no|without (?:an|the)) intercept|through the origin)"
 )
+_ESTIMATING = re.compile(
+    r"(?i)estimat(?:ed|ing)\b(?! (?:slope|intercept|coeff|param))|(?:(?<=we )|(?<=can )|(?<=to ))estimate\b"
+    r"|estimat(?:or|e)s? (?:of|for) (?:the|this|its|their) (?:\w+ )?(?:var|cov|standard)|plug\w*|substitut\w+"
+)
+_PROPOSING = re.compile(
+    r"(?i)\b(?:another|alternative|rival|competing|candidate|proposed|different|consider (?:the|an?|this))"
+    r"(?: (?!least|OLS|ordinary)\w+){0,2} estimators?\b[^.]{0,60}$"
+)
+_ENGLISH = re.compile("the|of|and|is|are|to|that|we|with|for|this|be|by|it|as|from|where|then|which|let|if")
 _OPENS_A_LIST = re.compile(r"[^.]*(?::|\n\s*(?:[-*•]|\d+[.)])\s)")
 
 
@@ -205,9 +216,7 @@ class ProseReader:
             themes.get(Theme.STANDARDISED),
             themes.get(Theme.LISTED_X),
         )
-        estimating = re.search(
-            r"(?i)estimat(?:e[ds]?|ing)\b|estimator (?:of|for) (?:the|this|its) (?:var|cov)", self.sentence
-        )
+        estimating = re.search(_ESTIMATING, self.sentence)
         unweighted = re.search(r"(?i)ordinary least squares|\bOLS\b|unweighted", self.sentence)
         concluding = _CONCLUDES.search(chain.lead)
         return Wording(
@@ -228,6 +237,22 @@ def themes_in(words: str) -> dict[Theme, str]:
     """The special cases that some words announce."""
     found = ((theme, re.search(pattern, words, re.IGNORECASE)) for theme, pattern in _THEMES.items())
     return {theme: match[0] for theme, match in found if match}
+
+
+def is_english(passages: Iterable[str]) -> bool:
+    """Whether prose is in the one language whose cues are known. A few words of Latin script may be."""
+    text = re.sub(r"\{[\w:.,=/-]*\}|<[^<>]*>", " ", " ".join(passages).lower())
+    latin = re.findall(r"[a-z]{2,}", text)
+    other_letters = len(re.findall(r"[^\W\d_a-zͰ-Ͽ𝐀-𝟿]", text))
+    if other_letters > max(10, len(latin)):
+        return False
+    return len(latin) < 60 or 20 * sum(bool(_ENGLISH.fullmatch(word)) for word in latin) > len(latin)
+
+
+def proposes_an_estimator(lead: str) -> str:
+    """The words, if they bring in some estimator other than that of least squares."""
+    found = _PROPOSING.search(lead)
+    return found[0].strip() if found else ""
 
 
 def mentions_normality(words: str) -> bool:

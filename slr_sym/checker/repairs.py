@@ -1,6 +1,6 @@
 """Small edits to a formula: the slips that people make, undone one at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from slr_sym.reader.latex.symbols import (
     SIZES,
@@ -10,9 +10,11 @@ from slr_sym.reader.latex.symbols import (
     is_summation,
     key,
     operator,
+    split_rows,
     symbols_in,
 )
 from slr_sym.reader.latex.syntax import Node, accent, factors, name, product, sub, sup, terms
+from slr_sym.reader.meaning.vocabulary import ESTIMATE_OF, PARAMETER_OF
 
 Edit = Callable[[Node], Iterator[Node]]
 ONE = name("1")
@@ -126,7 +128,9 @@ def symbol(node: Node) -> Iterator[Node]:
     letter = next((part for part in node.walk() if part.kind == "name"), node)
     if letter.text in ("y", "Y") and node != letter:
         row = name("i")
-        yield from (accent(r"\bar", letter), sub(accent(r"\hat", letter), row), sub(letter, row))
+        yield from (accent(r"\bar", letter), sub(letter, row))
+        if node != sub(letter, row):  # ŷᵢ for yᵢ is right wherever the fit is perfect
+            yield sub(accent(r"\hat", letter), row)
 
 
 def _respelled(node: Node) -> Iterator[Node]:
@@ -157,6 +161,58 @@ def swaps(tree: Node) -> Iterator[Node]:
     yield from edited(tree, symbol)
     if not any(operator(key(part)) for part in symbols_in(tree)):
         yield from edited(tree, bar)
+
+
+def hats(tree: Node) -> Iterator[Node]:
+    """Edits that put a hat on one yᵢ or σ, or σ for its estimate."""
+
+    def hat(node: Node) -> Iterator[Node]:
+        if key(node) in ("y_i", "Y_i", "sigma"):
+            yield accent(r"\hat", node)
+        elif key(node) in ("s", "hat sigma"):
+            yield name(r"\sigma")
+        elif key(node) == "MSE":
+            yield sup(name(r"\sigma"), TWO)
+
+    return edited(tree, hat)
+
+
+def written_estimates(roles: Mapping[str, str], keys: set[str]) -> dict[str, Node]:
+    """The symbols with which a document writes its estimates and residuals, by what they estimate."""
+    by_role = {role: spelled for spelled, role in sorted(roles.items()) if spelled in keys}
+    has_hats = any(spelled.startswith("hat ") for role, spelled in by_role.items() if role in PARAMETER_OF)
+    found = {
+        spelled: by_role.get(ESTIMATE_OF[role], f"hat {spelled}" if has_hats else None)
+        for spelled, role in roles.items()
+        if role in ESTIMATE_OF
+    }
+    for error in ("epsilon", "u"):
+        found[error] = next((each for each in (f"hat {error}", "e") if f"{each}_i" in keys), None)
+    return {parameter: _symbol(spelled) for parameter, spelled in found.items() if spelled}
+
+
+def _symbol(spelled: str) -> Node:
+    """The tree of a key such as `hat beta_1`."""
+    stem, _, below = spelled.removeprefix("hat ").partition("_")
+    letter = name(stem if len(stem) == 1 else f"\\{stem}")
+    symbol = accent(r"\hat", letter) if spelled.startswith("hat ") else letter
+    return sub(symbol, name(below)) if below else symbol
+
+
+def with_estimates(tree: Node, estimates: Mapping[str, Node]) -> Node:
+    """The tree with each symbol that has an estimate replaced by it, in the same row."""
+    if key(tree):
+        base, rows = split_rows(tree)
+        estimate = estimates.get(key(base))
+        return tree if estimate is None else sub(estimate, rows[0]) if rows else estimate
+    return tree.having(*(with_estimates(part, estimates) for part in tree.parts))
+
+
+def with_indices(tree: Node, lost: Sequence[Node]) -> Node:
+    """The tree with the index i on each symbol that has lost it."""
+    if key(tree):
+        return sub(tree, name("i")) if tree in lost else tree
+    return tree.having(*(with_indices(part, lost) for part in tree.parts))
 
 
 def slips(tree: Node) -> Iterator[Node]:

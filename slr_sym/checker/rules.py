@@ -11,20 +11,12 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from slr_sym.checker import details
+from slr_sym.checker import details, predicates
 from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.findings import Status
-from slr_sym.checker.placed_link import ELSEWHERE, MAY_BE_A_CONDITION, Nature
+from slr_sym.checker.placed_link import ELSEWHERE, Nature
 from slr_sym.checker.prose import Wording
-from slr_sym.checker.stated_errors import departures
-from slr_sym.checker.surroundings import Strength
-from slr_sym.language.nodes import Entry, Moment
-from slr_sym.language.setting import beta0
-from slr_sym.language.walk import contains, contents, random_sources, written
-from slr_sym.reader.latex.symbols import has_measurements, head, is_numeric, key
-from slr_sym.reader.meaning.choices import SE_KIND, Ambiguity, Trait
-from slr_sym.reader.meaning.regressions import ORDINARY, ORIGIN, WEIGHTED
-from slr_sym.reader.meaning.scope import Variant
+from slr_sym.reader.latex.symbols import is_numeric
 
 
 class Ground(Enum):
@@ -44,6 +36,7 @@ class Ground(Enum):
     UNKNOWN_ERRORS = auto()
     DISPUTED_ERRORS = auto()
     SIGMA_UNDEFINED = auto()
+    LOST_HAT = auto()
     SPECIAL_CASE = auto()
     TWO_MEANINGS = auto()
     COUNTS_COEFFICIENTS = auto()
@@ -115,126 +108,11 @@ def _says(words: str) -> Callable[[Evidence], str]:
     return lambda e: e.remark or words
 
 
-def _in_special_case(e: Evidence) -> bool:
-    return bool(e.support and e.support.case and not e.support.case.stated)
-
-
-def _in_another_model(e: Evidence) -> bool:
-    stated_here = e.around.foreign and e.around.stated_in == e.context.section
-    return bool(
-        stated_here
-        and e.support
-        and (
-            Trait.TELLING in e.support.link.reading.traits
-            or (Trait.Y in e.support.link.reading.traits and e.support.link.has_moments)
-        )
-    )
-
-
-def _stretches_a_sum(e: Evidence) -> bool:
-    taken = e.strained.reading.taken if e.strained else {}
-    return e.is_regression and any(q.ambiguity is Ambiguity.SUM_END and option for q, option in taken.items())
-
-
-def _gives_numbers(e: Evidence) -> bool:
-    return e.is_data or e.sets_a_number
-
-
-def _names_its_numbers(e: Evidence) -> bool:
-    left, _, right = e.claim
-    reading = e.first.reading
-    is_of_raw_data = not (
-        e.first.has_moments or reading.guesses or reading.traits & {Trait.TELLING, Trait.OWN_DEFINITION}
-    )
-    is_of_raw_data &= not any(
-        isinstance(part, Entry) and part.definition is not None for part in written(e.first.relation.lhs)
-    )
-    is_named = any(head(side) and side.kind != "product" for side in (left, right))
-    return _gives_numbers(e) and (is_named or (is_numeric(right) and is_of_raw_data))
-
-
-def _equates_two_quantities(e: Evidence) -> bool:
-    """RSS = TSS fails, and nothing is in doubt but whether it was claimed."""
-    return e.doubts == [MAY_BE_A_CONDITION] and Trait.TELLING in e.first.reading.traits and not e.slip
-
-
-def _unless_a_slip(words: Callable[[Evidence, Wording], str]) -> Callable[[Evidence, Wording], str]:
-    """No words excuse a formula that one small edit makes true."""
-    return lambda e, w: (
-        "" if not words(e, w) or (e.nature is Nature.CLAIM and e.telling_slip) else words(e, w)
-    )
-
-
-def _denial(e: Evidence, w: Wording) -> str:
-    """The words that give up an assumption on which it was judged."""
-    if not w.denied:
-        return ""
-    kept = e.moments_used - departures((e.support.link if e.support else e.first).model)
-    return next((words for moment, words in w.denied.items() if moment in kept), "")
-
-
-def _another_fit(e: Evidence, w: Wording) -> str:
-    """The words that name a fit other than the one in force, if the link fails for that one."""
-    regression = e.context.regression
-    keeps_the_intercept = beta0 in contents(e.first.relation.gap)  # as in asking what leaving it out costs
-    if w.no_intercept and regression.fit is ORDINARY and not keeps_the_intercept:
-        words, named = w.no_intercept, Variant(regression.refitted(ORIGIN))
-    elif w.unweighted and regression.fit is WEIGHTED:
-        words, named = w.unweighted, Variant(regression, fit=ORDINARY.model)
-    else:
-        return ""
-    found = next(e.readings(variant=named), None)
-    return words if found and found.on_probe() is False and not e.holding(variant=named) else ""
-
-
-def _plain_supposition(e: Evidence, w: Wording) -> str:
-    """ "Let R² = ..." gives a formula for a standard quantity, and so is a claim all the same."""
-    left, op, right = e.claim
-    gives_a_formula = (
-        op == "=" and head(left) and left.kind != "product" and not (key(right) or is_numeric(right))
-    )
-    is_plain = w.cue.strength is Strength.SUPPOSES or (
-        w.cue.strength is Strength.ASSUMES and not gives_a_formula
-    )
-    return w.cue.words if e.stands_alone and is_plain else ""
-
-
-def _heading(e: Evidence, w: Wording) -> str:
-    """Under another model's heading, only a slip in a formula about x is surely one."""
-    is_about_x = e.nature is Nature.CLAIM and e.is_readable and Trait.X in e.first.reading.traits
-    return "" if not w.other_model or (is_about_x and not e.index_fault and e.telling_slip) else w.other_model
-
-
-def _estimation(e: Evidence, w: Wording) -> str:
-    """The words by which a fixed moment with a random value may be meant as its estimate."""
-    reading, relation = e.first
-    if not (contains(relation.lhs, Moment) and random_sources(relation.rhs)):
-        return ""
-    return w.robust or ("" if SE_KIND in reading.asked or random_sources(relation.lhs) else w.estimating)
-
-
-def _supposition(e: Evidence, w: Wording) -> str:
-    """Words as weak as "we need" take nothing out of sight."""
-    if w.cue.strength is Strength.HINTS and _equates_two_quantities(e):
-        return ""
-    is_announcement = not e.first.reading.traits & {Trait.PARAMETER, Trait.Y}
-    return w.cue.words if e.stands_alone and (not e.support or is_announcement) else ""
-
-
-def _conclusion_without_data(e: Evidence, w: Wording) -> str:
-    """ "Hence R² = 1" is a claim, unless there are data, or a supposition, from which it may follow."""
-    if w.speculating or w.hedge:
-        return ""
-    if e.nature is Nature.MODEL:
-        return w.concluding
-    is_measured = e.around.has_data or any(map(has_measurements, (e.claim.left, e.claim.right)))
-    is_claim = e.stands_alone and e.claim.op == "=" and e.is_regression and not e.first.reading.free
-    return w.concluding if is_claim and not is_measured else ""
-
-
 G, S = Ground, Status
 _FALSE = frozenset({G.FAILS, G.STRAY_INDEX, G.ZERO_DIVISOR, G.WRONG_WAY_ROUND})
-_MISWRITTEN = frozenset({G.UNDEFINED_BY_A_SLIP, G.INDEX_FAULT, G.MISSPELT, G.SUMMAND_LACKS_BRACKETS})
+_MISWRITTEN = frozenset(
+    {G.UNDEFINED_BY_A_SLIP, G.INDEX_FAULT, G.MISSPELT, G.SUMMAND_LACKS_BRACKETS, G.LOST_HAT}
+)
 _NO_CLAIM = frozenset(
     {
         G.SPECIAL_CASE,
@@ -261,9 +139,7 @@ RULES: tuple[Rule | Overruling, ...] = (
     Rule(G.UNDEFINED_BY_A_SLIP, S.MALFORMED, lambda e: not e.is_readable and e.misspelling, details.misspelt),
     Rule(G.NO_READING, S.UNDECIDED, lambda e: not e.is_readable, lambda e: e.problem),
     Rule(G.OTHER_SUBJECT, S.UNDECIDED, lambda e: e.is_elsewhere, _says(ELSEWHERE)),
-    Rule(
-        G.INDEX_FAULT, S.MALFORMED, lambda e: e.index_fault and e.is_sure_of_indices, lambda e: e.index_fault
-    ),
+    Rule(G.INDEX_FAULT, S.MALFORMED, lambda e: e.index_fault and e.is_sure_of_indices, details.index_fault),
     Rule(G.INDEX_IN_DOUBT, S.UNDECIDED, lambda e: e.index_fault, lambda e: e.index_fault),
     # It rests on an assumption that the notes have contradicted.
     Rule(G.UNKNOWN_ERRORS, S.UNDECIDED, lambda e: e.unknown_moment, details.unknown_errors),
@@ -275,7 +151,8 @@ RULES: tuple[Rule | Overruling, ...] = (
         _says("the stated variance does not say what σ is"),
     ),
     # It holds, in some reading or in some case.
-    Rule(G.SPECIAL_CASE, S.CONDITIONAL, _in_special_case, details.special_case),
+    Rule(G.LOST_HAT, S.MALFORMED, lambda e: e.lost_hat, details.lost_hat),
+    Rule(G.SPECIAL_CASE, S.CONDITIONAL, predicates.in_special_case, details.special_case),
     Rule(G.TWO_MEANINGS, S.UNDECIDED, lambda e: e.shifts_meaning, details.two_meanings),
     Rule(
         G.COUNTS_COEFFICIENTS,
@@ -283,10 +160,10 @@ RULES: tuple[Rule | Overruling, ...] = (
         lambda e: e.support and e.support.link.reading.counts,
         details.counts,
     ),
-    Rule(G.NOT_THE_MODEL_HERE, S.CONDITIONAL, _in_another_model, details.not_the_model_here),
+    Rule(G.NOT_THE_MODEL_HERE, S.CONDITIONAL, predicates.in_another_model, details.not_the_model_here),
     Rule(G.HOLDS, S.PROVED, lambda e: e.support, details.proof),
     Rule(G.OUT_OF_REACH, S.UNDECIDED, lambda e: e.is_out_of_reach, lambda e: e.first.verdict().reason),
-    Rule(G.SUMMAND_LACKS_BRACKETS, S.MALFORMED, _stretches_a_sum, details.lacks_brackets),
+    Rule(G.SUMMAND_LACKS_BRACKETS, S.MALFORMED, predicates.stretches_a_sum, details.lacks_brackets),
     Rule(G.STRAINED_READING, S.CONDITIONAL, lambda e: e.strained, details.strained),
     # It does not hold, but its shape shows that it was never meant to.
     Rule(G.CONSTRAINT, S.DEFINITION, lambda e: e.is_constraint, _says("a hypothesis")),
@@ -298,12 +175,12 @@ RULES: tuple[Rule | Overruling, ...] = (
         _says("a condition on the data"),
     ),
     Rule(G.FAILING_INEQUALITY, S.UNDECIDED, lambda e: e.claim.op != "=", details.failing_inequality),
-    Rule(G.DATA, S.DEFINITION, _names_its_numbers, _says(details.DATA)),
-    Rule(G.ARITHMETIC_ON_DATA, S.UNDECIDED, _gives_numbers, _says(details.DATA)),
+    Rule(G.DATA, S.DEFINITION, predicates.names_its_numbers, _says(details.DATA)),
+    Rule(G.ARITHMETIC_ON_DATA, S.UNDECIDED, predicates.gives_numbers, _says(details.DATA)),
     # It fails. That is a mistake if the reading is beyond doubt, or if one small edit makes it true.
     Rule(G.OPEN_READING, S.UNDECIDED, lambda e: e.open_question, lambda e: e.open_question),
     Rule(G.MISSPELT, S.MALFORMED, lambda e: e.misspelling, details.misspelt),
-    Rule(G.SOME_DATA_ONLY, S.CONDITIONAL, _equates_two_quantities, details.some_data_only),
+    Rule(G.SOME_DATA_ONLY, S.CONDITIONAL, predicates.equates_two_quantities, details.some_data_only),
     Rule(G.IN_DOUBT, S.UNDECIDED, lambda e: e.doubts and not e.slip, details.in_doubt),
     Rule(G.STRAY_INDEX, S.MALFORMED, lambda e: e.stray_index, details.stray_index),
     Rule(G.ZERO_DIVISOR, S.MALFORMED, lambda e: e.has_no_value, details.zero_divisor),
@@ -327,50 +204,50 @@ RULES: tuple[Rule | Overruling, ...] = (
         G.ASSUMPTION_DENIED,
         S.CONDITIONAL,
         _FALSE | {G.HOLDS},
-        _denial,
+        predicates.denial,
         "it was judged under an assumption that may not hold",
     ),
     Overruling(
         G.ANOTHER_FIT_NAMED,
         S.CONDITIONAL,
         frozenset({G.HOLDS}),
-        _another_fit,
+        predicates.another_fit,
         "it may be about a fit for which it fails",
     ),
     Overruling(
         G.SUPPOSED_THOUGH_FALSE,
         S.CONDITIONAL,
-        _FALSE,
-        _unless_a_slip(_plain_supposition),
+        _FALSE | {G.LOST_HAT},
+        predicates.unless_a_slip(predicates.plain_supposition),
         "it is taken as a hypothesis",
     ),
     Overruling(
         G.UNDER_ANOTHER_HEADING,
         S.CONDITIONAL,
         _FALSE | _MISWRITTEN | {G.WRONG_FREEDOM},
-        _heading,
+        predicates.heading,
         "it may be about another model",
     ),
     Overruling(
         G.HEDGED,
         S.CONDITIONAL,
-        _FALSE | {G.WRONG_FREEDOM},
-        _unless_a_slip(lambda _, w: w.hedge),
+        _FALSE | {G.WRONG_FREEDOM, G.LOST_HAT},
+        predicates.unless_a_slip(lambda _, w: w.hedge),
         "it may not be claimed in general",
     ),
     Overruling(
         G.MEANT_AS_ESTIMATE,
         S.CONDITIONAL,
         _FALSE,
-        _unless_a_slip(_estimation),
+        predicates.unless_a_slip(predicates.estimation),
         "it may be meant as an estimate",
     ),
-    Overruling(G.SUPPOSED, S.DEFINITION, _NO_CLAIM, _supposition, "a hypothesis"),
+    Overruling(G.SUPPOSED, S.DEFINITION, _NO_CLAIM, predicates.supposition, "a hypothesis"),
     Overruling(
         G.SAID_TO_FOLLOW,
         S.CONDITIONAL,
         frozenset({G.STATES_MODEL, G.DATA, G.ARITHMETIC_ON_DATA}),
-        _conclusion_without_data,
+        predicates.conclusion_without_data,
         "it does not hold in general, and is given as a consequence",
     ),
     Overruling(

@@ -41,7 +41,7 @@ def special_cases(
 ) -> Iterator[Case]:
     """Those that could excuse the claim, likeliest first."""
     yield from _of_rows(first, around)
-    yield from _of_estimates(claim, first, context)
+    yield from _of_estimates(claim, first, context, around.themes)
     yield from _of_designs(claim, first, context, around.themes)
     yield from _of_other_models(first, context, around)
     yield from _of_supposed_zeros(first, around)
@@ -105,7 +105,9 @@ def _may_lack_hats(claim: Claim, first: Interpretation, context: Context) -> boo
     return Trait.PARAMETER in first.reading.traits and not (compares and _parameters_on_both_sides(first))
 
 
-def _of_estimates(claim: Claim, first: Interpretation, context: Context) -> Iterator[Case]:
+def _of_estimates(
+    claim: Claim, first: Interpretation, context: Context, themes: dict[Theme, str]
+) -> Iterator[Case]:
     """A parameter that stands for its estimate."""
     variant, traits, moments = first.reading.variant, first.reading.traits, first.has_moments
     if Trait.BARE_Y in traits and not moments and Trait.PARAMETER not in traits:
@@ -118,7 +120,8 @@ def _of_estimates(claim: Claim, first: Interpretation, context: Context) -> Iter
         yield Case("at β = β̂, the least squares estimates", at_estimates, unprompted=unprompted)
     unhatted = lacks_hats and not moments
     has_estimate = unhatted or bool(random_sources(first.relation.gap))
-    for estimate in VarianceEstimate if has_estimate and (Trait.SIGMA in traits or moments) else ():
+    is_unknown = Trait.SIGMA in traits and not moments and Theme.MINIMISING in themes
+    for estimate in VarianceEstimate if has_estimate and is_unknown else ():
         says = f"with σ² replaced by its estimate {estimate.value}" + (" and β by β̂" if unhatted else "")
         yield Case(
             says, variant._replace(error_variance=estimate, at_estimates=unhatted), unprompted=unprompted
@@ -202,8 +205,11 @@ def _of_other_models(first: Interpretation, context: Context, around: Surroundin
             )
             yield Case(says, Variant(plain), stated=moved_on)
         for found in around.errors.disputed.values():
-            rival = Variant(around.errors.regression(around.fit, with_disputed=True))
+            rival = Variant(around.errors.regression(around.fit, around.errors.disputed))
             yield Case(f"if line {found.line} was meant as an assumption", rival)
+        for found in around.errors.lapsed.values():
+            rival = Variant(around.errors.regression(around.fit, around.errors.lapsed))
+            yield Case(f"if line {found.line} still applies", rival)
 
 
 def stated_by(claim: Claim, roles: dict[str, str]) -> Theme | None:

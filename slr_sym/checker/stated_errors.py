@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -31,7 +32,7 @@ class Force(Enum):
     """How far a statement reaches."""
 
     LASTING = auto()  # until another takes its place
-    PASSING = auto()  # to the end of its section, as after "if"
+    PASSING = auto()  # to the end of its item or section, as after "if"
     DISPUTED = auto()  # it was judged as a claim and failed, but may have been meant as an assumption
 
 
@@ -41,6 +42,7 @@ class ErrorStatement(NamedTuple):
     value: Expression | None
     line: int
     force: Force
+    item: int = 0  # of a list
 
 
 @dataclass
@@ -50,6 +52,7 @@ class StatedErrors:
     lasting: dict[ErrorMoment, ErrorStatement] = field(default_factory=dict)
     passing: dict[ErrorMoment, ErrorStatement] = field(default_factory=dict)
     disputed: dict[ErrorMoment, ErrorStatement] = field(default_factory=dict)
+    lapsed: dict[ErrorMoment, ErrorStatement] = field(default_factory=dict)  # with an item of this section
 
     def take(self, moment: ErrorMoment, statement: ErrorStatement) -> None:
         """Put a statement in the place of those that it overrides."""
@@ -73,7 +76,18 @@ class StatedErrors:
 
     def end_section(self) -> None:
         """Forget all but the lasting statements."""
-        self.passing, self.disputed = {}, {}
+        self.passing, self.disputed, self.lapsed = {}, {}, {}
+
+    def end_items(self, still_open: tuple[int, ...]) -> bool:
+        """Set aside what was said in passing in other items. Says whether there was anything."""
+        ended = {
+            moment: found
+            for moment, found in self.passing.items()
+            if found.value is not None and found.item not in (0, *still_open)
+        }
+        self.lapsed |= ended
+        self.passing = {moment: found for moment, found in self.passing.items() if moment not in ended}
+        return bool(ended)
 
     @property
     def unknown(self) -> dict[ErrorMoment, int]:
@@ -81,9 +95,11 @@ class StatedErrors:
         standing = self.lasting | self.passing
         return {moment: found.line for moment, found in standing.items() if found.value is None}
 
-    def regression(self, fit: Regression, with_disputed: bool = False) -> Regression:
+    def regression(
+        self, fit: Regression, also: Mapping[ErrorMoment, ErrorStatement] | None = None
+    ) -> Regression:
         """The model with this mean function. A variance of σ²/wᵢ brings in weighted least squares."""
-        standing = self.lasting | self.passing | (self.disputed if with_disputed else {})
+        standing = self.lasting | self.passing | dict(also or {})
         values = {
             moment: found.value
             for moment in ErrorMoment

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from slr_sym.checker.stated_errors import StatedErrors
 from slr_sym.language.nodes import Expression, Relation
 from slr_sym.reader.latex.symbols import Slot
+from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.meaning.regressions import ORDINARY, Regression
+from slr_sym.reader.readings import Claim
 
 
 class Theme(StrEnum):
@@ -27,6 +29,9 @@ class Theme(StrEnum):
     SIGN = "sign"
     ROBUST = "robust"
     PREDICTION = "prediction"
+    ENDOGENOUS = "x may be correlated with the errors"
+    MINIMISING = "the parameters are the unknowns"
+    UNHATTED = "a formula has been written in those unknowns"
 
 
 class Strength(IntEnum):
@@ -75,6 +80,7 @@ class Surroundings:
     normal: bool = False  # normal errors have been mentioned
     hypotheses: list[Hypothesis] = field(default_factory=list)
     zeros: list[Hypothesis] = field(default_factory=list)  # x̄ = 0, β₁ = 0 or the like, plainly supposed
+    of_population: list[tuple[Claim, int]] = field(default_factory=list)  # as Cov(x, u) = 0, with its line
     themes: dict[Theme, str] = field(
         default_factory=dict
     )  # of this section, with any words that brought each
@@ -82,4 +88,19 @@ class Surroundings:
     in_some_rows: bool = False  # the chain is said of some rows or pairs only
     has_data: bool = False  # the section has given numbers to work with
     sentence: int = 0
-    defined_here: set[Slot] = field(default_factory=set)  # in this section
+    is_english: bool = True  # or else nothing is known of what the prose supposes
+    estimates: dict[str, Node] = field(default_factory=dict)  # how the document writes each, by parameter
+    items: tuple[int, ...] = ()  # those of a list that are open
+    defined_here: dict[Slot, int] = field(default_factory=dict)  # in this section, each with its item or 0
+    rivals: set[Slot] = field(default_factory=set)  # symbols that each item of a list defines in its own way
+
+    @property
+    def item(self) -> int:
+        """The innermost item that is open, or 0."""
+        return self.items[-1] if self.items else 0
+
+    def end_section(self) -> None:
+        """Forget all that holds for one section."""
+        self.hypotheses, self.zeros, self.of_population, self.themes = [], [], [], {}
+        self.has_data, self.defined_here, self.rivals = False, {}, set()
+        self.errors.end_section()

@@ -1,7 +1,6 @@
 """`slr-sym check`: the mistakes in a lecturer's own notes."""
 
 import json
-from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +24,7 @@ def check(
     """Find the formulas in your own notes, and judge every link of every chain."""
     with progress("Reading the notes") as show:
         from slr_sym import checker
-        from slr_sym.checker import Status
+        from slr_sym.checker.report import report
         from slr_sym.typeset.notation_file import load_notation
 
         chosen = None if notation is None else load_notation(notation)
@@ -33,12 +32,7 @@ def check(
     if as_json:
         print(json.dumps([asdict(finding) for finding in findings], indent=1))
     elif findings or not problems:
-        for finding in findings:
-            if everything or finding.status.is_shown:
-                print(finding)
-        counts = Counter(finding.status for finding in findings)
-        total = f"{len(findings)} link{'s' * (len(findings) != 1)}"
-        print(f"{total}: " + ", ".join(f"{counts[status]} {status}" for status in Status))
+        print(report(findings, everything))
     for problem in problems:
         typer.echo(f"slr-sym: {problem}", err=True)
     raise typer.Exit(2 if problems else int(any(finding.status.is_mistake for finding in findings)))

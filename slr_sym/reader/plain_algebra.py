@@ -15,7 +15,7 @@ from slr_sym.reader.latex.syntax import Node, name, sub
 from slr_sym.reader.limits import Unreadable
 from slr_sym.reader.matrices.arithmetic import MatrixReading
 from slr_sym.reader.matrices.context import MatrixContext
-from slr_sym.reader.matrices.sizes import Sizes
+from slr_sym.reader.matrices.sizes import Resized, Sizes
 from slr_sym.reader.matrices.trees import is_letter, letter_of
 from slr_sym.reader.meaning.context import Definition
 from slr_sym.reader.readings import Claim
@@ -75,7 +75,7 @@ def as_algebra(claim: Claim, defined: Mapping[Slot, Definition]) -> tuple[Relati
     reading = AlgebraReading(MatrixContext(roles={}, defined=dict(defined)), [left, right], {}, Sizes(()))
     try:
         (link,) = reading.chain([left, right], [op])
-    except InputError:
+    except (InputError, Resized):
         return None
     if reading.asked or reading.doubts or reading.free:
         return None

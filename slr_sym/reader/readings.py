@@ -119,7 +119,15 @@ class Interpretation(NamedTuple):
     def holds(self, given: Sequence[Relation] = (), thorough: bool = False) -> bool:
         """Whether it is proved. An unlikely reading that divides by zero on the probe is not pursued."""
         probed = self.on_probe(given)
+        if probed and self.relation.op != "=" and self._fails_on_other_data(given):
+            return False
         return (probed or (probed is None and thorough)) and bool(self.verdict(given))
+
+    def _fails_on_other_data(self, given: Sequence[Relation]) -> bool:
+        """An inequality often holds on one data set by chance, and a search for its proof is slow."""
+        if given or self.reading.sampling is not Sampling.FIXED or self.model.weight != 1:
+            return False
+        return not all(found.holds for found in examples(self.relation, self.model.setting, tries=8))
 
     def may_hold(self, given: Sequence[Relation] = ()) -> bool:
         """Whether it has a value, and no data set was found on which it fails."""

@@ -16,7 +16,7 @@ MODEL = r"The model is $y_i = \beta_0 + \beta_1 x_i + \epsilon_i$. "
         (r"Cov(b_0, b_1) = E(b_0 - \beta_0)(b_1 - \beta_1) = 0", "pc"),
         (r"Var(b_1) = E[b_1 - \beta_1]^2 = \sigma^2/S_{xx}", "pp"),
         (r"b_1/2n + 0 = b_1/2n = \frac{b_1}{2n}", "pp"),  # the second link settles the first
-        (r"\sigma/\sqrt{S_{xx}} = SE(b_1) = s/\sqrt{S_{xx}}", "pc"),
+        (r"\sigma/\sqrt{S_{xx}} = SE(b_1) = s/\sqrt{S_{xx}}", "pr"),
         (r"\frac{S_{yy}}{n} = s_y^2 = \frac{S_{yy}}{n - 1}", "pr"),
     ],
 )

@@ -98,7 +98,7 @@ def test_a_lost_or_stray_index_is_malformed(checked, text):
         (r"Under $H_0: \beta_1 = 0$, $\hat y_i = \bar y$.", "no slope"),
         (r"With no intercept, $E(RSS) = (n-1)\sigma^2$.", "no intercept"),
         (r"Through the origin, $b_1 = \sum x_i y_i/\sum x_i^2$.", "no intercept"),
-        (r"$Var(\hat\beta_1) = s^2/S_{xx}$", "its estimate"),
+        (r"Maximising gives $\sigma^2 = RSS/n$", "its estimate"),
         (r"$Cov(y_i, y_j) = 0$ and $b_1$", "i ≠ j"),
         (r"For a positive slope, $r = \sqrt{R^2}$.", "slope is positive"),
         (r"At $\bar x$, $Var(\hat y_0) = \sigma^2/n$.", "x₀ = x̄"),

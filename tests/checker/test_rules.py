@@ -26,6 +26,7 @@ CASES = {
     Ground.UNKNOWN_ERRORS: (rf"$Var(\epsilon_i) = h(x_i)$. ${RIGHT}$", "undecided", "line 1 changes"),
     Ground.DISPUTED_ERRORS: (rf"$Var(y_i) = 2\sigma^2$. ${RIGHT}$", "undecided", "meant as an assumption"),
     Ground.SIGMA_UNDEFINED: (rf"$Var(\epsilon_i) = 4$. ${WRONG}$", "undecided", "what σ is"),
+    Ground.LOST_HAT: (r"$\hat\beta_0 = \bar y - \beta_1 \bar x$", "malformed", "A hat"),
     Ground.SPECIAL_CASE: (r"$Cov(b_0, b_1) = 0$", "conditional", "only if x̄ = 0"),
     Ground.TWO_MEANINGS: (
         r"$\mu = E(\bar y) = \beta_0 + \beta_1 \bar x$",

@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
 from slr_sym.checker.files.includes import INCLUDERS, Include, child_documents, latex_includes, places
+from slr_sym.checker.files.outline import Outline
 from slr_sym.checker.files.sources import LATEX, load
 from slr_sym.checker.silencing import is_silenced
 from slr_sym.errors import InputError
@@ -37,7 +38,6 @@ class ScannedNotes:
 _DISPLAYS = "(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|dmath|IEEEeqnarray)"
 _BARE_DISPLAYS = f"(?:{_DISPLAYS}|aligned|split|array|cases)"
 _CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
-_HEADINGS = {r"\chapter", r"\section", r"\subsection", r"\subsubsection"}
 
 _LATEX = re.compile(
     r"""(?P<skip>%.*
@@ -94,8 +94,7 @@ class _Scanner:
         self._imported: list[Path] = []  # the folders of the open \import commands
         self._optional: set[str] = set()  # the names that the document has asked \IfFileExists about
         self._prose: list[str] = []
-        self._section = 0
-        self._heading = ""
+        self._outline = Outline()
 
     def read(self, path: Path, source: SourceText, is_latex: bool) -> None:
         self._open.append(path)
@@ -111,18 +110,17 @@ class _Scanner:
         before = "".join(self._prose)
         self._prose = []
         after = self.formulas[-1].end if self.formulas and self.formulas[-1].source is source else 0
-        self.formulas.append(
-            Formula(
-                source, start, end, expanded, display, before, self._section, self._heading, problem, after
-            )
-        )
+        formula = Formula(source, start, end, expanded, display, before, problem=problem, after=after)
+        self.formulas.append(self._placed(formula))
 
     def _refuse(self, source: SourceText, start: int, end: int, problem: str) -> None:
-        self.formulas.append(Formula(source, start, end, [], section=self._section, problem=problem))
+        self.formulas.append(self._placed(Formula(source, start, end, [], problem=problem)))
 
-    def _begin_section(self, heading: str) -> None:
-        self._section += 1
-        self._heading = heading
+    def _placed(self, formula: Formula) -> Formula:
+        at = self._outline
+        return replace(
+            formula, section=at.section, heading=at.heading, in_exercise=at.in_exercise, items=at.items
+        )
 
     def _include(self, includes: Iterable[Include], source: SourceText, start: int, is_latex: bool) -> None:
         for include in includes:
@@ -196,8 +194,8 @@ class _Scanner:
                 self._include(
                     latex_includes(token.text, expanded, self._macros), source, first.start, is_latex=True
                 )
-        elif text in _HEADINGS:
-            self._begin_section(source.text[first.end : first.end + 200].partition("\n")[0])
+        else:
+            self._outline.take_command(text, source.text[first.end : first.end + 200].partition("\n")[0])
 
     def _mathematics(self, stream: Stream, closer: str) -> Iterator[Token]:
         depth = 0
@@ -218,6 +216,7 @@ class _Scanner:
         unclosed: dict[str, int] = {}  # how far each closer is known to be absent
         while found := _MARKDOWN.search(text, offset):
             self._prose.append(text[offset : found.start()])
+            self._outline.take_markdown(text, offset, found.start())
             offset = found.end()
             if found["fence"] and found["info"].strip().startswith(("math", "{math}", "{=latex}", "{=tex}")):
                 self._markdown_formula(source, *found.span("fenced"))
@@ -257,7 +256,7 @@ class _Scanner:
             elif found["include"]:
                 self._include([Include(found["include"].strip("\"'"))], source, found.start(), is_latex=False)
             elif found["heading"] is not None:
-                self._begin_section(found["heading"])
+                self._outline.begin_section(found["heading"])
             elif found["bare"] and _is_mathematics(found["bare"]):
                 self._markdown_formula(source, *found.span("bare"))
             elif found["bare"]:

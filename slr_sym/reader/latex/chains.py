@@ -146,7 +146,7 @@ def _add(
     adjacent: bool,
 ) -> WrittenChain | None:
     """Add a formula's pieces to the chains found, and return the chain that is then the main one."""
-    lead = formula.before[-300:]
+    lead, aside = formula.before[-300:], False
     for number, piece in enumerate(pieces):
         gap, tokens, worded, after = piece
         kinds = {token.kind for token in gap}
@@ -155,7 +155,7 @@ def _add(
         runs_on = number == 0 and adjacent and main and main.links and not main.last.tokens
         in_words = "PROSE" in [token.kind for token in takewhile(lambda t: t.kind != "ROW", reversed(gap))]
         if main and starts_row and ((tokens[0].kind == "REL" and not in_words) or runs_on):
-            chain = main
+            chain, aside = main, False
             chain.last.formula = formula if runs_on else chain.last.formula
         else:
             chain = WrittenChain(Side(formula), lead)
@@ -165,7 +165,8 @@ def _add(
             continues = adjacent and tokens[0].kind in ("SIGN", "OP") if number == 0 else _runs_on(piece)
             if main and main.links and continues and not _has_relation(tokens):
                 main.last.problem = "it may run on into the next row"  # so it was only half read
-            aside = reason or (not starts_row and "ARROW" not in kinds and kinds & {"TAB", "PROSE", "GAP"})
+            is_set_off = "ARROW" not in kinds and bool(kinds & {"TAB", "PROSE", "GAP"})
+            aside = reason or (not starts_row and (aside or is_set_off))  # it lasts to the end of its row
             main = main if aside and main and main.links else chain
         _extend(
             chain,

@@ -47,6 +47,8 @@ class Formula:
     heading: str = ""
     problem: str = ""  # why it has no tokens
     after: int = 0  # where the formula before it ends
+    in_exercise: bool = False
+    items: tuple[int, ...] = ()  # a number for each item of a list that it stands in, from the outermost
 
 
 def lone_formula(text: str) -> Formula:

@@ -1,0 +1,147 @@
+"""Steps of algebra in any symbols: an identity is proved, and a formula one slip away from one is refuted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from slr_sym import kernel
+from slr_sym.checker import repairs
+from slr_sym.checker.findings import Judgement, Status
+from slr_sym.checker.general.unknowns import Unknowns, is_call, is_plain_algebra
+from slr_sym.checker.placed_link import LONG, MAX_EDITS
+from slr_sym.errors import InputError
+from slr_sym.language.nodes import Relation, substitute
+from slr_sym.proof.model import ordinary
+from slr_sym.reader.latex.symbols import has_measurements, is_summation, key, operator, symbols_in
+from slr_sym.reader.latex.syntax import Node
+from slr_sym.reader.readings import Claim, cached_judge
+from slr_sym.typeset import text
+
+_MAX_DEFINITIONS = 3  # that are tried one by one
+_MAX_SYMBOLS = 120
+_OF_THE_MODEL = ("n", "x", "beta0", "beta1", "sigma")
+
+
+class Given(NamedTuple):
+    """What the notes have set a symbol equal to."""
+
+    body: Node
+    line: int
+
+
+class Algebra(NamedTuple):
+    """The symbols that are defined near a link, by key, and those that are known to be random."""
+
+    definitions: Mapping[str, Given]
+    is_estimate: Callable[[str], bool]
+
+    def judge(self, claim: Claim, may_refute: bool) -> Judgement | None:
+        """The judgement on an equation, if algebra alone gives one."""
+        if claim.op != "=" or not (is_plain_algebra(claim.left) and is_plain_algebra(claim.right)):
+            return None
+        ways = list(self._ways_to_substitute(claim))
+        for used in ways:
+            if found := self._identity(claim, used):
+                relation, reading = found
+                verdict = cached_judge(relation, ordinary)
+                terms = ["by algebra, whatever its symbols mean", *self._terms(used, reading)]
+                terms += [f"provided {' and '.join(map(text, verdict.conditions))}"] * bool(
+                    verdict.conditions
+                )
+                return Judgement(Status.PROVED, "; ".join(terms)) if verdict else None
+        is_long = len(_written(claim)) >= LONG and not (key(claim.left) and key(claim.right))
+        has_decimals = any("." in part.text for side in (claim.left, claim.right) for part in side.walk())
+        if not (may_refute and is_long) or (has_decimals and has_measurements(claim.right)):
+            return None
+        return next(filter(None, (self._slip(claim, used) for used in ways[:2])), None)
+
+    def _ways_to_substitute(self, claim: Claim) -> Iterator[tuple[str, ...]]:
+        defined = tuple(spelled for spelled in dict.fromkeys(_written(claim)) if spelled in self.definitions)
+        singly = ((spelled,) for spelled in defined[:_MAX_DEFINITIONS])
+        yield from dict.fromkeys([(), defined, *singly])
+
+    def _substituted(self, claim: Claim, used: tuple[str, ...]) -> Claim:
+        def replaced(node: Node) -> Node:
+            if key(node) in used:
+                return Node("brackets", "(", (self.definitions[key(node)].body,))
+            if key(node) or node.kind in ("sub", "accent"):
+                return node
+            if node.kind in ("given", "sup"):
+                return node.having(replaced(node.parts[0]), node.parts[1])
+            after = (*node.parts[1:], node)  # yᵢ(0) is no yᵢ
+            kept = [
+                node.kind == "product" and is_call(*pair) for pair in zip(node.parts, after, strict=False)
+            ]
+            return node.having(
+                *(p if keep else replaced(p) for p, keep in zip(node.parts, kept, strict=True))
+            )
+
+        return Claim(replaced(claim.left), claim.op, replaced(claim.right))
+
+    def _read(self, claim: Claim, used: tuple[str, ...]) -> tuple[Relation, Unknowns] | None:
+        left, _, right = whole = self._substituted(claim, used)
+        if len(_written(whole)) > _MAX_SYMBOLS:
+            return None
+        reading = Unknowns(self.is_estimate, any(map(is_summation, (*left.walk(), *right.walk()))))
+        try:
+            sides = [reading.value(left), reading.value(right)]
+            lhs, rhs = (substitute(side, reading.count()) for side in sides)
+        except (InputError, kernel.Undecided):
+            return None
+        return Relation(lhs, "=", rhs), reading
+
+    def _identity(self, claim: Claim, used: tuple[str, ...]) -> tuple[Relation, Unknowns] | None:
+        found = self._read(claim, used)
+        try:
+            return found if found and kernel.prove(found[0], ordinary.setting) else None
+        except (InputError, kernel.Undecided):
+            return None
+
+    def _slip(self, claim: Claim, used: tuple[str, ...]) -> Judgement | None:
+        """Only sides in the same symbols are one slip apart. Other equations say something new."""
+        whole, found = self._substituted(claim, used), self._read(claim, used)
+        on_left, on_right = (
+            {key(s) for s in symbols_in(side) if not operator(key(s))} for side in (whole.left, whole.right)
+        )
+        if found is None or not (on_left <= on_right or on_right <= on_left) or not (on_left and on_right):
+            return None
+        edits = [Claim(claim.left, "=", side) for side in islice(repairs.slips(claim.right), MAX_EDITS)]
+        edits += [
+            Claim(side, "=", claim.right)
+            for side in islice(repairs.edited(claim.left, repairs.sign), MAX_EDITS)
+        ]
+        mended = next(
+            (edit for edit in edits if edit.left != edit.right and self._identity(edit, used)), None
+        )
+        example = mended and cached_judge(found[0], ordinary).counterexample
+        if not example:
+            return None
+        lines = [_described(example), "; ".join(self._terms(used, found[1])), f"it holds as {mended}"]
+        return Judgement(Status.REFUTED, "\n".join(filter(None, lines)))
+
+    def _terms(self, used: tuple[str, ...], reading: Unknowns) -> list[str]:
+        lines = sorted({self.definitions[spelled].line for spelled in used})
+        terms = [f"given line {' and line '.join(map(str, lines))}"] if lines else []
+        return terms + [f"taking {', '.join(sorted(reading.constants))} as constant"] * bool(
+            reading.constants
+        )
+
+
+def _described(example: Any) -> str:
+    """Only the link's own unknowns. A random one takes each of its values with the same chance."""
+    values = {
+        name.removeprefix("{")[:-1] if name.startswith("{") else name: value
+        for name, value in example.items()
+        if name not in _OF_THE_MODEL
+    }
+    shown = (
+        f"{k} = ({', '.join(map(str, v))})" if isinstance(v, list) else f"{k} = {v}"
+        for k, v in values.items()
+    )
+    return f"with {', '.join(shown)}, the left side is {example.lhs} and the right side is {example.rhs}"
+
+
+def _written(claim: Claim) -> list[str]:
+    return [key(symbol) for side in (claim.left, claim.right) for symbol in symbols_in(side)]
