@@ -61,7 +61,6 @@ def test_a_mean_or_a_covariance(checked, statement, usual, true):
 @pytest.mark.parametrize(
     "statement",
     [
-        r"Cov(\epsilon_i, \epsilon_j) = \rho^{|i - j|} \sigma^2",
         r"Cov(\epsilon_i, \epsilon_{i+1}) = \rho",
         r"Cov(\epsilon_i, \epsilon_j) \ne 0",
         r"Cov(\epsilon_i, \epsilon_j) = \begin{cases} \sigma^2 & i = j \\ \rho & i \ne j \end{cases}",
@@ -69,7 +68,6 @@ def test_a_mean_or_a_covariance(checked, statement, usual, true):
         r"Var(\epsilon) = \sigma^2 \Omega",
         r"Var(\epsilon_i) \propto x_i",
         r"Var(\epsilon_i) = \sigma^2 h(x_i)",
-        r"Cov(y_i, y_j) = \rho^{|i - j|}",
         r"y_i = \beta_0 + \beta_1 x_i + x_i \epsilon_i",
         r"Var(\epsilon_1) = 2\sigma^2",
     ],
@@ -206,3 +204,10 @@ def test_words_that_give_up_nothing(checked, words):
 
 def test_a_variance_of_zero_is_no_assumption(checked):
     assert checked(rf"{MODEL}We have $0 = E\epsilon_i^2 = \sigma^2$")[1].status.is_shown
+
+
+@pytest.mark.parametrize(
+    "statement", [r"Cov(\epsilon_i, \epsilon_j) = \rho^{|i - j|} \sigma^2", r"Cov(y_i, y_j) = \rho^{|i - j|}"]
+)
+def test_autoregressive_errors_are_followed(checked, statement):
+    assert letters(checked(rf"{MODEL}Let ${statement}$. {USUAL}, $E(b_1) = \beta_1$")) == "ddcp"
