@@ -7,6 +7,7 @@ import pytest
 
 import slr_sym as slr
 from slr_sym import course, kernel, oracle
+from slr_sym.language.matrices import Ones
 from slr_sym.language.nodes import Neg, Plus, Relation, Times, parts, shape, substitute, term
 from slr_sym.language.setting import Assumption
 from slr_sym.oracle.population_search import population_examples
@@ -121,7 +122,9 @@ def test_a_corrupted_step_is_rejected(derivation):
             except kernel.Undecided:
                 return None
 
-        for wrong in corruptions(step.expression):
+        size = shape(step.before) or shape(step.expression)
+        is_zero_matrix = size and step.expression == 0  # it has no sign or factor to get wrong
+        for wrong in () if is_zero_matrix else corruptions(step.expression):
             # Some changes are harmless, such as the sign of a term that is zero. The oracle must agree.
             if proved := accepted(Relation(step.before, step.op, wrong)):
                 if proved.setting.predictors != "fixed":
@@ -131,8 +134,11 @@ def test_a_corrupted_step_is_rejected(derivation):
                 assert not oracle.counterexample(proved.statement, proved.setting, facts, tries=2)
         if step.op != "=":
             assert not accepted(Relation(step.expression, step.op, step.before))
-        elif shape(step.expression):
-            assert not accepted(Relation(step.before, "=", 2 * step.expression))
+        elif size:
+            ones = Ones(size.height) @ Ones(size.width).T
+            assert not accepted(
+                Relation(step.before, "=", ones if is_zero_matrix else step.expression + ones)
+            )
         else:
             assert not accepted(Relation(step.before, "=", Plus(step.expression, term(1))))
 

@@ -30,7 +30,10 @@ def readable(conditions: Iterable[Relation], given: Sequence[Relation] = ()) -> 
             kept.append(part)
         elif not _follows(part, known):
             is_size = part.op == "!=" and _follows(replace(part, op=">="), known)
-            kept.append(replace(part, op=">") if is_size else part)
+            if not is_size:
+                kept.append(part)
+            elif not _follows(positive := replace(part, op=">"), known):
+                kept.append(positive)
     kept = [part for part in kept if part.op != ">=" or replace(part, op=">") not in kept]
     # Two results on a page may give one letter different sizes, and a reader needs its condition once.
     once = {str(part): part.map(lambda side: rewrite(side, _untraced)) for part in kept}
