@@ -63,7 +63,7 @@ class MatrixExample(OnDesign, WorkedExample):
 
     def display(self, *matrices: Expression, values: Values | None = None) -> None:
         """Each small matrix with its entries, side by side."""
-        self.show(*(equalities(each, self.matrix(each, values)) for each in matrices))
+        self.show(*(equalities(each, self.matrix_in_full(each, values)) for each in matrices))
 
     def table(
         self,

@@ -27,7 +27,7 @@ from slr_sym.proof.matrices.model import linear
 from slr_sym.proof.matrices.quantities import full
 from slr_sym.worked.design import design_of
 from slr_sym.worked.matrix_numbers import MatrixNumbers, picked, rational
-from slr_sym.worked.numerals import Number, as_given, column, decimal, p_value
+from slr_sym.worked.numerals import WIDE, Number, as_given, column, decimal, p_value
 from slr_sym.worked.residual_checks import Symptom, joint_findings
 from slr_sym.worked.sample import Floats, Sample
 from slr_sym.worked.values import LEVEL, SIGNS, NotSupplied, Values, signed
@@ -37,6 +37,7 @@ _CRITICAL = critical_t(full.df)
 _LONGEST_NAME, _MOST_TERMS, _LONGEST_EQUATION = 24, 5, 60
 _NUMBER_LENGTH = 6
 _SMALLEST_P = 1e-300
+_MOST_EXACT_DIGITS = 12
 
 
 def _is_in_matrices(formula: Expression) -> bool:
@@ -149,6 +150,14 @@ class OnDesign(FitInWords):
         if flat and len(rows[0]) == 1 < len(rows):
             return Transpose(grid([signed(each) for (each,) in rows]))
         return grid(*(list(map(signed, row)) for row in rows))
+
+    def matrix_in_full(self, formula: Any, values: Values | None = None) -> Expression:
+        """Unrounded if every entry is a short decimal: a system of rounded sums has another solution."""
+        rows = self._numbers(formula, values).entries()
+        lengths = (len(decimal(each).normalize(WIDE).as_tuple().digits) for row in rows for each in row)
+        if max(lengths) > _MOST_EXACT_DIGITS:
+            return self.matrix(formula, values)
+        return grid(*([signed(as_given(each)) for each in row] for row in rows))
 
     def percent(self, share: Expression, values: Values | None = None) -> str:
         """A share as a percentage, without its sign."""

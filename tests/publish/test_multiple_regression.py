@@ -191,3 +191,13 @@ def test_the_sheets_data_can_be_worked_by_hand(seed):
 def test_the_coefficient_table_fits_its_slide(advertising, tmp_path, compiles):
     slr.notes(tmp_path / "s.tex", "multiple-inference", slides=True, data=advertising, figures=False)
     assert "The table of coefficients" in compiles(tmp_path / "s.tex")
+
+
+def test_the_printed_normal_equations_have_the_printed_solution(write, shared):
+    data = from_file(shared / "data/Auto.csv", "mpg", "horsepower", "weight", "year")
+    text = write("n.md", "multiple-normal-equations", data=data)
+    gram, products, solution = (
+        np.array([row.split("&") for row in each.split(r"\\")], float)
+        for each in re.findall(r"\\begin\{pmatrix\}([-\d.&\\\s]*)\\end\{pmatrix\}", text)
+    )
+    assert pytest.approx(solution, rel=5e-4) == np.linalg.solve(gram, products).T
