@@ -73,7 +73,7 @@ def test_no_exact_law_is_given_where_the_errors_may_follow_the_predictors():
 
 def test_a_law_under_random_predictors_says_that_it_is_conditional():
     assert "conditional on the predictors" in " ".join(
-        str(slr.derive(slope, _random(errors="normal"))).split()
+        str(slr.derive(y_mean, _random(errors="normal", variance=w))).split()
     )
 
 
@@ -198,3 +198,9 @@ def test_the_delta_method_leaves_a_kink_undecided(subject):
 def test_a_hypothesis_with_an_if_is_not_two_hypotheses(claim, supposed, condition):
     assert slr.prove(claim, given=[supposed])
     assert slr.prove(claim, given=[rf"{supposed} \text{{ if }} {condition}"]).status == "undecided"
+
+
+def test_a_model_in_matrix_form_has_fixed_predictors_only():
+    assert m.ordinary.assuming(predictors="fixed").setting == m.ordinary.setting
+    with pytest.raises(InputError, match="X is fixed"):
+        m.ordinary.assuming(predictors="endogenous")

@@ -50,6 +50,10 @@ class MatrixModel(Model):
 
     def assuming(self, **changes: Any) -> MatrixModel:
         """The same, with another `mean`, `variance`, `error_mean` or kind of `errors`."""
+        if changes.pop("predictors", None) not in (None, "fixed"):
+            raise InputError(
+                "in matrix form X is fixed, or given: random predictors are followed only in sums"
+            )
         stated = {name: getattr(self.setting, name) for name in ("mean", "variance", "errors", "error_mean")}
         return MatrixModel(**stated | {name: value for name, value in changes.items() if value is not None})
 
