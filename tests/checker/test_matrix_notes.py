@@ -117,6 +117,8 @@ def test_a_hypothesis_serves_its_section_only(checked):
         + r"$\hat\beta = (X'X + \lambda I)^{-1}X'y$, so $E[\hat\beta] = (X'X + \lambda I)^{-1}X'X\beta$",
         MODEL + r"The Hessian is $H = 2X'X$, and $I = X'X/\sigma^2$, so $Var(\hat\beta) = I^{-1}$.",
         MODEL + r"Given $\mathbb{X} = \mathbf{x}_i$, and with $\boldsymbol\beta = (\alpha, \gamma)'$",
+        MODEL + r"$Var(u) = \sigma^2 V$, and we solve $X'V^{-1}X\beta = X'V^{-1}y$",
+        r"$y = X\beta + e$, and $\mathbf{e} \sim N(0, \sigma^2 (I - H))$",
         MODEL + r"If $X$ is square, $\hat\beta = X^{-1}y$.",
         MODEL + r"$\sigma^2 = \frac1n (y - X\beta)'(y - X\beta)$ and $\hat\sigma^2 = e'e/n$",
         MODEL + r"$Var(\varepsilon) = \sigma^2$ and $X'X = I$, $X'\varepsilon = 0$",

@@ -165,6 +165,12 @@ class MatrixTracker:
             return scalar
         if found is None or (scalar.status is Status.PROVED and found.status is not Status.PROVED):
             return scalar
+        if (
+            found.ground is MatrixGround.IN_DOUBT
+            and scalar.status.is_mistake
+            and not is_about_matrices(trees)
+        ):
+            return scalar
         if is_marked:
             return scalar if (found.status, scalar.status) == (Status.UNDECIDED, Status.DEFINITION) else found
         if found.ground is MatrixGround.MENDED_SHAPES and self._is_in_force and not _is_simple(around):

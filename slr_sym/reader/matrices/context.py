@@ -79,6 +79,8 @@ class MatrixContext:
 
     def cast(self, roles: Mapping[str, Role]) -> None:
         """Give these letters their roles, which the design's and the coefficients' old letters lose."""
+        if Role.ERROR in roles.values():  # so e is the residual again, unless it is named
+            self.roles.pop("e", None)
         single = {Role.DESIGN, Role.COEFFICIENTS}.intersection(roles.values())
         self.roles = {spelled: role for spelled, role in self.roles.items() if role not in single} | dict(
             roles

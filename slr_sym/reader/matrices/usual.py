@@ -152,13 +152,13 @@ class UsualSymbols(OwnLetters):
                 raise Unreadable(f"{symbol} may be of another fit than least squares")
             self.doubts.append(f"{symbol} may be of another fit than least squares")
         match role:
-            case Role.ERROR if self._is_at_estimates(ERRORS_AS_RESIDUALS):
+            case Role.ERROR if self._is_at_estimates(ERRORS_AS_RESIDUALS, is_ambiguous=key(symbol) == "e"):
                 return fit.residuals
-            case Role.COEFFICIENTS:
-                return fit.estimates if self._is_at_estimates(AT_ESTIMATES) else self.parameters
+            case Role.COEFFICIENTS if not self._is_at_estimates(AT_ESTIMATES):
+                return self.parameters
             case Role.ESTIMATES if self.unknown_estimates:
                 return Letter(label_of(symbol, bold=True), self.columns, 1)
-            case Role.ESTIMATES:
+            case Role.ESTIMATES | Role.COEFFICIENTS:
                 senses = Sense(""), Sense("the generalised least squares estimates", Usage.IN_CONTEXT)
                 may_be_weighted = node.shape(self.variance) == (n, n) and symbol.kind != "sub"
                 is_weighted = may_be_weighted and self.choose(str(symbol), *senses)
@@ -189,7 +189,7 @@ class UsualSymbols(OwnLetters):
         )
         return bool(may_be and self.choose(str(symbol), *senses))
 
-    def _is_at_estimates(self, subject: str) -> bool:
+    def _is_at_estimates(self, subject: str, is_ambiguous: bool = False) -> bool:
         """The normal equations are often written with β for their unknown, and with ε for what it leaves."""
         if subject == AT_ESTIMATES:
             may_be = Role.RESPONSE in self._roles_written and not self._roles_written & {
@@ -199,7 +199,7 @@ class UsualSymbols(OwnLetters):
         else:
             may_be = bool(self._roles_written) and Role.COEFFICIENTS not in self._roles_written
         senses = Sense(""), Sense("their estimates", Usage.IN_CONTEXT)
-        return may_be and self.varied is None and bool(self.choose(subject, *senses))
+        return (may_be or is_ambiguous) and self.varied is None and bool(self.choose(subject, *senses))
 
     def _weighted(self, symbol: Node) -> Expression:
         variance = self.variance
