@@ -6,7 +6,7 @@ The evidence gives no status: `rules.py` does.
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from slr_sym.checker import repairs
@@ -18,7 +18,8 @@ from slr_sym.language.nodes import Moment, Total, free_indices, rows
 from slr_sym.language.setting import sigma
 from slr_sym.language.walk import contains, contents, written
 from slr_sym.proof.verdict import Verdict
-from slr_sym.reader.latex.symbols import is_numeric, key, symbols_in
+from slr_sym.reader.latex.symbols import is_numeric, is_summation, key, symbols_in
+from slr_sym.reader.latex.syntax import terms
 from slr_sym.reader.meaning.calls import is_loss
 from slr_sym.reader.meaning.choices import Ambiguity, Question, Trait, Usage
 from slr_sym.reader.meaning.regressions import ORDINARY, WEIGHTED, ErrorMoment, with_normal_errors
@@ -200,9 +201,18 @@ class Evidence(PlacedLink):
     def telling_slip(self) -> Claim | None:
         """The claim as one small edit makes it true, where that can hardly be chance."""
         is_foreign = self.around.foreign and Trait.X not in self.first.reading.traits
-        if not self.is_regression or is_foreign:
+        if not self.is_regression:
             return None
-        return self.mended(repairs.slips) or (self.mended(repairs.swaps) if self.is_long else None)
+        if is_foreign:  # the sums of squares add up alike in any model
+            is_general = Trait.TELLING in self.first.reading.traits and not self.first.reading.doubts
+            return self.mended(partial(repairs.edited, edit=repairs.sign)) if is_general else None
+        left, _, right = self.claim
+        if right.kind == "sum" and left in terms(right):  # yᵢ = yᵢ + eᵢ
+            return self.mended(repairs.hats) or self.mended(repairs.slips)
+        averages = any(map(is_summation, left.walk())) and Trait.BARE_Y in self.first.reading.traits
+        return self.mended(repairs.slips) or (
+            self.mended(repairs.swaps) if self.is_long or averages else None
+        )
 
     @cached_property
     def slip(self) -> Claim | None:
@@ -220,7 +230,7 @@ class Evidence(PlacedLink):
         reading, (left, _, right) = self.first.reading, self.claim
         roles = {self.context.roles.get(key(symbol)) for symbol in symbols_in(left) + symbols_in(right)}
         is_mixed = bool(roles & ESTIMATE_OF.keys() and roles & PARAMETER_OF.keys())
-        is_objective = any(map(is_loss, reading.words)) and not self.first.has_moments
+        is_objective = any(map(is_loss, reading.words)) and roles & ESTIMATE_OF.keys()
         may_be_unknowns = (
             is_objective
             or Theme.MINIMISING in themes

@@ -27,7 +27,7 @@ from slr_sym.reader.meaning.vocabulary import ESTIMATE_OF, PARAMETER_OF, ROLES
 from slr_sym.reader.readings import Claim, Interpretation, interpretations
 
 MAX_EDITS = 120
-QUICK_READINGS = 24  # of an edited formula, or in a special case
+QUICK_READINGS, EDITED_READINGS = 24, 8  # in a special case, and of an edited formula
 LONG = 6  # symbols
 ELSEWHERE = "it does not seem to be about regression"
 MAY_BE_A_CONDITION = "it may set a condition rather than make a claim"
@@ -265,7 +265,8 @@ class PlacedLink:
             candidates += [Claim(side, op, right) for side in islice(edits(left), MAX_EDITS)]
         for variant in variants:
             for candidate in candidates:
-                if candidate.left != candidate.right and self.holding(candidate, variant):
+                likelier = islice(self.readings(candidate, variant), EDITED_READINGS)
+                if candidate.left != candidate.right and any(is_sound(r) and r.holds() for r in likelier):
                     return candidate
         return None
 

@@ -131,3 +131,16 @@ def test_what_the_author_plausibly_meant_stays_conditional(checked, notes):
 )
 def test_marks_that_change_the_meaning_are_heeded(checked, notes, statuses):
     assert checked(MODEL + notes)[-1].status in statuses
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        MODEL + r"$$y_i = y_i + e_i$$",
+        MODEL + r"$$\frac1n \sum y_i = y$$",
+        MODEL + r"With residuals $e_i$, $$RSS = \sum \epsilon_i^2$$",
+        r"$y_i = \beta_0 + \beta_1 x_{i1} + \dots + \beta_p x_{ip} + \epsilon_i$ $$ESS/TSS = 1 + RSS/TSS$$",
+    ],
+)
+def test_a_short_formula_that_has_lost_a_mark_or_changed_a_sign_is_a_mistake(checked, notes):
+    assert checked(notes)[-1].status.is_mistake

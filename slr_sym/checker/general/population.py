@@ -100,6 +100,10 @@ def in_population(place: Evidence) -> Judgement | None:
     has_moments = any(operator(key(symbol)) in _MOMENTS for symbol in symbols_in(left) + symbols_in(right))
     if op != "=" or not (has_moments or has_limit((left, right))):
         return None
+    parts = [*left.walk(), *right.walk()]
+    is_of_the_sample = any(part.text in (r"\sum", r"\hat") for part in parts)
+    if is_of_the_sample and not (has_limit((left, right)) or any(part.kind == "given" for part in parts)):
+        return None  # with no bar and no limit, it has been judged with x fixed
     proof = _proof(place, claim)
     return None if proof is None else Judgement(Status.PROVED, proof)
 
