@@ -195,13 +195,15 @@ class Evidence(PlacedLink):
             return None
         keys = {key(symbol) for side in (self.claim.left, self.claim.right) for symbol in symbols_in(side)}
         is_telling = any(spelled in self.context.roles or spelled.startswith("S_") for spelled in keys)
+        if not self.is_readable and any((spelled, 0) in self.around.rivals for spelled in keys):
+            return None
         return self.repair(lambda side: repairs.edited(side, repairs.misspelling)) if is_telling else None
 
     @cached_property
     def telling_slip(self) -> Claim | None:
         """The claim as one small edit makes it true, where that can hardly be chance."""
         is_foreign = self.around.foreign and Trait.X not in self.first.reading.traits
-        if not self.is_regression:
+        if not self.is_regression or self.has_two_fits:
             return None
         if is_foreign:  # the sums of squares add up alike in any model
             is_general = Trait.TELLING in self.first.reading.traits and not self.first.reading.doubts

@@ -94,7 +94,10 @@ class NotesReader:
         equations = filter(None, (conventions.model_equation(claim, hatted) for claim in claims))
         size = conventions.size_roles(tree for found in trees for tree in found)
         context.roles = size | conventions.first_roles(equations, set().union(*keys)) | context.chosen
-        self.around.estimates = repairs.written_estimates(context.roles, set().union(*keys))
+        self.keys: dict[int, set[str]] = {}  # those written by the end of each section
+        so_far: set[str] = set()
+        for chain, found in zip(chains, keys, strict=True):
+            so_far = self.keys[chain.first.formula.section] = so_far if found <= so_far else so_far | found
         self._settle_sums_of_squares()
         context.upcoming = self._upcoming
 
@@ -151,8 +154,11 @@ class NotesReader:
         previous = self.chains[position - 1] if position else None
         if chain.first.formula.section != self.context.section:
             self.scopes.begin_section(chain.first.formula)
+            around.estimates = {}
             self.prose = self.prose.under(chain.first.formula.heading)
             self.models.renew()
+        if not around.estimates:
+            around.estimates = repairs.written_estimates(self.context.roles, self.keys[self.context.section])
         if self.scopes.move_to(chain.first.formula):
             self.models.renew()
         if any(side.tree and any(map(derivatives.variables, side.tree.walk())) for side in chain.sides):

@@ -198,6 +198,13 @@ class PlacedLink:
             and is_numeric(self.claim.right)
         )
 
+    @property
+    def has_two_fits(self) -> bool:
+        """Whether it has estimates under two names, as β̂₁ and γ̂₁ from a regression and its reverse."""
+        keys = {key(symbol) for side in (self.claim.left, self.claim.right) for symbol in symbols_in(side)}
+        roles = [self.context.roles.get(spelled) for spelled in keys if spelled.startswith("hat ")]
+        return roles.count("slope") > 1
+
     @cached_property
     def doubts(self) -> list[str]:
         """Why a failure may be the reading's fault, and not the author's."""
@@ -207,6 +214,8 @@ class PlacedLink:
             return doubts  # the limit of a mean is what it is in any model
         if not self.is_regression:
             doubts.append(ELSEWHERE)
+        if self.has_two_fits:
+            doubts.append("its slopes may come from two regressions")
         if not self.around.is_english:
             doubts.append("the prose is not in English, and may suppose a special case")
         if self.around.foreign:

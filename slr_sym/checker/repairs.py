@@ -180,6 +180,8 @@ def hats(tree: Node) -> Iterator[Node]:
 def written_estimates(roles: Mapping[str, str], keys: set[str]) -> dict[str, Node]:
     """The symbols with which a document writes its estimates and residuals, by what they estimate."""
     by_role = {role: spelled for spelled, role in sorted(roles.items()) if spelled in keys}
+    if not {"intercept", "slope"} <= by_role.keys():  # a b₁ with no b₀ may be anything
+        by_role = {role: spelled for role, spelled in by_role.items() if spelled.startswith("hat ")}
     has_hats = any(spelled.startswith("hat ") for role, spelled in by_role.items() if role in PARAMETER_OF)
     found = {
         spelled: by_role.get(ESTIMATE_OF[role], f"hat {spelled}" if has_hats else None)

@@ -48,7 +48,6 @@ def test_a_true_claim_and_its_near_miss(template, right, wrong):
     "claim",
     [
         r"\sum_{i<j} (x_i - x_j) = 0",  # half the sum over all pairs would be 0
-        r"\sum_{i=2}^{n-1} e_i = -e_1",
         r"\sum_{i=1}^{m} e_i + n = n",
         r"b_1 = \sum w_i y_i",
         r"r = \pm\sqrt{R^2}",

@@ -27,22 +27,25 @@ def check(*arguments):
 def test_sound_notes_end_with_the_counts():
     result = check("good.md")
     assert result.exit_code == 0
-    assert (
-        result.stdout
-        == "2 links: 1 proved, 0 refuted, 0 malformed, 0 conditional, 0 definition, 1 undecided\n"
-    )
+    assert result.stdout.splitlines() == [
+        "Not judged, and so possibly wrong: 1 of 2 claims. --all shows which.",
+        "2 links: 1 proved, 0 refuted, 0 malformed, 0 conditional, 0 definition, 1 undecided",
+    ]
     assert "good.md:1: undecided: AB = BA" in check("good.md", "--all").stdout
 
 
 def test_a_mistake_is_reported_as_a_compiler_would():
     result = check("good.md", "bad.tex")
     assert result.exit_code == 1
-    assert result.stdout.startswith("bad.tex:2: refuted: b_0 = \\bar y + b_1 \\bar x\n    with x = (")
+    assert result.stdout.startswith("bad.tex:2: refuted: b_0 = \\bar y + b_1 \\bar x\n")
+    assert "^\n    with x = (" in result.stdout
 
 
 def test_json_has_one_object_for_each_link():
     findings = json.loads(check("good.md", "bad.tex", "--json").stdout)
-    assert [list(finding) for finding in findings] == [["file", "line", "latex", "status", "detail"]] * 3
+    assert [list(finding) for finding in findings] == [
+        ["file", "line", "latex", "status", "detail", "fault"]
+    ] * 3
     assert [finding["status"] for finding in findings] == ["proved", "undecided", "refuted"]
 
 

@@ -70,7 +70,12 @@ def _is_fitted_equation(left: Node, right: Side) -> bool:
         return False
     if right.tree is None:
         return right.tokens[0].text == "inline code" and right.tokens[-1].kind in ("NAME", "RBRACE")
-    return right.tree.kind == "sum" and has_measurements(right.tree) and not is_numeric(right.tree)
+    has_greek = any(_PARAMETER.fullmatch(key(symbol)) for symbol in symbols_in(right.tree))
+    return (
+        right.tree.kind == "sum"
+        and has_measurements(right.tree)
+        and not (is_numeric(right.tree) or has_greek)
+    )
 
 
 def _is_new(left: Node, context: Context, written: set[str]) -> bool:

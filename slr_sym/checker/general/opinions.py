@@ -60,6 +60,7 @@ class SecondOpinions:
             self._section, self._definitions = self.context.section, {}
         better = arithmetic(link, _excuse(wording) or (chain.remark if link is chain.links[-1] else ""))
         is_not_understood = found.status is Status.UNDECIDED and ruling.ground in _NOT_UNDERSTOOD
+        is_not_understood &= "past the limit" not in found.detail and "too deeply" not in found.detail
         if better is None and is_not_understood and link is chain.links[0]:
             stated = what_is_stated(chain, wording, self.context, self._written)
             better = Judgement(Status.DEFINITION, stated) if stated else None
