@@ -89,7 +89,9 @@ class SecondOpinions:
         if link.sign.text == IN_LAW:
             return population.limiting_law(place, may_refute=not (_excuse(wording) or wording.robust))
         is_guessed = ruling.ground is Ground.SPECIAL_CASE and place.first.reading.guesses
-        needs_hypotheses = found.status.is_shown and has_limit((left, right))
+        needs_hypotheses = has_limit((left, right)) and (
+            found.status.is_shown or ruling.ground is Ground.UNKNOWN_ERRORS
+        )
         is_open = _is_open(ruling, found) or is_guessed or needs_hypotheses
         return population.in_population(place) if is_open else None
 

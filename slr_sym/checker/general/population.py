@@ -84,7 +84,12 @@ def _proof(place: Evidence, claim: Claim) -> str | None:
             continue
         around = place.around
         is_model_in_doubt = around.foreign or around.errors.unknown or around.errors.disputed
-        if is_model_in_doubt and set(verdict.assumptions) - {Assumption.FINITE, Assumption.SAMPLING}:
+        safe = {
+            Assumption.FINITE,
+            Assumption.SAMPLING,
+            *([] if around.foreign else [Assumption.RANDOM_MODEL]),
+        }
+        if is_model_in_doubt and set(verdict.assumptions) - safe:
             continue
         needs = [text(need, place.context.notation) for need in verdict.conditions if need not in given]
         terms = ["with x random", lines, needs and f"provided {' and '.join(needs)}"]
