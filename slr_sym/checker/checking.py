@@ -21,6 +21,8 @@ from slr_sym.reader.latex.chains import chains
 from slr_sym.reader.meaning.context import Context
 from slr_sym.typeset import Notation, get_notation
 
+_LOOK_AHEAD = 300  # formulas after the last chapter asked for, which may still settle its conventions
+
 
 class CheckedFiles(NamedTuple):
     """The findings, and a message for each file that could not be read."""
@@ -84,9 +86,10 @@ def _findings(
     last = max(
         (k for k, formula in enumerate(document.formulas) if formula.source.name in wanted), default=-1
     )
-    later = set(document.formulas[last + 1 :])
+    read = document.formulas[: last + 1 + _LOOK_AHEAD]
+    later = set(read[last + 1 :])
     context = Context() if notation is None else Context.following(notation)
-    found = NotesReader(chains(document.formulas), context).findings()
+    found = NotesReader(chains(read), context).findings()
     for finding in silenced(takewhile(lambda pair: pair[0] not in later, found)):
         if file := wanted.get(finding.file):
             yield file, replace(finding, file=names.get(file, finding.file))

@@ -30,7 +30,7 @@ from slr_sym.reader.inequalities import RECENT
 from slr_sym.reader.latex.chains import Link, WrittenChain
 from slr_sym.reader.latex.convergence import IN_LAW, IN_PROBABILITY, applied
 from slr_sym.reader.latex.formulas import Formula
-from slr_sym.reader.latex.symbols import INDICES, Slot, head, is_numeric, key, symbols_in
+from slr_sym.reader.latex.symbols import INDICES, Slot, head, is_numeric, key, operator, symbols_in
 from slr_sym.reader.latex.syntax import Node
 from slr_sym.reader.meaning import derivatives, vocabulary
 from slr_sym.reader.meaning.choices import Ambiguity, Question
@@ -391,7 +391,8 @@ def _is_limited(following: list[WrittenChain], rows: RowsMeant | None) -> bool:
     """Whether what follows a chain limits it to some rows or pairs. Neither i = 1, ..., n nor i ≠ j does."""
     if rows is None:
         is_qualified = following and following[0].links and prose.is_qualifier(following[0])
-        return bool(is_qualified and {"i", "j"} <= {token.text for token in following[0].first.tokens})
+        texts = {token.text for token in following[0].first.tokens} if is_qualified else set()
+        return {"i", "j"} <= texts and not any(map(operator, texts))  # Cov(εᵢ, εⱼ) picks no pairs
     formula = following[0].first.formula
     words = re.match(
         r"[$\s]*(?:in the|within|belong|such that)", formula.source.text[formula.end : formula.end + 20]

@@ -95,6 +95,7 @@ _PROPOSING = re.compile(
     r"(?: (?!least|OLS|ordinary)\w+){0,2} estimators?\b[^.]{0,60}$"
 )
 _ENGLISH = re.compile("the|of|and|is|are|to|that|we|with|for|this|be|by|it|as|from|where|then|which|let|if")
+_COMMAND = re.compile(r"\\(?:begin|end)\{\w+\}|\\\w+")
 _OPENS_A_LIST = re.compile(r"[^.]*(?::|\n\s*(?:[-*•]|\d+[.)])\s)")
 
 
@@ -265,13 +266,13 @@ def mentions_normality(words: str) -> bool:
 
 def is_qualifier(chain: WrittenChain) -> bool:
     """Whether it is the "if ..." that follows a formula."""
-    lead = re.sub(r"\\\w+", "", chain.lead)
+    lead = _COMMAND.sub("", chain.lead)
     return bool(re.fullmatch(r"(?i)\W*(?:if|when(?:ever)?|provided(?: that)?|for|at)\W*", lead))
 
 
 def is_afterthought(chain: WrittenChain) -> bool:
     """Whether it tells what was assumed of the formula before it: "..., where Var(ε) = ..."."""
-    lead = re.sub(r"\\\w+", "", chain.lead)
+    lead = _COMMAND.sub("", chain.lead)
     return bool(
         re.fullmatch(
             r"[\s,()]*(?:if|when(?:ever)?|where|with|under|since|(?:provided|given|assuming)(?: that)?)\W*",

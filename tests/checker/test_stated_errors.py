@@ -211,3 +211,9 @@ def test_a_variance_of_zero_is_no_assumption(checked):
 )
 def test_autoregressive_errors_are_followed(checked, statement):
     assert letters(checked(rf"{MODEL}Let ${statement}$. {USUAL}, $E(b_1) = \beta_1$")) == "ddcp"
+
+
+def test_a_covariance_stated_after_its_use_applies_to_it(checked):
+    claim = r"Var(\bar y) = \sigma^2 (\rho + (1 - \rho)/n)"
+    found = checked(rf"{MODEL}$${claim} \quad \text{{if }} Cov(\epsilon_i, \epsilon_j) = \rho \sigma^2$$")
+    assert found[-2].status == "proved"
