@@ -110,3 +110,8 @@ def test_a_population_with_random_x(checked, notes, status, detail):
 )
 def test_only_what_claims_nothing_is_a_definition(checked, notes, status):
     assert checked(notes)[-1].status == status
+
+
+def test_a_name_may_end_in_a_digit(checked):
+    found = checked(r"$\mathrm{HC0} = \sum x_i^2 e_i^2$, $E[\mathrm{HC0}] = \sum x_i^2 E[e_i^2]$")
+    assert [finding.status for finding in found] == ["definition", "proved"]

@@ -278,7 +278,7 @@ class _Cleaner:
             self.out += emboldened(self.inner(mathematics))
         elif token.text in SCRIPT_FONTS and re.fullmatch("[^EVCNLPFtT]", word):
             self.out.append(token.becomes(rf"\mathcal{{{word}}}", "NAME"))
-        elif re.fullmatch("[A-Za-z]+", word) and not (CONNECTIVES.fullmatch(word) or apart):
+        elif re.fullmatch(r"[A-Za-z]+|[A-Z]{2,}\d", word) and not (CONNECTIVES.fullmatch(word) or apart):
             label = word in ("k", "l", "m", "o")  # set upright, it is no row
             self.out.append(token.becomes(rf"\mathrm{{{word}}}" if label else word, "NAME"))
         elif (token.text in FONTS and not CONNECTIVES.fullmatch(word)) or token.text == r"\rm":
