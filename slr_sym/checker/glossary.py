@@ -28,7 +28,16 @@ class Glossary:
             formula, link = chain.first.formula, chain.links[0] if chain.links else None
             named, body = head(chain.first.tree), link and link.right.tree
             self._slots.append(named.slot if named and link else None)
-            if link and named and body and link.sign.text in ("=", ":=") and not is_numeric(body):
+            gives_values = (
+                body and head(body) and chain.last.tree and is_numeric(chain.last.tree)
+            )  # a = b = 0
+            if (
+                link
+                and named
+                and body
+                and link.sign.text in ("=", ":=")
+                and not (gives_values or is_numeric(body))
+            ):
                 opens_item = not position or chains[position - 1].first.formula.items != formula.items
                 if formula.items and opens_item and chain.first.tree:
                     claim = Claim(chain.first.tree, "=", body)

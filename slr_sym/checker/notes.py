@@ -412,11 +412,11 @@ def _is_replaced(known: Hypothesis, relation: Relation) -> bool:
 
 
 def _is_about_indices(link: Link) -> bool:
-    """i = 1, ..., n and i ≠ j say which rows are meant."""
+    """i = 1, ..., n and i = n + 1, ..., 2n and i ≠ j say which rows are meant."""
     left, right = link.left.tree, link.right.tree
     return bool(
         left
         and right
         and left.text in ("i", "j")
-        and (right.kind == "number" or right.text in {*INDICES, "n"})
+        and all(key(symbol) in {*INDICES, "n", "N", "m"} for symbol in symbols_in(right))
     )

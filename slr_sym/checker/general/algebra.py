@@ -24,7 +24,7 @@ _MAX_SYMBOLS = 120
 _OF_THE_MODEL = ("n", "x", "beta0", "beta1", "sigma")
 
 
-class Given(NamedTuple):
+class AlgebraGivens(NamedTuple):
     """What the notes have set a symbol equal to."""
 
     body: Node
@@ -34,7 +34,7 @@ class Given(NamedTuple):
 class Algebra(NamedTuple):
     """The symbols that are defined near a link, by key, and those that are known to be random."""
 
-    definitions: Mapping[str, Given]
+    definitions: Mapping[str, AlgebraGivens]
     is_estimate: Callable[[str], bool]
 
     def judge(self, claim: Claim, may_refute: bool) -> Judgement | None:
