@@ -14,6 +14,13 @@ _MAX_ITEMS = 12
 _REACH = 5  # chains, for a "where"
 
 
+def _gives_values(chain: WrittenChain) -> bool:
+    """a = 0 and a = b = 0 define nothing."""
+    bodies = (side.tree for side in chain.sides[1:] if side.tree and not head(side.tree))
+    first = next(bodies, None)
+    return first is not None and is_numeric(first)
+
+
 class Glossary:
     """Those of one document."""
 
@@ -28,16 +35,7 @@ class Glossary:
             formula, link = chain.first.formula, chain.links[0] if chain.links else None
             named, body = head(chain.first.tree), link and link.right.tree
             self._slots.append(named.slot if named and link else None)
-            gives_values = (
-                body and head(body) and chain.last.tree and is_numeric(chain.last.tree)
-            )  # a = b = 0
-            if (
-                link
-                and named
-                and body
-                and link.sign.text in ("=", ":=")
-                and not (gives_values or is_numeric(body))
-            ):
+            if link and named and body and link.sign.text in ("=", ":=") and not _gives_values(chain):
                 opens_item = not position or chains[position - 1].first.formula.items != formula.items
                 if formula.items and opens_item and chain.first.tree:
                     claim = Claim(chain.first.tree, "=", body)

@@ -11,7 +11,9 @@ from slr_sym.cli.progress import progress
 
 
 def check(
-    files: Annotated[list[Path], typer.Argument(help="Notes: .tex, .Rnw, .md, .qmd, .Rmd, .ipynb or .txt.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Folders, or notes: .tex, .Rnw, .md, .qmd, .Rmd, .ipynb, .txt.")
+    ],
     notation: Annotated[
         str | None,
         typer.Option(

@@ -57,6 +57,7 @@ _MATH |= {r"\varepsilon": 0.47, r"\top": 0.78, r"\Pr": 1.1}
 _MATH |= {r"\,": 0.17, r"\:": 0.22, r"\;": 0.28, r"\!": -0.17, "\\ ": 0.33, r"\quad": 1.0, r"\qquad": 2.0}
 _ACCENT = r"\\(?:hat|bar|tilde|widehat|overline|widetilde|check|dot|vec)\b"
 _UNSEEN = re.compile(rf"{_ACCENT}|\\(?:mathbf|boldsymbol|mathbb|mathcal|underset)\b")
+_BOLD, _BOLD_STRETCH = re.compile(r"\\(?:mathbf|boldsymbol)\b"), 1.08
 _UPRIGHT = r"\\(?:text|mathrm|operatorname|mathsf|mathit)\{([^{}]*)\}"
 GLYPH = re.compile(rf"{_UPRIGHT}|\\[A-Za-z]+|\\?.")
 
@@ -69,7 +70,8 @@ def text_width(text: str) -> float:
 def glyphs_width(spelling: str) -> float:
     """The width of some letters, digits and upright words, side by side."""
     glyphs = GLYPH.finditer(_UNSEEN.sub("", spelling))
-    return sum(text_width(glyph[1]) if glyph[1] else _MATH.get(glyph[0], 0.59) for glyph in glyphs)
+    width = sum(text_width(glyph[1]) if glyph[1] else _MATH.get(glyph[0], 0.59) for glyph in glyphs)
+    return width * (_BOLD_STRETCH if _BOLD.search(spelling) else 1)
 
 
 @lru_cache(maxsize=4096)

@@ -130,9 +130,13 @@ def test_what_could_be_misread_is_refused(estimator, fault):
         Var(estimator)
 
 
-@pytest.mark.parametrize("estimator", [over_rows(K * Y[K]), over_rows(sympy.IndexedBase("e")[K])], ids=str)
-def test_neither_an_index_nor_an_unknown_error_passes_for_a_constant(estimator):
-    assert slr.derive(Var(estimator)).status == "undecided"
+def test_an_index_does_not_pass_for_a_constant():
+    variance = slr.derive(Var(over_rows(K * Y[K]))).result
+    assert slr.lambdify(variance)(n=4, sigma=2) == 4 * (1 + 4 + 9 + 16)
+
+
+def test_an_unknown_error_does_not_pass_for_a_constant():
+    assert slr.derive(Var(over_rows(sympy.IndexedBase("e")[K]))).status == "undecided"
 
 
 def _value_in_sympy(converted, data):

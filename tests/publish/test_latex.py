@@ -55,7 +55,7 @@ def test_fragments_share_a_document_with_only_the_packages_they_name(tmp_path, c
     inputs = "".join(rf"\input{{{path.as_posix()}}}" for path in paths)
     host = tmp_path / "host.tex"
     host.write_text(rf"\documentclass[11pt]{{article}}{packages}\begin{{document}}{inputs}\end{{document}}")
-    assert compiles(host).count("The variance of the slope") == len(NOTATIONS) + 1
+    assert compiles(host).splitlines().count("The variance of the slope") == len(NOTATIONS) + 1
 
 
 @pytest.mark.parametrize("options", [{}, {"everything": True, "notation": "wooldridge"}, {"slides": True}])

@@ -146,7 +146,7 @@ def test_a_preamble_redefines_boxes_and_reasons_and_reads_its_own_files(save, tm
         tmp_path / "out" / "n.pdf", "slope-variance", preamble=preamble, paper="letter", quote_lemmas=True
     )
     page = subprocess.run([program("pdftotext"), pdf, "-"], capture_output=True, encoding="utf-8").stdout
-    assert all(words in page for words in ("WHY:the errors are uncorrelated", "BOXED Result", "Kept"))
+    assert all(words in page for words in ("WHY:the errors are uncorrelated", "BOXED What", "Kept"))
     assert (
         "(letter)" in subprocess.run([program("pdfinfo"), pdf], capture_output=True, encoding="utf-8").stdout
     )

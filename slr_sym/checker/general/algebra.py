@@ -24,17 +24,17 @@ _MAX_SYMBOLS = 120
 _OF_THE_MODEL = ("n", "x", "beta0", "beta1", "sigma")
 
 
-class AlgebraGivens(NamedTuple):
+class SetEqualTo(NamedTuple):
     """What the notes have set a symbol equal to."""
 
     body: Node
     line: int
 
 
-class Algebra(NamedTuple):
+class LocalAlgebra(NamedTuple):
     """The symbols that are defined near a link, by key, and those that are known to be random."""
 
-    definitions: Mapping[str, AlgebraGivens]
+    definitions: Mapping[str, SetEqualTo]
     is_estimate: Callable[[str], bool]
 
     def judge(self, claim: Claim, may_refute: bool) -> Judgement | None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from slr_sym.checker.evidence import Evidence
 from slr_sym.checker.findings import Judgement, Status
 from slr_sym.checker.general import population
-from slr_sym.checker.general.algebra import Algebra, AlgebraGivens
+from slr_sym.checker.general.algebra import LocalAlgebra, SetEqualTo
 from slr_sym.checker.general.non_claims import what_is_stated
 from slr_sym.checker.general.numbers import arithmetic
 from slr_sym.checker.general.unknowns import is_plain_algebra
@@ -49,7 +49,7 @@ class SecondOpinions:
         self.context = context
         self._matrix_sections = {chain.first.formula.section for chain in chains if _has_matrices(chain)}
         self._written: set[str] = set()  # the keys in the links so far
-        self._definitions: dict[str, AlgebraGivens] = {}  # of this section
+        self._definitions: dict[str, SetEqualTo] = {}  # of this section
         self._section = -1
 
     def judge(
@@ -67,7 +67,7 @@ class SecondOpinions:
         if better is None and link.left.tree and link.right.tree and not self._may_be_matrices(chain):
             if _is_open(ruling, found):
                 is_a_step = link.right.formula.display or len(chain.links) > 1
-                algebra = Algebra(self._definitions, self._is_estimate)
+                algebra = LocalAlgebra(self._definitions, self._is_estimate)
                 better = algebra.judge(ruling.evidence.claim, may_refute=is_a_step and not _excuse(wording))
             if better is None or better.status.is_mistake:
                 better = self._of_population(link, ruling, found, wording) or better
@@ -110,7 +110,7 @@ class SecondOpinions:
             self._definitions.pop(key(left), None)
             is_defined = found.status is Status.DEFINITION and link.sign.text in ("=", ":=")
             if is_defined and right and is_plain_algebra(right) and on_right and left not in on_right:
-                self._definitions[key(left)] = AlgebraGivens(right, link.line)
+                self._definitions[key(left)] = SetEqualTo(right, link.line)
         if left and right and population.is_about_draws(place.claim) and not found.status.is_mistake:
             others = [(fact, line) for fact, line in around.of_population if fact.left != left]
             around.of_population = [*others, (place.claim, link.line)][-_MAX_STATED:]
