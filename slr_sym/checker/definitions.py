@@ -48,6 +48,8 @@ def define(chain: WrittenChain, evidence: Evidence, new_only: bool = False) -> R
         return None if new_only else _redefine(chain, evidence, named)
     if named.key.startswith("bar ") and named.rows and sums_some_rows(right):  # the mean of a group
         return learn(chain, evidence, named)
+    if not named.rows and _numbers_an_old_column(left, context) and not evidence.holding():
+        return learn(chain, evidence, named)
     known = likeliest(left, context)
     if named.parameters:
         word = vocabulary.scalar(named.key)
@@ -88,6 +90,14 @@ def define(chain: WrittenChain, evidence: Evidence, new_only: bool = False) -> R
     ):
         return None
     return _settle(chain, evidence, named, word)
+
+
+def _numbers_an_old_column(symbol: Node, context: Context) -> bool:
+    """Whether it is n₁, where an earlier section defined nᵢ."""
+    if symbol.kind != "sub" or symbol.parts[1].kind != "number":
+        return False
+    old = context.learned.get((key(symbol.parts[0]), 1))
+    return old is not None and old.place.section != context.section
 
 
 def _is_new_function(named: Head, known: Interpretation | None, context: Context) -> bool:

@@ -117,6 +117,7 @@ class Exposition:
         self.brief, self.standing, self.names = brief, tuple(standing), dict(names or {})
         self._fit = _fit(ordinary)
         self._errors: Setting | None = _errors(ordinary.setting)
+        self._had_exceptions = False  # then the next result must say that the usual errors are back
         self._defined: dict[str, Expression] = {}
         self._functions: dict[str, Named] = {}
         self._known = tuple(known)
@@ -131,7 +132,7 @@ class Exposition:
         """
         shared = _shared_setting(model, supported)
         setting = shared or model.setting
-        same_errors = _errors(setting) == self._errors
+        same_errors = _errors(setting) == self._errors and not (shared and self._had_exceptions)
         if _fit(model) == self._fit and (same_errors or not with_errors):
             return
         if _fit(model) != self._fit:
@@ -139,6 +140,7 @@ class Exposition:
         self._errors = _errors(setting) if with_errors or same_errors else None
         errors = say("where {}", provisos.errors_of(setting)) if self._errors else ""
         exception = "unless a hypothesis says otherwise" if errors and not shared else ""
+        self._had_exceptions = bool(exception)
         text = say("{}.", joined(", ", [setting.equation, errors, exception]))
         if model.weight != 1:
             text = say("{} It is fitted by least squares with weights {}.", text, model.weight)

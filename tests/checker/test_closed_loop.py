@@ -14,9 +14,8 @@ from slr_sym.reader.latex.formulas import lone_formula
 from slr_sym.symbols import Eq, beta1, x_mean
 from slr_sym.typeset import LatexPrinter, get_notation
 
-# Known gaps of the checker, as counts of steps: it cannot follow y_A or n_1, takes two results for
-# definitions, and keeps an earlier section's correlated errors in force.
-NOT_READ_BACK = {"log-transformations": 6, "binary-predictor": 7, "generalised-estimates": 2, "centring": 1}
+# Counts of steps: the checker cannot follow y_A, and the generalised estimates are printed as definitions.
+NOT_READ_BACK = {"log-transformations": 6, "generalised-estimates": 2}
 
 
 def trees(latex):

@@ -31,7 +31,7 @@ def test_a_failure_is_exit_status_1(monkeypatch):
     monkeypatch.setattr(numeric.Fit, "r_squared", numeric.Fit.r)
     result = verify("--no-proofs")
     assert result.exit_code == 1
-    assert "FAILED: r_squared." in result.stdout
+    assert "FAILED: r_squared, by=, group 0" in result.stdout
 
 
 def test_columns_without_a_file_are_not_ignored():
