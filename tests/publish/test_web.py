@@ -117,6 +117,7 @@ def test_the_page_in_a_browser(tmp_path, program, notation):
     flags += " --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     pictures = len({title for derivation in course.everything() for title in derivation.figures})
+    pictures += 1  # the data with which the matrix part opens
     for width, most_scrolling in ((1200, 0), (375, 0.05)):
         (tmp_path / "probe.html").write_text(PROBE % width)
         command = [program("chromium"), *flags.split(), f"--user-data-dir={tmp_path / 'profile'}"]
